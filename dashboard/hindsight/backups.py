@@ -1,0 +1,83 @@
+"""Whole banks, out to a transfer archive and back."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import IO
+from urllib.parse import quote
+
+from . import errors
+from .addresses import API, bank_id_problem, bank_path
+from .operations import Operation
+from .replies import Record
+from .resource import Resource
+
+MAX_MANIFEST_BYTES = 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class BackupManifest:
+    bank: str
+    whole_bank: bool  # With settings and directives, not only documents and pages.
+    documents: int
+    facts: int
+    pages: int
+
+
+class Backups(Resource):
+    def save(
+        self, bank: str, into: IO[bytes], *, on_poll: Callable[[Operation], object] | None = None
+    ) -> BackupManifest:
+        """Writes an archive of as much as this version of the server can export."""
+        self._client.banks.require(bank)
+        if self._client.abilities().whole_bank_transfer:
+            reply = self._call("POST", bank_path(bank, "transfer", "export"))
+        else:
+            extras = {"include_observations": True, "include_knowledge_base": True}
+            reply = self._call("POST", bank_path(bank, "document-transfer", "export"), params=extras)
+        done = self._client.operations.complete(bank, reply.need("operation_id", str), timeout=3600, on_poll=on_poll)
+        # The key, not the download URL: that may name another host, which must not get the token.
+        key = Record(done.result).need("storage_key", str)
+        self._transport.send("GET", f"{API}/files/download/{quote(key)}", into, slow=True)
+        return read_manifest(into)
+
+    def restore(self, archive: IO[bytes], target: str, *, via: str) -> str:
+        """Queues the restoring of a whole-bank archive as a new bank, and returns the operation's id.
+
+        The operation is kept in `via`, a bank that exists.
+        """
+        if problem := bank_id_problem(target):
+            raise errors.Rejected(problem)
+        if self._client.banks.exists(target):
+            raise errors.Conflict(f"The bank “{target}” exists already. Restore under another id.")
+        return self._upload(bank_path(via, "transfer", "import"), archive, mode="restore", target_bank_id=target)
+
+    def merge(self, archive: IO[bytes], bank: str) -> str:
+        """Queues adding the archive's documents and pages to a bank, keeping those that it has."""
+        return self._upload(bank_path(bank, "document-transfer"), archive, on_conflict="skip")
+
+    def _upload(self, path: str, archive: IO[bytes], **params: str) -> str:
+        self._client.archive.require(pages=False)
+        archive.seek(0)
+        files = {"file": ("transfer.zip", archive, "application/zip")}
+        return self._call("POST", path, params=params, files=files, slow=True).need("operation_id", str)
+
+
+def read_manifest(archive: IO[bytes]) -> BackupManifest:
+    """What an archive says it holds. Raises Rejected for any other file."""
+    try:
+        with zipfile.ZipFile(archive) as opened, opened.open("manifest.json") as entry:
+            manifest = Record(json.loads(entry.read(MAX_MANIFEST_BYTES)))
+        return BackupManifest(
+            bank=manifest.need("source_bank_id", str),
+            whole_bank=manifest.text("archive_type") == "bank",
+            documents=manifest.count("document_count"),
+            facts=manifest.count("fact_count"),
+            pages=manifest.count("knowledge_page_count"),
+        )
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, RuntimeError, EOFError, errors.NotHindsight):
+        raise errors.Rejected(
+            "That is not a Hindsight backup: it should be a complete ZIP file with a manifest.json in it."
+        ) from None

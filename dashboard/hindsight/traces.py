@@ -1,0 +1,71 @@
+"""The server's record of its calls to models. Prompts and answers are dropped here, and go no further."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from . import errors
+from .addresses import bank_path
+from .replies import Listing, Record
+from .resource import Resource, walk
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    id: str
+    run_id: str  # Shared by the calls of one retain, reflect or refresh.
+    operation: str
+    scope: str
+    provider: str
+    model: str
+    failed: bool
+    started_at: datetime | None
+    ended_at: datetime | None
+    input_tokens: int
+    output_tokens: int  # With the tokens that the model spent thinking.
+    cached_tokens: int
+    model_id: str | None  # The mental model that the call was for, where the server says.
+
+
+class Traces(Resource):
+    def list(
+        self,
+        bank: str,
+        *,
+        since: datetime | None = None,
+        until: datetime | None = None,
+        limit: int = 100,
+        offset: int = 0,
+    ) -> Listing[Trace]:
+        """Calls to language models, newest first."""
+        if not self._client.abilities().traces:
+            raise errors.Unsupported(
+                "The server keeps no record of its model calls. Set HINDSIGHT_API_LLM_TRACE_ENABLED=true there."
+            )
+        window = {"start_date": since and since.isoformat(), "end_date": until and until.isoformat()}
+        path = bank_path(bank, "llm-requests")
+        return self._listing(bank, path, _trace, call_type="llm", limit=limit, offset=offset, **window)
+
+    def all(self, bank: str, **window: Any) -> Iterator[Trace]:
+        return walk(lambda offset: self.list(bank, offset=offset, **window), lambda trace: trace.id)
+
+
+def _trace(row: Record) -> Trace:
+    return Trace(
+        id=row.need("id", str),
+        run_id=row.text("trace_id"),
+        operation=row.text("operation"),
+        scope=row.text("scope"),
+        provider=row.text("provider"),
+        model=row.text("model"),
+        failed=row.need("status", str) != "success",
+        started_at=row.time("started_at"),
+        ended_at=row.time("ended_at"),
+        input_tokens=row.count("input_tokens"),
+        output_tokens=row.count("output_tokens") + row.count("thoughts_tokens"),
+        cached_tokens=row.count("cached_tokens"),
+        model_id=row.child("metadata").text("mental_model_id") or None,
+    )
