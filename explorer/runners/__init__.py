@@ -1,0 +1,53 @@
+"""The agents that can deepen a static survey. Each module offers `readiness()` and `run(session)`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from explorer.runners import api, claude, codex, opencode
+from explorer.runners.session import Readiness, Session
+
+STATIC = "static"
+
+
+@dataclass(frozen=True)
+class Runner:
+    name: str
+    label: str
+    guarantee: str
+    readiness: Callable[[], Readiness]
+    run: Callable[[Session], None]
+
+
+AGENTS = {
+    runner.name: runner
+    for runner in (
+        Runner(
+            "claude",
+            "Claude Code",
+            "Stopped one response short of the cap, and given the cap itself too. One large response can pass it.",
+            claude.readiness,
+            claude.run,
+        ),
+        Runner(
+            "codex",
+            "Codex",
+            "Stopped one response short of the cap, counting list prices. One large response can pass it.",
+            codex.readiness,
+            codex.run,
+        ),
+        Runner(
+            "opencode",
+            "opencode",
+            "Stopped one response short of the cap, by the costs that it reports. One large response can pass it.",
+            opencode.readiness,
+            opencode.run,
+        ),
+        Runner(
+            "api",
+            "Model API",
+            "Never passes the cap: the worst case of each call is set aside before it is made.",
+            api.readiness,
+            api.run,
+        ),
+    )
+}
