@@ -1,0 +1,65 @@
+"""Where a developer's files are: on this machine, or in a copy of another one."""
+
+import os
+import re
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+_A_HOME = re.compile(r"(?:/(?:var/)?home/[^/]+|/Users/[^/]+|/root|[A-Za-z]:/Users/[^/]+)(?:/|$)")
+_LOCATIONS = (
+    "HINDSIGHT_CONFIG",
+    "HINDSIGHT_CONFIG_PATH",
+    "HINDSIGHT_DIAG_FILE",
+    "HINDSIGHT_LOG_FILE",
+    "CURSOR_PLUGIN_DATA",
+)
+
+
+@dataclass(frozen=True)
+class Machine:
+    home: Path
+    tmp: Path
+    is_copy: bool = False
+    moved: Mapping[str, Path] = field(default_factory=dict, hash=False)
+    """Files that an environment variable puts elsewhere, by the variable's name."""
+
+    @classmethod
+    def at(cls, home: Path | None = None, tmp: Path | None = None) -> "Machine":
+        """This machine, or the one whose home and temp folders are given."""
+        moved = {} if home else {name: Path(os.environ[name]) for name in _LOCATIONS if os.environ.get(name)}
+        if tmp:
+            moved.pop("HINDSIGHT_DIAG_FILE", None)
+            moved.pop("HINDSIGHT_LOG_FILE", None)
+        else:
+            # The unified plugin ignores TMPDIR for this one file.
+            moved.setdefault("HINDSIGHT_DIAG_FILE", Path("/tmp/hindsight-plugin.log"))
+        return cls(
+            home=Path(os.path.abspath(home or Path.home())),
+            tmp=Path(os.path.abspath(tmp or tempfile.gettempdir())),
+            is_copy=home is not None,
+            moved=moved,
+        )
+
+    @property
+    def event_log(self) -> Path:
+        return self.moved.get("HINDSIGHT_DIAG_FILE", self.tmp / "hindsight-plugin.log")
+
+    @property
+    def text_log(self) -> Path:
+        return self.moved.get("HINDSIGHT_LOG_FILE", self.tmp / "hindsight-coding-agent" / "plugin.log")
+
+    def locate(self, recorded: str) -> Path:
+        """Where a path that a plugin wrote down is now. In a copy, paths still name the original home."""
+        if recorded == "~" or recorded.startswith("~/"):
+            return Path(os.path.normpath(self.home / recorded[2:]))
+        path = Path(os.path.normpath(recorded))
+        if self.is_copy and not path.is_relative_to(self.home) and not os.path.exists(path):
+            portable = recorded.replace("\\", "/")
+            if original := _A_HOME.match(portable):
+                return Path(os.path.normpath(self.home / portable[original.end() :]))
+        return path
+
+    def show(self, path: Path) -> str:
+        return str("~" / path.relative_to(self.home)) if path.is_relative_to(self.home) else str(path)
