@@ -1,0 +1,97 @@
+"""The supervisor's child processes, none of which may outlive it."""
+
+import contextlib
+import ctypes
+import json
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+import psutil
+
+from dashboard.server.embedded.state import EmbeddedError, Folder
+
+Command = Sequence[str | Path]
+
+PR_SET_PDEATHSIG = 1
+GRACE_SECONDS = 15
+
+
+class Children:
+    """Runs named processes, each with a log of that name. `pause` waits a moment, and raises to call the work off."""
+
+    def __init__(self, folder: Folder, pause: Callable[[], None]) -> None:
+        self.folder = folder
+        self.pause = pause
+        self.running: dict[str, subprocess.Popen[bytes]] = {}
+        self._births: dict[str, tuple[int, float]] = {}
+
+    def start(self, name: str, command: Command, env: Mapping[str, str]) -> subprocess.Popen[bytes]:
+        with self.folder.open_log(name) as log:
+            process = subprocess.Popen(
+                command,
+                env=env,
+                cwd=self.folder.path,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                preexec_fn=_die_with_parent,
+            )
+        self.running[name] = process
+        self._births[name] = (process.pid, psutil.Process(process.pid).create_time())
+        self.folder.write("children.json", json.dumps(self._births))
+        return process
+
+    def run(self, name: str, command: Command, env: Mapping[str, str]) -> bool:
+        """Run a command to its end, and say whether it succeeded."""
+        process = self.start(name, command, env)
+        while process.poll() is None:
+            self.pause()
+        del self.running[name]
+        return process.returncode == 0
+
+    def wait_until(self, name: str, ready: Callable[[], bool], problem: str) -> None:
+        while not ready():
+            if self.running[name].poll() is not None:
+                raise self.failure(name, problem)
+            self.pause()
+
+    def failure(self, name: str, problem: str) -> EmbeddedError:
+        said = " ".join(self.folder.tail(name, 4))
+        return EmbeddedError(f"{problem} The end of {self.folder.log_path(name)}: {said or '(empty)'}")
+
+    def stop_all(self) -> None:
+        """Newest first, so that Hindsight goes before its database. SIGINT is PostgreSQL's fast, clean shutdown."""
+        while self.running:
+            _, process = self.running.popitem()
+            process.send_signal(signal.SIGINT)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(GRACE_SECONDS)
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+    def stop_orphans(self) -> None:
+        """End what a killed supervisor left. The time of birth tells it from a stranger that now has the same id."""
+        try:
+            births = json.loads(self.folder.read("children.json"))
+        except ValueError:
+            return
+        for pid, born in reversed(births.values()):
+            with contextlib.suppress(psutil.Error):
+                process = psutil.Process(pid)
+                if process.create_time() == born and process.status() != psutil.STATUS_ZOMBIE:
+                    process.send_signal(signal.SIGINT)
+                    if psutil.wait_procs([process], GRACE_SECONDS)[1]:
+                        process.kill()
+
+
+def _die_with_parent() -> None:
+    # A shell starts background jobs with SIGINT ignored, and children would inherit that.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGINT)

@@ -1,0 +1,179 @@
+"""One process's hold on the embedded server."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dashboard.server.embedded import locks
+from dashboard.server.embedded.state import EmbeddedError, Folder, Phase, State
+
+POLL_SECONDS = 0.2
+STOP_SECONDS = 45
+IMPORT_ROOT = Path(__file__).parents[3]
+STARTING = State("starting", "Starting the embedded server")
+
+
+@dataclass(frozen=True)
+class Status:
+    """`url` and `token` are set when the phase is "ready". `log` holds the steps so far, then the installer's output."""
+
+    phase: Phase
+    detail: str = ""
+    log: list[str] = field(default_factory=list)
+    url: str = ""
+    token: str = field(default="", repr=False)
+
+
+class Embedded:
+    """Thread-safe. The server runs from `start()` until every process that called it has released it or ended.
+
+    Whoever starts the server decides its settings, through `env` (by default this process's environment).
+    """
+
+    def __init__(self, data_dir: Path, *, env: Mapping[str, str] | None = None) -> None:
+        self._env = os.environ if env is None else env
+        self._folder = Folder(data_dir.expanduser().resolve() / "hindsight")
+        self._install_dir = Path(self._env.get("DASHBOARD_INSTALL_DIR") or self._folder.path / "install").expanduser()
+        self._guard = threading.Lock()
+        self._watcher: threading.Thread | None = None
+        self._released = threading.Event()
+        self._wanted = threading.Event()
+        self._problem = ""
+        self._supervisor: subprocess.Popen[bytes] | None = None
+
+    @property
+    def token_file(self) -> Path:
+        """Where a user finds the token, to point an agent at this server."""
+        return self._folder.path / "token"
+
+    def start(self) -> None:
+        """Join the running server or have it started, and return at once. After a failure, try again."""
+        with self._guard:
+            watching = self._watcher is not None and self._watcher.is_alive()
+            if watching and self.status().phase != "failed":
+                return
+            self._problem = ""
+            self._wanted.set()
+            if not watching:
+                self._released.clear()
+                self._watcher = threading.Thread(target=self._watch, name="embedded-server", daemon=True)
+                self._watcher.start()
+        # Joining a running server takes no time, and the caller's next status() should say "ready".
+        deadline = time.monotonic() + POLL_SECONDS
+        while self._wanted.is_set() and time.monotonic() < deadline:
+            time.sleep(0.002)
+
+    def status(self) -> Status:
+        if self._problem:
+            return Status("failed", self._problem)
+        try:
+            state = self._state()
+            log = [*state.steps, *(self._folder.tail("install", 5) if state.phase == "installing" else ())]
+            token = self._folder.read("token") if state.phase == "ready" else ""
+        except OSError as error:
+            return Status("failed", self._unusable(error))
+        return Status(state.phase, state.detail, log, state.url, token)
+
+    def wait(self, on_progress: Callable[[str], object] | None = None) -> Status:
+        """Start the server if need be and block until it is ready, passing each new step to `on_progress`."""
+        if self._watcher is None:
+            self.start()
+        told = ""
+        while (status := self.status()).phase != "ready":
+            if status.phase in ("failed", "stopped"):
+                raise EmbeddedError(status.detail or "The embedded server was stopped before it was ready.")
+            if on_progress and status.detail != told:
+                on_progress(told := status.detail)
+            time.sleep(POLL_SECONDS)
+        return status
+
+    def release(self) -> None:
+        """Let go. The last user waits here until the server's processes are gone."""
+        with self._guard:
+            if self._watcher is None:
+                return
+            self._released.set()
+            self._watcher.join()
+            self._watcher = None
+            self._wanted.clear()
+            deadline = time.monotonic() + STOP_SECONDS
+            while not self._problem and self._supervised() and time.monotonic() < deadline:
+                if self._has_other_users():
+                    return
+                time.sleep(0.05)
+            if self._supervisor and not self._supervised():
+                self._supervisor.wait()
+
+    def _state(self) -> State:
+        if self._wanted.is_set():
+            return STARTING
+        supervised, state = self._supervised(), self._folder.state()
+        if state.phase == "failed" or (supervised and state.phase != "stopped"):
+            return state
+        return STARTING if self._watcher else State()
+
+    def _supervised(self) -> bool:
+        lock = self._folder.supervisor_lock
+        return lock.exists() and not locks.is_free(lock, shared=True)
+
+    def _has_other_users(self) -> bool:
+        lock = self._folder.users_lock
+        return not locks.is_free(lock) and locks.is_free(lock, shared=True)
+
+    def _watch(self) -> None:
+        """Hold the users' lock, and see to it that there is a supervisor."""
+        try:
+            if not locks.SUPPORTED:
+                raise EmbeddedError("The embedded server needs Linux, macOS or WSL. Set HINDSIGHT_API_URL to a server.")
+            self._folder.create()
+            while not (lease := locks.take(self._folder.users_lock, shared=True)):
+                if self._released.wait(POLL_SECONDS):
+                    return
+            with lease:
+                while True:
+                    self._ensure_supervisor()
+                    if self._released.wait(POLL_SECONDS):
+                        return
+        except EmbeddedError as error:
+            self._problem = str(error)
+        except OSError as error:
+            self._problem = self._unusable(error)
+        finally:
+            self._wanted.clear()
+
+    def _ensure_supervisor(self) -> None:
+        if self._supervisor and (code := self._supervisor.poll()) is not None:
+            self._supervisor = None
+            if code > 0:
+                said = " ".join(self._folder.tail("supervisor", 2))
+                raise EmbeddedError(f"The embedded server's supervisor crashed: {said}")
+        wanted = self._wanted.is_set()
+        if self._supervised():
+            if wanted and self._folder.state().phase != "failed":
+                self._wanted.clear()
+            return
+        if self._folder.state().phase == "failed" and not wanted:
+            return
+        if lock := locks.take(self._folder.supervisor_lock):
+            self._folder.publish(STARTING)
+            with lock, self._folder.open_log("supervisor") as log:
+                # Its own session keeps a terminal's Ctrl-C from stopping a server that others still use.
+                self._supervisor = subprocess.Popen(
+                    [sys.executable, "-m", f"{__package__}.supervisor", self._folder.path, self._install_dir.resolve()],
+                    cwd=IMPORT_ROOT,
+                    env=self._env,
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    pass_fds=[lock.fileno()],
+                    start_new_session=True,
+                )
+            self._wanted.clear()
+
+    def _unusable(self, error: OSError) -> str:
+        return f"The embedded server cannot use {self._folder.path}: {error.strerror}. Check DASHBOARD_DATA_DIR."
