@@ -1,0 +1,60 @@
+"""The Celery application: `celery -A dashboard.celery worker`, or `hindsight-dashboard worker`."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import django
+from celery import Celery
+from django import db
+from django.apps import apps
+from django.conf import settings
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dashboard.settings")
+if not apps.ready:
+    django.setup()
+
+from dashboard.jobs import scheduler
+
+
+def tick() -> None:
+    scheduler.recover()
+    for name in scheduler.due_chores():
+        app.send_task("dashboard.chore", [name], queue="short", expires=60)
+
+
+def _with_database(function: Callable[..., None]) -> Callable[..., None]:
+    def task(*args: Any) -> None:
+        try:
+            function(*args)
+        finally:
+            db.connection.close()
+
+    return task
+
+
+def create() -> Celery:
+    """A worker narrows its application to its own queues, so each one inside the web process needs its own."""
+    celery = Celery("dashboard", fixups=[], set_as_current=False)
+    celery.conf.update(
+        broker_url=settings.CELERY_BROKER_URL,
+        broker_connection_retry_on_startup=True,
+        broker_transport_options={"polling_interval": 0.1} if settings.CELERY_BROKER_URL == "memory://" else {},
+        task_default_queue="short",
+        task_queues={"short": {}, "explore": {}},
+        task_ignore_result=True,
+        worker_enable_remote_control=False,
+        worker_hijack_root_logger=False,
+        worker_pool="threads",
+        worker_prefetch_multiplier=1,
+        beat_schedule={
+            "tick": {"task": "dashboard.tick", "schedule": scheduler.TICK_SECONDS, "options": {"expires": 30}}
+        },
+        beat_scheduler="celery.beat:Scheduler",
+    )
+    for name, function in {"job": scheduler.run_job, "chore": scheduler.run_chore, "tick": tick}.items():
+        celery.task(name=f"dashboard.{name}", shared=False, lazy=False)(_with_database(function))
+    return celery
+
+
+app = create()

@@ -1,0 +1,88 @@
+"""`serve`: the web server, with the workers and the embedded server where they are needed."""
+
+import argparse
+import errno
+import os
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from typing import NoReturn
+
+import waitress
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+from dashboard import startup, terminal
+from dashboard.jobs import scheduler, workers
+from dashboard.problems import Problem
+from dashboard.server import connection
+
+MAX_REQUEST_BYTES = 2**30
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
+    parser.add_argument("--port", type=int, default=8000, help="the port; 0 picks a free one (default: 8000)")
+    parser.add_argument("--no-browser", action="store_true", help="do not open the dashboard in a browser")
+
+
+def run(options: argparse.Namespace) -> NoReturn:
+    listener = _listen(options.host, options.port)
+    startup.collect_static()
+    web = waitress.create_server(
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=settings.WEB_THREADS,
+        max_request_body_size=MAX_REQUEST_BYTES,
+        connection_limit=500,
+        asyncore_use_poll=True,
+        ident="hindsight-dashboard",
+    )
+    server = start_background()
+    host = "localhost" if options.host in {"127.0.0.1", "0.0.0.0", "::"} else options.host
+    url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+    terminal.note(f"Hindsight: {server.label} ({server.candidate.reason})\nDashboard: {url}  (Ctrl-C stops it)")
+    if not options.no_browser and _has_display():
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    try:
+        web.run()
+    except KeyboardInterrupt:
+        pass
+    shut_down()
+
+
+def start_background() -> connection.Connection:
+    server = connection.current()
+    server.start()
+    scheduler.recover(starting=True)
+    workers.start()
+    return server
+
+
+def shut_down() -> NoReturn:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    try:
+        workers.stop()
+    finally:
+        connection.release()
+    # A normal exit would wait for each pool thread, and one may sit in a long call to the server.
+    os._exit(0)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise Problem(f"--port must be between 0 and 65535, not {port}.")
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Problem(f"Port {port} is already in use. Stop what uses it, or pick another with --port.") from None
+        raise Problem(f"Cannot listen on {host}:{port}: {error.strerror}. Check --host and --port.") from None
+
+
+def _has_display() -> bool:
+    """Without one, `webbrowser` would start a text browser in the terminal that we log to."""
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

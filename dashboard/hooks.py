@@ -1,0 +1,53 @@
+"""Places where one app adds to another's screen without being imported by it.
+
+An app registers its functions in its own `contributions.py`, which is loaded at start. They run while a screen is
+drawn, so they read our database and never wait for Hindsight.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Generic, Literal, ParamSpec, TypeVar
+
+from dashboard.server.connection import Connection
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Hook(Generic[P, T]):
+    def __init__(self) -> None:
+        self._functions: list[Callable[P, Iterable[T]]] = []
+
+    def register(self, function: Callable[P, Iterable[T]]) -> Callable[P, Iterable[T]]:
+        self._functions.append(function)
+        return function
+
+    def collect(self, *args: P.args, **kwargs: P.kwargs) -> list[T]:
+        return [item for function in self._functions for item in function(*args, **kwargs)]
+
+
+@dataclass(frozen=True)
+class Attention:
+    """Something wrong, and the screen that mends it."""
+
+    level: Literal["bad", "warn"]
+    text: str
+    bank: str
+    url: str
+    remedy: str
+
+
+@dataclass(frozen=True)
+class Destination:
+    """A screen that the search box can jump to."""
+
+    kind: str
+    name: str
+    detail: str
+    url: str
+
+
+attention: Hook[[Connection], Attention] = Hook()
+destinations: Hook[[Connection], Destination] = Hook()
+#: Pairs of a bank's id and its number of pages, for the banks whose tree we hold.
+page_counts: Hook[[Connection], tuple[str, int]] = Hook()

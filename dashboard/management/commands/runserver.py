@@ -1,0 +1,24 @@
+"""Django's development server, made to do what `serve` does: migrate, and start the workers and Hindsight."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.management.commands import runserver
+
+from dashboard import startup
+from dashboard.commands.serve import start_background
+
+
+class Command(runserver.Command):
+    def inner_run(self, *args: Any, **options: Any) -> None:
+        serve_sources()
+        startup.migrate()
+        start_background()
+        super().inner_run(*args, **options)
+
+
+def serve_sources() -> None:
+    """Serve static files from where they are edited, without collecting them."""
+    settings.STORAGES["staticfiles"]["BACKEND"] = "django.contrib.staticfiles.storage.StaticFilesStorage"
+    settings.WHITENOISE_USE_FINDERS = settings.WHITENOISE_AUTOREFRESH = True
+    settings.STATIC_ROOT = None

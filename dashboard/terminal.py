@@ -1,0 +1,38 @@
+"""What the commands share. Results go to standard output, everything else to standard error."""
+
+import json
+import re
+import sys
+
+from django.core.serializers.json import DjangoJSONEncoder
+
+from dashboard.problems import Problem
+from dashboard.server import connection
+from dashboard.server.embedded import EmbeddedError
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def plain(text: str) -> str:
+    """Text from a page, a repo or a server, without the control characters that would steer the terminal."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def note(text: str) -> None:
+    print(plain(text), file=sys.stderr, flush=True)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, cls=DjangoJSONEncoder, indent=2), flush=True)
+
+
+def connect() -> connection.Connection:
+    """The current server. If that is the embedded one, wait for it to be installed and started."""
+    server = connection.current()
+    if server.is_embedded:
+        server.start()
+        try:
+            connection.embedded().wait(note)
+        except EmbeddedError as error:
+            raise Problem(str(error)) from None
+    return server

@@ -1,0 +1,31 @@
+"""The URL table. Each module spells its paths out in full, under its own namespace."""
+
+from importlib import import_module
+from importlib.util import find_spec
+
+from django.urls import include, path
+
+from dashboard import health
+
+_AREAS = [
+    "dashboard.access",
+    "dashboard.banks",
+    "dashboard.jobs",
+    "dashboard.repos",
+    "dashboard.server",
+    "pages",
+    "pages.editing",
+    "pages.search",
+    "pages.seeding",
+    "explorer",
+]
+
+urlpatterns = [
+    path("healthz", health.healthz, name="healthz"),
+    *(path("", include(import_module(f"{a}.urls"))) for a in _AREAS if find_spec(a) and find_spec(f"{a}.urls")),
+]
+
+handler400 = "dashboard.failures.bad_request"
+handler403 = "dashboard.failures.forbidden"
+handler404 = "dashboard.failures.not_found"
+handler500 = "dashboard.failures.crashed"
