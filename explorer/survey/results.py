@@ -1,0 +1,139 @@
+"""What a survey hands over: pages, the facts behind them, and its coverage."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from explorer.snapshot import Coverage
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One of the five pages. The names and tags are the ones that Hindsight's unified plugin looks for."""
+
+    key: str
+    name: str
+    tag: str
+    folder: str  # where its sub-pages go
+    asks: str
+
+    def question(self, repo: str, part: str = "") -> str:
+        """What a server with a model keeps the page answering.
+
+        A bank also learns about the libraries that a repo uses, and a fact does not say whose code it describes, so the
+        question has to draw that line. It depends on names alone, since a changed question makes the server rebuild.
+        """
+        subject = f"the {part} part of {repo}" if part else repo
+        return (
+            f"{self.asks.format(subject)} Write only about {repo}'s own code and practice, not about the projects it "
+            "depends on. Keep file, line and commit citations and literal values exactly as the memories give them."
+        )
+
+
+COMPONENTS = Topic(
+    "components",
+    "Component map",
+    "knowledge:component",
+    "Components",
+    "How is {} divided up? Say what each piece is for, where it is entered and which other pieces it needs.",
+)
+CONCEPTS = Topic(
+    "concepts",
+    "Core concepts",
+    "knowledge:concept",
+    "Concepts",
+    "Which types, functions and terms must a newcomer to {} learn first? Say what each means and where it is defined.",
+)
+CONVENTIONS = Topic(
+    "conventions",
+    "Conventions and patterns",
+    "knowledge:convention",
+    "Conventions",
+    "How is work done in {}? Cover building, testing and linting, names, handling errors and writing commits.",
+)
+DECISIONS = Topic(
+    "decisions",
+    "Key decisions and rationale",
+    "knowledge:decision",
+    "Decisions",
+    "What has been decided in {}, when, and for what reason? Mark any decision that a later one undid or changed.",
+)
+INITIATIVES = Topic(
+    "initiatives",
+    "Initiatives and enhancements",
+    "knowledge:feature-work",
+    "Initiatives",
+    "What is being built in {} now, and what shipped lately? Where a memory comes with a [[page:<id>]] link, keep it.",
+)
+TOPICS = (COMPONENTS, CONCEPTS, CONVENTIONS, DECISIONS, INITIATIVES)
+
+
+@dataclass(frozen=True)
+class Page:
+    key: str  # stable between runs: "components", or "components/<part>" for a sub-page
+    name: str
+    folder: str  # empty for the five pages at the top
+    tag: str
+    question: str
+    markdown: str
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str  # stands alone, and ends with its citations
+    weight: float  # from 0 to 1, comparable across documents
+    date: str = ""  # ISO day, for facts from history
+
+
+@dataclass(frozen=True)
+class Document:
+    id: str  # stable between runs: "survey:" and the key of its page, with ":" for "/"
+    title: str
+    tag: str
+    facts: tuple[Fact, ...]
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(fact.text for fact in self.facts)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Survey:
+    repo: str
+    commit: str
+    pages: tuple[Page, ...]  # the five, then their sub-pages
+    documents: tuple[Document, ...]
+    coverage: Coverage
+
+    @property
+    def fact_count(self) -> int:
+        return sum(len(document.facts) for document in self.documents)
+
+    def capped(self, max_facts: int) -> tuple[Document, ...]:
+        """The documents, holding only the `max_facts` weightiest facts between them."""
+        ranked = sorted(
+            (-fact.weight, position, document.id)
+            for document in self.documents
+            for position, fact in enumerate(document.facts)
+        )
+        kept = {(document_id, position) for _, position, document_id in ranked[: max(max_facts, 0)]}
+        documents = (
+            replace(document, facts=tuple(fact for i, fact in enumerate(document.facts) if (document.id, i) in kept))
+            for document in self.documents
+        )
+        return tuple(document for document in documents if document.facts)
+
+
+def link_pages(markdown: str, ids: Mapping[str, str]) -> str:
+    """Turn mentions of other pages into links, given their ids on the server by page name."""
+
+    def link(match: re.Match[str]) -> str:
+        page_id = ids.get(re.sub(r"\\(.)", r"\1", match[1]))
+        return f"[[page:{page_id}]]" if page_id else match[0]
+
+    return re.sub(r"\*“([^”\n]+)”\*", link, markdown)
