@@ -109,7 +109,7 @@ def _document(messages):
 
 
 def _listed_facts(messages, heading):
-    return [fact.split(" | ")[0] for fact in re.findall(r"^- \[\w+:[^\]]*\] (.*)$", _section(messages, heading), re.M)]
+    return [fact.split(" | ")[0] for fact in re.findall(r"^- \[[^\]]*\] (.*)$", _section(messages, heading), re.M)]
 
 
 def _delta(messages, text):
