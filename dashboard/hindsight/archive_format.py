@@ -44,6 +44,7 @@ class ArchivePage:
     trigger: Mapping[str, Any] | None = None  # Stored as it is; None gives the server's default for pages.
     max_tokens: int = 4096
     evidence: Mapping[str, Any] | None = None  # As in `Model.evidence`; it may cite an `ArchiveFact.id`.
+    seen_at: datetime | None = None  # The next refresh reads the memories after this; by default, after the import.
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +116,7 @@ def _model(page: ArchivePage) -> dict[str, Any]:
         source_query=page.question,
         # With this set, the next refresh edits the text instead of rebuilding it.
         last_refreshed_source_query=page.question,
+        last_memory_seen_at=page.seen_at and page.seen_at.isoformat(),
         content=page.body,
         tags=list(page.tags),
         max_tokens=page.max_tokens,

@@ -39,6 +39,7 @@ class Model:
     citations: tuple[Citation, ...]
     skipped: str  # Why the last build wrote nothing, such as "no_sources_in_scope".
     evidence: dict[str, Any]  # The server's own record of the last build; an archive can carry it over.
+    seen_at: datetime | None = None  # The newest memory that a refresh has read; the next one starts there.
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,6 +202,7 @@ def _model(row: Record) -> Model:
         citations=_citations(evidence),
         skipped=evidence.text("reflect_skipped"),
         evidence=evidence.data,
+        seen_at=row.time("last_memory_seen_at"),
     )
 
 
