@@ -1,0 +1,65 @@
+"""Checks on names, depth and text. The server accepts nonsense here, or answers it with a 500."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from dashboard.hindsight.knowledge import MAX_PAGE_NAME
+from dashboard.hindsight.types import Node
+from dashboard.problems import Problem
+
+MAX_NAME = MAX_PAGE_NAME
+#: Levels, counting the node itself. At about 250 the server can no longer send the tree at all.
+MAX_DEPTH = 32
+MAX_TEXT = 500_000
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def clean_name(name: str) -> str:
+    """The name of a page or folder as it will be stored. Raises Problem if it cannot be one."""
+    name = unicodedata.normalize("NFC", name).strip()
+    if not name:
+        raise Problem("A name cannot be empty.")
+    if len(name) > MAX_NAME:
+        raise Problem(f"A name can be at most {MAX_NAME} characters long; “{name[:30]}…” has {len(name):,}.")
+    if any(unicodedata.category(character) in {"Cc", "Cs", "Zl", "Zp"} for character in name):
+        raise Problem(f"A name must be one line without control characters; {name[:60]!r} is not.")
+    return name
+
+
+def name_key(name: str) -> str:
+    """Equal for two names that cannot share a folder."""
+    return unicodedata.normalize("NFC", name).strip().lower()
+
+
+def check_depth(depth: int, name: str) -> None:
+    """`depth` is 1 for a node at the top of the tree."""
+    if depth > MAX_DEPTH:
+        raise Problem(f"“{name}” would be {depth} levels deep. A tree can have at most {MAX_DEPTH}.")
+
+
+def check_text(text: str) -> None:
+    if len(text) > MAX_TEXT:
+        raise Problem(f"A page can hold at most {MAX_TEXT:,} characters; this text has {len(text):,}.")
+    if found := _UNSTORABLE.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise Problem(f"Line {line} holds a character that cannot be stored (U+{ord(found[0]):04X}). Is this text?")
+
+
+def clean_text(text: str) -> str:
+    """Text from a form or a file, without a byte order mark and with plain line ends."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    check_text(text)
+    return text
+
+
+def free_name(name: str, siblings: Iterable[Node], suffix: str = "restored") -> str:
+    """The name, or if a sibling has it, the first of "Name (restored)", "Name (restored 2)", … that is free."""
+    taken = {name_key(node.name) for node in siblings}
+    candidate, number = name, 0
+    while name_key(candidate) in taken:
+        number += 1
+        ending = f" ({suffix})" if number == 1 else f" ({suffix} {number})"
+        candidate = name[: MAX_NAME - len(ending)] + ending
+    return candidate

@@ -1,0 +1,101 @@
+"""Our record of the texts that a page has had, and of who wrote each."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from dashboard.hindsight import types
+from dashboard.server.connection import Connection
+from pages.editing.models import Author, Revision
+
+_INSTANT = timedelta(microseconds=1)
+
+
+def of_page(connection: Connection, bank: str, page_id: str) -> QuerySet[Revision]:
+    """Oldest first."""
+    return Revision.objects.filter(server=connection.key, bank=bank, page_id=page_id).order_by("at", "pk")
+
+
+def saved(connection: Connection, bank: str, page_id: str) -> QuerySet[Revision]:
+    return of_page(connection, bank, page_id).filter(status=Revision.Status.SAVED)
+
+
+def author_of(connection: Connection, bank: str, page_id: str, body: str) -> Author:
+    """Who last gave the page this text. Text that we did not write is the server's."""
+    ours = of_page(connection, bank, page_id).exclude(author=Author.SERVER).filter(body=body).last()
+    return Author(ours.author) if ours else Author.SERVER
+
+
+def edited_by_person(connection: Connection, bank: str, page_id: str) -> bool:
+    """Whether a person has ever written the page's text. A later refresh may have built on it."""
+    return saved(connection, bank, page_id).filter(author=Author.PERSON).exists()
+
+
+def observe(connection: Connection, bank: str, page_id: str, body: str, at: datetime | None) -> None:
+    """Note the text that the page has on the server now, unless that is what we last knew."""
+    with transaction.atomic():
+        last = saved(connection, bank, page_id).last()
+        if body == (last.body if last else ""):
+            return
+        at = at or timezone.now()
+        if last:
+            # Clearing a page changes its text but not its time.
+            at = max(at, last.at + _INSTANT)
+        awaited = of_page(connection, bank, page_id).filter(status=Revision.Status.UNSAVED).order_by("pk").last()
+        if awaited and awaited.body == body and (not last or awaited.pk > last.pk):
+            confirm(awaited, at)
+        else:
+            Revision.objects.create(
+                server=connection.key, bank=bank, page_id=page_id, author=Author.SERVER, body=body, at=at
+            )
+
+
+def confirm(revision: Revision, at: datetime | None) -> None:
+    """The text has been read back from the server."""
+    revision.status, revision.at = Revision.Status.SAVED, at or timezone.now()
+    revision.save(update_fields=["status", "at"])
+
+
+def absorb(
+    connection: Connection, bank: str, page_id: str, model: types.Model, history: Sequence[types.Revision]
+) -> None:
+    """Copy the server's history of a page into ours. It lists the text before each rewrite, newest first."""
+    found: list[Revision] = []
+
+    def add(at: datetime | None, **fields: str) -> None:
+        if at:
+            place = {"server": connection.key, "bank": bank, "page_id": page_id}
+            found.append(Revision(**place, at=at, author=Author.SERVER, **fields))
+
+    after = model.body
+    for entry in history:
+        if entry.failed:
+            add(entry.changed_at, status=Revision.Status.FAILED, note=entry.error)
+            continue
+        # Only clearing empties a page, and it leaves no entry: what this rewrite wrote is not in the history.
+        if after and after != entry.previous_body:
+            add(entry.changed_at, body=after)
+        after = entry.previous_body
+    if after and history:
+        add(model.created_at, body=after)
+
+    with transaction.atomic():
+        known = list(of_page(connection, bank, page_id).exclude(status=Revision.Status.UNSAVED))
+        for revision in reversed(found):
+            if _is_new(revision, known):
+                revision.save()
+                known = sorted([*known, revision], key=lambda each: each.at)
+        observe(connection, bank, page_id, model.body, model.refreshed_at)
+
+
+def _is_new(revision: Revision, known: list[Revision]) -> bool:
+    """We may have seen the same text on the page a moment before or after the server dated it."""
+    alike = [each for each in known if each.status == revision.status]
+    if any(each.at == revision.at for each in alike):
+        return False
+    neighbours = [each for each in alike if each.at < revision.at][-1:]
+    neighbours += [each for each in alike if each.at > revision.at][:1]
+    return revision.status == Revision.Status.FAILED or all(each.body != revision.body for each in neighbours)
