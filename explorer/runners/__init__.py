@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from explorer.runners import api, claude, codex, opencode
 from explorer.runners.session import Readiness, Session
 
-STATIC = "static"
-
 
 @dataclass(frozen=True)
 class Runner:

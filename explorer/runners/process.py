@@ -69,7 +69,7 @@ def run(
         except OSError as error:
             raise AgentFailed(f"{command[0]} could not be started: {error.strerror}.") from error
         assert process.stdout
-        with process, _watchdog(process.pid), _Lines(process.stdout.fileno(), on_event) as lines:
+        with guarded(process), _Lines(process.stdout.fileno(), on_event) as lines:
             try:
                 while process.poll() is None:
                     lines.read(POLL_SECONDS)
@@ -127,6 +127,16 @@ class _Lines(selectors.DefaultSelector):
             self._on_event(event)
         elif line.strip():
             self.other = f"{self.other}\n{line.decode(errors='replace')}"[-KEPT_OUTPUT:]
+
+
+@contextmanager
+def guarded(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    """Ends a process that leads its own group, and all that it started, when the block ends or we die."""
+    with process, _watchdog(process.pid):
+        try:
+            yield
+        finally:
+            _end(process)
 
 
 @contextmanager

@@ -1,0 +1,119 @@
+from functools import cached_property
+
+from django.db import models
+from django.urls import reverse
+
+from dashboard.jobs.models import Job
+from explorer.budget import Spend
+from explorer.options import Options
+from explorer.reports import Report
+
+
+class Exploration(models.Model):
+    """One run over one repo. Resuming it, or publishing it after a dry run, is a new exploration."""
+
+    job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
+    server = models.TextField()
+    bank = models.TextField()
+    #: The folder or the git URL that was read.
+    source = models.TextField()
+    #: The same for all worktrees of a repo, and for all spellings of its URL.
+    identity = models.TextField()
+    name = models.TextField()
+    options = models.JSONField()
+    #: The dry run whose pages this one publishes, instead of reading the repo.
+    publishes = models.ForeignKey("self", models.SET_NULL, null=True, related_name="publications")
+    #: Explorations that were started together share their caps on dollars and tokens.
+    batch = models.CharField(max_length=32, blank=True)
+    batch_size = models.PositiveIntegerField(default=1)
+    #: The part of those caps that this one was given when it started.
+    allotment = models.JSONField(null=True)
+
+    commit = models.CharField(max_length=64, blank=True)
+    remote = models.TextField(blank=True)
+    steps = models.JSONField(default=list)
+    spend = models.JSONField(default=dict)
+    report = models.JSONField(default=dict)
+    findings = models.JSONField(null=True)
+    #: The pages and facts. Only a repo's last few explorations keep theirs.
+    draft = models.JSONField(null=True)
+
+    BULKY = ("steps", "findings", "draft")
+
+    class Meta:
+        indexes = [models.Index(fields=["server", "identity"]), models.Index(fields=["batch"])]
+
+    def get_absolute_url(self) -> str:
+        return reverse("explorer:report", args=[self.pk])
+
+    @cached_property
+    def chosen(self) -> Options:
+        return Options.load(self.options)
+
+    @property
+    def spent(self) -> Spend:
+        return Spend(**self.spend)
+
+    @property
+    def outcome(self) -> Report:
+        return Report(**self.report)
+
+    @property
+    def status(self) -> str:
+        """The job's status, or "capped" where it ended well but a cap cut it short."""
+        return "capped" if self.job.status == Job.Status.DONE and self.report.get("cap") else str(self.job.status)
+
+
+class Placement(models.Model):
+    """Where a repo's pages are in a bank: at the top for the first repo, and in a folder for each later one."""
+
+    server = models.TextField()
+    bank = models.TextField()
+    identity = models.TextField()
+    #: Unique in the bank. Names the repo's documents, and its folder if it has one.
+    label = models.TextField()
+    at_top = models.BooleanField()
+    source = models.TextField()
+    remote = models.TextField(blank=True)
+    commit = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_placement_per_label", fields=["server", "bank", "label"])]
+
+
+class ExploredPage(models.Model):
+    """A page that an exploration wrote, or would have written had nobody else been there first."""
+
+    placement = models.ForeignKey(Placement, models.CASCADE, related_name="pages")
+    key = models.TextField()
+    page_id = models.TextField(db_index=True)
+    #: The text that we last wrote: its digest, its commit, and its citations. Empty if we never wrote any.
+    digest = models.CharField(max_length=64, blank=True)
+    commit = models.CharField(max_length=64, blank=True)
+    cited = models.JSONField(default=list)
+    #: Text that is not on the page yet: it is being written, or it waits for a person to choose.
+    offer = models.TextField(blank=True)
+    offer_commit = models.CharField(max_length=64, blank=True)
+    offer_cited = models.JSONField(default=list)
+    #: The digest of an offer that was turned down, which is not made again.
+    declined = models.CharField(max_length=64, blank=True)
+    #: The citations that had drifted when the repo stood at `checked_head`.
+    checked_head = models.CharField(max_length=64, blank=True)
+    drift = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_page_per_key", fields=["placement", "key"])]
+
+
+class Allowance(models.Model):
+    """A folder under which repos may be explored, or a host that they may be cloned from."""
+
+    class Kind(models.TextChoices):
+        FOLDER = "folder"
+        HOST = "host"
+
+    kind = models.CharField(max_length=6, choices=Kind)
+    value = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_allowance_per_value", fields=["kind", "value"])]

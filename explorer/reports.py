@@ -1,0 +1,35 @@
+"""What an exploration did, as its screen and the command's JSON show it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+MAX_EXAMPLES = 30
+
+
+@dataclass
+class Report:
+    coverage: dict[str, Any] = field(default_factory=dict)
+    cap: str = ""  # the one that stopped the work: "usd", "tokens", "seconds", "files" or "bytes"
+
+    agent_error: str = ""
+    files_read: list[str] = field(default_factory=list)
+    pages_left: list[str] = field(default_factory=list)  # that the agent has not finished
+    not_covered: list[str] = field(default_factory=list)  # in the agent's own words
+    claims_kept: int = 0
+    claims_carried: int = 0
+    claims_outdated: int = 0
+    claims_dropped: dict[str, int] = field(default_factory=dict)
+    dropped_examples: list[str] = field(default_factory=list)
+
+    #: For each page's key, its name, its id and one of "created", "updated", "unchanged", "conflict", "removed".
+    pages: dict[str, dict[str, str]] = field(default_factory=dict)
+    folder: str = ""  # where the pages went, when the top of the bank belongs to another repo
+    facts_found: int = 0
+    facts_chosen: int = 0
+    facts_sent: int = 0
+    published: bool = False
+
+    def drop(self, reason: str, detail: str) -> None:
+        self.claims_dropped[reason] = self.claims_dropped.get(reason, 0) + 1
+        if detail and len(self.dropped_examples) < MAX_EXAMPLES:
+            self.dropped_examples.append(detail)
