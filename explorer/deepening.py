@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from explorer import claims, prompts, workspace
-from explorer.budget import Caps, CapReached, Meter
+from explorer.budget import CapReached, Caps, Meter
 from explorer.findings import Findings, Task
 from explorer.journal import Journal
 from explorer.runners import AGENTS

@@ -67,7 +67,9 @@ def for_task(
             parts.append(f'A parser drew this map for "{page}". Start from it:\n<map>\n{maps[page][:room]}\n</map>')
     parts += [
         _listed("Already known:", _described(findings.claims, task)),
-        _listed("The evidence for these has changed. Report again what still holds:", _described(findings.outdated, task)),
+        _listed(
+            "The evidence for these has changed. Report again what still holds:", _described(findings.outdated, task)
+        ),
         options.focus and f"The user wants you to concentrate on: {options.focus}",
         options.language and f"Write titles and texts in {options.language}. Leave quotations as they are.",
         f"{_RULES}\n{json.dumps(SCHEMA, separators=(',', ':'))}",
@@ -77,7 +79,9 @@ def for_task(
 
 def _described(claims: Iterable[Claim], task: Task) -> list[str]:
     return [
-        f"{claim.title}: {claim.text[:160]} ({claim.evidence[0].citation})" for claim in claims if claim.page in task.pages
+        f"{claim.title}: {claim.text[:160]} ({claim.evidence[0].citation})"
+        for claim in claims
+        if claim.page in task.pages
     ]
 
 

@@ -103,10 +103,17 @@ def prune() -> None:
 def _git(remote: Remote, watch: Callable[[], None], *arguments: str) -> None:
     if not (program := shutil.which("git")):
         raise Problem("git is not installed, or not on the PATH. Install it to explore a repo.")
-    config = ("http.followRedirects=false", "core.hooksPath=/dev/null", "fetch.uriProtocols=", "transfer.bundleURI=false")
+    config = (
+        "http.followRedirects=false",
+        "core.hooksPath=/dev/null",
+        "fetch.uriProtocols=",
+        "transfer.bundleURI=false",
+    )
     command = [program, *(word for setting in config for word in ("-c", setting)), *arguments]
     # The worker's own git configuration and SSH agent apply, since they hold its logins.
-    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_") or name.startswith("GIT_SS")}
+    env = {
+        name: value for name, value in os.environ.items() if not name.startswith("GIT_") or name.startswith("GIT_SS")
+    }
     env |= {
         "GIT_DIR": str(remote.clone),
         "GIT_ALLOW_PROTOCOL": remote.scheme,

@@ -35,7 +35,10 @@ def prepared(snapshot: Snapshot, job: Job, check: Callable[[], object]) -> Itera
         snapshot.export(export, check)
         history = f"commits-{snapshot.commit[:8]}.txt"
         room = HISTORY_CHARACTERS
-        with closing(snapshot.log(limit=HISTORY_COMMITS)) as log, (export / history).open("w", encoding="utf-8") as file:
+        with (
+            closing(snapshot.log(limit=HISTORY_COMMITS)) as log,
+            (export / history).open("w", encoding="utf-8") as file,
+        ):
             for commit in log:
                 check()
                 if (room := room - file.write(_described(commit))) < 0:
