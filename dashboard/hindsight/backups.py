@@ -31,13 +31,28 @@ class Backups(Resource):
         self, bank: str, into: IO[bytes], *, on_poll: Callable[[Operation], object] | None = None
     ) -> BackupManifest:
         """Writes an archive of as much as this version of the server can export."""
+        operation_id = self.start(bank)
+        self._client.operations.complete(bank, operation_id, timeout=3600, on_poll=on_poll)
+        return self.download(bank, operation_id, into)
+
+    def start(self, bank: str) -> str:
+        """Has the server pack the archive, and returns the operation's id."""
+        if not self._client.abilities().export:
+            raise errors.Unsupported(
+                "The server has exporting switched off. Set HINDSIGHT_API_ENABLE_DOCUMENT_EXPORT_API=true there."
+            )
         self._client.banks.require(bank)
         if self._client.abilities().whole_bank_transfer:
             reply = self._call("POST", bank_path(bank, "transfer", "export"))
         else:
             extras = {"include_observations": True, "include_knowledge_base": True}
             reply = self._call("POST", bank_path(bank, "document-transfer", "export"), params=extras)
-        done = self._client.operations.complete(bank, reply.need("operation_id", str), timeout=3600, on_poll=on_poll)
+        return reply.need("operation_id", str)
+
+    def download(self, bank: str, operation_id: str, into: IO[bytes]) -> BackupManifest:
+        done = self._client.operations.get(bank, operation_id)
+        if done.status != "completed" or not done.kind.startswith("export"):
+            raise errors.Conflict("That operation is not a finished backup.")
         # The key, not the download URL: that may name another host, which must not get the token.
         key = Record(done.result).need("storage_key", str)
         self._transport.send("GET", f"{API}/files/download/{quote(key)}", into, slow=True)

@@ -61,7 +61,13 @@ class CreatedPage:
 class Knowledge(Resource):
     def tree(self, bank: str) -> list[Node]:
         """Every node, depth first, in the server's order."""
-        pending = self._get(_path(bank, "tree")).rows("roots")[::-1]
+        path = _path(bank, "tree")
+        try:
+            reply = self._get(path)
+        except errors.NotFound:
+            # A server that is being replaced behind a proxy answers 404 for a moment.
+            reply = self._get(path)
+        pending = reply.rows("roots")[::-1]
         nodes = []
         while pending:
             row = pending.pop()

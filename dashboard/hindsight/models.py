@@ -10,6 +10,7 @@ from typing import Any
 
 from . import errors
 from .addresses import bank_path
+from .failures import NEEDS_MODEL
 from .memories import Citation, Usage, parse_citation, parse_usage
 from .replies import Record, records
 from .resource import Resource, given
@@ -67,9 +68,11 @@ class Preview:
 
 
 class Models(Resource):
-    def list(self, bank: str, *, content: bool = False, pages: bool = True) -> builtins.list[Model]:
-        """Every model. Question, text, size and trigger come only with `content`; citations only from `get`."""
-        detail = "content" if content else "metadata"
+    def list(
+        self, bank: str, *, content: bool = False, citations: bool = False, pages: bool = True
+    ) -> builtins.list[Model]:
+        """Every model. Question, text, size and trigger come only with `content`, or with `citations`."""
+        detail = "full" if citations else "content" if content else "metadata"
         found = self._everything(_path(bank), _model, detail=detail, exclude_knowledge_pages=not pages or None)
         if not found:
             self._doubt_empty(bank)
@@ -93,6 +96,10 @@ class Models(Resource):
         trigger: Mapping[str, Any] | None = None,
     ) -> str:
         """Creates a model that is not a page, queues its first build, and returns its id."""
+        self._client.banks.require(bank)
+        if self._client.abilities().llm is False:
+            # The server would keep the model, and then fail to queue its build.
+            raise errors.Unsupported(NEEDS_MODEL)
         body = given(id=model_id, name=name, source_query=question, tags=[*tags], max_tokens=max_tokens)
         reply = self._call("POST", _path(bank), json=body | given(trigger=dict(trigger or {}) or None))
         return reply.need("mental_model_id", str)

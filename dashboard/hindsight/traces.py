@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from . import errors
@@ -28,6 +29,8 @@ class Trace:
     output_tokens: int  # With the tokens that the model spent thinking.
     cached_tokens: int
     model_id: str | None  # The mental model that the call was for, where the server says.
+    # Most calls of a refresh do not name their model, but they open with its question. See `question_digest`.
+    question_digest: str = ""
 
 
 class Traces(Resource):
@@ -52,6 +55,25 @@ class Traces(Resource):
     def all(self, bank: str, **window: Any) -> Iterator[Trace]:
         return walk(lambda offset: self.list(bank, offset=offset, **window), lambda trace: trace.id)
 
+    def kept_for(self, bank: str) -> timedelta | None:
+        """How long the server keeps a trace; None if for ever."""
+        reply = self._get(bank_path(bank, "llm-requests"), limit=1, status="none")
+        days = reply.count("retention_days") if "retention_days" in reply.data else 1
+        return timedelta(days=days) if days > 0 else None
+
+
+def question_digest(question: str) -> str:
+    """Of the first paragraph alone, because the server appends others, such as the bank's mission."""
+    opening = question.strip().partition("\n\n")[0].strip()
+    return hashlib.sha256(opening.encode(errors="replace")).hexdigest()[:16] if opening else ""
+
+
+def _asked(prompt: object) -> str:
+    for message in prompt if isinstance(prompt, list) else ():
+        if isinstance(message, dict) and message.get("role") == "user":
+            return str(message.get("content"))
+    return ""
+
 
 def _trace(row: Record) -> Trace:
     return Trace(
@@ -68,4 +90,5 @@ def _trace(row: Record) -> Trace:
         output_tokens=row.count("output_tokens") + row.count("thoughts_tokens"),
         cached_tokens=row.count("cached_tokens"),
         model_id=row.child("metadata").text("mental_model_id") or None,
+        question_digest=question_digest(_asked(row.data.get("input"))),
     )
