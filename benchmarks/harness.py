@@ -18,7 +18,7 @@ import django
 
 from tests.support import keeper, processes
 from tests.support.model import Model, ModelServer
-from tests.support.servers import Server, private_server
+from tests.support.servers import CHECKOUT, Server, private_server
 
 
 class Bench:
@@ -30,6 +30,8 @@ class Bench:
         self.quick = quick
         self.missed = []
         self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="benchmark-")))
+        #: A real git repo to work on: the one in BENCHMARK_REPO, or else this one.
+        self.repo = Path(os.environ.get("BENCHMARK_REPO") or CHECKOUT).resolve()
         self.server = self._server("hindsight")
         self.env = processes.environment(self.folder, self.server)
 

@@ -9,6 +9,7 @@ from celery import Celery
 from django import db
 from django.apps import apps
 from django.conf import settings
+from django.urls import set_script_prefix
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dashboard.settings")
 if not apps.ready:
@@ -25,6 +26,8 @@ def tick() -> None:
 
 def _with_database(function: Callable[..., None]) -> Callable[..., None]:
     def task(*args: Any) -> None:
+        # Django keeps the prefix for each thread, and sets it only in those that serve requests.
+        set_script_prefix(settings.FORCE_SCRIPT_NAME or "/")
         try:
             function(*args)
         finally:

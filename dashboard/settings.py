@@ -9,6 +9,7 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 from dashboard import environment as env
+from dashboard.access import addresses
 
 # The wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent
@@ -38,6 +39,35 @@ USE_I18N = False
 USE_TZ = True
 TIME_ZONE = "UTC"
 
+# Access
+PUBLIC_URL = addresses.public_url(env.text("DASHBOARD_PUBLIC_URL"))
+TRUSTED_PROXIES = addresses.networks(env.items("DASHBOARD_TRUSTED_PROXIES", "127.0.0.1,::1"))
+AUDIT_DAYS = env.number("DASHBOARD_AUDIT_DAYS", 365)
+if PUBLIC_URL.host:
+    ALLOWED_HOSTS.append(PUBLIC_URL.host)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.origin]
+# No setting turns login off. dashboard.access.exposure has the other things that turn it on.
+LOGIN_REQUIRED = env.flag("DASHBOARD_LOGIN") or not all(map(addresses.is_loopback, ALLOWED_HOSTS))
+FORCE_SCRIPT_NAME = PUBLIC_URL.prefix or None
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{PUBLIC_URL.prefix}/"
+if PUBLIC_URL.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = PUBLIC_URL.authority
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    # HSTS for subdomains and preloading bind a whole domain, of which we may be one path.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator", "OPTIONS": options}
+    for name, options in {
+        "MinimumLength": {"min_length": 10},
+        "CommonPassword": {},
+        "NumericPassword": {},
+        "UserAttributeSimilarity": {},
+    }.items()
+]
+
 INSTALLED_APPS = [
     "dashboard",
     "dashboard.jobs",
@@ -65,6 +95,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "dashboard.access.proxy.public_address",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -76,6 +107,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "dashboard.access.middleware.Gate",
     "dashboard.middleware.NamedErrors",
 ]
 
@@ -88,13 +120,14 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "dashboard.access.rights.context",
             ],
             "builtins": ["dashboard.templatetags.ui", "django.contrib.humanize.templatetags.humanize"],
         },
     }
 ]
 
-STATIC_URL = "static/"
+STATIC_URL = f"{PUBLIC_URL.prefix}/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 STORAGES = {

@@ -15,6 +15,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from dashboard import startup, terminal
+from dashboard.access import exposure, links
 from dashboard.jobs import scheduler, workers
 from dashboard.problems import Problem
 from dashboard.server import connection
@@ -30,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> NoReturn:
     listener = _listen(options.host, options.port)
+    exposure.listening_on(options.host)
     startup.collect_static()
     web = waitress.create_server(
         get_wsgi_application(),
@@ -38,12 +40,15 @@ def run(options: argparse.Namespace) -> NoReturn:
         max_request_body_size=MAX_REQUEST_BYTES,
         connection_limit=500,
         asyncore_use_poll=True,
+        # dashboard.access reads these, and knows whom to believe.
+        clear_untrusted_proxy_headers=False,
         ident="hindsight-dashboard",
     )
     server = start_background()
     host = "localhost" if options.host in {"127.0.0.1", "0.0.0.0", "::"} else options.host
     url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
     terminal.note(f"Hindsight: {server.label} ({server.candidate.reason})\nDashboard: {url}  (Ctrl-C stops it)")
+    links.announce_first_run(url.rstrip("/"))
     if not options.no_browser and _has_display():
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     try:

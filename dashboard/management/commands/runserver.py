@@ -6,13 +6,16 @@ from django.conf import settings
 from django.core.management.commands import runserver
 
 from dashboard import startup
+from dashboard.access import exposure, links
 from dashboard.commands.serve import start_background
 
 
 class Command(runserver.Command):
     def inner_run(self, *args: Any, **options: Any) -> None:
         serve_sources()
+        exposure.listening_on(self.addr)
         startup.migrate()
+        links.announce_first_run(f"http://localhost:{self.port}")
         start_background()
         super().inner_run(*args, **options)
 

@@ -20,7 +20,7 @@ STARTING = State("starting", "Starting the embedded server")
 
 @dataclass(frozen=True)
 class Status:
-    """`url` and `token` are set when the phase is "ready". `log` holds the steps so far, then the installer's output."""
+    """`url` and `token` are set when the phase is "ready". `log` has the steps, then the installer's output."""
 
     phase: Phase
     detail: str = ""

@@ -1,0 +1,1 @@
+"""Who may do what: login, roles, API tokens and the audit log."""

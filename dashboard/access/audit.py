@@ -1,0 +1,89 @@
+"""The log of who changed or spent what.
+
+While login is on, the middleware opens an entry for every request that needs more than a viewer's rights to write, so
+no view can forget to. The entry gets what the view told the user, and the job that it started, which knows its cost.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from django.contrib.messages import ERROR, get_messages
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+from django.http import HttpRequest, HttpResponse
+from django.urls import ResolverMatch
+
+from dashboard.access import accounts, proxy, rights
+from dashboard.access.models import Entry
+from dashboard.jobs.models import Job
+from dashboard.server import connection
+
+#: The only form fields that are logged. Any other may hold a secret or a whole page.
+NAMING_FIELDS = ("action", "bank", "name", "repo", "role", "runner", "template")
+MAX_CHARACTERS = 500
+COMMAND_LINE = "command line"
+
+_open: ContextVar[Entry | None] = ContextVar("open audit entry", default=None)
+
+
+def record(request: HttpRequest | None, action: str, **fields: str) -> Entry:
+    """Without a request, the entry is put down to the command line."""
+    known = {"address": COMMAND_LINE}
+    if request:
+        known = {
+            "user": request.user.get_username(),
+            "token": rights.of(request).token,
+            "address": proxy.client_address(request),
+        }
+    return Entry.objects.create(action=action, **{name: _clean(text) for name, text in (known | fields).items()})
+
+
+def record_request(request: HttpRequest, match: ResolverMatch, outcome: Entry.Outcome) -> Entry:
+    where = {"server": connection.current().key, "bank": match.kwargs.get("bank", ""), "path": request.path_info}
+    return record(request, match.view_name, outcome=outcome, **where)
+
+
+@contextmanager
+def watching(entry: Entry) -> Iterator[None]:
+    mark = _open.set(entry)
+    try:
+        yield
+    finally:
+        _open.reset(mark)
+
+
+def close(entry: Entry, request: HttpRequest, response: HttpResponse) -> None:
+    status = response.status_code
+    told = getattr(get_messages(request), "_queued_messages", [])
+    named = [f"{name}: {request.POST[name][:100]}" for name in NAMING_FIELDS if request.POST.get(name)]
+    said = " ".join(str(message) for message in told) or (entry.job.title if entry.job else "")
+    entry.detail = _clean(said or ", ".join(named))
+    entry.bank = _clean(entry.bank or (entry.job.bank if entry.job else "") or request.POST.get("bank", ""))
+    entry.outcome = Entry.Outcome.DONE
+    if status >= 400 or any(message.level >= ERROR for message in told):
+        entry.outcome = Entry.Outcome.REFUSED if status == 403 else Entry.Outcome.FAILED
+    entry.save()
+
+
+@receiver(post_save, sender=Job)
+def _link_job(instance: Job, created: bool, **_: Any) -> None:
+    if not created:
+        return
+    about = {"job": instance, "server": instance.server, "bank": instance.bank, "detail": _clean(instance.title)}
+    if (entry := _open.get()) is None:
+        # Only a command makes a job that is running from the first.
+        if instance.status == Job.Status.RUNNING and accounts.has_admin():
+            Entry.objects.create(action=instance.kind, address=COMMAND_LINE, **about)
+    elif entry.job is None:
+        entry.job = instance
+        entry.save(update_fields=["job"])
+    else:
+        # One request started several jobs; each has its own cost.
+        same = {name: getattr(entry, name) for name in ("user", "token", "address", "action", "path")}
+        Entry.objects.create(**same, **about)
+
+
+def _clean(text: str) -> str:
+    return text[:MAX_CHARACTERS].replace("\0", "").encode(errors="replace").decode()

@@ -1,0 +1,107 @@
+"""The gate. With login on, a request passes only if its sender holds the role that `dashboard.roles` asks for."""
+
+from urllib.parse import urlencode
+
+from django.contrib.auth.models import User
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import Resolver404, ResolverMatch, resolve, reverse
+from django.utils.functional import SimpleLazyObject
+
+from dashboard import failures, roles
+from dashboard.access import accounts, audit, exposure, rights, tokens
+from dashboard.access.models import Entry
+from dashboard.middleware import Handler
+
+READING = {"GET", "HEAD", "OPTIONS"}
+
+
+class Gate:
+    """Works before the URL is dispatched, so that even "not found" is told only to those who have signed in."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if not exposure.needs_login(request):
+            request.can = rights.OWNER  # type: ignore[attr-defined]
+            return self.get_response(request)
+        try:
+            return self._guard(request)
+        except DatabaseError as error:
+            if response := failures.from_error(request, error):
+                return response
+            raise
+
+    def _guard(self, request: HttpRequest) -> HttpResponse:
+        match = _match(request)
+        needed = roles.required(match.func, request.method or "") if match else "viewer"
+        if needed == "public":
+            # Lazy, so that the health check reads no session.
+            request.can = SimpleLazyObject(lambda: _by_session(request))  # type: ignore[attr-defined]
+            return self.get_response(request)
+
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        # A sign-on proxy in front may send a bearer token of its own, which is not ours to judge.
+        if scheme.lower() == "bearer" and secret.strip().startswith(tokens.PREFIX):
+            if not (found := tokens.check(secret.strip())):
+                return _unknown(request, "The API token is wrong, revoked or expired.")
+            request.user, can = found
+            # No browser adds this header by itself, so another site cannot forge the request.
+            request._dont_enforce_csrf_checks = True  # type: ignore[attr-defined]
+        else:
+            can = _by_session(request)
+        request.can = can  # type: ignore[attr-defined]
+
+        if not can.view:
+            return _ask_to_sign_in(request)
+        if match is None:
+            return self.get_response(request)
+        writes = request.method not in READING and needed != "viewer"
+        if refusal := _refusal(can, needed, match):
+            if writes:
+                audit.record_request(request, match, Entry.Outcome.REFUSED)
+            return failures.respond(request, "Not allowed", refusal, 403)
+        if not writes:
+            return self.get_response(request)
+        # Written first: a change that cannot be logged is not made, and a process that dies leaves its trace.
+        entry = audit.record_request(request, match, Entry.Outcome.STARTED)
+        with audit.watching(entry):
+            response = self.get_response(request)
+        audit.close(entry, request, response)
+        return response
+
+
+def _match(request: HttpRequest) -> ResolverMatch | None:
+    try:
+        return resolve(request.path_info)
+    except Resolver404:
+        return None
+
+
+def _by_session(request: HttpRequest) -> rights.Rights:
+    return rights.Rights(accounts.role_of(request.user)) if isinstance(request.user, User) else rights.NOBODY
+
+
+def _refusal(can: rights.Rights, needed: roles.Role, match: ResolverMatch) -> str:
+    if can.token and match.app_name == "access":
+        return "An API token cannot manage accounts or tokens. Sign in with a password."
+    if not can.covers(needed):
+        return f"This needs the {needed} role, and your {'token' if can.token else 'account'} has the {can.role} role."
+    return ""
+
+
+def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
+    if failures.wants_json(request):
+        return _unknown(request, "Sign in, or send an API token as 'Authorization: Bearer TOKEN'.")
+    if request.method in READING and not request.headers.get("HX-Request"):
+        return redirect(f"{reverse('access:login')}?{urlencode({'next': request.get_full_path()})}")
+    # Leaving the screen would lose what was typed on it.
+    return _unknown(request, "You are signed out. Copy anything that you have typed, then reload to sign in.")
+
+
+def _unknown(request: HttpRequest, message: str) -> HttpResponse:
+    response = failures.respond(request, "Sign in first", message, 401)
+    response["WWW-Authenticate"] = "Bearer"
+    return response

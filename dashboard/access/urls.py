@@ -1,0 +1,20 @@
+from django.urls import path
+
+from dashboard.access.views import account, entrance, log, people
+
+app_name = "access"
+urlpatterns = [
+    path("login/", entrance.login, name="login"),
+    path("logout/", entrance.logout, name="logout"),
+    path("first-run/<str:key>/", entrance.first_run, name="first_run"),
+    path("password/<str:key>/", entrance.set_password, name="set_password"),
+    path("account/", account.show, name="account"),
+    path("account/password/", account.change_password, name="change_password"),
+    path("account/tokens/", account.create_token, name="create_token"),
+    path("account/tokens/<int:token_id>/revoke/", account.revoke_token, name="revoke_token"),
+    path("people/", people.listing, name="people"),
+    path("people/<int:user_id>/", people.person, name="person"),
+    path("people/<int:user_id>/reset/", people.reset, name="reset"),
+    path("people/<int:user_id>/remove/", people.remove, name="remove"),
+    path("audit/", log.entries, name="log"),
+]

@@ -1,0 +1,52 @@
+"""The audit log, for admins."""
+
+from dataclasses import dataclass
+
+from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from dashboard import failures, roles
+from dashboard.access.models import Entry
+
+PAGE_SIZE = 100
+FIELDS = ("at", "user", "token", "address", "action", "server", "bank", "path", "detail", "outcome", "spend")
+
+
+@dataclass
+class Total:
+    user: str
+    runs: int = 0
+    usd: float = 0
+    tokens: int = 0
+
+
+def _totals(entries: QuerySet[Entry]) -> list[Total]:
+    totals: dict[str, Total] = {}
+    for user, spend in entries.filter(job__result__has_key="spend").values_list("user", "job__result__spend"):
+        if isinstance(spend, dict) and (tokens := spend.get("input_tokens", 0) + spend.get("output_tokens", 0)):
+            total = totals.setdefault(user, Total(user))
+            total.runs += 1
+            total.usd += spend.get("usd") or 0
+            total.tokens += tokens
+    return sorted(totals.values(), key=lambda total: -total.usd)
+
+
+@roles.admin
+@require_safe
+def entries(request: HttpRequest) -> HttpResponse:
+    user, words = (request.GET.get(name, "").replace("\0", "").strip()[:200] for name in ("user", "q"))
+    found = Entry.objects.order_by("-pk")
+    if user:
+        found = found.filter(user=user)
+    for word in words.split():
+        found = found.filter(Q(action__icontains=word) | Q(bank__icontains=word) | Q(detail__icontains=word))
+    page = Paginator(found.select_related("job"), PAGE_SIZE).get_page(request.GET.get("page"))
+    if failures.wants_json(request):
+        rows = [{name: getattr(entry, name) for name in FIELDS} for entry in page]
+        return JsonResponse({"entries": rows, "page": page.number, "pages": page.paginator.num_pages})
+    users = Entry.objects.exclude(user="").order_by("user").values_list("user", flat=True).distinct()
+    context = {"entries": page, "totals": _totals(found), "users": users, "chosen": user, "words": words}
+    return render(request, "access/log.html", context)
