@@ -42,6 +42,7 @@ def create() -> Celery:
     celery.conf.update(
         broker_url=settings.CELERY_BROKER_URL,
         broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
         broker_transport_options={"polling_interval": 0.1} if settings.CELERY_BROKER_URL == "memory://" else {},
         task_default_queue="short",
         task_queues={"short": {}, "explore": {}},

@@ -66,7 +66,7 @@ def start_background() -> connection.Connection:
     return server
 
 
-def shut_down() -> NoReturn:
+def shut_down(status: int = 0) -> NoReturn:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
     try:
@@ -74,7 +74,7 @@ def shut_down() -> NoReturn:
     finally:
         connection.release()
     # A normal exit would wait for each pool thread, and one may sit in a long call to the server.
-    os._exit(0)
+    os._exit(status)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -12,6 +12,7 @@ from dashboard.jobs.models import Job
 
 logger = logging.getLogger(__name__)
 
+QUEUES = ("short", "explore")
 SHORT_THREADS = 6
 GRACE_SECONDS = 5
 
@@ -32,22 +33,34 @@ def stop() -> None:
         running.abandon(job)
 
 
+def consume(queue: str) -> threading.Thread:
+    """Start a Celery worker for one queue, in a thread of this process."""
+    from dashboard import celery
+
+    worker = celery.create().WorkController(
+        hostname=queue,
+        queues=[queue],
+        concurrency={"short": SHORT_THREADS, "explore": settings.EXPLORE_WORKERS}[queue],
+        pool_cls="threads",
+        # With a limit, the memory broker delivers the next message only at its 2 s drain time-out. Without one, a
+        # worker on a real broker would hoard what the others could be doing.
+        prefetch_multiplier=0 if settings.CELERY_BROKER_URL == "memory://" else 1,
+        # Celery has one event loop a process, which two workers cannot share.
+        use_eventloop=False,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    )
+    thread = threading.Thread(target=worker.start, name=f"{queue} worker", daemon=True)
+    thread.start()
+    return thread
+
+
 def _schedule() -> None:
     from dashboard import celery
 
-    for queue, threads in {"short": SHORT_THREADS, "explore": settings.EXPLORE_WORKERS}.items():
-        worker = celery.create().WorkController(
-            hostname=queue,
-            queues=[queue],
-            concurrency=threads,
-            pool_cls="threads",
-            # With a limit, the memory broker delivers the next message only at its 2 s drain time-out.
-            prefetch_multiplier=0,
-            without_gossip=True,
-            without_heartbeat=True,
-            without_mingle=True,
-        )
-        threading.Thread(target=worker.start, name=f"{queue} worker", daemon=True).start()
+    for queue in QUEUES:
+        consume(queue)
     while not running.stopping.is_set():
         try:
             celery.tick()
