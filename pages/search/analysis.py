@@ -65,6 +65,8 @@ def indexed(text: str) -> str:
 def _forms(token: str) -> tuple[str, str]:
     pieces = [folded[:MAX_WORD] for piece in token.split("_") if (folded := fold(piece))]
     others = ["".join(pieces)[:MAX_WORD]] if len(pieces) > 1 else []
+    if pieces and token.startswith("_"):
+        others.append(fold(token)[:MAX_WORD])
     if len(token) <= MAX_WORD and not _HASH.fullmatch(token) and token[0] < "\u0590":
         others += [part for part in parts(token) if part not in pieces]
     return " ".join(pieces), " ".join(f"{GAP} {other}" for other in others)

@@ -13,7 +13,7 @@ from pages.search.entries import SCHEMA, folder_words
 from pages.search.passages import Needle
 from pages.search.query import COMMON_WORDS, Query, Term
 
-MAX_COMPLETIONS = 16
+MAX_COMPLETIONS = 32
 #: Only so many unknown words of one query are respelled, since each takes a walk through the index's words.
 MAX_RESPELLED = 4
 #: A beginning this long says which word is meant, so a rare completion may count as much as its rarity suggests.
@@ -35,6 +35,8 @@ class Plan:
     partial: bool = False
     #: Each word that no page holds, and the one searched for instead.
     respelled: dict[str, str] = field(default_factory=dict)
+    #: Where the query is one word that may be unfinished: the longer words that it begins, the rarest first.
+    completions: list[str] = field(default_factory=list)
 
 
 def plan(searcher: Searcher, query: Query, banks: Sequence[str] | None) -> Plan:
@@ -57,15 +59,15 @@ def one_of(name: str, values: Sequence[object]) -> Clause:
     return unscored(Clause.term_set_query(SCHEMA, name, values))
 
 
-def _word(name: str, word: str, weight: float = 1.0) -> Clause:
+def word_in(name: str, word: str, weight: float = 1.0) -> Clause:
     return Clause.boost_query(Clause.term_query(SCHEMA, name, word, "freq"), weight)
 
 
 def _phrase(name: str, words: Sequence[str]) -> Clause:
-    return Clause.phrase_query(SCHEMA, name, [*words]) if len(words) > 1 else _word(name, words[0])
+    return Clause.phrase_query(SCHEMA, name, [*words]) if len(words) > 1 else word_in(name, words[0])
 
 
-def _beginning(name: str, prefix: str, points: float) -> Clause:
+def beginning(name: str, prefix: str, points: float) -> Clause:
     return Clause.const_score_query(Clause.fuzzy_term_query(SCHEMA, name, prefix, distance=0, prefix=True), points)
 
 
@@ -79,6 +81,7 @@ class _Planner:
         self.query = query
         self.needles: list[Needle] = []
         self.respelled: dict[str, str] = {}
+        self.completions: list[str] = []
         self.respellings_left = MAX_RESPELLED
         self.filters = [] if banks is None else [one_of("bank", banks)]
         self.filters += [one_of("tags", [analysis.label(tag)]) for tag in query.tags]
@@ -88,7 +91,7 @@ class _Planner:
     def plan(self) -> Plan:
         quoted = [self._quoted(words) for words in self.query.phrases]
         scope = all_of(*self.filters, *quoted) if self.filters or quoted else unscored(Clause.all_query())
-        made = Plan(scope, unscored(scope), self.needles, respelled=self.respelled)
+        made = Plan(scope, unscored(scope), self.needles, respelled=self.respelled, completions=self.completions)
         if self.query.is_sentence:
             made.clause = all_of(scope, any_of(*self._sentence()))
         elif terms := [self._keyword(term) for term in self.query.terms]:
@@ -117,7 +120,7 @@ class _Planner:
 
     def _stemmed(self, word: str, name_weight: float = NAME) -> Clause:
         stem = analysis.stem(word)
-        return any_of(_word("stems", stem), _word("name", stem, name_weight), _word("headings", stem, HEADING))
+        return any_of(word_in("stems", stem), word_in("name", stem, name_weight), word_in("headings", stem, HEADING))
 
     def _sentence(self) -> list[Clause]:
         """Plain BM25 over stems. Paths and the like count by their words, and once more where they stand whole."""
@@ -139,6 +142,10 @@ class _Planner:
         return clauses
 
     def _keyword(self, term: Term) -> Clause:
+        clause = self._spellings(term)
+        return any_of(clause, beginning("words", term.private, NAME_POINTS)) if term.private else clause
+
+    def _spellings(self, term: Term) -> Clause:
         whole = "".join(term.words)[: analysis.MAX_WORD]
         if analysis.is_unspaced(whole):
             return self._quoted(term.words)
@@ -156,19 +163,19 @@ class _Planner:
         *first, last = term.words
         whole = "".join(term.words)
         self._mark(whole, term.words, 0.7, prefix=True)
-        exact = _best([self._quoted(term.words), _word("words", whole)])
+        exact = _best([self._quoted(term.words), word_in("words", whole)])
         # A phrase prefix tries only 50 completions, too few for a letter or two.
         begun = (
             Clause.phrase_prefix_query(SCHEMA, "words", [*term.words])
             if len(last) > 3
             else Clause.regex_phrase_query(SCHEMA, "words", [*map(re.escape, first), f"{re.escape(last)}.*"])
         )
-        return any_of(exact, Clause.const_score_query(any_of(begun, _beginning("words", whole, 1.0)), 1.0))
+        return any_of(exact, Clause.const_score_query(any_of(begun, beginning("words", whole, 1.0)), 1.0))
 
     def _single(self, word: str, *, unfinished: bool) -> list[Clause]:
         """The ways in which a page may hold the word. The best one counts."""
         self._mark(word, [word], 1.0, stemmed=True)
-        exact = _word("words", word)
+        exact = word_in("words", word)
         clauses = [any_of(self._stemmed(word), exact, Clause.const_score_query(exact, EXACT_POINTS))]
         known = self._exists(exact)
         if unfinished or not known:
@@ -180,19 +187,21 @@ class _Planner:
 
     def _completions(self, prefix: str) -> list[Clause]:
         self._mark(prefix, [prefix], 0.5, prefix=True)
-        in_name = _beginning("name", prefix, NAME_POINTS)
+        in_name = beginning("name", prefix, NAME_POINTS)
         if len(prefix) == 1:
             return [in_name]
         words = [word for word, _ in self.searcher.terms_with_prefix("words", prefix, limit=MAX_COMPLETIONS)]
         if not words:
             return []
-        usual = self._rarity(words[0])
-        clauses = [
-            _word("words", word, COMPLETED * (1 if len(prefix) >= TELLING_PREFIX else usual / self._rarity(word)))
-            for word in words
-        ]
+        if len(prefix) < TELLING_PREFIX:
+            usual = self._rarity(words[0])
+            clauses = [word_in("words", word, COMPLETED * usual / self._rarity(word)) for word in words]
+        else:
+            clauses = [word_in("words", word, COMPLETED) for word in words]
+            if len(self.query.terms) == 1 and not self.query.phrases:
+                self.completions += [word for word in reversed(words) if word != prefix]
         if len(words) == MAX_COMPLETIONS:
-            clauses.append(_beginning("words", prefix, 0.01))
+            clauses.append(beginning("words", prefix, 0.01))
         return [any_of(_best(clauses), in_name)]
 
     def _respellings(self, word: str, *, unfinished: bool, only_swaps: bool = False) -> list[Clause]:
@@ -201,14 +210,14 @@ class _Planner:
         self.respellings_left -= 1
         guesses = spelling.guesses(self.searcher, word, unfinished=unfinished)
         for group in [spelling.swaps(self.searcher, word)] if only_swaps else guesses:
-            if found := [guess for guess in group if self._exists(_word("words", guess))]:
+            if found := [guess for guess in group if self._exists(word_in("words", guess))]:
                 if not only_swaps:
                     self.respelled[word] = found[0]
                 clauses = []
                 for guess in found:
                     weight = SWAPPED if spelling.is_swap(word, guess) else RESPELLED
                     self._mark(word, [guess], weight, stemmed=not only_swaps)
-                    exact = _word("words", guess)
+                    exact = word_in("words", guess)
                     clause = exact if only_swaps else any_of(self._stemmed(guess), exact)
                     clauses.append(Clause.boost_query(clause, weight))
                 return clauses

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, islice
-from os.path import commonprefix
 from typing import NamedTuple
 
 from pages.search import analysis
@@ -39,7 +38,9 @@ class Needle:
         word = self.words[0]
         if not self.stemmed:
             return word
-        root = commonprefix([word, analysis.stem(word)])
+        root = analysis.stem(word)
+        while not word.startswith(root):
+            root = root[:-1]
         return (root[:-1] if len(root) > 3 and root[-1] in "eiy" else root) or word
 
     @cached_property
@@ -76,13 +77,13 @@ def best(sections: Sequence[tuple[str, str, str]], needles: Sequence[Needle]) ->
 
     def worth(at: int) -> float:
         section = bisect_right(starts, matches[at].start)
-        limit = min(matches[at].start + LENGTH - LEAD, starts[section])
+        limit = min(matches[at].start + LENGTH - 2 * LEAD, starts[section])
         weights: dict[str, float] = {}
         for match in matches[at : at + 12]:
             if match.start < limit:
                 weights[match.group] = max(match.weight, weights.get(match.group, 0))
         in_heading = matches[at].start < starts[section - 1] + len(sections[section - 1][1])
-        return sum(weights.values()) * (1.1 if in_heading else 1)
+        return sum(weights.values()) * (1.1 if in_heading else 1) + matches[at].weight / 100
 
     first = matches[max(range(len(matches)), key=worth)]
     at = bisect_right(starts, first.start) - 1

@@ -34,6 +34,8 @@ class Term:
     parts: tuple[str, ...] = ()
     #: The last thing typed, so it may be half a word.
     unfinished: bool = False
+    #: With its underscores, if it begins with one: `__init__` is more than `init`.
+    private: str = ""
 
 
 @dataclass(frozen=True)
@@ -109,5 +111,6 @@ def _terms(chunk: str, *, unfinished: bool) -> list[Term]:
             terms += [Term(pair) for pair in pairwise(words)] or [Term((word,)) for word in words]
         elif words:
             parts = tuple(dict.fromkeys(analysis.parts(text)))
-            terms.append(Term(tuple(words[:MAX_TERMS]), parts[:8], unfinished and at == len(runs)))
+            private = analysis.fold(text) if text.startswith("_") and len(tokens) == 1 else ""
+            terms.append(Term(tuple(words[:MAX_TERMS]), parts[:8], unfinished and at == len(runs), private))
     return terms
