@@ -51,3 +51,5 @@ attention: Hook[[Connection], Attention] = Hook()
 destinations: Hook[[Connection], Destination] = Hook()
 #: Pairs of a bank's id and its number of pages, for the banks whose tree we hold.
 page_counts: Hook[[Connection], tuple[str, int]] = Hook()
+#: Given a bank and a page's id: functions that turn the page's inline code into a URL, or None.
+code_links: Hook[[Connection, str, str], Callable[[str], str | None]] = Hook()

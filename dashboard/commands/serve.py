@@ -1,6 +1,7 @@
 """`serve`: the web server, with the workers and the embedded server where they are needed."""
 
 import argparse
+import contextlib
 import errno
 import os
 import signal
@@ -51,10 +52,8 @@ def run(options: argparse.Namespace) -> NoReturn:
     links.announce_first_run(url.rstrip("/"))
     if not options.no_browser and _has_display():
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-    try:
+    with contextlib.suppress(KeyboardInterrupt):
         web.run()
-    except KeyboardInterrupt:
-        pass
     shut_down()
 
 

@@ -1,0 +1,72 @@
+"""Our dialect: CommonMark without raw HTML, with tables, strikethrough and `[[page:id]]` links."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+#: Longer text is not parsed: it is shown as it is, and counts as one section.
+MAX_CHARACTERS = 1_000_000
+_PAGE_LINK = re.compile(r"\[\[page: ?([\w.-]{1,100})(?:\|([^\[\]\n]{1,300}))?\]\]")
+
+
+@dataclass(frozen=True)
+class Section:
+    """A heading and the Markdown under it. The text before the first heading has level 0 and no anchor."""
+
+    level: int
+    title: str
+    anchor: str
+    text: str
+
+
+def _page_link(state: StateInline, silent: bool) -> bool:
+    # A silent call comes from the scan of a link's label, which would give up on meeting a link inside it.
+    if silent or not (match := _PAGE_LINK.match(state.src, state.pos, state.posMax)):
+        return False
+    token = state.push("page_link", "", 0)
+    token.info, token.content = match[1], match[2] or ""
+    state.pos = match.end()
+    return True
+
+
+PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": 60}).enable(["table", "strikethrough"])
+PARSER.inline.ruler.before("link", "page_link", _page_link)
+
+
+def headings(tokens: Sequence[Token]) -> Iterator[tuple[Token, str, str]]:
+    """Each heading's opening token, plain title and anchor. The anchors are GitHub's, so that links to them hold."""
+    taken: dict[str, int] = {}
+    for at, token in enumerate(tokens):
+        if token.type == "heading_open":
+            title = "".join(child.content for child in tokens[at + 1].children or ()).strip()
+            anchor = stem = re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-")[:120] or "section"
+            while anchor in taken:
+                taken[stem] += 1
+                anchor = f"{stem}-{taken[stem]}"
+            taken[anchor] = 0
+            # The prefix keeps a heading from taking the id of a part of the screen.
+            yield token, title, f"s-{anchor}"
+
+
+def sections(text: str) -> list[Section]:
+    lines = re.split(r"\r\n?|\n", text)
+    found = []
+    level, title, anchor, start = 0, "", "", 0
+    for token, next_title, next_anchor in headings(PARSER.parse(text) if len(text) <= MAX_CHARACTERS else []):
+        begin, end = token.map or (start, start)
+        found.append(Section(level, title, anchor, "\n".join(lines[start:begin]).strip()))
+        level, title, anchor, start = int(token.tag[1]), next_title, next_anchor, end
+    found.append(Section(level, title, anchor, "\n".join(lines[start:]).strip()))
+    return [section for section in found if section.level or section.text]
+
+
+def page_references(text: str) -> list[str]:
+    """The ids that the text links to, each once. Code holds no links."""
+    if "[[page:" not in text or len(text) > MAX_CHARACTERS:
+        return []
+    spans = (span for block in PARSER.parse(text) for span in block.children or ())
+    return list(dict.fromkeys(span.info for span in spans if span.type == "page_link"))

@@ -1,0 +1,179 @@
+"""markdown-it, then bleach. What we make ourselves (code, diagrams, page links) is slotted in after both."""
+
+import re
+import secrets
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+from typing import Literal
+
+import bleach
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it.token import Token
+
+from dashboard.markdown import blocks
+from dashboard.markdown.parsing import MAX_CHARACTERS, PARSER, headings
+
+#: Gives the name and URL of the page with this id, or None if there is none.
+PageLink = Callable[[str], tuple[str, str] | None]
+#: Gives the URL that this inline code should link to, or None.
+CodeLink = Callable[[str], str | None]
+
+CACHE_CHARACTERS = 4_000_000
+_HEADINGS = {f"h{level}" for level in range(2, 7)}
+_TAGS = {*_HEADINGS, *"a blockquote br code em hr li ol p s strong table tbody td th thead tr ul".split()}  # noqa: SIM905
+_ATTRIBUTES = {"a": ["href", "title", "rel"], "ol": ["start"], "td": ["class"], "th": ["class"]}
+_ATTRIBUTES |= {tag: ["id"] for tag in _HEADINGS}
+_SCROLLING = '<div class="scroll" tabindex="0"><table>'
+
+
+@dataclass(frozen=True)
+class Heading:
+    depth: int
+    title: str
+    anchor: str
+
+
+@dataclass(frozen=True)
+class Rendered:
+    html: SafeString
+    outline: tuple[Heading, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Link:
+    """Resolved at each view, since pages are renamed while the text that names them stays the same."""
+
+    kind: Literal["page", "code"]
+    target: str
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class _Draft:
+    parts: list[str | _Link]
+    outline: tuple[Heading, ...]
+    size: int
+
+
+_drafts: OrderedDict[tuple[str, str], _Draft] = OrderedDict()
+_lock = threading.Lock()
+
+
+def render(
+    text: str, *, title: str = "", page_link: PageLink | None = None, code_link: CodeLink | None = None
+) -> Rendered:
+    """Headings start at h2, under the screen's own title. An opening heading that repeats `title` is left out."""
+    draft = _cached_draft(text, title)
+    html = "".join(part if isinstance(part, str) else _resolve(part, page_link, code_link) for part in draft.parts)
+    return Rendered(mark_safe(html), draft.outline)
+
+
+def _cached_draft(text: str, title: str) -> _Draft:
+    with _lock:
+        if draft := _drafts.get((text, title)):
+            _drafts.move_to_end((text, title))
+            return draft
+    draft = _draft(text, title)
+    with _lock:
+        _drafts[text, title] = draft
+        size = sum(kept.size for kept in _drafts.values())
+        while size > CACHE_CHARACTERS:
+            size -= _drafts.popitem(last=False)[1].size
+    return draft
+
+
+def _draft(text: str, title: str) -> _Draft:
+    if len(text) > MAX_CHARACTERS:
+        note = f"<p><em>This text is longer than {MAX_CHARACTERS:,} characters, so it is shown unformatted.</em></p>"
+        return _Draft([note, blocks.code(text, "")], (), 2 * len(text))
+    tokens = PARSER.parse(text.removeprefix("\ufeff"))
+    outline = _arrange_headings(tokens, title)
+    slots = _Slots()
+    drawings = blocks.diagrams([token.content for token in tokens if _language(token) == "mermaid"])
+    for token in tokens:
+        if token.type in {"fence", "code_block"}:
+            is_diagram = _language(token) == "mermaid"
+            slots.fill(token, drawings[token.content] if is_diagram else blocks.code(token.content, _language(token)))
+        elif alignment := token.attrs.pop("style", ""):
+            token.attrs["class"] = str(alignment).removeprefix("text-align:")
+        elif token.children:
+            _arrange_spans(token.children, slots)
+    html = bleach.clean(
+        PARSER.renderer.render(tokens, PARSER.options, {}), _TAGS, _ATTRIBUTES, protocols={"http", "https", "mailto"}
+    )
+    parts = slots.split(html.replace("<table>", _SCROLLING).replace("</table>", "</table></div>"))
+    return _Draft(parts, outline, 1000 + len(text) + sum(len(p) if isinstance(p, str) else 100 for p in parts))
+
+
+class _Slots:
+    """Carries our own HTML through bleach as words that the text cannot guess."""
+
+    def __init__(self) -> None:
+        self._word = secrets.token_hex(6)
+        self._contents: list[str | _Link] = []
+
+    def fill(self, token: Token, content: str | _Link) -> None:
+        token.type, token.content, token.children = "text", f"{self._word}{len(self._contents)}z", None
+        self._contents.append(content)
+
+    def split(self, html: str) -> list[str | _Link]:
+        pieces = re.split(rf"{self._word}(\d+)z", html)
+        return [self._contents[int(piece)] if at % 2 else piece for at, piece in enumerate(pieces)]
+
+
+def _language(token: Token) -> str:
+    return next(iter(token.info.lower().split()), "") if token.type == "fence" else ""
+
+
+def _arrange_headings(tokens: list[Token], title: str) -> tuple[Heading, ...]:
+    """Number the levels without gaps, as screen readers expect, whatever the text skipped."""
+    found = list(headings(tokens))
+    if found and found[0][0] is tokens[0] and found[0][1].casefold() == title.strip().casefold():
+        del found[0], tokens[:3]
+    closers = (token for token in tokens if token.type == "heading_close")
+    outline: list[Heading] = []
+    above: list[str] = []
+    for (token, text, anchor), closer in zip(found, closers, strict=True):
+        above = [*(tag for tag in above if tag < token.tag), token.tag]
+        token.tag = closer.tag = f"h{min(len(above) + 1, 6)}"
+        token.attrs["id"] = anchor
+        if len(above) <= 2 and text:
+            outline.append(Heading(len(above), text, anchor))
+    return tuple(outline)
+
+
+def _arrange_spans(spans: list[Token], slots: _Slots) -> None:
+    in_link = False
+    for span in spans:
+        if span.type == "link_open":
+            in_link = True
+            href = str(span.attrs["href"])
+            if href.startswith("#"):
+                span.attrs["href"] = href if href.startswith("#s-") else f"#s-{href[1:]}"
+            else:
+                span.attrs["rel"] = "nofollow noreferrer"
+        elif span.type == "link_close":
+            in_link = False
+        elif span.type == "image":
+            # Loading it would tell its host who reads the page, and when.
+            label, source = escape(f"Image: {span.content}" if span.content else "Image"), str(span.attrs["src"])
+            linked = not in_link and source.lower().startswith(("http://", "https://"))
+            slots.fill(span, f'<a href="{escape(source)}" rel="nofollow noreferrer">{label}</a>' if linked else label)
+        elif span.type == "page_link":
+            slots.fill(span, escape(span.content or span.info) if in_link else _Link("page", span.info, span.content))
+        elif span.type == "code_inline" and not in_link:
+            slots.fill(span, _Link("code", span.content))
+
+
+def _resolve(link: _Link, page_link: PageLink | None, code_link: CodeLink | None) -> str:
+    if link.kind == "code":
+        code = f"<code>{escape(link.target)}</code>"
+        url = code_link(link.target) if code_link else None
+        safe = url and url.startswith(("http://", "https://", "/"))
+        return f'<a class="citation" href="{escape(url)}" rel="noreferrer">{code}</a>' if url and safe else code
+    if page_link and (page := page_link(link.target)):
+        return f'<a href="{escape(page[1])}">{escape(link.label or page[0])}</a>'
+    return f'<span class="dead-link">{escape(link.label or link.target)} (no such page)</span>'

@@ -1,0 +1,37 @@
+"""The URLs of a bank's pages and folders, and a page's text with its links resolved."""
+
+from urllib.parse import quote
+
+from django.urls import reverse
+
+from dashboard import hooks, markdown
+from dashboard.hindsight.knowledge import Node
+from dashboard.server.connection import Connection
+from pages.tree import Tree
+
+
+class Links:
+    """Resolves the bank's URL once, which matters in a list of hundreds."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self.bank_url = reverse("pages:bank", args=[tree.bank])
+
+    def url(self, node: Node) -> str:
+        return f"{self.bank_url}{node.kind}s/{quote(node.id, safe='')}/"
+
+    def page_link(self, node_id: str) -> tuple[str, str] | None:
+        """For `markdown.render`."""
+        node = self._tree.nodes.get(node_id)
+        return (node.name, self.url(node)) if node else None
+
+
+def render_page(connection: Connection, tree: Tree, node: Node, text: str) -> markdown.Rendered:
+    """A text as it reads on this page."""
+    linkers = hooks.code_links.collect(connection, tree.bank, node.id)
+
+    def code_link(code: str) -> str | None:
+        return next(filter(None, (linker(code) for linker in linkers)), None)
+
+    page_link = Links(tree).page_link
+    return markdown.render(text, title=node.name, page_link=page_link, code_link=code_link if linkers else None)

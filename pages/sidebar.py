@@ -1,0 +1,52 @@
+"""The tree beside a page. It is built here because a template would take ten times as long over its rows."""
+
+from html import escape
+
+from django.utils.safestring import SafeString, mark_safe
+
+from dashboard.hindsight.knowledge import Node
+from dashboard.templatetags.ui import icon
+from pages.links import Links
+from pages.tree import Tree
+
+#: A tree up to this size is drawn open. In a larger one, a closed folder's rows are fetched when it is opened.
+ALL_OPEN = 60
+MAX_ROWS_PER_FOLDER = 150
+
+
+class Sidebar:
+    def __init__(self, tree: Tree, current: Node | None = None) -> None:
+        self._tree, self._current, self._links = tree, current, Links(tree)
+        self._trail = {node.id for node in [*tree.ancestors(current.id), current]} if current else set()
+
+    def rows(self, folder: Node | None = None) -> SafeString:
+        """The <li> elements of a folder, or of the root. A long folder shows those around the current page."""
+        children = self._tree.children(folder.id if folder else None)
+        at = next((at for at, node in enumerate(children) if node.id in self._trail), 0)
+        start = max(0, min(at - MAX_ROWS_PER_FOLDER // 2, len(children) - MAX_ROWS_PER_FOLDER))
+        shown = children[start : start + MAX_ROWS_PER_FOLDER]
+        rows = [self._row(node) for node in shown]
+        if len(shown) < len(children):
+            url = escape(self._links.url(folder) if folder else self._links.bank_url)
+            rows.append(f'<li><a class="more" href="{url}">{len(children) - len(shown):,} more…</a></li>')
+        return mark_safe("".join(rows) or '<li class="more">Empty</li>')
+
+    def _row(self, node: Node) -> str:
+        url, name = escape(self._links.url(node)), escape(node.name.strip() or "(no name)")
+        current = ' aria-current="page"' if self._current and node.id == self._current.id else ""
+        link = f'<a href="{url}" data-node="{escape(node.id)}" data-kind="{node.kind}"{current}><span>{name}</span>'
+        if node.kind == "page":
+            return f"<li>{link}{_freshness(node)}</a></li>"
+        if node.id in self._trail or len(self._tree.nodes) <= ALL_OPEN:
+            state, rows = "open", str(self.rows(node))
+        else:
+            state = f'hx-get="{url}rows/" hx-trigger="toggle once" hx-target="find ul"'
+            rows = f'<li><a class="more" href="{url}">Open folder…</a></li>'
+        summary = f'<summary aria-label="Contents of {name}"></summary>'
+        return f"<li>{link}</a><details {state}>{summary}<ul>{rows}</ul></details></li>"
+
+
+def _freshness(node: Node) -> str:
+    if node.failed_at:
+        return f'<small class="bad">{icon("circle-x")}failed</small>'
+    return f'<small class="warn">{icon("clock")}stale</small>' if node.is_stale else ""

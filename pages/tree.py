@@ -1,0 +1,68 @@
+"""A bank's folders and pages at one moment."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Self
+
+from dashboard.hindsight.knowledge import Node
+
+
+class Tree:
+    """Shared between threads, so treat it and its nodes as read-only."""
+
+    def __init__(self, bank: str, nodes: Iterable[Node], digest: str = "") -> None:
+        self.bank = bank
+        self.digest = digest
+        self.fetched_at: datetime | None = None
+        #: Set when this is the last copy of a tree that the server cannot give just now.
+        self.error = ""
+        self.nodes = {node.id: node for node in nodes}
+        children = defaultdict(list)
+        for node in sorted(self.nodes.values(), key=lambda node: (node.kind == "page", node.name.casefold())):
+            children[node.parent_id if node.parent_id in self.nodes else None].append(node)
+        self._children = dict(children)
+        #: In the order of the sidebar.
+        self.pages = [node for node in self.descendants(None) if node.kind == "page"]
+
+    def as_of(self, fetched_at: datetime | None, error: str = "") -> Self:
+        tree = copy.copy(self)
+        tree.fetched_at, tree.error = fetched_at, error
+        return tree
+
+    def children(self, node_id: str | None) -> list[Node]:
+        """Folders first, then pages, each by name. None is the root."""
+        return self._children.get(node_id, [])
+
+    def descendants(self, node_id: str | None) -> list[Node]:
+        """Everything under a node, each folder before its contents."""
+        found, pending = [], self.children(node_id)[::-1]
+        while pending:
+            found.append(node := pending.pop())
+            pending += self.children(node.id)[::-1]
+        return found
+
+    def ancestors(self, node_id: str) -> list[Node]:
+        """The folders above a node, outermost first."""
+        found: list[Node] = []
+        node = self.nodes[node_id]
+        while node.parent_id in self.nodes and len(found) < len(self.nodes):
+            found.append(node := self.nodes[node.parent_id])
+        return found[::-1]
+
+    def path(self, node_id: str) -> str:
+        return "/".join(node.name for node in [*self.ancestors(node_id), self.nodes[node_id]])
+
+    def find(self, path: str) -> Node | None:
+        """The node at "Folder/Page", in any letter case. Names may hold slashes, and a page beats a folder."""
+        found = list(self._under(None, path.casefold())) or list(self._under(None, path.strip("/").casefold()))
+        return min(found, key=lambda node: (node.kind != "page", self.path(node.id) != path), default=None)
+
+    def _under(self, parent_id: str | None, path: str) -> Iterator[Node]:
+        for node in self.children(parent_id):
+            name = node.name.casefold()
+            if path == name:
+                yield node
+            elif path.startswith(f"{name}/"):
+                yield from self._under(node.id, path[len(name) + 1 :])

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from pages import views
+
+app_name = "pages"
+urlpatterns = [
+    path("banks/<str:bank>/", views.folder, name="bank"),
+    path("banks/<str:bank>/folders/<str:node_id>/", views.folder, name="folder"),
+    path("banks/<str:bank>/folders/<str:node_id>/rows/", views.rows, name="rows"),
+    path("banks/<str:bank>/pages/<str:node_id>/", views.page, name="page"),
+]

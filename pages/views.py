@@ -1,0 +1,102 @@
+"""The reader. An open screen polls its own URL with ?seen=, and gets only the parts that have changed."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from dashboard.hindsight import errors
+from dashboard.hindsight.knowledge import Node
+from dashboard.server import connection
+from pages import copies, listing, packing, trees
+from pages.links import render_page
+from pages.models import PageCopy
+from pages.sidebar import Sidebar
+from pages.tree import Tree
+
+#: Half the polling interval, so that every poll of a lone tab reaches the server.
+POLL_MAX_AGE_SECONDS = 5
+
+
+@require_safe
+def folder(request: HttpRequest, bank: str, node_id: str | None = None) -> HttpResponse:
+    tree = trees.get(connection.current(), bank, _max_age(request))
+    node = None
+    if node_id:
+        tree, node = _locate(tree, node_id, "folder")
+    state = _state(tree, tree.digest, tree.error)
+    if request.GET.get("seen") == state:
+        return HttpResponse(status=204)
+    return _screen(request, "folder", tree, node, state, listing=listing.build(tree, node, request.GET))
+
+
+@require_safe
+def page(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
+    tree, node = _locate(trees.get(connection.current(), bank, _max_age(request)), node_id, "page")
+    copy = _text(tree, node, _max_age(request))
+    state = _state(tree, packing.digest(copy.digest, repr(node)), tree.error or copy.error)
+    if request.GET.get("seen") == state:
+        return HttpResponse(status=204)
+    text = render_page(connection.current(), tree, node, copy.body)
+    return _screen(request, "page", tree, node, state, page=copy, text=text)
+
+
+@require_safe
+def rows(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
+    tree, node = _locate(trees.get(connection.current(), bank), node_id, "folder")
+    return HttpResponse(Sidebar(tree).rows(node))
+
+
+def _max_age(request: HttpRequest) -> float:
+    return POLL_MAX_AGE_SECONDS if "seen" in request.GET else trees.MAX_AGE_SECONDS
+
+
+def _locate(tree: Tree, node_id: str, kind: str) -> tuple[Tree, Node]:
+    if node_id not in tree.nodes:
+        if tree.error:
+            raise errors.Unreachable(tree.error)
+        # An agent may have made it a moment ago and handed out the link.
+        tree = trees.get(connection.current(), tree.bank, max_age=0)
+    node = tree.nodes.get(node_id)
+    if node is None or node.kind != kind:
+        raise Http404(f"The bank “{tree.bank}” has no such {kind}. It may have been deleted.")
+    return tree, node
+
+
+def _text(tree: Tree, node: Node, max_age: float) -> PageCopy:
+    server = connection.current()
+    if tree.error and (copy := copies.held(server, tree.bank, node.id)):
+        copy.error = tree.error
+        return copy
+    return copies.get(server, tree.bank, node.id, max_age)
+
+
+def _state(tree: Tree, content: str, error: str) -> str:
+    return f"{tree.digest}.{content}.{packing.digest(error) if error else ''}"
+
+
+def _screen(request: HttpRequest, name: str, tree: Tree, node: Node | None, state: str, **context: Any) -> HttpResponse:
+    copy = context.get("page")
+    seen = request.GET.get("seen", "").split(".")
+    polled = len(seen) == 3 and bool(request.headers.get("HX-Request"))
+    query = request.GET.copy()
+    query["seen"] = state
+    context |= {
+        "bank": tree.bank,
+        "tab": "pages",
+        "tree": tree,
+        "node": node,
+        "trail": tree.ancestors(node.id) if node else [],
+        "sidebar": Sidebar(tree, node),
+        "poll_query": query.urlencode(),
+        "outage": tree.error or (copy and copy.error),
+        "copied_at": copy.checked_at if copy and copy.error else tree.fetched_at,
+        "content_template": f"pages/_{name}.html",
+        "tree_is_new": polled and seen[0] != tree.digest,
+        "content_is_new": polled and seen[1] != state.split(".")[1],
+    }
+    # The links that the fragments draw must not carry the poll's own parameter.
+    request.GET = query
+    del request.GET["seen"]
+    return render(request, "pages/_changes.html" if polled else f"pages/{name}.html", context)
