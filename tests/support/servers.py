@@ -12,6 +12,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import httpx
+import psutil
 
 from dashboard.server.embedded import Embedded
 from tests.support import model
@@ -88,3 +89,24 @@ def private_server(model_url=None, **settings):
                 yield server
         finally:
             handle.release()
+
+
+def borrowed_installation(folder, parts=("venv", "model", "postgres")):
+    """An installation folder of one's own, in which these parts are links to the shared ones. Needs `hindsight`."""
+    folder.mkdir(parents=True)
+    for part in parts:
+        (folder / part).symlink_to(INSTALL_DIR / part)
+        (folder / f"{part}.done").write_text((INSTALL_DIR / f"{part}.done").read_text())
+    return folder
+
+
+def embedded_processes(data_dir):
+    """The live processes of the embedded server in this data folder, by name."""
+    folder = str(Path(data_dir).resolve() / "hindsight")
+    found = {}
+    for process in psutil.process_iter(["cmdline", "cwd"]):
+        words = " ".join(process.info["cmdline"] or [])
+        if words and ((process.info["cwd"] or "").startswith(folder) or f"supervisor {folder}" in words):
+            names = {"supervisor": ".supervisor ", "hindsight": "hindsight_api.main", "postgres": "bin/postgres -D"}
+            found[next((name for name, sign in names.items() if sign in words), words)] = process
+    return found
