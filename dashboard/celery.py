@@ -39,11 +39,13 @@ def _with_database(function: Callable[..., None]) -> Callable[..., None]:
 def create() -> Celery:
     """A worker narrows its application to its own queues, so each one inside the web process needs its own."""
     celery = Celery("dashboard", fixups=[], set_as_current=False)
+    in_memory = settings.CELERY_BROKER_URL == "memory://"
     celery.conf.update(
-        broker_url=settings.CELERY_BROKER_URL,
+        # Kombu warns about a URL without a host, even one that needs none.
+        broker_url="memory://localhost/" if in_memory else settings.CELERY_BROKER_URL,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
-        broker_transport_options={"polling_interval": 0.1} if settings.CELERY_BROKER_URL == "memory://" else {},
+        broker_transport_options={"polling_interval": 0.1} if in_memory else {},
         task_default_queue="short",
         task_queues={"short": {}, "explore": {}},
         task_ignore_result=True,

@@ -8,10 +8,11 @@ import os
 import signal
 import sys
 from importlib import import_module
-from importlib.metadata import PackageNotFoundError, version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
+
+from dashboard import __version__
 
 PROGRAM = "hindsight-dashboard"
 COMMANDS = {
@@ -59,10 +60,7 @@ def _split(argv: list[str]) -> tuple[str, list[str]]:
 
 def _overview() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(PROGRAM, epilog=f"Run '{PROGRAM} COMMAND --help' for a command's options.")
-    try:
-        parser.add_argument("--version", action="version", version=f"{PROGRAM} {version(PROGRAM)}")
-    except PackageNotFoundError:
-        parser.add_argument("--version", action="version", version=f"{PROGRAM} (not installed)")
+    parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND")
     for name, (_, summary) in COMMANDS.items():
         commands.add_parser(name, help=summary)
