@@ -8,7 +8,9 @@ from django.core.paginator import Page, Paginator
 from django.http import QueryDict
 
 from dashboard.hindsight.knowledge import Node
+from dashboard.server.connection import Connection
 from pages.links import Links
+from pages.models import PageCopy
 from pages.tree import Tree
 
 PAGE_SIZE = 50
@@ -19,6 +21,7 @@ class Row:
     node: Node
     url: str
     folder: str
+    empty: bool
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Listing:
     state: str
 
 
-def build(tree: Tree, folder: Node | None, query: QueryDict) -> Listing:
+def build(connection: Connection, tree: Tree, folder: Node | None, query: QueryDict) -> Listing:
     """The pages under a folder, at any depth, that match ?name=, ?tag= and ?state=stale|failed."""
     pages = [node for node in tree.descendants(folder.id) if node.kind == "page"] if folder else tree.pages
     name, tag, state = query.get("name", "").strip(), query.get("tag", ""), query.get("state", "")
@@ -46,6 +49,12 @@ def build(tree: Tree, folder: Node | None, query: QueryDict) -> Listing:
         and (state != "failed" or node.failed_at)
     ]
     page, links = Paginator(matching, PAGE_SIZE).get_page(query.get("page")), Links(tree)
-    rows = [Row(node, links.url(node), " / ".join(above.name for above in tree.ancestors(node.id))) for node in page]
+    # The tree does not say whether a page has text. Our copies do, once they have been synced or read.
+    copies = PageCopy.objects.filter(server=connection.key, bank=tree.bank, page_id__in=[node.id for node in page])
+    empty = set(copies.filter(body="").values_list("page_id", flat=True))
+    rows = [
+        Row(node, links.url(node), " / ".join(above.name for above in tree.ancestors(node.id)), node.id in empty)
+        for node in page
+    ]
     tags = sorted({each for node in pages for each in node.tags} | ({tag} if tag else set()))
     return Listing(rows, page, len(pages), tags, name, tag, state)

@@ -28,7 +28,8 @@ def folder(request: HttpRequest, bank: str, node_id: str | None = None) -> HttpR
     state = _state(tree, tree.digest, tree.error)
     if request.GET.get("seen") == state:
         return HttpResponse(status=204)
-    return _screen(request, "folder", tree, node, state, listing=listing.build(tree, node, request.GET))
+    table = listing.build(connection.current(), tree, node, request.GET)
+    return _screen(request, "folder", tree, node, state, listing=table)
 
 
 @require_safe
@@ -39,7 +40,7 @@ def page(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
     if request.GET.get("seen") == state:
         return HttpResponse(status=204)
     text = render_page(connection.current(), tree, node, copy.body)
-    return _screen(request, "page", tree, node, state, page=copy, text=text)
+    return _screen(request, "page", tree, node, state, page=copy, text=text, empty=not copy.body)
 
 
 @require_safe

@@ -1,0 +1,90 @@
+import base64
+import re
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dashboard import markdown
+from dashboard.markdown import parsing
+
+PIECES = [
+    *("# ", "### ", "\n", "\n\n", "> ", "- ", "| a | b |\n|:-|-:|\n", "`", "```", "```python\n", "*", "word", "\0"),
+    *("[", "](", ")", "![", "]", '"', "<", ">", "\\", "&#x3c;", "[[page:kp-1]]", "[[page:kp-1|", "]]", "\r\n"),
+    *("<script>alert(1)</script>", "<img src=x onerror=alert(1)>", "javascript:alert(1)", "https://example.com/a"),
+]
+texts = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
+
+
+def elements(html):
+    found = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
+    parser.feed(html)
+    return found
+
+
+@given(texts)
+@settings(max_examples=400)
+def test_no_text_becomes_a_script_a_handler_or_a_remote_load(text):
+    html = markdown.render(text, page_link=lambda _: ('"><script>', "/page/"), code_link=lambda code: code).html
+    for tag, attributes in elements(html):
+        assert tag not in {"script", "img", "iframe", "style", "form", "h1"}
+        assert set(attributes) <= {"href", "title", "rel", "class", "id", "start", "tabindex"}
+        assert not attributes.get("href", "").lower().startswith(("javascript:", "data:"))
+
+
+@given(texts)
+@settings(max_examples=200)
+def test_sections_have_the_anchors_that_the_page_has(text):
+    drawn = [
+        attributes["id"] for _, attributes in elements(markdown.render(text, title="?").html) if "id" in attributes
+    ]
+    assert [section.anchor for section in markdown.sections(text) if section.level] == drawn
+    assert len(set(drawn)) == len(drawn)
+
+
+def test_heading_levels_have_no_gaps_and_the_title_is_not_repeated():
+    page = markdown.render("# Deploy\n\n### Steps\n\n##### Detail\n\n### Steps\n", title="deploy")
+    assert re.findall(r"<(h\d) id=\"([^\"]+)", page.html) == [
+        ("h2", "s-steps"),
+        ("h3", "s-detail"),
+        ("h2", "s-steps-1"),
+    ]
+    assert [(heading.depth, heading.title) for heading in page.outline] == [(1, "Steps"), (2, "Detail"), (1, "Steps")]
+
+
+def test_page_links_follow_a_rename_and_stay_text_in_code():
+    text = "[[page:kp-1]] [[page:kp-2]] `[[page:kp-3]]`"
+    for name in ("Old", "New"):
+        html = markdown.render(text, page_link={"kp-1": (name, "/one/")}.get).html
+        assert f'<a href="/one/">{name}</a>' in html
+    assert "kp-2 (no such page)" in html
+    assert markdown.page_references(text) == ["kp-1", "kp-2"]
+
+
+def test_code_is_highlighted_and_tables_keep_their_alignment():
+    html = markdown.render("```python\ndef f(): pass\n```\n\n| a |\n|--:|\n| 1 |").html
+    assert '<span class="k">def</span>' in html
+    assert '<td class="right">1</td>' in html
+
+
+def test_a_valid_diagram_is_drawn_and_an_unclosed_one_shows_its_source():
+    html = markdown.render(
+        "```mermaid\nflowchart LR\n api --> core\n```\n\nAfter.\n\n```mermaid\nflowchart LR\n a[b\n```"
+    ).html
+    (image,) = (attributes for tag, attributes in elements(html) if tag == "img")
+    assert b"core" in base64.b64decode(image["src"].removeprefix("data:image/svg+xml;base64,"))
+    assert all(words in html for words in ("After.", "cannot be drawn", "a[b"))
+
+
+@pytest.mark.parametrize("text", ["> " * 5000 + "deep", "[" * 20_000, "*a" * 20_000, "[[page:" * 5000])
+def test_pathological_text_renders(text):
+    assert markdown.render(text).html
+
+
+def test_text_past_the_limit_is_shown_unformatted():
+    html = markdown.render("**<b>** " * (parsing.MAX_CHARACTERS // 8 + 1)).html
+    assert "shown unformatted" in html
+    assert "**&lt;b&gt;**" in html

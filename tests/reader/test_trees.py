@@ -1,0 +1,100 @@
+import threading
+from datetime import UTC, datetime
+
+import pytest
+from django import db
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dashboard.hindsight import errors
+from dashboard.hindsight.knowledge import Node
+from pages import copies, packing, sidebar, trees
+from pages.tree import Tree
+
+
+@st.composite
+def forests(draw):
+    nodes = []
+    for number in range(draw(st.integers(0, 12))):
+        nodes.append(
+            Node(
+                id=f"id-{number}",
+                kind=draw(st.sampled_from(["page", "folder"])),
+                name=draw(st.text('aB/<"é ', min_size=1, max_size=4)),
+                parent_id=draw(st.sampled_from([None, *(node.id for node in nodes if node.kind == "folder")])),
+                tags=tuple(draw(st.lists(st.text(max_size=3), max_size=2))),
+                trigger=draw(st.sampled_from([{}, {"mode": "delta"}])),
+                updated_at=draw(st.sampled_from([None, datetime(2026, 1, 2, 3, 4, 5, 6, UTC)])),
+            )
+        )
+    return nodes
+
+
+@given(forests())
+def test_a_tree_survives_storage(nodes):
+    assert packing.unpack(packing.pack(nodes)[0]) == nodes
+
+
+@given(forests())
+def test_every_page_is_found_at_its_path(nodes):
+    tree = Tree("bank", nodes)
+    assert len(tree.descendants(None)) == len(nodes)
+    for page in tree.pages:
+        found = tree.find(tree.path(page.id))
+        assert (found.kind, tree.path(found.id)) == ("page", tree.path(page.id))
+
+
+def test_the_sidebar_of_a_huge_folder_is_short_and_holds_the_current_page():
+    tree = Tree("bank", [Node(f"kp-{n}", "page", f"Page {n:04}") for n in range(2000)])
+    rows = sidebar.Sidebar(tree, tree.nodes["kp-1500"]).rows()
+    assert rows.count("data-node") == sidebar.MAX_ROWS_PER_FOLDER
+    assert 'data-node="kp-1500"' in rows
+    assert "1,850 more" in rows
+
+
+def test_many_readers_cause_one_fetch(connect, proxy, bank, write):
+    write({"Notes": "Text."})
+    connection, sizes = connect(proxy), []
+    proxy.slow(0.5, path="/tree$")
+
+    def read():
+        sizes.append(len(trees.get(connection, bank, max_age=60).pages))
+        db.connection.close()
+
+    readers = [threading.Thread(target=read) for _ in range(12)]
+    for reader in readers:
+        reader.start()
+    for reader in readers:
+        reader.join()
+    assert (sizes, len(proxy.seen("/tree$"))) == ([1] * 12, 1)
+
+
+def test_our_own_write_shows_at_once(connection, bank, write):
+    page_id = write({"Old": "Text."})["Old"]
+    trees.get(connection, bank)
+    copies.get(connection, bank, page_id)
+    connection.client.knowledge.rename(bank, page_id, "New")
+    trees.changed(connection, bank)
+    assert trees.get(connection, bank).nodes[page_id].name == copies.get(connection, bank, page_id).name == "New"
+
+
+def test_a_writer_never_gets_an_old_copy(connect, proxy, bank, write):
+    write({"Notes": "Text."})
+    connection = connect(proxy)
+    trees.get(connection, bank)
+    proxy.status(500)
+    with pytest.raises(errors.ServerFault):
+        trees.get(connection, bank, max_age=0)
+
+
+def test_copies_go_when_their_page_or_bank_does(connection, bank, write):
+    ids = write({"One": "Text.", "Two": "Text."})
+    for page_id in ids.values():
+        copies.get(connection, bank, page_id)
+    connection.client.knowledge.delete(bank, ids["One"])
+    trees.get(connection, bank, max_age=0)
+    assert [bool(copies.held(connection, bank, page_id)) for page_id in ids.values()] == [False, True]
+    connection.client.banks.delete(bank)
+    with pytest.raises(errors.NotFound):
+        trees.get(connection, bank, max_age=0)
+    assert trees.held(connection, bank) is copies.held(connection, bank, ids["Two"]) is None
