@@ -26,8 +26,9 @@ REASONS = {
 }
 
 _MARKUP = re.compile(
-    r"</?(?:\w+:)?(?:tool_call|tool_use|tool_result|tool_response|function_calls?|function_results?|invoke|think(?:ing)?)\b"
-    r"|<(?:\w+:)?(?:function|parameter)(?:=| name=)|<[|｜][^<>]{1,40}[|｜]>|\[/?(?:TOOL_CALLS?|INST)\]|\bto=functions\.",
+    r"</?(?:\w+:)?(?:tool_(?:call|use|result|response)|function_(?:call|result)s?|invoke|think(?:ing)?)\b"
+    r"|<(?:\w+:)?(?:function|parameter)(?:=| name=)|<[|｜][^<>]{1,40}[|｜]>"
+    r"|\[/?(?:TOOL_CALLS?|INST)\]|\bto=functions\.",
     re.IGNORECASE,
 )
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
