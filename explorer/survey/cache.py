@@ -1,0 +1,77 @@
+"""What earlier surveys of a repo worked out. Losing it costs only time, so no fault here fails a survey."""
+
+import hashlib
+import json
+import os
+import sqlite3
+from contextlib import closing, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from explorer.snapshot import Repository
+
+
+@cache
+def _version() -> str:
+    """Changes with the code that fills the cache, so that a better parser or mask never meets an older one's work."""
+    digest = hashlib.sha256()
+    here = Path(__file__).parent
+    for path in sorted([*here.rglob("*.py"), *(here.parent / "snapshot").glob("*.py")]):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+class Cache:
+    """JSON values by key, in one file per repo. Saving keeps only what this survey used, so the file does not grow."""
+
+    def __init__(self, folder: Path | None, repo: Repository) -> None:
+        name = hashlib.sha256(os.fsencode(repo.common_dir)).hexdigest()[:24]
+        self._path = folder / f"{name}.sqlite3" if folder else None
+        self._held = self._load()
+        self._used: set[str] = set()
+        self._new: dict[str, str] = {}
+
+    def get(self, key: str) -> Any:
+        self._used.add(key)
+        held = self._held.get(key)
+        return json.loads(held) if held else None
+
+    def put(self, key: str, value: object) -> None:
+        if self._path:
+            self._new[key] = json.dumps(value, separators=(",", ":"))
+
+    def save(self, *, prune: bool) -> None:
+        if self._path is None:
+            return
+        unused = self._held.keys() - self._used if prune else ()
+        with suppress(OSError, sqlite3.Error), closing(self._connect(self._path)) as database, database:
+            database.execute("DELETE FROM entries WHERE version != ?", [_version()])
+            database.executemany("DELETE FROM entries WHERE key = ?", [(key,) for key in unused])
+            rows = [(key, _version(), value) for key, value in self._new.items()]
+            database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+
+    def _load(self) -> dict[str, str]:
+        if self._path is None:
+            return {}
+        try:
+            with closing(self._connect(self._path)) as database:
+                return dict(database.execute("SELECT key, value FROM entries WHERE version = ?", [_version()]))
+        except (OSError, sqlite3.OperationalError):
+            return {}
+        except sqlite3.DatabaseError:
+            with suppress(OSError):
+                self._path.unlink()
+            return {}
+
+    @staticmethod
+    def _connect(path: Path) -> sqlite3.Connection:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        database = sqlite3.connect(path, timeout=2)
+        try:
+            database.execute("PRAGMA synchronous = OFF")
+            database.execute("CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, version TEXT, value TEXT)")
+        except sqlite3.Error:
+            database.close()
+            raise
+        return database

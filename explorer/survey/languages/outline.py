@@ -1,0 +1,74 @@
+"""What a survey keeps of one source file. It depends on the file's text alone, so it can be cached by blob."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+EVERYTHING = "*"
+
+
+class Symbol(NamedTuple):
+    name: str
+    kind: str  # as its language calls it: class, struct, trait, function, ...
+    line: int
+    end: int
+    signature: str
+    doc: str
+    doc_line: int  # 0 without a doc
+    public: bool
+    namespace: str = ""
+    bases: Sequence[str] = ()
+    members: Sequence[str] = ()  # public methods
+    local_uses: int = 0
+
+    @property
+    def is_type(self) -> bool:
+        return self.kind not in ("function", "macro")
+
+
+class Import(NamedTuple):
+    target: str
+    line: int
+    names: Sequence[str] = ()
+
+
+class Tally(NamedTuple):
+    name: str
+    times: int
+    line: int  # the first
+
+
+class Remark(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+class Outline(NamedTuple):
+    lines: int
+    parsed: bool = False
+    generated: bool = False
+    broken: bool = False  # has syntax errors; what could be parsed is still here
+    main: int = 0  # the line at which a program starts
+    namespace: str = ""
+    mentions: str = ""  # names that may be defined elsewhere, joined by spaces
+    doc: Remark | None = None
+    symbols: Sequence[Symbol] = ()
+    imports: Sequence[Import] = ()
+    raises: Sequence[Tally] = ()
+    idioms: Sequence[Tally] = ()
+    reasons: Sequence[Remark] = ()  # comments that defend a choice
+
+    @classmethod
+    def from_json(cls, row: list[Any]) -> "Outline":
+        *plain, doc, symbols, imports, raises, idioms, reasons = row
+        return cls._make(
+            [
+                *plain,
+                doc and Remark._make(doc),
+                list(map(Symbol._make, symbols)),
+                list(map(Import._make, imports)),
+                list(map(Tally._make, raises)),
+                list(map(Tally._make, idioms)),
+                list(map(Remark._make, reasons)),
+            ]
+        )

@@ -1,0 +1,83 @@
+"""Manifests that are programs, or have a syntax of their own. They are never run: only literal values are read."""
+
+from explorer.survey.manifests.package import Package, Text
+
+_QUOTED = r"""\(?\s*["']([^"'\n]+)["']"""
+_SENTENCE = r"""\(?\s*["'](.{3,400}?)["'](?:\.freeze)?\)?,?\s*$"""
+
+
+def setup_py(path: str, text: Text) -> Package:
+    package = Package(path, "Python")
+    text.describe(package, name=rf"\bname\s*={_QUOTED}", description=rf"\bdescription\s*={_SENTENCE}")
+    package.programs = text.stated(r"""["']([\w-]+) *= *([\w.]+:[\w.]+)["']""")
+    package.toolchain = text.version("Python", rf"python_requires\s*={_QUOTED}")
+    return package
+
+
+def go_mod(path: str, text: Text) -> Package:
+    package = Package(path, "Go")
+    text.describe(package, name=r'^module\s+"?([^\s"]+)')
+    package.requires = text.stated(r"^(?:require)?[ \t]+([\w.-]+\.\w+/\S+) (v\S+)[ \t]*$")
+    package.toolchain = text.version("Go", r"^go (\S+)")
+    return package
+
+
+def workspace(path: str, text: Text) -> Package:
+    """go.work, pnpm-workspace.yaml and settings.gradle, which only list members."""
+    name = path.rpartition("/")[2].lower()
+    package = Package(path, "Go" if name == "go.work" else "npm" if name.startswith("pnpm") else "Gradle")
+    text.describe(package, name=rf"rootProject\.name\s*={_QUOTED}")
+    package.workspace_line = next((found.line for found in text.stated(r"^(use|packages|include)\b")), 0)
+    return package
+
+
+def gradle(path: str, text: Text) -> Package:
+    package = Package(path, "Gradle", path.rpartition("/")[0].rpartition("/")[2])
+    text.describe(package, name=rf"archivesName\s*={_QUOTED}", description=rf"^\s*description\s*=?{_SENTENCE}")
+    uses = r"""[ (]+(?:project\(["'](?:[\w:-]*:)?|["'][\w.-]+:)([\w.-]+)"""
+    package.requires = text.stated(rf"^\s*(?:api|implementation|compile){uses}")
+    package.develops_with = text.stated(rf"^\s*test(?:Implementation|Compile){uses}")
+    package.toolchain = text.version("Java", r"(?:JavaLanguageVersion\.of\(|JavaVersion\.VERSION_)(\d[\d_]*)")
+    return package
+
+
+def gemspec(path: str, text: Text) -> Package:
+    package = Package(path, "Bundler", path.rpartition("/")[2].removesuffix(".gemspec"))
+    text.describe(package, name=rf"(?:\.name\s*=|Specification\.new){_QUOTED}", description=rf"\.summary\s*={_SENTENCE}")
+    if not package.description:
+        text.describe(package, name=rf"\.name\s*={_QUOTED}", description=rf"\.description\s*={_SENTENCE}")
+    package.requires = text.stated(rf"\.add_(?:runtime_)?dependency{_QUOTED}")
+    package.develops_with = text.stated(rf"\.add_development_dependency{_QUOTED}")
+    package.programs = text.stated(r"""\.executables\s*(?:=|<<)\s*(?:%w)?[\[(]?["']?([\w-]+)["'\])]""")
+    package.toolchain = text.version("Ruby", rf"required_ruby_version\s*={_QUOTED}")
+    return package
+
+
+def gemfile(path: str, text: Text) -> Package:
+    return Package(path, "Bundler", develops_with=text.stated(rf"^\s*gem{_QUOTED}"))
+
+
+def cmake(path: str, text: Text) -> Package:
+    package = Package(path, "CMake")
+    text.describe(package, name=r"^\s*(?i:project)\s*\(\s*([\w.+-]+)", description=r'\bDESCRIPTION\s+"([^"$\n]+)"')
+    package.requires = text.stated(r"^\s*(?i:find_package)\s*\(\s*([\w+-]+)")
+    package.toolchain = [
+        *text.version("CMake", r"(?i:cmake_minimum_required)\s*\(\s*VERSION\s+([\d.]+\d)"),
+        *text.version("C++", r"CMAKE_CXX_STANDARD\s+(\d+)"),
+        *text.version("C", r"CMAKE_C_STANDARD\s+(\d+)"),
+    ]
+    return package
+
+
+def meson(path: str, text: Text) -> Package:
+    package = Package(path, "Meson")
+    text.describe(package, name=rf"^project{_QUOTED}")
+    package.requires = text.stated(rf"\bdependency{_QUOTED}")
+    return package
+
+
+def other(path: str, text: Text) -> Package:
+    """mix.exs, pubspec.yaml and Package.swift."""
+    package = Package(path, {"exs": "Mix", "yaml": "pub", "swift": "SwiftPM"}[path.lower().rpartition(".")[2]])
+    text.describe(package, name=r'\b(?:app|name): *[:"]?([\w.-]+)', description=r'\bdescription: *"?(\w[^"\n]+)')
+    return package

@@ -1,0 +1,86 @@
+"""What a file is for, judged by its path. Only the product's own code is parsed and ranked."""
+
+import re
+from collections.abc import Collection
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    PRODUCT = "product"
+    TEST = "tests"
+    EXAMPLE = "examples"
+    BENCHMARK = "benchmarks"
+    DOCS = "documentation"
+    TOOLING = "scripts and tooling"
+    VENDORED = "vendored code"
+    GENERATED = "generated code"
+
+
+_FOLDERS = {
+    role: re.compile(pattern)
+    for role, pattern in {
+        Role.VENDORED: r"_?vendor(ed)?|third[_-]?party|3rd[_-]?party",
+        Role.GENERATED: r"_*(auto)?generated_*",
+        Role.TEST: r"_*(tests?|specs?|fixtures?|mocks|snapshots)_*|test[_-]?(data|suite|fixtures|utils?|helpers?)"
+        r"|e2e|fuzz(ers?|ing)?|.+[._-](unit|integration|performance|approval)?tests?|tests?[_-].+|.+test",
+        Role.EXAMPLE: r"_?(examples?|samples?|demos?)|.+[_-](examples|samples)",
+        Role.BENCHMARK: r"_*(bench|benches|benchmarks?|benchsuite)_*|.+[._-]benchmarks?",
+    }.items()
+}
+# These names mean what they say only at the top: further down, "tools" or "docs" is as likely a part of the product.
+_TOP_FOLDERS = {
+    role: re.compile(pattern)
+    for role, pattern in {
+        Role.VENDORED: r"deps|extern(al)?s?",
+        Role.TEST: r"its?|integration|testing|t",
+        Role.DOCS: r"docs?|documentation|man|website|site",
+        Role.TOOLING: r"\..+|scripts?|ci|hack|misc|m4|cmake|gradle|buildsrc|build-logic|tasks|rakelib",
+    }.items()
+}
+_NOT_TESTS = re.compile(r"latest|contest|attest|protest|_?pytest|vitest|unittest|.*(fast|short|great|smart)est")
+_TEST_FILE = re.compile(
+    r"(?:^test[_-].*|[_.-](?:test|tests|spec|unittest|test-d)|^conftest|^tests|^test_?(?:util|helper)s?)\.\w+$"
+    r"|[a-z0-9](?:Tests?|IT)\.(?:java|cs|kt|scala|swift|php)$"
+)
+_GENERATED_FILE = re.compile(r"(?:\.pb(?:\.gw)?|_pb2(?:_grpc)?|[._]generated|[._]gen|\.g|\.[dD]esigner)\.\w+$|^zz_")
+_TOOLING_FILE = re.compile(r"(?:setup|noxfile|fabfile)\.py|build\.rs|.+\.(?:config|conf)\.[cm]?[jt]s|\..+|gulpfile\.js")
+
+
+class Roles:
+    def __init__(self, paths: Collection[str]) -> None:
+        self._paths = paths
+        self._folders: dict[str, Role] = {"": Role.PRODUCT}
+
+    def of(self, path: str) -> Role:
+        folder, _, name = path.rpartition("/")
+        role = self.of_folder(folder)
+        if role is not Role.PRODUCT:
+            return role
+        if _TEST_FILE.search(name):
+            return Role.TEST
+        if _GENERATED_FILE.search(name):
+            return Role.GENERATED
+        return Role.TOOLING if _TOOLING_FILE.fullmatch(name) else role
+
+    def of_folder(self, folder: str) -> Role:
+        if folder not in self._folders:
+            # A loop, since a tree may be nested deeper than Python recurses.
+            parent = ""
+            for name in folder.split("/"):
+                current = f"{parent}/{name}" if parent else name
+                if current not in self._folders:
+                    above = self._folders[parent]
+                    self._folders[current] = self._judge(parent, name) if above is Role.PRODUCT else above
+                parent = current
+        return self._folders[folder]
+
+    def _judge(self, parent: str, name: str) -> Role:
+        if "/src/main/" in f"/{parent}/":
+            return Role.PRODUCT  # a Java package may be called com.example or org.junit.test
+        if name in ("test", "spec") and f"{parent}/__init__.py" in self._paths:
+            return Role.PRODUCT  # as django.test is; its test files are still known by their names
+        name = name.lower()
+        for role, pattern in (*_FOLDERS.items(), *(() if parent else _TOP_FOLDERS.items())):
+            if pattern.fullmatch(name) and not _NOT_TESTS.fullmatch(name):
+                return role
+        return Role.PRODUCT
