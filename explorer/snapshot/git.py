@@ -11,15 +11,18 @@ import subprocess
 import tempfile
 import threading
 import weakref
-from collections.abc import Mapping
+from collections.abc import Generator, Iterable, Mapping
 from pathlib import Path
+from typing import IO
 
 from explorer.snapshot.errors import GitFailed, GitMissing
 
 TIMEOUT_SECONDS = 120
 
 
-def start(*args: str, env: Mapping[str, str] | None = None, cwd: Path | None = None) -> subprocess.Popen[bytes]:
+def start(
+    *args: str, env: Mapping[str, str] | None = None, cwd: Path | None = None, stdin: IO[bytes] | None = None
+) -> subprocess.Popen[bytes]:
     program = shutil.which("git")
     if program is None:
         raise GitMissing("git is not installed, or not on the PATH. Install it to explore a repo.")
@@ -32,10 +35,11 @@ def start(*args: str, env: Mapping[str, str] | None = None, cwd: Path | None = N
         "GIT_NO_LAZY_FETCH": "1",
         "GIT_NO_REPLACE_OBJECTS": "1",
         "GIT_OPTIONAL_LOCKS": "0",
+        "GIT_FLUSH": "0",
         **(env or {}),
     }
     pipe = subprocess.PIPE
-    return subprocess.Popen([program, *args], stdin=pipe, stdout=pipe, stderr=pipe, env=environment, cwd=cwd)
+    return subprocess.Popen([program, *args], stdin=stdin or pipe, stdout=pipe, stderr=pipe, env=environment, cwd=cwd)
 
 
 def finish(process: subprocess.Popen[bytes], stdin: bytes = b"", accept: tuple[int, ...] = (0,)) -> bytes:
@@ -97,6 +101,22 @@ class ObjectStore:
             if len(header) != 3:
                 return None
             return header[0].decode(), reader.stdout.read(int(header[2]) + 1)[:-1]
+
+    def read_many(self, names: Iterable[str]) -> Generator[bytes | None, None, None]:
+        """Like `read` for each name in turn, with git working ahead instead of waiting to be asked."""
+        with tempfile.TemporaryFile(dir=self.scratch) as requests:
+            requests.write("".join(f"{name}\n" for name in names).encode())
+            requests.seek(0)
+            with start("cat-file", "--batch", "--buffer", env=self._env, cwd=self.scratch, stdin=requests) as process:
+                assert process.stdout and process.stderr
+                try:
+                    while header := process.stdout.readline().split():
+                        yield process.stdout.read(int(header[2]) + 1)[:-1] if len(header) == 3 else None
+                    complaint = process.stderr.read()
+                    if process.wait():
+                        raise failure(complaint)
+                finally:
+                    process.kill()
 
     def close(self) -> None:
         self._finalizer()

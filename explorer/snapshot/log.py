@@ -34,7 +34,7 @@ def read_log(store: git.ObjectStore, *args: str) -> Generator[Commit, None, None
         assert process.stdout and process.stderr
         try:
             pending = b""
-            while chunk := process.stdout.read(1 << 18):
+            while chunk := process.stdout.read(1 << 16):
                 *records, pending = _START.split(pending + chunk)
                 yield from _parse([record for record in records if record])
             yield from _parse([pending] if pending else [])
@@ -46,11 +46,15 @@ def read_log(store: git.ObjectStore, *args: str) -> Generator[Commit, None, None
 
 
 def _parse(records: list[bytes]) -> Generator[Commit, None, None]:
-    for record in records:
-        head, _, names = record.partition(b"\0")
+    parts = [record.partition(b"\0") for record in records]
+    # Few messages hold a secret, and one search of many is far cheaper than many searches of one.
+    together = b"\n\0\n".join(head for head, _, _ in parts)
+    clean = mask_bytes(together) == together
+    for head, _, names in parts:
         ids, author, message = [*head.split(b"\n", 2), b"", b""][:3]
         commit, time, *parents = ids.decode().split(" ")
-        text = mask_bytes(message)[:MAX_MESSAGE_BYTES].decode(errors="replace").replace("\r\n", "\n")
+        message = message if clean else mask_bytes(message)
+        text = message[:MAX_MESSAGE_BYTES].decode(errors="replace").replace("\r\n", "\n")
         subject, _, body = text.strip().partition("\n")
         paths = tuple(filter(None, names.removeprefix(b"\n").decode(errors="replace").split("\0")))
         written = int(time) if time.isdigit() and len(time) < 12 else 0

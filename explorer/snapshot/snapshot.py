@@ -1,6 +1,6 @@
 import codecs
 import re
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Self
@@ -61,12 +61,17 @@ class Snapshot:
             reason = self.left_out.get(path)
             raise NotInSnapshot(f"{path} was left out: {reason}." if reason else f"{path} is not in this commit.")
         found = self._store.read(file.blob)
-        data = found[1] if found else b""
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            data = data.decode("utf-16", errors="replace").encode()
-        if found is None or b"\0" in data:
+        text = _as_text(found[1]) if found else None
+        if text is None:
             raise NotInSnapshot(f"{path} was left out: {Reason.BINARY if found else Reason.ABSENT}.")
-        return mask_bytes(data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))
+        return text
+
+    def read_many(self, paths: Sequence[str], limit: int | None = None) -> Generator[tuple[str, bytes], None, None]:
+        """`read_bytes` for many files, or their first `limit` bytes. Those that turn out binary are passed over."""
+        with closing(self._store.read_many(self.files[path].blob for path in paths)) as blobs:
+            for path, blob in zip(paths, blobs, strict=True):
+                if blob is not None and (text := _as_text(blob[:limit])) is not None:
+                    yield path, text
 
     def export(self, folder: Path, check: Callable[[], object] = lambda: None) -> int:
         """Write the masked text files into an empty folder, none executable, and count them. `check` raises to stop."""
@@ -74,12 +79,8 @@ class Snapshot:
         if any(folder.iterdir()):
             raise SnapshotError(f"{folder} is not empty, so the snapshot cannot be exported there.")
         written = 0
-        for path in self.files:
+        for path, data in self.read_many(list(self.files)):
             check()
-            try:
-                data = self.read_bytes(path)
-            except NotInSnapshot:
-                continue
             target = folder / path
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(data)
@@ -105,6 +106,11 @@ class Snapshot:
         commit = self._resolve(name)
         return bool(commit) and not self._store.run("rev-list", "--max-count=1", commit, f"^{self.commit}", "--")
 
+    def added_since(self, commit: str) -> list[str]:
+        """The files that `commit` did not have, under this name or, with the same content, another."""
+        args = ("diff-tree", "-r", "-z", "--name-only", "-M100%", "--diff-filter=A", self._resolve(commit), self.commit)
+        return [path for path in self._store.run(*args).decode(errors="replace").split("\0") if path in self.files]
+
     def coverage(self) -> Coverage:
         shallow = "This is a shallow clone, so older history was not read. git fetch --unshallow brings it in."
         return Coverage(
@@ -127,3 +133,11 @@ class Snapshot:
     def _resolve(self, name: str) -> str:
         found = self._store.read(f"{name}^{{commit}}") if _HASH.fullmatch(name) else None
         return found[0] if found else ""
+
+
+def _as_text(data: bytes) -> bytes | None:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = data.decode("utf-16", errors="replace").encode()
+    if b"\0" in data:
+        return None
+    return mask_bytes(data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))

@@ -9,67 +9,6 @@ from explorer.snapshot import Coverage
 
 
 @dataclass(frozen=True)
-class Topic:
-    """One of the five pages. The names and tags are the ones that Hindsight's unified plugin looks for."""
-
-    key: str
-    name: str
-    tag: str
-    folder: str  # where its sub-pages go
-    asks: str
-
-    def question(self, repo: str, part: str = "") -> str:
-        """What a server with a model keeps the page answering.
-
-        A bank also learns about the libraries that a repo uses, and a fact does not say whose code it describes, so the
-        question has to draw that line. It depends on names alone, since a changed question makes the server rebuild.
-        """
-        subject = f"the {part} part of {repo}" if part else repo
-        return (
-            f"{self.asks.format(subject)} Write only about {repo}'s own code and practice, not about the projects it "
-            "depends on. Keep file, line and commit citations and literal values exactly as the memories give them."
-        )
-
-
-COMPONENTS = Topic(
-    "components",
-    "Component map",
-    "knowledge:component",
-    "Components",
-    "How is {} divided up? Say what each piece is for, where it is entered and which other pieces it needs.",
-)
-CONCEPTS = Topic(
-    "concepts",
-    "Core concepts",
-    "knowledge:concept",
-    "Concepts",
-    "Which types, functions and terms must a newcomer to {} learn first? Say what each means and where it is defined.",
-)
-CONVENTIONS = Topic(
-    "conventions",
-    "Conventions and patterns",
-    "knowledge:convention",
-    "Conventions",
-    "How is work done in {}? Cover building, testing and linting, names, handling errors and writing commits.",
-)
-DECISIONS = Topic(
-    "decisions",
-    "Key decisions and rationale",
-    "knowledge:decision",
-    "Decisions",
-    "What has been decided in {}, when, and for what reason? Mark any decision that a later one undid or changed.",
-)
-INITIATIVES = Topic(
-    "initiatives",
-    "Initiatives and enhancements",
-    "knowledge:feature-work",
-    "Initiatives",
-    "What is being built in {} now, and what shipped lately? Where a memory comes with a [[page:<id>]] link, keep it.",
-)
-TOPICS = (COMPONENTS, CONCEPTS, CONVENTIONS, DECISIONS, INITIATIVES)
-
-
-@dataclass(frozen=True)
 class Page:
     key: str  # stable between runs: "components", or "components/<part>" for a sub-page
     name: str

@@ -1,8 +1,23 @@
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
-from explorer.snapshot import Snapshot
-from explorer.survey.results import TOPICS, Document, Fact, Page, Survey
+from explorer.snapshot import Coverage, Reason, Snapshot
+from explorer.snapshot.coverage import gaps
+from explorer.survey.cache import Cache
+from explorer.survey.components import Components
+from explorer.survey.graph import Graph
+from explorer.survey.history import History, read_history
+from explorer.survey.inventory import Inventory
+from explorer.survey.markup import count, listed
+from explorer.survey.pace import Pace
+from explorer.survey.pages import component_map, concepts, conventions, decisions, initiatives
+from explorer.survey.pages.draft import Findings
+from explorer.survey.purposes import Purposes
+from explorer.survey.ranking import Ranking
+from explorer.survey.results import Survey
+
+_WRITERS = (component_map, concepts, conventions, decisions, initiatives)
 
 
 def survey(
@@ -13,11 +28,48 @@ def survey(
     max_seconds: float | None = None,
     cache_dir: Path | None = None,
 ) -> Survey:
-    check()
-    progress("Writing pages", 0, 0)
-    name = snapshot.repo.name
-    latest = next(snapshot.log(limit=1))
-    text = f"The newest commit of {name} is `{latest.short}`."
-    pages = tuple(Page(topic.key, topic.name, "", topic.tag, topic.question(name), text) for topic in TOPICS)
-    documents = tuple(Document(f"survey:{page.key}", page.name, page.tag, (Fact(text, 1),)) for page in pages)
-    return Survey(name, snapshot.commit, pages, documents, snapshot.coverage())
+    """Write the pages of a snapshot.
+
+    `check` raises to stop. As `max_seconds` runs out, reading stops and the pages are written from what was read.
+    With a `cache_dir`, which all repos may share, only files and commits that are new since the last survey are read.
+    """
+    pace = Pace(progress, check, max_seconds)
+    pace.step("Listing files")
+    cache = Cache(cache_dir, snapshot.repo)
+    finished = False
+    try:
+        inventory = Inventory(snapshot, cache, pace)
+        history = read_history(snapshot, cache, pace)
+        finished = True
+    finally:
+        cache.save(prune=finished)
+    pace.step("Linking references")
+    graph = Graph(inventory)
+    components = Components(inventory, graph)
+    ranking = Ranking(inventory, graph, components)
+    findings = Findings(inventory, graph, components, ranking, Purposes(inventory, ranking), history)
+    drafts = []
+    for done, writer in enumerate(_WRITERS):
+        pace.step("Writing pages", done, len(_WRITERS))
+        drafts += writer.write(findings)
+    drafts.sort(key=lambda draft: bool(draft.part))
+    documents = tuple(document for draft in drafts if (document := draft.document()).facts)
+    pages = tuple(draft.page() for draft in drafts)
+    return Survey(inventory.name, snapshot.commit, pages, documents, _coverage(inventory, history))
+
+
+def _coverage(inventory: Inventory, history: History) -> Coverage:
+    coverage = inventory.snapshot.coverage()
+    notes = [*coverage.notes, *inventory.notes[:20]]
+    if broken := [path for path, source in inventory.sources.items() if source.outline.broken]:
+        files = count(len(broken), "file")
+        notes.append(f"The parser met syntax that it could not read in {files} and kept the rest: {listed(broken, 3)}.")
+    if not history.complete:
+        notes.append(f"Time ran out after the newest {count(len(history.hashes), 'commit')}; older ones were not read.")
+    return replace(
+        coverage,
+        not_read=coverage.not_read + gaps(dict.fromkeys(inventory.late, Reason.TIME_CAP)),
+        files_parsed=sum(source.outline.parsed for source in inventory.sources.values()),
+        commits_read=len(history.hashes),
+        notes=tuple(notes),
+    )

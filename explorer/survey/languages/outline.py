@@ -49,6 +49,7 @@ class Outline(NamedTuple):
     generated: bool = False
     broken: bool = False  # has syntax errors; what could be parsed is still here
     main: int = 0  # the line at which a program starts
+    tests: int = 0  # the line at which its own unit tests start
     namespace: str = ""
     mentions: str = ""  # names that may be defined elsewhere, joined by spaces
     doc: Remark | None = None

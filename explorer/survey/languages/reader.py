@@ -65,6 +65,7 @@ class Reader:
         self.doc: Remark | None = None
         self.namespace = ""
         self.main = 0
+        self.tests = 0
 
     def declarations(self, root: Node) -> None:
         raise NotImplementedError
@@ -86,6 +87,7 @@ class Reader:
             parsed=True,
             broken=root.has_error,
             main=self.main,
+            tests=self.tests,
             namespace=self.namespace,
             mentions=mentions.decode(errors="replace"),
             doc=self.doc,

@@ -33,6 +33,7 @@ class RustReader(Reader):
 
     def declarations(self, root: Node) -> None:
         if tests := _TESTS.search(self.code):  # by custom, a file's unit tests come last
+            self.tests = self.line_at(tests.start() + 1)
             self.code = self.code[: tests.start()]
         inner = [node for node in root.named_children[:80] if self.text(node).startswith(("//!", "/*!"))]
         self.doc = self.remark(inner, 2)

@@ -43,7 +43,9 @@ def gradle(path: str, text: Text) -> Package:
 
 def gemspec(path: str, text: Text) -> Package:
     package = Package(path, "Bundler", path.rpartition("/")[2].removesuffix(".gemspec"))
-    text.describe(package, name=rf"(?:\.name\s*=|Specification\.new){_QUOTED}", description=rf"\.summary\s*={_SENTENCE}")
+    text.describe(
+        package, name=rf"(?:\.name\s*=|Specification\.new){_QUOTED}", description=rf"\.summary\s*={_SENTENCE}"
+    )
     if not package.description:
         text.describe(package, name=rf"\.name\s*={_QUOTED}", description=rf"\.description\s*={_SENTENCE}")
     package.requires = text.stated(rf"\.add_(?:runtime_)?dependency{_QUOTED}")

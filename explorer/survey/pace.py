@@ -1,0 +1,26 @@
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Pace:
+    """A survey's line to its caller: progress goes out, and a cancellation or the cap on time comes in."""
+
+    progress: Callable[[str, int, int], object]
+    check: Callable[[], object]
+    max_seconds: float | None
+    _started: float = field(default_factory=time.monotonic)
+    _reported: tuple[str, float] = ("", 0.0)
+
+    def step(self, name: str, done: int = 0, total: int = 0) -> None:
+        """Cheap enough to call for every file: the caller, who may write to a database, hears five times a second."""
+        now = time.monotonic()
+        if name != self._reported[0] or now - self._reported[1] > 0.2:
+            self._reported = name, now
+            self.check()
+            self.progress(name, done, total)
+
+    def spent(self, share: float) -> bool:
+        """Whether this share of the time is gone."""
+        return self.max_seconds is not None and time.monotonic() - self._started >= self.max_seconds * share

@@ -1,0 +1,1 @@
+"""Writing the pages: one module for each of the five."""

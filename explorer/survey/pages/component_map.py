@@ -1,0 +1,316 @@
+"""The Component map, and in a large repo a page for each major component."""
+
+import re
+from collections import Counter, defaultdict
+
+from explorer.snapshot.filters import is_manifest
+from explorer.survey import themes
+from explorer.survey.components import Component, Need, connect, parts_of, stem
+from explorer.survey.markup import cite, cite_commit, code, count, day, listed, mention, text
+from explorer.survey.pages import symbols
+from explorer.survey.pages.diagram import flowchart
+from explorer.survey.pages.draft import Draft, Findings, names, said
+from explorer.survey.purposes import described_by
+from explorer.survey.ranking import is_error
+from explorer.survey.roles import Role
+from pages.topics import COMPONENTS, CONCEPTS, CONVENTIONS
+
+IN_FULL = 12
+LARGE_REPO_FILES = 150
+MAJOR_FILES = 10
+MAX_FOLDERS = 40
+
+
+def write(findings: Findings) -> list[Draft]:
+    inventory, components = findings.inventory, findings.components.all
+    draft = Draft(inventory.name, COMPONENTS)
+    large = len(inventory.sources) >= LARGE_REPO_FILES
+    subpages = {
+        component: _subpage(findings, component)
+        for component in components[:IN_FULL]
+        if large and len(component.sources) >= MAJOR_FILES and len(components) > 1
+    }
+    _overview(draft, findings)
+    _entry_points(draft, findings)
+    _structure(draft, components)
+    draft.heading("Components")
+    if not components:
+        draft.paragraph("No source code was found outside tests, vendored and generated files.")
+    total = sum(component.lines for component in components)
+    major = [one for one in components[:IN_FULL] if one in subpages or one.lines >= total / 100]
+    for rank, component in enumerate(major):
+        draft.heading(text(component.name), 3)
+        _describe(draft, findings, component, 0.9 - rank / 50)
+        if component in subpages:
+            draft.bullet(f"**More:** {mention(subpages[component].name)}")
+    _smaller(draft, findings, [component for component in components if component not in major])
+    _outside(draft, findings)
+    _surroundings(draft, findings)
+    return [draft, *subpages.values()]
+
+
+def _overview(draft: Draft, findings: Findings) -> None:
+    inventory = findings.inventory
+    for quote in findings.purposes.repo:
+        draft.paragraph(f"> {said(quote)}")
+        draft.fact(f"the project describes itself as {said(quote)}", 1)
+    if not findings.purposes.repo:
+        draft.paragraph("No README or manifest says what this repo is for.")
+    lines: Counter[str] = Counter()
+    for source in inventory.sources.values():
+        lines[source.language.name] += source.outline.lines
+    if not lines.total():
+        return
+    languages = listed(name for name, size in lines.most_common(4) if size >= lines.total() / 20)
+    size = f"{_lines(lines.total())} of {languages} in {count(len(inventory.sources), 'file')}"
+    root = next((package for package in inventory.packages if package.workspace_line), None)
+    built = f" It is one {root.tool} workspace {cite(root.manifest, root.workspace_line)}." if root else ""
+    draft.paragraph(
+        f"Leaving out tests, {text(inventory.name)} is {size}.{built} {mention(CONCEPTS.name)} explains its main types, "
+        f"and {mention(CONVENTIONS.name)} says how to build and test it."
+    )
+
+
+def _entry_points(draft: Draft, findings: Findings) -> None:
+    inventory = findings.inventory
+    draft.heading("Where to start reading")
+    found = _ways_in(findings, findings.components.all)
+    for package in inventory.packages:
+        for name, target, line in package.programs[:3]:
+            runs = f" runs {code(target)}" if target else ""
+            found.insert(0, f"The command {code(name)}{runs} {cite(package.manifest, line)}")
+    found = found[:6]
+    hubs = Counter(
+        user for definition in findings.ranking.best()[:40] for user in [definition.path] * len(definition.users)
+    )
+    for path, _ in hubs.most_common(3):
+        best = findings.ranking.best([path])[:3]
+        users = len({user for definition in findings.graph.definitions([path]) for user in definition.users})
+        if users > 1:
+            defined = listed(code(definition.symbol.name) for definition in best)
+            found.append(f"{symbols.place(best[0])} defines {defined}; {users:,} other files build on it")
+    for path in inventory.guides("architecture|design|internals|impl|hacking|overview"):
+        if document := inventory.document(path):
+            found.append(f"The authors' own account of the design is in {cite(path, document[0].start)}")
+    for line_text in found:
+        draft.claim(line_text, 0.8, "where to start reading")
+    if not found:
+        draft.paragraph("No program, public entry file or widely used file was found.")
+
+
+def _ways_in(findings: Findings, components: list[Component]) -> list[str]:
+    """Programs first, then the files through which other code imports a package."""
+    programs, doors = [], []
+    for component in components:
+        for path, language, outline in component.sources:
+            name, folder = stem(path), path.rpartition("/")[0]
+            # In a library module, a main block is usually a demo or a self-test.
+            if outline.main and (language.family != "python" or re.search(r"main|cli|app|run|manage|serve", name)):
+                programs.append(
+                    (not re.search(r"(?i)main|cli|program", path), f"A program starts at {cite(path, outline.main)}")
+                )
+            elif outline.lines > 3 and folder == component.folder and component.package:
+                if name in ("__init__", "index", "lib", component.name) or folder.endswith("include"):
+                    doors.append(f"{code(component.name)} is imported through {cite(path)}")
+    return [line for _, line in sorted(programs, key=lambda program: program[0])[:3]] + doors[:2]
+
+
+def _structure(draft: Draft, components: list[Component], title: str = "How the pieces fit") -> None:
+    if len(components) < 2:
+        return
+    draft.heading(title)
+    arrows = {(one.name, other.name): need.files + 0.5 for one in components for other, need in one.needs.items()}
+    diagram = flowchart([component.name for component in components], arrows)
+    if not diagram:
+        draft.paragraph("No import between them was found: each stands alone.")
+        return
+    base = sorted(components, key=lambda one: len(one.needs) - len(one.needed_by))
+    base = [one for one in base[:2] if len(one.needed_by) > max(len(one.needs), 1)]
+    sentences = [f"{code(one.name)} is a foundation: {len(one.needed_by)} of the others use it." for one in base[:1]]
+    sentences += [f"So is {code(one.name)}, with {len(one.needed_by)}." for one in base[1:]]
+    top = max(components, key=lambda one: len(one.needs) - len(one.needed_by))
+    if len(top.needs) > max(len(top.needed_by), 1):
+        sentences.append(f"{code(top.name)} sits on top and draws on {len(top.needs)}.")
+    if len(alone := [one for one in components if not one.needs and not one.needed_by]) > 1:
+        sentences.append(f"{listed(names(alone), 4)} stand alone.")
+    draft.paragraph(" ".join(sentences))
+    draft.paragraph(diagram)
+    draft.paragraph(
+        "An arrow points at what a piece uses. Only the largest pieces are drawn, without arrows that a longer path "
+        "implies or that run against a heavier one."
+    )
+
+
+def _describe(draft: Draft, findings: Findings, component: Component, weight: float) -> None:
+    purpose = findings.purposes.of(component)
+    about = f"the {code(component.name)} component"
+    draft.paragraph(
+        said(purpose) if purpose else "The repo does not describe it; its main definitions are the best guide."
+    )
+    if purpose:
+        draft.fact(f"{about} ({_where(component)}) is described as {said(purpose)}", weight)
+    draft.bullet(f"**Where:** {_where(component)}, {_size(component)}")
+    if ways := _ways_in(findings, [component])[:1]:
+        draft.bullet(f"**Entry:** {ways[0]}")
+    best = [one for one in findings.ranking.best(component.paths) if not is_error(one)][: 3 if not draft.part else 0]
+    if best and purpose:
+        key = listed(f"{code(one.symbol.name)} {symbols.place(one)}" for one in best)
+        draft.claim(f"**Defines:** {key}", weight - 0.2, about)
+    elif best:
+        draft.bullet("**Defines:**")
+        for one in best:
+            draft.bullet(symbols.brief(one), 1)
+            draft.fact(f"{about} defines {symbols.brief(one)}", weight - 0.2)
+    if component.needs:
+        needs = sorted(component.needs, key=lambda other: -component.needs[other].files)
+        shown = _evidence(findings, component.needs[needs[0]])
+        first, *rest = names(needs)
+        draft.claim(f"**Uses:** {listed([f'{first} (as in {shown})', *rest], 6)}", weight - 0.1, about)
+    if component.needed_by:
+        users = sorted(component.needed_by, key=lambda other: -other.needs[component].files)
+        first, *rest = names(users)
+        shown = _evidence(findings, users[0].needs[component])
+        draft.bullet(f"**Used by:** {listed([f'{first} (as in {shown})', *rest], 6)}")
+
+
+def _smaller(draft: Draft, findings: Findings, components: list[Component]) -> None:
+    """Every package is named, however many there are. Only plain folders and modules are cut short."""
+    inventory = findings.inventory
+    folders = [component for component in components if not component.package]
+    dropped = folders[MAX_FOLDERS:]
+    shown = [component for component in components if component not in dropped]
+    if shown:
+        draft.heading("Smaller components")
+    for component in sorted(shown, key=lambda one: one.name):
+        draft.claim(_one_line(findings, component), 0.45, "component")
+    if dropped:
+        draft.bullet(f"Also {listed(names(dropped), 200)}")
+    known = {component.package.folder for component in findings.components.all if component.package}
+    others = {one.folder: one for one in inventory.packages if one.name and one.folder and one.folder not in known}
+    if others:
+        draft.heading("Other packages")
+    for package in others.values():
+        purpose = described_by(package)
+        detail = f": {said(purpose)}" if purpose else f" {cite(package.manifest, package.line)}"
+        draft.claim(f"**{code(package.name)}**{detail}", 0.3, "package")
+
+
+def _one_line(findings: Findings, component: Component) -> str:
+    head = f"**{code(component.name)}** ({_size(component)})"
+    uses = f" Uses {listed(names(list(component.needs)), 3)}." if component.needs else ""
+    if purpose := findings.purposes.of(component):
+        return f"{head}: {said(purpose)}{uses}"
+    if best := findings.ranking.best(component.paths)[:1]:
+        return f"{head} defines {symbols.brief(best[0])}{uses}"
+    if component.package:
+        return f"{head} {cite(component.package.manifest, component.package.line)}{uses}"
+    filled = [source.path for source in component.sources if source.outline.lines]
+    return f"{head} {cite(filled[0]) if filled else ''}{uses}"
+
+
+def _outside(draft: Draft, findings: Findings) -> None:
+    packages = findings.inventory.packages
+    own = {package.name for package in packages}
+    users = defaultdict(list)
+    for package in packages:
+        for stated in package.requires:
+            if stated.name not in own and "$" not in stated.name:
+                users[stated.name].append((package, stated))
+    draft.heading("Outside dependencies")
+    if not users:
+        draft.paragraph("No manifest declares one that is needed at run time.")
+        return
+    by_manifest = defaultdict(list)
+    ranked = sorted(users, key=lambda name: -len(users[name]))
+    for name in ranked[:20]:
+        package, stated = users[name][0]
+        by_manifest[package.manifest].append(stated)
+    if len(ranked) > 20:
+        draft.paragraph(f"The first 20 of {len(ranked)}, counting first those that most packages share:")
+    for manifest, found in by_manifest.items():
+        lines = [stated.line for stated in found]
+        line = f"{listed(code(stated.name) for stated in found)} {cite(manifest, min(lines), max(lines))}"
+        draft.claim(line, 0.5, "outside dependencies")
+
+
+def _surroundings(draft: Draft, findings: Findings) -> None:
+    inventory = findings.inventory
+    folders: dict[Role, Counter[str]] = defaultdict(Counter)
+    packages: dict[Role, list[str]] = defaultdict(list)
+    for folder, paths in inventory.folders.items():
+        role = inventory.judge.of_folder(folder)
+        if role is not Role.PRODUCT and not folder.startswith("."):
+            top = folder
+            while inventory.judge.of_folder(parent := top.rpartition("/")[0]) is role:
+                top = parent
+            folders[role][top] += len(paths)
+            if folder.count("/") <= top.count("/") + 1 and any(map(is_manifest, paths)):
+                packages[role].append(folder)
+    unread = [gap for gap in inventory.snapshot.coverage().not_read if gap.reason.startswith(("over", "excluded"))]
+    if folders or unread or inventory.late:
+        draft.heading("The rest of the repo")
+    for role in (role for role in Role if role in folders):
+        where = listed((code(f"{folder}/") for folder, _ in folders[role].most_common()), 4)
+        named = f"; packages there: {listed(map(code, packages[role]), 30)}" if packages[role] else ""
+        draft.bullet(f"**{role.capitalize()}:** {count(folders[role].total(), 'file')} in {where}{named}")
+    for gap in unread:
+        where = "" if gap.reason.startswith("excluded") else f": {listed(map(code, gap.paths), 12)}"
+        draft.bullet(f"**Not read** ({gap.reason}), {count(gap.files, 'file')}{where}")
+    if inventory.late:
+        draft.bullet(
+            f"**Not parsed** for lack of time: {count(len(inventory.late), 'file')}, so sizes here are too low"
+        )
+
+
+def _subpage(findings: Findings, component: Component) -> Draft:
+    draft = Draft(findings.inventory.name, COMPONENTS, component.name)
+    _describe(draft, findings, component, 0.6)
+    draft.bullet(f"**The whole repo:** {mention(COMPONENTS.name)}")
+    draft.heading("What to learn first")
+    best = [one for one in findings.ranking.best(component.paths) if not is_error(one)][:10]
+    for rank, one in enumerate(best):
+        draft.claim(
+            f"{symbols.brief(one)} {symbols.reach(findings, one)}".strip(), 0.6 - rank / 40, code(component.name)
+        )
+    if not best:
+        draft.paragraph("No type or function was found in a language that the survey parses.")
+    parts = connect(parts_of(component), findings.graph)
+    if len(parts) > 1:
+        _structure(draft, parts, "Inside")
+        for part in parts[:20]:
+            draft.claim(_one_line(findings, part), 0.35, f"part of {code(component.name)}")
+        if parts[20:]:
+            draft.bullet(f"Also {listed(names(parts[20:]), 40)}")
+    draft.heading("Recent changes")
+    paths = set(component.paths)
+    changes = [
+        one for one in findings.history.recent if not paths.isdisjoint(one.paths) and themes.kind_of(one) != "upkeep"
+    ]
+    for change in changes[:6]:
+        draft.bullet(f"{day(change.time)}: {text(change.subject)} {cite_commit(change.short)}")
+    if not changes:
+        draft.paragraph(f"None among the last {count(len(findings.history.recent), 'commit')}.")
+    return draft
+
+
+def _where(component: Component) -> str:
+    if component.is_module:
+        return listed(map(code, component.paths))
+    return code(f"{component.home}/") if component.home else "the top folder"
+
+
+def _size(component: Component) -> str:
+    files = f" in {count(len(component.sources), 'file')}" if len(component.sources) > 1 else ""
+    return _lines(component.lines) + files if component.lines else count(len(component.sources), "file")
+
+
+def _lines(number: int) -> str:
+    return count(number, "line") if number < 1000 else f"about {round(number, 2 - len(str(number))):,} lines"
+
+
+def _evidence(findings: Findings, need: Need) -> str:
+    if isinstance(need.where, int):
+        return cite(need.path, need.where)
+    source = findings.inventory.text(need.path)
+    found = re.search(rf"(?m)^(?![ \t]*(?:#|//|/?\*)).*\b{re.escape(need.where)}\b", source)
+    return cite(need.path, source.count("\n", 0, found.start()) + 1 if found else 1)

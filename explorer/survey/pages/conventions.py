@@ -1,0 +1,244 @@
+"""Conventions and patterns: how to build and test, and the habits that the code and its history show."""
+
+import re
+from collections import Counter, defaultdict
+
+from explorer.survey import commands, prose, tooling
+from explorer.survey.graph import Definition
+from explorer.survey.history import Change
+from explorer.survey.markup import cite, cite_commit, code, count, listed, quoted, text
+from explorer.survey.pages import symbols
+from explorer.survey.pages.draft import Draft, Findings, said
+from explorer.survey.ranking import is_error
+from explorer.survey.roles import Role
+from pages.topics import CONVENTIONS
+
+_CASES = {
+    "snake_case": re.compile(r"[a-z][a-z0-9]*(?:_+[a-z0-9]+)+"),
+    "camelCase": re.compile(r"[a-z][a-z0-9]*(?:[A-Z][a-z0-9]*)+"),
+    "PascalCase": re.compile(r"[A-Z]+[a-z0-9]+(?:[A-Z][a-z0-9]*)*"),
+    "kebab-case": re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)+"),
+}
+_TEST_NAME = re.compile(r"^(test[_-]).*(\.\w+)$|((?:[._-](?:test|spec|unittest)|Tests?|IT)\.\w+)$")
+_SUBJECT_STYLES = {
+    "follow Conventional Commits, `type(scope): summary`": r"(?:feat|fix|docs|chore|refactor|test|perf|build|ci|style|types)(?:\(.+\))?!?: ",
+    "start with the area they touch, `area: summary`": r"(?!(?:feat|fix|chore|refactor)\b)[\w/,. -]{2,30}: ",
+    "start with a ticket or tag": r"\[[^\]]+\]|[A-Z]{2,}-\d+",
+    "are a plain sentence that starts with a capital": r"[A-Z][a-z]+ [^:]*$",
+    "are a plain phrase in lower case": r"[a-z]+ [^:]*$",
+    "end with the number of their pull request": r".*\(#\d+\)$",
+}  # fmt: skip
+
+
+def write(findings: Findings) -> list[Draft]:
+    draft = Draft(findings.inventory.name, CONVENTIONS)
+    sections = (
+        ("Build, test and lint", _commands, "No guide, task runner, CI file or manifest gives a command."),
+        ("Written rules", _rules, "No contributing guide states rules for code."),
+        ("Formatting and static checks", _tools, "No formatter or linter is configured in the top folder."),
+        ("Tests", _tests, "No test files were found."),
+        ("Naming and recurring shapes", _naming, "There are too few definitions to show a habit."),
+        ("Error handling", _errors, "No error type or habit was found in the parsed code."),
+        ("Commits", _commits, "There are too few commits to show a habit."),
+    )
+    for title, section, otherwise in sections:
+        draft.heading(title)
+        before = draft.length
+        section(draft, findings)
+        if draft.length == before:
+            draft.paragraph(otherwise)
+    return [draft]
+
+
+def _commands(draft: Draft, findings: Findings) -> None:
+    needed: dict[str, str] = {}
+    for package in findings.inventory.packages:
+        for name, version, line in package.toolchain:
+            needed.setdefault(name, f"{text(name)} {code(version)} {cite(package.manifest, line)}")
+    if needed:
+        draft.claim(f"**Toolchain:** {listed(needed.values())}", 0.85)
+    for task, found in commands.commands(findings.inventory).items():
+        if found:
+            draft.bullet(f"**{task}**")
+        for rank, command in enumerate(found):
+            runs = f" runs {code(prose.shorten(command.runs, 110))}" if command.runs else ""
+            origin = f" ({text(command.origin)})" if command.origin else ""
+            line_text = f"{code(command.text)}{runs}{origin} {cite(command.path, command.line)}"
+            draft.bullet(line_text, 1)
+            draft.fact(f"to {task.lower()}, use {line_text}", 0.95 - rank / 8)
+
+
+def _rules(draft: Draft, findings: Findings) -> None:
+    for rule in tooling.written_rules(findings.inventory):
+        draft.claim(said(rule), 0.7, "a rule for contributors")
+
+
+def _tools(draft: Draft, findings: Findings) -> None:
+    for tool in tooling.tools(findings.inventory):
+        settings = listed(code(f"{setting.name} = {setting.value}") for setting in tool.settings)
+        line = f"**{text(tool.name)}**{f' with {settings}' if settings else ''} {cite(tool.path, tool.line)}"
+        draft.claim(line, 0.6, "style is checked by")
+
+
+def _tests(draft: Draft, findings: Findings) -> None:
+    inventory = findings.inventory
+    tests = [
+        path
+        for path in inventory.languages
+        if inventory.roles[path] is Role.TEST and inventory.snapshot.files[path].size > 20
+    ]
+    by_pattern = defaultdict(list)
+    for path in tests:
+        if match := _TEST_NAME.search(path.rpartition("/")[2]):
+            by_pattern[f"*{match[3]}" if match[3] else f"{match[1]}*{match[2]}"].append(path)
+    pattern, named = max(by_pattern.items(), key=lambda item: len(item[1]), default=("", []))
+    if len(named) < len(tests) / 5:
+        pattern, named = "", tests
+    if named:
+        homes = Counter(_test_home(findings, path) for path in named)
+        home, files = homes.most_common(1)[0]
+        example = next(path for path in named if _test_home(findings, path) == home)
+        called = (
+            f" are named {code(pattern)}, and {'all' if files == len(named) else f'{files:,} of them'}"
+            if pattern
+            else ""
+        )
+        counted = count(len(named) if pattern else files, "test file")
+        draft.claim(f"{counted}{called} stand {home}, such as {cite(example)}", 0.75)
+        sampled, found = tooling.frameworks(inventory, named)
+        for name, files, path, line in found:
+            draft.claim(
+                f"Tests use {name}: {files} of {count(sampled, 'file')} sampled, such as {cite(path, line)}", 0.65
+            )
+    inline = [source for source in inventory.sources.values() if source.outline.tests]
+    if inline:
+        where = cite(inline[0].path, inline[0].outline.tests)
+        draft.claim(f"Unit tests stand in the file that they test: {count(len(inline), 'file')}, such as {where}", 0.75)
+
+
+def _test_home(findings: Findings, path: str) -> str:
+    parts = path.split("/")[:-1]
+    for depth in range(1, len(parts) + 1):
+        if findings.inventory.judge.of_folder("/".join(parts[:depth])) is Role.TEST:
+            if depth == 1:
+                return f"under {code(parts[0] + '/')}"
+            name = "/".join(parts[depth - 2 : depth]) if parts[depth - 2] == "src" else parts[depth - 1]
+            return f"under a package's own {code(name + '/')}"
+    return "beside the code that they test"
+
+
+def _naming(draft: Draft, findings: Findings) -> None:
+    by_language = defaultdict(list)
+    for path, source in findings.inventory.sources.items():
+        by_language[source.language.name] += findings.graph.defined[path].values()
+    for language, found in sorted(by_language.items(), key=lambda item: -len(item[1]))[:3]:
+        types = [(one.symbol.name, one) for one in found if one.symbol.is_type]
+        functions = [(one.symbol.name, one) for one in found if not one.symbol.is_type]
+        functions += [(member, one) for one in found for member in one.symbol.members[:5]]
+        habits = [habit for habit in (_case("types", types), _case("functions", functions)) if habit]
+        if habits:
+            draft.claim(f"**{language}:** {'; '.join(habits)}", 0.55, "naming")
+    definitions = findings.graph.definitions()
+    public = [one for one in definitions if one.symbol.public]
+    documented = [one for one in public if one.symbol.doc]
+    if len(public) >= 10 and documented:
+        share = f"{len(documented):,} of {len(public):,} public types and functions have a doc comment"
+        draft.claim(f"{share}, such as {cite(documented[0].path, documented[0].symbol.doc_line)}", 0.4)
+    families = defaultdict(list)
+    for one in definitions:
+        if (
+            one.symbol.is_type
+            and not is_error(one)
+            and (suffix := re.search(r"(?<=[a-z])[A-Z][a-z]{2,}$|_t$", one.symbol.name))
+        ):
+            families[f"*{suffix[0]}"].append(one)
+        elif (
+            not one.symbol.is_type
+            and one.symbol.public
+            and (prefix := re.match(r"[a-z]+_+(?=[a-z])|[A-Za-z][a-z]+(?=[A-Z])", one.symbol.name))
+        ):
+            families[f"{prefix[0]}*"].append(one)
+    for shape, members in sorted(families.items(), key=lambda item: -len(item[1]) * (2 if item[0][0] == "*" else 1))[
+        :4
+    ]:
+        if len(members) >= 5:
+            best = max(members, key=findings.ranking.score)
+            noun = "types" if best.symbol.is_type else "functions"
+            draft.claim(
+                f"{len(members):,} {noun} are named {code(shape)}, such as {code(best.symbol.name)} {symbols.place(best)}",
+                0.4,
+            )
+    for base in sorted(
+        (one for one in definitions if len(one.heirs) >= 5 and not is_error(one)), key=lambda one: -len(one.heirs)
+    )[:4]:
+        model = sorted(base.heirs, key=lambda heir: (not heir.symbol.doc, heir.symbol.end - heir.symbol.line))
+        example = model[min(len(model) // 4, 20)]
+        line = f"{len(base.heirs):,} types build on {code(base.symbol.name)} {symbols.place(base)}"
+        draft.claim(f"{line}. A short one to copy from is {code(example.symbol.name)} {symbols.place(example)}", 0.6)
+
+
+def _case(noun: str, named: list[tuple[str, Definition]]) -> str:
+    """The usual case of these names. One lower-case word fits several, and so has no vote."""
+    votes = {case: [pair for pair in named if pattern.fullmatch(pair[0])] for case, pattern in _CASES.items()}
+    total = sum(map(len, votes.values()))
+    case, found = max(votes.items(), key=lambda item: len(item[1]))
+    if len(found) < 3:
+        return ""
+    name, owner = next((pair for pair in found if pair[0] == pair[1].symbol.name), found[0])
+    where = symbols.place(owner) if name == owner.symbol.name else cite(owner.path, owner.symbol.line, owner.symbol.end)
+    mostly = "" if len(found) > total * 0.9 else "most often "
+    return f"{noun} are {mostly}{case} ({len(found):,} of {total:,}, such as {code(name)} {where})"
+
+
+def _errors(draft: Draft, findings: Findings) -> None:
+    own = [one for one in findings.graph.definitions() if is_error(one)]
+    own.sort(key=lambda one: (-len(one.heirs) * 3 - len(one.users), not one.symbol.doc))
+    if own:
+        draft.bullet(f"The code defines {count(len(own), 'error type')}{'. The most used' if len(own) > 4 else ''}:")
+    for one in own[:4]:
+        draft.bullet(symbols.brief(one), 1)
+        draft.fact(f"an error type of its own is {symbols.brief(one)}", 0.5)
+    for field in ("raises", "idioms"):
+        times: Counter[str] = Counter()
+        shown: dict[str, tuple[int, str, int]] = {}
+        for source in findings.inventory.sources.values():
+            for name, number, line in getattr(source.outline, field):
+                times[name] += number
+                shown[name] = max(shown.get(name, (0, "", 0)), (number, source.path, line))
+        common = [(name, number, cite(*shown[name][1:])) for name, number in times.most_common(5)]
+        if field == "raises" and common:
+            raised = listed(
+                f"{code(name)} ({count(number, 'time')}, as at {where})" for name, number, where in common[:3]
+            )
+            draft.claim(f"It most often raises {raised}", 0.55, "error handling")
+        for name, number, where in common if field == "idioms" else ():
+            if number >= 3:
+                draft.claim(f"It {name} in {number:,} places, as at {where}", 0.5, "error handling")
+
+
+def _commits(draft: Draft, findings: Findings) -> None:
+    recent = findings.history.recent[:200]
+    if len(recent) < 5:
+        return
+
+    def habit(matching: list[Change], phrase: str, share: float, *, show: bool = False) -> None:
+        if len(matching) >= len(recent) * share:
+            example = next((change for change in matching if 25 < len(change.subject) < 75), matching[0])
+            words = f"{quoted(example.subject)} " if show else ""
+            line = f"{len(matching)} of the last {len(recent)} {phrase}, such as {words}{cite_commit(example.short)}"
+            draft.claim(line, 0.65, "commit style")
+
+    for phrase, pattern in _SUBJECT_STYLES.items():
+        habit([one for one in recent if re.match(pattern, one.subject)], f"subjects {phrase}", 0.3, show=True)
+    habit([one for one in recent if one.has_body], "commits explain themselves in a body", 0.25)
+    habit([one for one in recent if one.signed_off], "commits are signed off", 0.5)
+    inventory = findings.inventory
+    coding = [one for one in recent if any(path in inventory.sources for path in one.paths)]
+    for phrase, belongs in (
+        ("tests", lambda path: inventory.roles.get(path) is Role.TEST),
+        ("the changelog", lambda path: re.match(r"(?i)\.?change|history|news", path)),
+    ):
+        both = [one for one in coding if any(map(belongs, one.paths))]
+        if len(both) >= max(len(coding) / 4, 3):
+            line = f"{len(both)} of the last {len(coding)} commits to the code also change {phrase}"
+            draft.claim(f"{line}, such as {cite_commit(both[0].short)}", 0.6, "commit style")

@@ -1,0 +1,191 @@
+"""Key decisions and rationale. The weightiest are on the page itself, and the rest on a page for each component."""
+
+from collections import Counter, defaultdict
+
+from explorer.survey import reasons, records
+from explorer.survey.decisions import Decision, decisions, supersessions
+from explorer.survey.markup import cite, cite_commit, code, count, day, listed, mention, quoted, text
+from explorer.survey.pages.draft import Draft, Findings, said
+from explorer.survey.purposes import Quote
+from pages.topics import DECISIONS
+
+ON_THE_PAGE = 20
+PER_GROUP = 4
+MAX_DECISIONS = 300
+MIN_SUBPAGE = 10
+MAX_SUBPAGES = 10
+RECORDS_IN_FULL = 25
+ELSEWHERE = "Across the repo"
+
+
+def write(findings: Findings) -> list[Draft]:
+    inventory, history = findings.inventory, findings.history
+    draft = Draft(inventory.name, DECISIONS)
+    found = decisions(history, inventory, findings.components)
+    kept = found[:MAX_DECISIONS]
+    first = _first(kept)
+    subpages = _subpages(findings, [decision for decision in kept if decision not in first])
+    whole = history.complete and not inventory.snapshot.repo.shallow
+    read = (
+        f"{'all' if whole else 'the newest'} {len(history.hashes):,} commits"
+        if history.hashes[1:]
+        else "the one commit"
+    )
+    draft.paragraph(
+        f"Why the code is as it is, in its authors' words: from the repo's documents, its comments and {read}. "
+        "A decision that a later commit reverted or changed is marked as superseded."
+    )
+    if inventory.snapshot.repo.shallow:
+        draft.paragraph(
+            "This is a shallow clone, so older decisions are missing. `git fetch --unshallow` brings them in."
+        )
+    _records(draft, findings)
+    draft.heading("Reasons given in commits")
+    if not kept:
+        draft.paragraph("No commit message gives a reason for its change.")
+    _grouped(draft, first, 3)
+    if subpages:
+        draft.heading("More decisions")
+        if len(found) > len(kept):
+            draft.paragraph(f"These pages hold the next {len(kept) - len(first)}, by how fully each is argued.")
+    for subpage, size in subpages:
+        draft.bullet(f"{mention(subpage.name)}: {size}")
+    _reverts(draft, findings)
+    _comments(draft, findings)
+    return [draft, *(subpage for subpage, _ in subpages)]
+
+
+def _first(ranked: list[Decision]) -> list[Decision]:
+    if len(ranked) <= ON_THE_PAGE + MIN_SUBPAGE:
+        return ranked
+    taken: Counter[object] = Counter()
+
+    def turn(decision: Decision) -> float:
+        taken[decision.component] += 1
+        return -decision.score * (0.7 if taken[decision.component] > PER_GROUP else 1)
+
+    return sorted(ranked, key=turn)[:ON_THE_PAGE]
+
+
+def _by_component(found: list[Decision]) -> dict[str, list[Decision]]:
+    groups = defaultdict(list)
+    for decision in found:
+        groups[decision.component.name if decision.component else ELSEWHERE].append(decision)
+    return dict(sorted(groups.items(), key=lambda group: (group[0] == ELSEWHERE, -len(group[1]))))
+
+
+def _subpages(findings: Findings, rest: list[Decision]) -> list[tuple[Draft, int]]:
+    groups = _by_component(rest)
+    own = [name for name, found in groups.items() if len(found) >= MIN_SUBPAGE and name not in (ELSEWHERE, "Other")]
+    pages = {name: groups[name] for name in own[:MAX_SUBPAGES]}
+    if others := [decision for name, found in groups.items() if name not in pages for decision in found]:
+        pages["Other"] = others
+    drafts = []
+    for name, found in pages.items():
+        draft = Draft(findings.inventory.name, DECISIONS, name)
+        about = "the parts that have no page of their own" if name == "Other" else code(name)
+        draft.paragraph(f"Reasons given in commits to {about}. The weightiest are in {mention(DECISIONS.name)}.")
+        if name == "Other":
+            _grouped(draft, found, 2)
+        else:
+            year = ""
+            for decision in sorted(found, key=lambda one: -one.commit.time):
+                if year != (year := day(decision.commit.time)[:4]):
+                    draft.heading(year)
+                _decision(draft, decision)
+        drafts.append((draft, len(found)))
+    return drafts
+
+
+def _grouped(draft: Draft, found: list[Decision], level: int) -> None:
+    for name, group in _by_component(found).items():
+        draft.heading(text(name), level)
+        for decision in sorted(group, key=lambda one: -one.commit.time):
+            _decision(draft, decision)
+
+
+def _decision(draft: Draft, decision: Decision) -> None:
+    commit, date = decision.commit, day(decision.commit.time)
+    status = ""
+    if later := decision.superseded:
+        how = f"set {code(later.how)} to {code(later.value)}" if later.value else f"{later.how} it"
+        status = (
+            f"**Superseded** on {day(later.by.time)}: {cite_commit(later.by.short)} {how}, {quoted(later.by.subject)}."
+        )
+    elif decision.gone:
+        status = "The files that it changed have since been moved or removed."
+    quote = [
+        text(paragraph) if not paragraph.startswith(("- ", "* ")) else f"• {text(paragraph[2:])}"
+        for paragraph in commit.quote
+    ]
+    draft.paragraph(f"**{quoted(commit.subject)}** ({date}, {cite_commit(commit.short)}) {status}".strip())
+    draft.paragraph("\n>\n".join(f"> {paragraph}" for paragraph in quote))
+    where = f" about {code(decision.component.name)}" if decision.component else ""
+    reason = f" Reason given: “{' '.join(quote)}”" if quote else ""
+    fact = f"{'superseded ' * bool(later)}decision of {date}{where}: {quoted(commit.subject)}.{reason} {status}"
+    draft.fact(
+        f"{fact.strip()} {cite_commit(commit.short)}", (0.35 + decision.score / 12) * (0.6 if later else 1), date
+    )
+
+
+def _records(draft: Draft, findings: Findings) -> None:
+    found, explained = records.decision_records(findings.inventory), records.explanations(findings.inventory)
+    draft.heading("Written down")
+    if not found:
+        draft.paragraph(
+            f"The repo keeps no decision records{', but its documents explain some choices' * bool(explained)}."
+        )
+    for rank, record in enumerate(reversed(found)):
+        newer = record.successor
+        status = (
+            f"**Superseded** by {quoted(newer.title)} {cite(newer.path, newer.line)}" if newer else text(record.status)
+        )
+        status = f"**Superseded** ({status})" if record.superseded and not newer else status
+        details = ", ".join(filter(None, [record.date, status, cite(record.path, record.line)]))
+        parts = [
+            f"{label}: {said(quote)}"
+            for label, quote in (("Decided", record.decision), ("Why", record.reason))
+            if quote
+        ]
+        draft.bullet(f"**{quoted(record.title)}** ({details})")
+        for part in parts[: 2 if rank < RECORDS_IN_FULL else 1]:
+            draft.bullet(part, 1)
+        fact = f"decision record {quoted(record.title)} ({details}). {' '.join(parts)}"
+        draft.fact(fact.strip(), 0.5 if record.superseded else 0.95, record.date)
+    for title, quote in explained[:8]:
+        draft.claim(f"**{quoted(title)}** {said(quote)}", 0.75)
+
+
+def _reverts(draft: Draft, findings: Findings) -> None:
+    argued = findings.history.argued
+    undone = supersessions(argued)
+    reverts = [
+        one for one in argued if one.is_revert and one.short not in undone and one.subject.lower().count("revert") < 2
+    ]
+    draft.heading("Tried and reverted")
+    if not reverts:
+        draft.paragraph("No commit reverts another.")
+    shown = sorted(reverts[:30], key=lambda one: not one.quote)[:10]
+    if len(reverts) > len(shown):
+        draft.paragraph(f"The latest of {count(len(reverts), 'revert')}, favouring those that say why.")
+    known = {short[:7]: short for short in findings.history.hashes}
+    for one in (one for one in reverts if one in shown):
+        targets = [cite_commit(known[name[:7]]) for name in one.undoes if name[:7] in known]
+        undoing = f", undoing {listed(targets, 3)}" if targets else ""
+        why = f": {quoted(one.quote[0])}" if one.quote else ""
+        line = f"{quoted(one.subject)} ({day(one.time)}, {cite_commit(one.short)}{undoing}){why}"
+        draft.bullet(line)
+        draft.fact(f"a change was reverted. {line}", 0.55 if why else 0.3, day(one.time))
+
+
+def _comments(draft: Draft, findings: Findings) -> None:
+    found = {
+        remark.text: Quote(remark.text, source.path, remark.start, remark.end)
+        for source in findings.inventory.sources.values()
+        for remark in source.outline.reasons
+    }
+    best = sorted(found.values(), key=lambda quote: (-reasons.weigh("", [quote.text]), quote.path))[:8]
+    if best:
+        draft.heading("Choices defended in comments")
+    for quote in best:
+        draft.claim(said(quote), 0.5, "a comment defends a choice")

@@ -1,0 +1,125 @@
+"""Finding the reasoning in a commit message, and judging how much of a decision it records.
+
+The cues are the ordinary English of giving a cause, weighing a choice and laying down a rule. Prose with none of them,
+as in another language, still counts, but for less.
+"""
+
+import re
+
+from explorer.survey import prose
+
+MAX_QUOTE = 1400
+OMISSION = "[…]"
+
+
+class _Cues:
+    def __init__(self, cues: str) -> None:
+        items = cues.split(", ")
+        self._words = frozenset(item for item in items if " " not in item)
+        self._phrases = [(item.partition(" ")[0], f" {item} ") for item in items if " " in item]
+
+    def count(self, words: set[str], spaced: str) -> int:
+        return len(self._words & words) + sum(first in words and phrase in spaced for first, phrase in self._phrases)
+
+
+_CAUSE = _Cues(
+    "because, otherwise, since, therefore, hence, thus, reason, reasons, rationale, motivation, why, caused, causes, "
+    "causing, broke, breaks, avoid, avoids, prevent, prevents, ensures, measured, so, due to, in order to, "
+    "leads to, led to, results in, resulted in, turns out, turned out, this allows, this means, this makes, this lets, "
+    "which means, to ensure, to keep, to allow, to reduce, to make"
+)
+_CHOICE = _Cues(
+    "instead, decided, decision, decide, chose, chosen, choice, deliberate, deliberately, intentional, intentionally, "
+    "tradeoff, alternative, alternatives, prefer, preferred, policy, agreed, downside, considered, convention, "
+    "rather than, in favor of, in favour of, on purpose, by design, trade off, no longer, we now, from now on, "
+    "by default, going forward, not worth"
+)
+_RULE = _Cues(
+    "must, never, always, invariant, contract, guarantee, guarantees, exactly, rule, required, requires, regardless, "
+    "cannot, do not, should not, has to, have to, only when, only if, at most, at least"
+)
+_TURN = re.compile(
+    r"\b(?:switch|replac|migrat|adopt|drop|remov|deprecat|default|rewrit|redesign|introduc|requir|disabl|stop|limit)"
+)
+_CHORE = re.compile(
+    r"^\W*(?:docs?|tests?|ci|chore|style|lint|changelog|readme|release|deps)\b|\b(?:typos?|spelling|whitespace|flaky)\b"
+)
+_TRAILER = re.compile(
+    r"(?i)(?:[\w-]+-(?:by|id|url|to|on|revid)|cc|refs?|see|link|bug|issue|pr|r|tbr|fix(?:es)?|close[sd]?|resolves)[:=] ?\S"
+    r"(?!\S*(?: [a-z]+){5})|(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|see|refs?|this closes) (?:#|http|gh-)\S*(?:,? #\S+)*$"
+    r"|\(cherry picked from|this reverts commit \w+\.?$|[-*] \[[ x]\]|#+ \w|[-=_*]{3,}$|https?://\S+$|.{0,4}generated with"
+    r"|(?:submitted|reviewed|contributed) by|created by moe|moe_migrated|conflicts:$"
+)
+_ITEM = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)]) ")
+_WORD = re.compile(r"[^\W\d_]+(?:'t)?")
+_LITERAL = re.compile(r"\b\d|[a-zA-Z]_[a-zA-Z]|[`\"]")
+
+
+def paragraphs(body: str) -> list[str]:
+    """The prose of a message, without trailers, checklists, logs and the subjects of squashed commits."""
+    found: list[str] = []
+    for block in re.split(r"\n\s*\n", re.sub(r"(?s)<!--.*?-->", "", body) if "<!--" in body else body):
+        lines = [line for line in block.split("\n") if line.strip() and not _TRAILER.match(line.strip())]
+        if not lines:
+            continue
+        if _is_output(lines):
+            found += [OMISSION] if found and found[-1] != OMISSION else []
+            continue
+        for at, line in enumerate(lines):
+            if at == 0 or _ITEM.match(line):
+                found.append(line.strip())
+            else:
+                found[-1] += f" {line.strip()}"
+    if sum(text.startswith("* ") for text in found) > 1:
+        found = [text for text in found if not text.startswith("* ") or (len(text) > 60 and _cues(text))]
+    return found[:-1] if found and found[-1] == OMISSION else found
+
+
+def excerpt(found: list[str]) -> list[str]:
+    """All of a short message. Of a long one, the opening and the paragraphs that argue most."""
+    if sum(map(len, found)) <= MAX_QUOTE:
+        return found
+    room, kept = MAX_QUOTE, {}
+    for at in sorted(range(len(found)), key=lambda at: (at > 0, -_cues(found[at]))):
+        if len(found[at]) <= room or not kept:
+            kept[at] = prose.shorten(found[at], MAX_QUOTE)
+            room -= len(kept[at])
+    marked = [kept.get(at, OMISSION) for at in range(len(found))]
+    return [text for at, text in enumerate(marked) if text != OMISSION or (at and marked[at - 1] != OMISSION)]
+
+
+def weigh(subject: str, found: list[str]) -> float:
+    """Zero for a message that gives no reason; about ten for one that argues a choice and states a rule."""
+    body = " ".join(found)
+    length = max(body.count(" "), 0 if body.isascii() else len(body) // 6)
+    if length < 6:
+        return 1.0 if _cues(subject) > 1.2 and subject.count(" ") > 8 else 0
+    score = _cues(f"{subject} {body[: MAX_QUOTE * 2]}")
+    if not score and length < 18:
+        return 0
+    score += min(length / 40, 1.5) + 0.25 * min(len(_LITERAL.findall(body[:MAX_QUOTE])), 4)
+    score += bool(_TURN.search(subject.lower())) + 2 * ("BREAKING" in body or "!:" in subject)
+    # Any long text holds cues by chance.
+    score *= min(1, (200 / length) ** 0.4)
+    return round(score * (0.45 if _CHORE.search(subject.lower()) else 1), 2)
+
+
+def _cues(text: str) -> float:
+    tokens = _WORD.findall(text.lower())
+    words, spaced = set(tokens), f" {' '.join(tokens)} "
+    return sum(
+        weight * min(cues.count(words, spaced), 3) for cues, weight in ((_CAUSE, 1.0), (_CHOICE, 1.4), (_RULE, 0.7))
+    )
+
+
+def _is_output(lines: list[str]) -> bool:
+    """Whether these lines are code, a table or a log, and too many to read as part of a sentence."""
+    if len(lines) <= 3:
+        return lines[0].lstrip().startswith("```") and len(lines) > 2
+    odd = sum(
+        line.startswith(("    ", "\t", "```", "|", "$ ", ">>>"))
+        or "   " in line.strip()
+        or line.endswith((";", "{", "}"))
+        for line in lines
+    )
+    return odd * 2 >= len(lines) or lines[0].lstrip().startswith("```")

@@ -1,0 +1,120 @@
+"""Decisions that a repo wrote down on purpose: decision records, and the parts of its documents that explain why."""
+
+import re
+from dataclasses import dataclass
+
+from explorer.survey import prose, texts
+from explorer.survey.inventory import Inventory
+from explorer.survey.purposes import Quote
+from explorer.survey.roles import Role
+from explorer.survey.texts import Block
+
+MAX_RECORDS = 300
+_FOLDER = re.compile(
+    r"(?i)(?:^|/)(?:adrs?|(?:architecture[_-]|design[_-])?decisions?(?:[_-](?:records|log))?|rfcs?)(?:/|$)"
+)
+_NOT_A_RECORD = re.compile(r"(?i)readme|index|template")
+_FIELD = r"(?im)^[\s*|:_-]*{}[*_]*\s*[:|][\s*_\"']*([^\n|]+)"
+_WHY = re.compile(
+    r"(?i)^why\b|rationale|motivation|philosophy|\bdesign (?:goals|principles|decisions|choices|notes)|non-goals"
+    r"|^(?:goals|principles|limitations|trade-?offs)$"
+)
+
+
+@dataclass
+class Record:
+    path: str
+    title: str
+    line: int
+    date: str
+    status: str
+    decision: Quote | None
+    reason: Quote | None
+    superseded: bool = False
+    successor: "Record | None" = None
+
+    @property
+    def number(self) -> int | None:
+        found = re.search(r"\d{1,6}", self.path.rpartition("/")[2])
+        return int(found[0]) if found else None
+
+
+def decision_records(inventory: Inventory) -> list[Record]:
+    folders = [folder for folder in inventory.folders if _FOLDER.search(folder)]
+    paths = [
+        path
+        for folder in folders
+        for path in inventory.folders[folder]
+        if texts.is_document(path)
+        and inventory.roles[path] not in (Role.TEST, Role.VENDORED)
+        and not _NOT_A_RECORD.search(path.rpartition("/")[2])
+    ]
+    records = [record for path in paths[-MAX_RECORDS:] if (record := _record(inventory, path))]
+    by_number = {(record.path.rpartition("/")[0], record.number): record for record in records}
+    for record in records:
+        folder, source = record.path.rpartition("/")[0], inventory.text(record.path)[:4000]
+        record.superseded |= bool(re.match(r"(?i)supersed?ed|superceded|deprecated|replaced|obsolete", record.status))
+        for verb, number in re.findall(
+            r"(?i)\b(super[sc]ede[sd]|amend(?:s|ed)|replace[sd])\b[^\n\d.]{0,25}(\d+)", source
+        ):
+            other = by_number.get((folder, int(number[:9])))
+            if other and other is not record:
+                old, new = (record, other) if verb.lower().endswith("d") else (other, record)
+                old.superseded, old.successor = True, new
+    return records
+
+
+def explanations(inventory: Inventory) -> list[tuple[str, Quote]]:
+    """Sections with a heading such as "Why …" or "Design goals": the heading, and how the section opens."""
+    found = []
+    for path in inventory.guides("readme|architecture|design|faq|rationale|philosophy|internals|hacking|decisions"):
+        document = inventory.document(path)
+        whole_log = "decisions" in path.lower()
+        for block in document:
+            wanted = block.kind == "heading" and (_WHY.search(block.plain) or (whole_log and block.level > 1))
+            if wanted and (quote := _opening(path, texts.section(document, block))):
+                found.append((block.plain, quote))
+    return found
+
+
+def _record(inventory: Inventory, path: str) -> Record | None:
+    document, source = inventory.document(path), inventory.text(path)[:4000]
+    if not document:
+        return None
+    title = next((block for block in document if block.kind == "heading"), None)
+
+    def under(pattern: str) -> Quote | None:
+        headings = (block for block in document if block.kind == "heading" and block is not title)
+        matching = (block for block in headings if re.match(pattern, block.plain, re.IGNORECASE))
+        return next(filter(None, (_opening(path, texts.section(document, block)) for block in matching)), None)
+
+    def value(name: str) -> str:
+        if inline := re.search(_FIELD.format(name), source):
+            return prose.plain(inline[1]).strip("\"'* ")
+        section = under(name)
+        return section.text if section else ""
+
+    date = re.search(r"\d{4}-\d\d-\d\d", value("date") or path)
+    body = [block for block in document if not re.match(r"(?i)\W*(?:status|date|deciders)\b", block.text)]
+    return Record(
+        path,
+        prose.shorten(title.plain if title else path.rpartition("/")[2], 150),
+        title.start if title else 1,
+        date[0] if date else "",
+        prose.lead(value("status"), 1, 100).rstrip("."),
+        under(r"decision(?! drivers)|outcome|proposal|summary") or _opening(path, body),
+        under(r"rationale|context|motivation|problem|why"),
+    )
+
+
+def _opening(path: str, section: list[Block]) -> Quote | None:
+    kept: list[Block] = []
+    for block in section:
+        if block.kind not in ("paragraph", "item") and kept:
+            break
+        if block.kind in ("paragraph", "item") and block.plain:
+            kept.append(block)
+            if sum(len(block.text) for block in kept) > 350:
+                break
+    text = " ".join(f"• {block.plain}" if block.kind == "item" else block.plain for block in kept)
+    return Quote(prose.lead(text, 500, 700), path, kept[0].start, kept[-1].end) if kept else None
