@@ -58,7 +58,8 @@ def create() -> Celery:
         },
         beat_scheduler="celery.beat:Scheduler",
     )
-    for name, function in {"job": scheduler.run_job, "chore": scheduler.run_chore, "tick": tick}.items():
+    tasks: dict[str, Callable[..., None]] = {"job": scheduler.run_job, "chore": scheduler.run_chore, "tick": tick}
+    for name, function in tasks.items():
         celery.task(name=f"dashboard.{name}", shared=False, lazy=False)(_with_database(function))
     return celery
 

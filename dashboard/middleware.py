@@ -37,6 +37,7 @@ class NamedErrors:
         # PostgreSQL cannot store or compare NUL, and no bank, page or id holds one.
         if "\0" in request.path:
             return failures.respond(request, "Not found", "The address holds a NUL character.", 404)
+        request.META["QUERY_STRING"] = request.META.get("QUERY_STRING", "").replace("%00", "%20")
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:

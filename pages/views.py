@@ -98,6 +98,6 @@ def _screen(request: HttpRequest, name: str, tree: Tree, node: Node | None, stat
         "content_is_new": polled and seen[1] != state.split(".")[1],
     }
     # The links that the fragments draw must not carry the poll's own parameter.
-    request.GET = query
-    del request.GET["seen"]
+    del query["seen"]
+    request.GET = query  # type: ignore[assignment]
     return render(request, "pages/_changes.html" if polled else f"pages/{name}.html", context)
