@@ -3,6 +3,7 @@
 import contextlib
 import re
 import signal
+import socket
 import subprocess
 import sys
 import uuid
@@ -12,10 +13,14 @@ from pathlib import Path
 import httpx
 import psutil
 
+from dashboard.server.embedded.supervisor import free_port
 from tests.support.servers import BASE_ENV, CHECKOUT
 from tests.support.waiting import eventually
 
+__all__ = ["MANAGE", "Process", "command", "environment", "free_port", "serve"]
+
 PROGRAM = (sys.executable, "-m", "dashboard")
+MANAGE = (sys.executable, "manage.py")
 ADDRESS = re.compile(r"(?:Dashboard:|development server at) (http://\S+?)/?\s")
 
 
@@ -72,7 +77,18 @@ class Process:
     @cached_property
     def url(self):
         """The dashboard's address without a final slash, once it listens."""
-        return self.wait_for(ADDRESS)[1].replace("localhost", "127.0.0.1")
+        return self.wait_for(ADDRESS)[1].replace("localhost", "127.0.0.1").replace("0.0.0.0", "127.0.0.1")
+
+    def answers_at(self, port):
+        """Wait for a server that does not announce itself."""
+
+        def listening():
+            assert self.popen.poll() is None, self.log
+            with socket.socket() as probe:
+                return probe.connect_ex(("127.0.0.1", port)) == 0
+
+        eventually(listening, 180)
+        self.url = f"http://127.0.0.1:{port}"
 
     @cached_property
     def http(self):

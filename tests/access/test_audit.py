@@ -1,0 +1,62 @@
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.test import Client
+from django.utils import timezone
+
+from dashboard.access import tasks, tokens
+from dashboard.access.models import Entry
+from dashboard.jobs import queue, registry
+
+pytestmark = pytest.mark.urls("tests.access.urls")
+URL = "/example/notes/"
+
+
+def logged(admin, **query):
+    return admin.get("/audit/", query, headers={"Accept": "application/json"}).json()["entries"][::-1]
+
+
+def test_changes_refusals_and_failures_are_logged_and_reading_is_not(as_role):
+    admin, editor, viewer = map(as_role, ("admin", "editor", "viewer"))
+    script = Client(headers={"Authorization": f"Bearer {tokens.issue(editor.user, 'nightly', 'editor', None)}"})
+    editor.get(URL)
+    editor.post(URL, {"say": "Saved <script>alert(1)</script>."}, HTTP_X_FORWARDED_FOR="192.0.2.7")
+    script.post(URL, {"name": "Storage\0", "token": "a-secret", "text": "a whole page"})
+    editor.post(URL, {"fail": "1"})
+    viewer.post(URL)
+    editor.user.delete()
+
+    entries = logged(admin)
+    assert [(e["user"], e["token"], e["detail"], e["outcome"]) for e in entries] == [
+        ("editor", "", "Saved <script>alert(1)</script>.", "done"),
+        ("editor", "nightly", "name: Storage", "done"),
+        ("editor", "", "", "failed"),
+        ("viewer", "", "", "refused"),
+    ]
+    assert (entries[0]["bank"], entries[0]["address"]) == ("notes", "192.0.2.7")
+    assert "Saved &lt;script&gt;" in admin.get("/audit/").text
+    assert [len(logged(admin, **query)) for query in ({"user": "viewer"}, {"q": "storage NOTES"})] == [1, 1]
+
+
+def test_the_cost_of_a_job_is_put_down_to_who_started_it(as_role, run_jobs, connection, monkeypatch):
+    spend = {"usd": 0.25, "input_tokens": 1000, "output_tokens": 200}
+    monkeypatch.setitem(registry.kinds, "example", registry.Kind(lambda run: {"spend": spend}, "short", False, None))
+    admin = as_role("admin")
+    as_role("editor").post(URL, {"job": ["One", "Two"]})
+    run_jobs()
+    queue.run_now("example", connection, title="Three")
+    assert [(e["user"] or e["address"], e["detail"], e["spend"]) for e in logged(admin)] == [
+        ("editor", "One", spend),
+        ("editor", "Two", spend),
+        ("command line", "Three", spend),
+    ]
+    assert "$0.50 and 2,400 tokens in 2 runs" in admin.get("/audit/").text
+
+
+def test_old_entries_are_pruned(as_role, connection):
+    as_role("editor").post(URL)
+    for days, left in ((364, 1), (366, 0)):
+        with time_machine.travel(timezone.now() + timedelta(days=days)):
+            tasks.prune(connection)
+        assert Entry.objects.count() == left
