@@ -154,6 +154,9 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-512",
     }
 
+# Search
+SEARCH_SECONDS = env.number("DASHBOARD_SEARCH_SECONDS", 4)
+
 # Jobs
 CELERY_BROKER_URL = env.secret("CELERY_BROKER_URL") or "memory://"
 EXPLORE_WORKERS = env.number("DASHBOARD_EXPLORE_WORKERS", 2)

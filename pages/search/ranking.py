@@ -10,7 +10,7 @@ from pages.search import entries, matching
 from pages.search.matching import Plan, all_of, one_of, word_in
 from pages.search.query import Query
 
-#: What Hindsight's first hit in a bank adds, where our best score is 1. Keywords say less about meaning than a sentence.
+#: What the first of Hindsight's hits in a bank adds, where our best score is 1. Keywords carry little meaning.
 SENTENCE_SHARE, KEYWORD_SHARE = 0.5, 0.1
 #: Hindsight fills its list whatever was asked, so only its top says that a page is about the query.
 MEANING_RANKS = 3

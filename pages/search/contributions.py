@@ -1,0 +1,42 @@
+"""How search learns that a bank or our copy of it changed."""
+
+from typing import Any
+
+from django.db.models import F
+from django.dispatch import receiver
+from django.utils import timezone
+
+from dashboard.server.connection import Connection
+from dashboard.signals import bank_changed, bank_deleted
+from pages.models import PageCopy
+from pages.search.models import BankState, new_revision
+from pages.signals import page_changed, tree_changed
+from pages.tree import Tree
+
+
+def _note(connection: Connection, bank: str, **fields: Any) -> None:
+    if not BankState.objects.filter(server=connection.key, bank=bank).update(**fields):
+        BankState.objects.get_or_create(server=connection.key, bank=bank)
+
+
+@receiver(bank_changed)
+def _we_wrote(connection: Connection, bank: str, **_: Any) -> None:
+    _note(connection, bank, changes=F("changes") + 1, due_at=timezone.now())
+
+
+@receiver(tree_changed)
+def _tree_changed(connection: Connection, bank: str, tree: Tree | None, **_: Any) -> None:
+    if tree is None:
+        _bank_deleted(connection, bank)
+    else:
+        _note(connection, bank, changes=F("changes") + 1, due_at=timezone.now(), revision=new_revision())
+
+
+@receiver(page_changed)
+def _page_changed(connection: Connection, copy: PageCopy, **_: Any) -> None:
+    _note(connection, copy.bank, revision=new_revision())
+
+
+@receiver(bank_deleted)
+def _bank_deleted(connection: Connection, bank: str, **_: Any) -> None:
+    BankState.objects.filter(server=connection.key, bank=bank).delete()

@@ -1,0 +1,64 @@
+"""One round of the background sync.
+
+The server does not say which banks' pages changed, so their trees have to be asked for. Banks that we know to be
+behind are synced at once. The rest take turns within a small allowance, which is the same for 10 banks as for 10,000;
+those in use have an allowance of their own.
+"""
+
+import time
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from dashboard.jobs import running
+from dashboard.server.connection import Connection
+from pages.search import syncing
+from pages.search.models import BankState
+
+EVERY_SECONDS = 10
+CATCH_UP_SECONDS = 60
+ACTIVE_FOR = timedelta(minutes=15)
+#: The allowance of a round: so many trees or so much time, whichever ends first.
+TREES, SECONDS = 10, 0.15
+#: The list of banks rests for this many times as long as it took to get.
+LIST_REST_FACTOR = 200
+MAX_LIST_REST_SECONDS = 120
+
+_list_due: dict[str, float] = {}
+
+
+def run(connection: Connection) -> syncing.Report:
+    began = time.monotonic()
+    if began >= _list_due.get(connection.key, 0):
+        syncing.list_banks(connection)
+        _list_due[connection.key] = began + min((time.monotonic() - began) * LIST_REST_FACTOR, MAX_LIST_REST_SECONDS)
+    return syncing.sync(connection, _turns(connection), max_age=syncing.REST_SECONDS, on_step=check_stopping)
+
+
+def behind(connection: Connection) -> QuerySet[BankState]:
+    """The banks that lack pages and have not just failed: our own writes first, then the latest written."""
+    waiting = syncing.states(connection).filter(BankState.BEHIND).exclude(error__gt="", due_at__gt=timezone.now())
+    return waiting.order_by("-due_at", F("last_write_at").desc(nulls_last=True))
+
+
+def check_stopping(_: object) -> None:
+    if running.stopping.is_set():
+        raise InterruptedError("The process is stopping.")
+
+
+def _turns(connection: Connection) -> Iterator[str]:
+    yield from _within(behind(connection), CATCH_UP_SECONDS)
+    now = timezone.now()
+    due = syncing.states(connection).filter(due_at__lte=now).exclude(BankState.BEHIND).order_by("due_at")
+    yield from _within(due.filter(active_at__gt=now - ACTIVE_FOR)[:TREES], SECONDS)
+    yield from _within(due.exclude(active_at__gt=now - ACTIVE_FOR)[:TREES], SECONDS)
+
+
+def _within(states: QuerySet[BankState], seconds: float) -> Iterator[str]:
+    deadline = time.monotonic() + seconds
+    for bank in states.values_list("bank", flat=True):
+        yield bank
+        if time.monotonic() > deadline:
+            return

@@ -1,0 +1,15 @@
+from django.urls import path
+
+from pages.search import views
+from pages.search.console import recall, reflect, retain
+
+app_name = "search"
+urlpatterns = [
+    path("search/", views.results, name="results"),
+    path("search/suggestions/", views.suggestions, name="suggestions"),
+    path("banks/<str:bank>/console/", recall.screen, name="console"),
+    path("banks/<str:bank>/console/reflect/", reflect.screen, name="reflect"),
+    path("banks/<str:bank>/console/reflect/<int:job_id>/", reflect.answer, name="reflection"),
+    path("banks/<str:bank>/console/retain/", retain.screen, name="retain"),
+    path("banks/<str:bank>/console/retain/<uuid:note_id>/", retain.outcome, name="retained"),
+]

@@ -1,0 +1,58 @@
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
+
+from dashboard.failures import wants_json
+from dashboard.server import connection
+from pages.search import jumps
+from pages.search.finding import Search
+from pages.search.query import parse
+
+PAGE_SIZE = 20
+MAX_PAGES = 50
+#: The rows under the box: pages, memories, and pages of other banks.
+PAGES, MEMORIES, ELSEWHERE = 7, 3, 3
+
+
+@require_safe
+def results(request: HttpRequest) -> HttpResponse:
+    number = request.GET.get("page", "")[:9]
+    page = min(max(int(number), 1), MAX_PAGES) if number.isdecimal() else 1
+    search = _search(request, PAGE_SIZE, (page - 1) * PAGE_SIZE)
+    findings = search.in_full()
+    if wants_json(request):
+        return JsonResponse(findings.as_json())
+    banks = sorted({*search.snapshot.notes, search.bank} - {""}, key=str.casefold)
+    context = {
+        "findings": findings,
+        "jumps": [] if search.bank or page > 1 else jumps.matching(search.connection, search.query, banks),
+        "bank": search.bank,
+        "banks": banks,
+        "page": page,
+        "page_size": PAGE_SIZE,
+        "reachable": min(findings.total, MAX_PAGES * PAGE_SIZE),
+    }
+    return render(request, "search/results.html", context)
+
+
+@require_safe
+def suggestions(request: HttpRequest) -> HttpResponse:
+    """The rows under the box. It asks at each keystroke, and again with `full` once the typing pauses."""
+    search = _search(request, PAGES)
+    full = "full" in request.GET
+    findings = search.in_full() if full else search.by_words()
+    elsewhere = search.elsewhere(ELSEWHERE)
+    context = {
+        "findings": findings,
+        "jumps": jumps.matching(search.connection, search.query, search.snapshot.notes),
+        "hits": findings.pages + findings.memories[:MEMORIES],
+        "elsewhere": elsewhere,
+        "bank": search.bank,
+        "pending": not full and search.query.has_words,
+    }
+    return HttpResponse(render_to_string("search/_suggestions.html", context))
+
+
+def _search(request: HttpRequest, limit: int, offset: int = 0) -> Search:
+    return Search(connection.current(), parse(request.GET.get("q", "")), request.GET.get("bank", ""), limit, offset)
