@@ -151,6 +151,12 @@ class Banks(Resource):
         models = [row.data for row in reply.children("mental_models") if row.text("id") not in pages]
         return {**reply.data, "mental_models": models}
 
+    def template_schema(self) -> dict[str, Any]:
+        """The JSON Schema of the bank templates that this server takes."""
+        reply = self._get("/v1/bank-template-schema")
+        reply.need("$defs", dict)
+        return reply.data
+
     def import_template(self, bank: str, manifest: Mapping[str, Any], *, dry_run: bool = False) -> TemplateResult:
         """Creates the bank if need be, and overwrites every setting that the manifest names."""
         reply = self._call(

@@ -1,0 +1,185 @@
+"""Carries out a plan. Each step only adds what is missing, so a run that stops anywhere is finished by the next."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from dashboard import signals
+from dashboard.hindsight import errors
+from dashboard.hindsight.types import ArchiveFolder, ArchivePage
+from dashboard.server.connection import Connection
+from pages.editing import writing
+from pages.seeding import planning
+from pages.seeding.changes import Change, Plan, Setting
+from pages.seeding.formats.template import Directive, Model
+from pages.seeding.models import OwedBuild
+
+T = TypeVar("T")
+#: Called with what is being done, how much of it is done, and out of how much.
+Progress = Callable[[str, int, int], object]
+
+PAGES_AT_ONCE = 250
+CHARACTERS_AT_ONCE = 4_000_000
+
+
+class Applier:
+    def __init__(
+        self, connection: Connection, plan: Plan, ticks: Collection[str], *, note: str, user: str, progress: Progress
+    ) -> None:
+        self.connection, self.client = connection, connection.client
+        self.plan, self.bank = plan, plan.bank
+        self.chosen = list(plan.chosen(ticks))
+        self.note, self.user, self.progress = note, user, progress
+        self.owed = OwedBuild.objects.filter(server=connection.key, bank=plan.bank)
+        self.to_build = dict.fromkeys(plan.owed)
+
+    def run(self) -> None:
+        """Everything after `settings`."""
+        try:
+            self.directives()
+            self.models()
+            self.tree()
+            self.page_settings()
+            self.texts()
+            self.builds()
+        finally:
+            signals.bank_changed.send(None, connection=self.connection, bank=self.bank)
+
+    def of(self, kind: str, subject: type[T], state: str = "") -> list[tuple[Change, T]]:
+        changes = [change for change in self.chosen if change.kind == kind and state in ("", change.state)]
+        return [(change, change.subject) for change in changes if isinstance(change.subject, subject)]
+
+    def each(self, doing: str, items: Sequence[T]) -> Iterator[T]:
+        for done, item in enumerate(items):
+            self.progress(doing, done, len(items))
+            yield item
+
+    def settings(self) -> None:
+        """The first write. Only this shows whether the server takes the values, and a refusal creates no bank."""
+        updates: dict[str, Any] = {}
+        for _, setting in self.of("setting", Setting):
+            if setting.entry is None:
+                updates[setting.key] = setting.value
+                continue
+            there = planning.entries(setting.key, updates.get(setting.key, self.plan.settings.get(setting.key))) or {}
+            merged = {**there, setting.entry: setting.value}
+            updates[setting.key] = list(merged.values()) if setting.key == "entity_labels" else merged
+        if updates and self.plan.exists and self.client.abilities().bank_config:
+            self.client.banks.update_config(self.bank, updates)
+        elif updates:
+            self.client.banks.import_template(self.bank, {"version": "1", "bank": updates})
+        elif not self.plan.exists:
+            self.client.banks.create(self.bank)
+
+    def directives(self) -> None:
+        directives = self.client.directives
+        made = {}
+        for change, wanted in self.each("Writing directives", self.of("directive", Directive)):
+            if change.existing:
+                stated: dict[str, Any] = {"priority": wanted.priority, "active": wanted.active, "tags": wanted.tags}
+                directives.update(self.bank, change.existing, text=wanted.text, **stated)
+            else:
+                stated = {"priority": wanted.priority or 0, "active": wanted.active is not False}
+                directives.create(self.bank, wanted.name, wanted.text, tags=wanted.tags or (), **stated)
+                made[wanted.name] = wanted.text
+        # A run on another machine shares no lock with this one. Both keep the same one of two equal directives.
+        kept = set()
+        for held in sorted(directives.list(self.bank), key=lambda each: each.id) if made else []:
+            if made.get(held.name) == held.text:
+                if held.name in kept:
+                    with suppress(errors.NotFound):
+                        directives.delete(self.bank, held.id)
+                kept.add(held.name)
+
+    def models(self) -> None:
+        for change, model in self.each("Writing mental models", self.of("model", Model)):
+            stated: dict[str, Any] = {"max_tokens": model.max_tokens, "trigger": model.trigger}
+            if change.existing:
+                self.owe([model.id] if change.builds else [])
+                stated |= {"name": model.name, "question": model.question, "tags": model.tags}
+                self.client.models.update(self.bank, model.id, **stated)
+                continue
+            # Without a language model the server stores it, and then refuses the build.
+            with suppress(errors.Unsupported, errors.Conflict):
+                stated |= {"model_id": model.id, "tags": model.tags or ()}
+                self.client.models.create(self.bank, model.name, model.question, **stated)
+
+    def tree(self) -> None:
+        pages = self.of("page", ArchivePage, "created")
+        if not (pages and self.client.abilities().import_text):
+            self.tree_by_calls([page for _, page in pages])
+            return
+        self.owe([page.model_id for change, page in pages if change.builds])
+        # Those that exist come too: the server puts a node at the top unless its folder is in the archive.
+        folders = [change.subject for change in self.plan.changes if isinstance(change.subject, ArchiveFolder)]
+        done = 0
+        for batch in _batches([page for _, page in pages]):
+
+            def report(_: object = None, done: int = done) -> None:
+                self.progress("Creating pages", done, len(pages))
+
+            report()
+            # Whether each page is there is judged at the end, since a rival run may have created it first.
+            with suppress(errors.WriteNotConfirmed):
+                by: dict[str, Any] = {"author": writing.Author.TEMPLATE, "user": self.user, "note": self.note}
+                writing.create(self.connection, self.bank, batch, folders=folders, on_poll=report, **by)
+            done += len(batch)
+
+    def tree_by_calls(self, pages: list[ArchivePage]) -> None:
+        """For a server that cannot import, and for folders alone. The server picks the ids and queues the builds."""
+        ids: dict[str | None, str] = {}
+        knowledge = self.client.knowledge
+        for _, folder in self.each("Creating folders", self.of("folder", ArchiveFolder)):
+            parent_id = ids.get(folder.parent_id, folder.parent_id)
+            ids[folder.id] = knowledge.create_folder(self.bank, folder.name, parent_id).id
+        for page in self.each("Creating pages", pages):
+            stated: dict[str, Any] = {"tags": page.tags, "max_tokens": page.max_tokens, "trigger": page.trigger}
+            with suppress(errors.Conflict):
+                parent_id = ids.get(page.parent_id, page.parent_id)
+                knowledge.create_page(self.bank, page.name, page.question, parent_id=parent_id, **stated)
+
+    def page_settings(self) -> None:
+        for change, page in self.each("Changing pages' settings", self.of("page", ArchivePage, "conflict")):
+            new = {difference.field: difference.new for difference in change.differences}
+            trigger = {name.partition(".")[2]: value for name, value in new.items() if name.startswith("trigger.")}
+            self.owe([page.model_id] if change.builds else [])
+            with writing.locked(self.connection, self.bank):
+                if new.keys() & {"tags", "max_tokens"}:
+                    self.client.knowledge.update(
+                        self.bank, page.id, tags=new.get("tags"), max_tokens=new.get("max_tokens")
+                    )
+                # A question sent to the tree would queue a rebuild, even of a page that is about to get its text.
+                if trigger or "question" in new:
+                    self.client.models.update(self.bank, page.model_id, question=new.get("question"), trigger=trigger)
+
+    def texts(self) -> None:
+        changes = self.of("text", ArchivePage)
+        bases = {page.id: change.differences[0].old for change, page in changes}
+        for batch in self.each("Replacing text", list(_batches([page for _, page in changes]))):
+            edits = [writing.Edit(page.id, page.body, bases[page.id]) for page in batch]
+            author = writing.Author.TEMPLATE
+            writing.replace(self.connection, self.bank, edits, author=author, user=self.user, note=self.note)
+
+    def owe(self, model_ids: list[str]) -> None:
+        rows = [OwedBuild(server=self.connection.key, bank=self.bank, model_id=model_id) for model_id in model_ids]
+        OwedBuild.objects.bulk_create(rows, ignore_conflicts=True)
+        self.to_build |= dict.fromkeys(model_ids)
+
+    def builds(self) -> None:
+        for model_id in self.each("Queueing builds", list(self.to_build)):
+            with suppress(errors.NotFound, errors.Unsupported):
+                self.client.models.refresh(self.bank, model_id, full=True)
+            self.owed.filter(model_id=model_id).delete()
+
+
+def _batches(pages: list[ArchivePage]) -> Iterator[list[ArchivePage]]:
+    batch: list[ArchivePage] = []
+    size = 0
+    for page in pages:
+        if batch and (len(batch) == PAGES_AT_ONCE or size + len(page.body) > CHARACTERS_AT_ONCE):
+            yield batch
+            batch, size = [], 0
+        batch.append(page)
+        size += len(page.body)
+    if batch:
+        yield batch

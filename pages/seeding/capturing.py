@@ -1,0 +1,143 @@
+"""A bank as a Template, for saving or exporting. The server takes names that we do not, so those are mended."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from django.utils.text import slugify
+
+from dashboard.hindsight import Client
+from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER
+from dashboard.hindsight.types import Node
+from pages.editing import names
+from pages.seeding import holdings
+from pages.seeding.formats import dumping, grammar, limits, links, markdown_files, variables, yaml_text
+from pages.seeding.formats.template import ALL_FACT_TYPES, Directive, Model, Page, Path, Template, default_question
+from pages.seeding.holdings import Holdings
+from pages.seeding.planning import PAGE_TOKENS
+
+
+def as_files(client: Client, bank: str) -> markdown_files.Files:
+    return markdown_files.write(bank, _tree(_read(client, bank), explicit=True))
+
+
+def as_template(
+    client: Client, bank: str, *, title: str, description: str = "", text: bool = False, project: str = ""
+) -> tuple[str, Template]:
+    """The YAML, and what it holds. Wherever the word `project` stands, it becomes the variable of that name."""
+    held = _read(client, bank)
+    portable = client.banks.template_schema()["$defs"].get("BankTemplateConfig", {}).get("properties", {})
+    template = replace(
+        _with_own_ids(_tree(held, explicit="knowledge_page_default_trigger" in held.overrides), text),
+        settings={key: value for key, value in sorted(held.overrides.items()) if key in portable},
+        directives=_directives(held),
+        models=_models(held),
+    )
+    if template.settings.get("retain_extraction_mode") != "custom":
+        template.settings.pop("retain_custom_instructions", None)  # Without effect, and refused in a template.
+    data = variables.escape(dumping.data_of(template))
+    if project.strip():
+        data = variables.introduce(data, project.strip(), "project")
+    about = variables.escape({"name": title, **({"description": description} if description else {})})
+    return yaml_text.write({"version": "1", **about, **data}), template
+
+
+def _read(client: Client, bank: str) -> Holdings:
+    if not (held := holdings.read(client, bank)).exists:
+        client.banks.require(bank)
+    return held
+
+
+def _name(name: str) -> str:
+    name = "".join(" " if unicodedata.category(c) in {"Cc", "Cs", "Zl", "Zp"} else c for c in name)
+    return unicodedata.normalize("NFC", name).strip()[: names.MAX_NAME].strip() or "Untitled"
+
+
+def _unlike(name: str, taken: set[tuple[str, ...]], *place: str) -> str:
+    numbered = (name if n == 1 else f"{name[: names.MAX_NAME - 10]} ({n})" for n in count(1))
+    name = next(each for each in numbered if (*place, names.name_key(each)) not in taken)
+    taken.add((*place, names.name_key(name)))
+    return name
+
+
+def _tags(tags: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(tag for tag in tags if 0 < len(tag.strip()) <= limits.MAX_TAG)
+
+
+def _stated(trigger: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in sorted(trigger.items()) if value is not None and value is not False}
+
+
+def _tree(held: Holdings, *, explicit: bool) -> Template:
+    """Folders of one name become one. `explicit` spells out a trigger even where it is the default."""
+    paths: dict[str | None, Path] = {None: ()}
+    folders: dict[tuple[Path, str], Path] = {}
+    taken: set[tuple[str, ...]] = set()
+    pages = []
+    for node in held.nodes:
+        above, name = paths.get(node.parent_id, ()), _name(node.name)
+        if node.kind == "page":
+            pages.append(_page(held, node, (*above, _unlike(name, taken, *above)), explicit))
+        elif len(above) < names.MAX_DEPTH - 1:
+            paths[node.id] = folders.setdefault((above, names.name_key(name)), (*above, name))
+        else:
+            paths[node.id] = above
+    return Template(folders=tuple(folders.values()), pages=tuple(pages))
+
+
+def _page(held: Holdings, node: Node, path: Path, explicit: bool) -> Page:
+    model = held.model_of(node)
+    size = model and model.max_tokens
+    unset = {"mode": "full", "fact_types": ALL_FACT_TYPES, "exclude_mental_models": False}
+    trigger = {**unset, "refresh_after_consolidation": False, **_stated(model.trigger if model else node.trigger)}
+    return Page(
+        path=path,
+        question=node.question.strip()[: limits.MAX_QUESTION] or default_question(path[-1]),
+        text=model.body if model else "",
+        tags=_tags(node.tags),
+        max_tokens=size if size and 0 < size <= grammar.MAX_PAGE_TOKENS and size != PAGE_TOKENS else None,
+        trigger=trigger if explicit or trigger != DEFAULT_PAGE_TRIGGER else {},
+        id=node.id,
+    )
+
+
+def _with_own_ids(tree: Template, text: bool) -> Template:
+    """Only pages that a text links to keep an id, and that is a readable one."""
+    linked = {target for page in tree.pages for target in links.targets(page.text or "")} if text else set()
+    ids: dict[str, str] = {}
+    for page in tree.pages:
+        if page.id in linked:
+            slug = slugify(page.name)[:60] or "page"
+            ids[page.id] = f"{slug}.{len(ids)}" if slug in ids.values() else slug
+    pages = [
+        replace(page, id=ids.get(page.id, ""), text=links.renamed(page.text, ids) if text and page.text else None)
+        for page in tree.pages
+    ]
+    return replace(tree, pages=tuple(pages))
+
+
+def _directives(held: Holdings) -> tuple[Directive, ...]:
+    taken: set[tuple[str, ...]] = set()
+    return tuple(
+        Directive(_unlike(_name(d.name), taken), d.text, d.priority or None, None if d.active else False, _tags(d.tags))
+        for d in sorted(held.directives, key=lambda directive: directive.name)
+        if d.text.strip()
+    )
+
+
+def _models(held: Holdings) -> tuple[Model, ...]:
+    behind_pages = {node.model_id for node in held.nodes}
+    models = {}
+    for model in sorted(held.models.values(), key=lambda model: model.id):
+        if model.id not in behind_pages:
+            model_id = re.sub(r"[^a-z0-9]", "-", model.id.lower()).lstrip("-")[:190] or "model"
+            model_id += f"-{len(models)}" if model_id in models else ""
+            size = min(max(model.max_tokens, 256), 8192) if model.max_tokens else None
+            question = model.question.strip()[: limits.MAX_QUESTION] or default_question(_name(model.name))
+            models[model_id] = Model(
+                model_id, _name(model.name), question, _tags(model.tags), size, _stated(model.trigger)
+            )
+    return tuple(models.values())

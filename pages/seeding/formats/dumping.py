@@ -1,0 +1,36 @@
+"""A Template as the data of a template file."""
+
+from typing import Any
+
+from dashboard.hindsight.resource import given
+from pages.seeding.formats.template import Page, Path, Template
+
+
+def data_of(template: Template) -> dict[str, Any]:
+    """Its texts are as they are: `variables.escape` keeps braces in them from being read as variables."""
+    children: dict[Path, list[dict[str, Any]]] = {(): [], **{path: [] for path in template.folders}}
+    for page in template.pages:
+        children[page.path[:-1]].append(given(name=page.name, **settings_of(page), text=page.text))
+    for path in template.folders:
+        children[path[:-1]].append({"folder": path[-1], "pages": children[path]})
+    directives = [
+        given(name=d.name, content=d.text, priority=d.priority, is_active=d.active, tags=list(d.tags or ()) or None)
+        for d in template.directives
+    ]
+    models = [
+        given(id=m.id, name=m.name, source_query=m.question, tags=list(m.tags or ()) or None, max_tokens=m.max_tokens)
+        | given(trigger=m.trigger or None)
+        for m in template.models
+    ]
+    parts = given(bank=template.settings or None, directives=directives or None, mental_models=models or None)
+    return {**parts, "pages": children[()]}
+
+
+def settings_of(page: Page) -> dict[str, Any]:
+    return given(
+        id=page.id or None,
+        question=page.question,
+        tags=list(page.tags or ()) or None,
+        max_tokens=page.max_tokens,
+        trigger=page.trigger or None,
+    )

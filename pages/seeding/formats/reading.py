@@ -1,0 +1,92 @@
+"""From a template's text to checked data. `building` takes it from there, once the variables have values."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pages.seeding.formats import decoding, deepwiki, grammar, json_text, limits, variables, yaml_text
+from pages.seeding.formats.schema import Checker
+from pages.seeding.formats.source import Invalid, Key, Source, shorten, suggest
+from pages.seeding.formats.variables import Variable
+
+_FENCED = re.compile(r"\s*+```[\w ]*(?=\n)")
+#: A placeholder that names no variable is a mistake in these. In longer texts it may be an example of code.
+_STRICT = {"name", "folder", "question", "source_query", "tags"}
+
+
+@dataclass(frozen=True)
+class Outline:
+    source: Source
+    data: dict[str, Any]
+    #: Those that the template uses, without `bank`.
+    variables: tuple[Variable, ...]
+
+    @property
+    def title(self) -> str:
+        return str(self.data.get("name") or self.source.name)
+
+    @property
+    def is_plain(self) -> bool:
+        """Hindsight's own format, in which braces mean nothing."""
+        return _is_plain(self.data)
+
+
+def parse(text: str, name: str) -> Source:
+    """JSON or YAML, whatever the file is called."""
+    limits.check_size(len(text), name)
+    text = decoding.tidy(text)
+    if (fence := _FENCED.match(text)) and text.rstrip().endswith("\n```"):
+        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    source = (json_text if json_text.looks_like(text) else yaml_text).read(text, name)
+    if source.data is None:
+        raise Invalid(name, ["It is empty."])
+    if not isinstance(source.data, dict):
+        raise Invalid(name, ["A template is JSON or YAML with keys such as “pages”, “bank” or “mental_models”."])
+    # Room for an editor's schema and for YAML anchors.
+    source.data = {key: value for key, value in source.data.items() if not key.startswith(("x-", "$"))}
+    return deepwiki.convert(source) if deepwiki.recognises(source.data) else source
+
+
+def check(source: Source, server_schema: Mapping[str, Any] | None = None) -> Outline:
+    """Without the server's schema, settings and triggers may hold anything."""
+    checker = Checker(source, grammar.DEFINITIONS | (server_schema or {}).get("$defs", {}))
+    data = checker.conform(source.data, grammar.TEMPLATE, ())
+    mistakes = checker.mistakes
+    if not mistakes:
+        if data.get("version", "1").strip() not in ("1", "1.0"):
+            mistakes.append((("version",), f"version “{shorten(data['version'])}” is not known. The only one is 1."))
+        if not data.keys() & {"bank", "directives", "mental_models", "pages"}:
+            mistakes.append(((), "it holds no “pages”, “bank”, “mental_models” or “directives”."))
+        used = () if _is_plain(data) else _variables(source, data, mistakes)
+    if mistakes:
+        raise Invalid(source.name, [source.mistake(*each) for each in mistakes])
+    return Outline(source, data, used)
+
+
+def _is_plain(data: dict[str, Any]) -> bool:
+    return not data.keys() & {"pages", "variables"}
+
+
+def _variables(source: Source, data: dict[str, Any], mistakes: list[tuple[Key, str]]) -> tuple[Variable, ...]:
+    known = {"project": Variable("project", "The project's name")}
+    for name, about in data.get("variables", {}).items():
+        about = about if isinstance(about, dict) else {"default": about}
+        known[name.lower()] = Variable(name.lower(), about.get("description", ""), about.get("default"))
+        if not variables.NAME.fullmatch(name) or name.lower() == "bank":
+            mistakes.append((("variables", name), "a name has letters, digits and _ only, and cannot be “bank”."))
+    used = {name.lower() for name in data.get("variables", {})}
+
+    def look(text: str, key: Key) -> str:
+        for name in dict.fromkeys(variables.names_in(text)):
+            if name.lower() in known or name.lower() == "bank":
+                used.add(name.lower())
+            elif _STRICT & {*key[-2:]} and len(mistakes) < 100:
+                hint = f"{suggest(name, [*known, 'bank'])} To keep the braces, put a backslash before them."
+                mistakes.append((key, f"there is no variable “{name}”. {hint}"))
+            elif not any(note.startswith("Braces") for note in source.notes):
+                source.notes.append(f"Braces that name no variable, such as {{{{ {name} }}}}, stay as they are.")
+        return text
+
+    variables.each_text(data, look)
+    return tuple(variable for name, variable in known.items() if name in used)

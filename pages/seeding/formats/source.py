@@ -1,0 +1,65 @@
+"""A parsed file that remembers where each value stood, and the error that points there."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from dashboard.problems import Problem
+
+#: The way to a value, such as ("pages", 2, "name").
+Key = tuple[str | int, ...]
+MISTAKES_SHOWN = 20
+
+
+class Bare(str):
+    """A value written without quotes. Only its place says whether `no` or `1.10` is text."""
+
+
+class Invalid(Problem):
+    def __init__(self, name: str, mistakes: Iterable[str]) -> None:
+        found = list(dict.fromkeys(mistakes))
+        self.mistakes = found[:MISTAKES_SHOWN]
+        if len(found) > MISTAKES_SHOWN:
+            self.mistakes.append(f"And {len(found) - MISTAKES_SHOWN} more.")
+        self.title = f"{name} cannot be used, so nothing was changed."
+        super().__init__("\n".join([self.title, *self.mistakes]))
+
+
+@dataclass
+class Source:
+    name: str
+    data: Any = None
+    lines: dict[Key, int] = field(default_factory=dict)
+    #: Where the data was gathered from several files: the file behind each part.
+    files: dict[Key, str] = field(default_factory=dict)
+    #: What was assumed while reading, for the preview to say.
+    notes: list[str] = field(default_factory=list)
+
+    def mistake(self, key: Key, message: str) -> str:
+        outward = [key[:length] for length in range(len(key), -1, -1)]
+        file = next((part for part in outward if part in self.files), ())
+        line = next((self.lines[part] for part in outward if part in self.lines and len(part) >= len(file)), None)
+        spelled = "".join(f"[{p}]" if isinstance(p, int) else f".{shorten(p)}" for p in key[len(file) :])
+        place = [self.files.get(file, ""), f"line {line}" if line else "", spelled.removeprefix(".")]
+        where = ", ".join(filter(None, place))
+        return f"{where}: {message}" if where else f"{message[0].upper()}{message[1:]}"
+
+
+def broken(name: str, line: int, message: str) -> Invalid:
+    return Invalid(name, [f"line {line}: {message}"])
+
+
+def shorten(text: str, length: int = 60) -> str:
+    text = "".join(c if c.isprintable() else " " for c in text[: length + 1])
+    return text if len(text) <= length else f"{text[:length]}…"
+
+
+def suggest(word: str, known: Iterable[str], closeness: float = 0.5) -> str:
+    """A sentence that names the nearest of the known words."""
+    choices = sorted(known)
+    if not choices:
+        return ""
+    if close := difflib.get_close_matches(word[:100].lower(), choices, 1, closeness if len(choices) <= 20 else 0):
+        return f"Did you mean “{close[0]}”?"
+    return f"The choices are {', '.join(choices)}."

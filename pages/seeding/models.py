@@ -1,0 +1,45 @@
+import uuid
+
+from django.db import models
+
+from pages.seeding.formats import reading
+from pages.seeding.formats.source import Source
+
+
+class SavedTemplate(models.Model):
+    """A template of the user's own in the gallery. It belongs to no server, so that it can seed any."""
+
+    slug = models.TextField(unique=True)
+    title = models.TextField()
+    description = models.TextField(blank=True)
+    text = models.TextField()
+    pages = models.PositiveIntegerField(default=0)
+    saved_at = models.DateTimeField(auto_now=True)
+
+
+class Draft(models.Model):
+    """What was pasted or uploaded, kept for a while so that its preview has an address and a job can read it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    name = models.TextField()
+    text = models.TextField()
+    notes = models.JSONField(default=list)
+    #: Gathered from Markdown files, where the text is the point.
+    is_import = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def source(self) -> Source:
+        source = reading.parse(self.text, self.name)
+        source.notes += self.notes
+        return source
+
+
+class OwedBuild(models.Model):
+    """A build that a seeding is about to queue. If the seeding stops first, the next run queues it."""
+
+    server = models.TextField()
+    bank = models.TextField()
+    model_id = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_owed_build", fields=["server", "bank", "model_id"])]

@@ -1,0 +1,63 @@
+"""Which of a bank's folders and pages a template means, and the ids of those that it has to create.
+
+A new node's id follows from its bank and path. So two runs at once, even from two machines, create the same node, and
+one that was since renamed or moved is still recognised.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import count
+
+from dashboard.hindsight.archive import new_id
+from dashboard.hindsight.types import Node
+from pages.editing.names import name_key
+from pages.seeding.formats.template import Path, Template
+from pages.seeding.holdings import Holdings
+
+
+@dataclass(frozen=True)
+class Place:
+    id: str
+    model_id: str
+    parent_id: str | None
+    #: None for one that does not exist yet.
+    node: Node | None = None
+
+
+def place(bank: str, template: Template, held: Holdings) -> tuple[dict[Path, Place], dict[Path, Place]]:
+    """The folders and the pages, by their paths in the template."""
+    by_id = {node.id: node for node in held.nodes}
+    by_name: dict[tuple[str, str | None, str], list[Node]] = defaultdict(list)
+    for node in held.nodes:
+        by_name[node.kind, node.parent_id, name_key(node.name)].append(node)
+    # The server allows several folders of one name, and a page may be in any of them.
+    parents: dict[Path, list[str | None]] = {(): [None]}
+
+    def named(kind: str, path: Path) -> list[Node]:
+        return [node for parent in parents[path[:-1]] for node in by_name.get((kind, parent, name_key(path[-1])), [])]
+
+    def seeded(prefix: str, path: Path, attempt: int = 0) -> str:
+        return new_id(prefix, "seed", bank, *map(name_key, path), str(attempt))
+
+    folders = {}
+    for path in template.folders:
+        own = seeded("kf", path)
+        found = named("folder", path) or ([by_id[own]] if own in by_id else [])
+        parents[path] = [node.id for node in found] or [own]
+        folders[path] = Place(found[0].id if found else own, "", parents[path[:-1]][0], found[0] if found else None)
+
+    matches = {page.path: found[0] for page in template.pages if (found := named("page", page.path))}
+    claimed = {node.id for node in matches.values()}
+    pages = {}
+    for page in template.pages:
+        for former in (page.id, seeded("kp", page.path)):
+            if page.path not in matches and former in by_id and by_id[former].model_id and former not in claimed:
+                matches[page.path] = by_id[former]
+                claimed.add(former)
+        if match := matches.get(page.path):
+            pages[page.path] = Place(match.id, match.model_id or "", match.parent_id, match)
+            continue
+        ids = ((seeded("kp", page.path, attempt), seeded("mm", page.path, attempt)) for attempt in count())
+        page_id, model_id = next(pair for pair in ids if pair[0] not in by_id and pair[1] not in held.models)
+        pages[page.path] = Place(page_id, model_id, parents[page.path[:-1]][0])
+    return folders, pages

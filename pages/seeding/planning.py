@@ -1,0 +1,181 @@
+"""Compares a template with what a bank holds. It makes no call, and compares only what the template states."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from dashboard.hindsight.abilities import Abilities
+from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER, built_text, merge_trigger
+from dashboard.hindsight.types import ArchiveFolder, ArchivePage
+from dashboard.hindsight.types import Model as HeldModel
+from pages.editing import names
+from pages.editing.snapshots import NOTHING_SEEN
+from pages.seeding import placing
+from pages.seeding.changes import Change, Difference, Plan, Setting, State
+from pages.seeding.formats import links
+from pages.seeding.formats.template import ALL_FACT_TYPES, Model, Page, Template, default_question
+from pages.seeding.holdings import Holdings
+
+PAGE_TOKENS = 4096
+#: What a trigger means by a key that it lacks, where that is not simply "no".
+_TRIGGER_MEANS = {"mode": "full", "fact_types": ALL_FACT_TYPES}
+#: A change to one of these makes the text an answer to another question.
+_SCOPE = {"question", "tags", "trigger.tags_match", "trigger.tag_groups", "trigger.fact_types"}
+
+
+def plan(bank: str, template: Template, held: Holdings, abilities: Abilities) -> Plan:
+    changes = [*_settings(template, held), *_directives(template, held), *_models(template, held)]
+    changes += _tree(bank, template, held, abilities.import_text)
+    made = Plan(bank, held.exists, changes, settings=held.effective)
+    new = [each.subject for each in made.in_state("created") if isinstance(each.subject, Model | ArchivePage)]
+    if abilities.llm is False:
+        if any(change.builds and change.state == "created" for change in changes):
+            made.notes.append("This server has no language model, so pages without text stay empty until you write it.")
+        made.changes = [replace(change, builds=False) for change in changes]
+    else:
+        triggers = [each.trigger or {} for each in new]
+        made.refreshing = sum(bool(t.get("refresh_after_consolidation") or t.get("refresh_cron")) for t in triggers)
+    if not abilities.import_text and any(page.text for page in template.pages):
+        made.notes.append("This server cannot import text, so the pages are created without their starting text.")
+    return made
+
+
+def entries(key: str, value: Any) -> dict[str, Any] | None:
+    """A setting that collects independent entries, by their names. A template adds to these."""
+    if key == "retain_strategies" and isinstance(value, dict):
+        return value
+    if key == "entity_labels" and isinstance(value, list) and all(isinstance(g, dict) and "key" in g for g in value):
+        return {group["key"]: group for group in value}
+    return None
+
+
+def covers(held: Any, wanted: Any) -> bool:
+    """Equal, apart from keys that the server filled in with its defaults."""
+    if isinstance(held, dict) and isinstance(wanted, dict):
+        return all(covers(held.get(name), value) for name, value in wanted.items())
+    if isinstance(held, list) and isinstance(wanted, list):
+        return len(held) == len(wanted) and all(map(covers, held, wanted))
+    if isinstance(held, str) and isinstance(wanted, str):
+        return held.replace("\r\n", "\n").strip() == wanted.replace("\r\n", "\n").strip()
+    return bool(held == wanted)
+
+
+def _differences(**pairs: tuple[Any, Any]) -> tuple[Difference, ...]:
+    return tuple(Difference(name, *pair) for name, pair in pairs.items() if pair[1] is not None and not covers(*pair))
+
+
+def _state(differences: tuple[Difference, ...]) -> State:
+    return "conflict" if differences else "unchanged"
+
+
+def _tags(held: tuple[str, ...], wanted: tuple[str, ...] | None) -> tuple[list[str], list[str] | None]:
+    return sorted(set(held)), None if wanted is None else sorted(wanted)
+
+
+def _settings(template: Template, held: Holdings) -> Iterator[Change]:
+    for key, value in template.settings.items():
+        old = held.overrides.get(key)
+        wanted, there = entries(key, value), entries(key, old) if old else {}
+        if wanted and there is not None:
+            parts = [(f"{key}.{name}", Setting(key, part, name), there.get(name)) for name, part in wanted.items()]
+        else:
+            parts = [(key, Setting(key, value), old)]
+        for name, setting, before in parts:
+            if before is None and (setting.value not in ("", [], {}) or setting.entry):
+                yield Change("setting", name, "created", setting)
+            else:
+                differences = () if before is None else _differences(value=(before, setting.value))
+                yield Change("setting", name, _state(differences), setting, differences)
+
+
+def _directives(template: Template, held: Holdings) -> Iterator[Change]:
+    by_name = {names.name_key(directive.name): directive for directive in held.directives}
+    for directive in template.directives:
+        if (old := by_name.get(names.name_key(directive.name))) is None:
+            yield Change("directive", directive.name, "created", directive)
+            continue
+        differences = _differences(
+            content=(old.text, directive.text),
+            priority=(old.priority, directive.priority),
+            is_active=(old.active, directive.active),
+            tags=_tags(old.tags, directive.tags),
+        )
+        yield Change("directive", directive.name, _state(differences), directive, differences, old.id)
+
+
+def _models(template: Template, held: Holdings) -> Iterator[Change]:
+    for model in template.models:
+        if (old := held.models.get(model.id)) is None:
+            yield Change("model", model.name, "created", model, builds=True)
+            continue
+        differences = _differences(name=(old.name, model.name)) + _model_differences(old, model)
+        yield Change("model", model.name, _state(differences), model, differences, old.id, _rescopes(differences))
+
+
+def _model_differences(old: HeldModel, new: Model | Page) -> tuple[Difference, ...]:
+    pairs = {
+        "question": (old.question, new.question),
+        "tags": _tags(old.tags, new.tags),
+        "max_tokens": (old.max_tokens, new.max_tokens),
+    }
+    for key, value in new.trigger.items():
+        before = old.trigger.get(key)
+        before = _TRIGGER_MEANS.get(key) if before is None else before
+        if key == "fact_types":
+            before, value = sorted(before or []), sorted(value)
+        if before or value:
+            pairs[f"trigger.{key}"] = (before, value)
+    return _differences(**pairs)
+
+
+def _rescopes(differences: tuple[Difference, ...]) -> bool:
+    return any(difference.field in _SCOPE for difference in differences)
+
+
+def _tree(bank: str, template: Template, held: Holdings, writes_text: bool) -> Iterator[Change]:
+    folders, pages = placing.place(bank, template, held)
+    for path, place in folders.items():
+        folder = ArchiveFolder(place.id, path[-1], place.parent_id)
+        state: State = "unchanged" if place.node else "created"
+        yield Change("folder", "/".join(path), state, folder, existing=place.id if place.node else "")
+
+    ids = {page.id: pages[page.path].id for page in template.pages if page.id}
+    defaults = _default_trigger(template, held)
+    # Text without a question is somebody's document, which the server should not start rewriting at a cost.
+    by_hand = merge_trigger(defaults, {"refresh_after_consolidation": False, "refresh_cron": None})
+    for page in template.pages:
+        place, name = pages[page.path], "/".join(page.path)
+        text = built_text(page.text or "") if writes_text else ""
+        text = links.renamed(text, ids) if text.strip() else ""
+        wanted = ArchivePage(
+            id=place.id,
+            model_id=place.model_id,
+            name=page.name,
+            question=page.question or default_question(page.name),
+            body=text,
+            parent_id=place.parent_id,
+            tags=page.tags or (),
+            trigger=merge_trigger(defaults if page.question else by_hand, page.trigger),
+            max_tokens=page.max_tokens or PAGE_TOKENS,
+            seen_at=NOTHING_SEEN,
+        )
+        if place.node is None:
+            yield Change("page", name, "created", wanted, builds=not text)
+            continue
+        old = held.models[place.model_id]
+        settings = _model_differences(old, page)
+        body = _differences(text=(old.body, text or None))
+        renamed = names.name_key(place.node.name) != names.name_key(page.name)
+        remark = f"now called “{place.node.name}”" if renamed else ""
+        if settings or not body:
+            builds = not text and _rescopes(settings)
+            yield Change("page", name, _state(settings), wanted, settings, place.id, builds, remark)
+        if body:
+            yield Change("text", name, "conflict", wanted, body, place.id, remark=remark)
+
+
+def _default_trigger(template: Template, held: Holdings) -> Mapping[str, Any]:
+    """What the server gives a page that it creates itself. An import bypasses that."""
+    key = "knowledge_page_default_trigger"
+    own = held.overrides.get(key) or template.settings.get(key) or held.effective.get(key)
+    return merge_trigger(DEFAULT_PAGE_TRIGGER, own if isinstance(own, dict) else {})

@@ -1,0 +1,173 @@
+"""Previews and applies one template, bank by bank. The screens, the job and the commands all come through here."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from dashboard.hindsight import bank_id_problem, errors
+from dashboard.hindsight.types import ArchiveFolder, ArchivePage
+from dashboard.jobs import leases
+from dashboard.problems import Problem
+from dashboard.server.connection import Connection
+from pages.editing import names
+from pages.seeding import holdings, planning
+from pages.seeding.applying import Applier, Progress
+from pages.seeding.changes import Plan
+from pages.seeding.formats import arranging, building, reading
+from pages.seeding.formats.source import Invalid, Key, Source
+from pages.seeding.formats.template import Model, Page, Template
+from pages.seeding.models import OwedBuild
+
+LOCK_SECONDS = 900
+STAND_IN = "new-bank"
+
+
+@dataclass(frozen=True)
+class Choices:
+    variables: dict[str, str] = field(default_factory=dict)
+    as_pages: bool = False
+    #: The bank holds several projects, and this template is for the one in the variable `project`.
+    shared: bool = False
+
+
+class Seeder:
+    """Making one checks the template's keys against the server's schema, and raises Invalid."""
+
+    def __init__(self, connection: Connection, source: Source) -> None:
+        self.connection, self.client = connection, connection.client
+        self.outline = reading.check(source, self.client.banks.template_schema())
+        self._accepted: set[str] = set()
+
+    def template(self, bank: str, choices: Choices) -> Template:
+        values = building.values_for(self.outline, bank, choices.variables)
+        template = building.build(self.outline, values)
+        if choices.as_pages:
+            template = arranging.models_as_pages(template)
+        return arranging.for_project(template, values["project"]) if choices.shared else template
+
+    def example(self) -> Template:
+        """With stand-ins for the bank, and for the variables that have no default."""
+        stand_ins = {
+            each.name: f"my-{each.name}".replace("_", "-") for each in self.outline.variables if each.default is None
+        }
+        return self.template(STAND_IN, Choices(stand_ins))
+
+    def check_shape(self) -> None:
+        """Finds every mistake that can be found before a bank and the variables' values are chosen."""
+        self._ask_server(STAND_IN, self.example())
+
+    def check(self, banks: Iterable[str], choices: Choices) -> None:
+        """Variables can make a template invalid for one bank alone, and then no bank should be written."""
+        for bank in banks:
+            if problem := bank_id_problem(bank, new=False):
+                raise Problem(problem)
+            self.template(bank, choices)
+
+    def preview(self, bank: str, choices: Choices) -> Plan:
+        """Writes nothing."""
+        template = self.template(bank, choices)
+        plan = self._plan(bank, template)
+        if plan.in_state("created") or plan.in_state("conflict"):
+            self._ask_server(bank, template)
+        plan.notes[:0] = self.outline.source.notes
+        if choices.shared:
+            tag = arranging.project_tag(building.values_for(self.outline, bank, choices.variables)["project"])
+            if not (plan.exists and any(each.name == tag for each in self.client.banks.tags(bank, tag))):
+                plan.notes.append(
+                    f"These pages draw only on memories tagged {tag}, and the bank has none yet. "
+                    "Add that tag to retainTags in the plugin's settings for this project."
+                )
+        return plan
+
+    def apply(
+        self,
+        bank: str,
+        choices: Choices,
+        consent: Callable[[Plan], Collection[str]] = lambda plan: (),
+        *,
+        user: str = "",
+        progress: Progress = lambda doing, done, total: None,
+    ) -> dict[str, Any]:
+        """Adds what is missing, overwrites the conflicts whose ticks `consent` gives, and returns the report."""
+        while True:
+            with leases.hold(f"seed {self.connection.key} {bank}", LOCK_SECONDS, wait=1) as held:
+                if held:
+                    plan = self.preview(bank, choices)
+                    ticks = consent(plan)
+                    if any(plan.chosen(ticks)) or plan.owed or not plan.exists:
+                        self._write(plan, ticks, user, progress)
+                        self._confirm(plan, self._plan(bank, self.template(bank, choices)), ticks)
+                    return plan.report(ticks)
+            progress("Waiting for another run on this bank", 0, 0)
+
+    def _write(self, plan: Plan, ticks: Collection[str], user: str, progress: Progress) -> None:
+        applier = Applier(self.connection, plan, ticks, note=self.outline.title, user=user, progress=progress)
+        try:
+            applier.settings()
+        except errors.Rejected as refusal:
+            source = self.outline.source
+            named = [key for key in self.outline.data.get("bank", {}) if key in refusal.detail]
+            raise Invalid(source.name, [source.mistake(("bank", *named[:1]), str(refusal))]) from None
+        applier.run()
+
+    def _plan(self, bank: str, template: Template) -> Plan:
+        held = holdings.read(self.client, bank)
+        if not held.exists and (problem := bank_id_problem(bank)):
+            raise Problem(problem)
+        plan = planning.plan(bank, template, held, self.client.abilities())
+        _check_depth(plan, held)
+        owed = set(OwedBuild.objects.filter(server=self.connection.key, bank=bank).values_list("model_id", flat=True))
+        mine = {each.subject.model_id for each in plan.changes if isinstance(each.subject, ArchivePage)}
+        mine |= {model.id for model in template.models}
+        plan.owed = sorted(owed & mine & held.models.keys())
+        return plan
+
+    def _ask_server(self, bank: str, template: Template) -> None:
+        """A dry run, for what only the server can judge: its settings, and each trigger on a stand-in model."""
+        triggers: dict[str, Key] = {}
+        triggered: list[Model | Page] = [*template.models, *template.pages]
+        for each in triggered:
+            if each.trigger:
+                triggers.setdefault(json.dumps(each.trigger), (*each.key, "trigger"))
+        models = [
+            {"id": f"m{number}", "name": "m", "source_query": "q", "trigger": json.loads(trigger)}
+            for number, trigger in enumerate(triggers)
+        ]
+        manifest = {"version": "1", "bank": template.settings, "mental_models": models}
+        if not (models or template.settings) or json.dumps(manifest) in self._accepted:
+            return
+        try:
+            self.client.banks.import_template(bank, manifest, dry_run=True)
+        except errors.Rejected as refusal:
+            source, keys = self.outline.source, list(triggers.values())
+            mistakes = []
+            for place, message in re.findall(r"((?:bank|mental_models)\.[\w.]+): (.+?)(?=; \w+\.|$)", refusal.detail):
+                key: Key = tuple(int(part) if part.isdigit() else part for part in place.split("."))
+                if key[0] == "mental_models" and isinstance(key[1], int):
+                    key = (*keys[key[1]], *key[3:])
+                mistakes.append(source.mistake(key, f"Hindsight says: {message.removeprefix('Value error, ')}."))
+            raise Invalid(source.name, mistakes or [str(refusal)]) from None
+        self._accepted.add(json.dumps(manifest))
+
+    def _confirm(self, before: Plan, after: Plan, ticks: Collection[str]) -> None:
+        """The server reports some writes that it skipped as successes."""
+        written = {(change.kind, change.name) for change in before.chosen(ticks) if change.state == "conflict"}
+        for change in after.changes:
+            if change.state == "created" or (change.state == "conflict" and (change.kind, change.name) in written):
+                raise errors.WriteNotConfirmed(
+                    f"Hindsight reported success, but the {change.kind} “{change.name}” does not read back as it was "
+                    "written. Run this again to finish."
+                )
+
+
+def _check_depth(plan: Plan, held: holdings.Holdings) -> None:
+    """A folder of the template may since have been moved further down."""
+    depths: dict[str | None, int] = {None: 0}
+    for node in held.nodes:
+        depths[node.id] = depths.get(node.parent_id, 0) + 1
+    for change in plan.in_state("created"):
+        if isinstance(change.subject, ArchivePage | ArchiveFolder):
+            depths[change.subject.id] = depths.get(change.subject.parent_id, 0) + 1
+            names.check_depth(depths[change.subject.id], change.name)

@@ -1,0 +1,67 @@
+"""The gallery, where a template is picked, pasted or uploaded."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods, require_safe
+
+from dashboard.problems import explain
+from dashboard.server import connection
+from pages.seeding import gallery
+from pages.seeding.formats import reading
+from pages.seeding.formats.source import Invalid
+from pages.seeding.forms import OwnTemplateForm
+from pages.seeding.models import Draft, SavedTemplate
+from pages.seeding.seeder import Seeder
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def index(request: HttpRequest) -> HttpResponse:
+    banks = [bank for bank in request.GET.getlist("bank") if bank]
+    form = OwnTemplateForm(request.POST, request.FILES) if request.method == "POST" else OwnTemplateForm()
+    context = {"form": form, "entries": gallery.entries(), "banks": banks}
+    if form.is_valid():
+        try:
+            text, name = form.content()
+            if len(text) < 1_000_000:
+                # A browser cannot refill a file field, so the file's text takes the place of what was pasted.
+                context["form"] = OwnTemplateForm({"text": text.replace("\0", "")})
+            source = reading.parse(text, name)
+            Seeder(connection.current(), source).check_shape()
+            draft = Draft.objects.create(name=name, text=text.replace("\0", ""))
+            return redirect(reverse("seeding:draft", args=[draft.pk], query={"bank": banks}))
+        except Exception as error:
+            context |= refusal(error)
+    return render(request, "seeding/gallery.html", context, status=400 if form.is_bound else 200)
+
+
+def refusal(error: Exception) -> dict[str, object]:
+    """The context of `seeding/_refusal.html`, which shows an error beside the form that keeps what was typed."""
+    if (message := explain(error)) is None:
+        raise error
+    return {"refusal": error.title, "mistakes": error.mistakes} if isinstance(error, Invalid) else {"refusal": message}
+
+
+def text_or_404(slug: str) -> str:
+    if (text := gallery.text_of(slug)) is None:
+        raise Http404("There is no template of that name.")
+    return text
+
+
+@require_safe
+def download(request: HttpRequest, slug: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, f"{slug}.yaml")}
+    return HttpResponse(text_or_404(slug), content_type="application/yaml; charset=utf-8", headers=headers)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete(request: HttpRequest, slug: str) -> HttpResponse:
+    if not (saved := SavedTemplate.objects.filter(slug=slug.replace("\0", "")).defer("text").first()):
+        raise Http404("You have no saved template of that name.")
+    if request.method != "POST":
+        return render(request, "seeding/delete.html", {"saved": saved})
+    saved.delete()
+    messages.success(request, f"Deleted the template “{saved.title}”.")
+    return redirect("seeding:gallery")

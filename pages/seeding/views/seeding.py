@@ -1,0 +1,84 @@
+"""The preview, which applying is only reached through, and the outcome."""
+
+import uuid
+from dataclasses import asdict
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from dashboard.jobs import queue
+from dashboard.jobs.models import Job
+from dashboard.problems import Problem
+from dashboard.server import connection
+from pages.seeding import previews
+from pages.seeding.forms import ChoicesForm
+from pages.seeding.models import Draft
+from pages.seeding.seeder import Seeder
+from pages.seeding.tasks import DRAFT_DAYS
+from pages.seeding.views.choosing import refusal, text_or_404
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def named(request: HttpRequest, slug: str) -> HttpResponse:
+    return _preview(request, Draft(name=slug, text=text_or_404(slug)), slug)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def uploaded(request: HttpRequest, draft_id: uuid.UUID) -> HttpResponse:
+    if (draft := Draft.objects.filter(pk=draft_id).first()) is None:
+        raise Http404(f"That upload is gone: they are kept for {DRAFT_DAYS} days. Upload it again.")
+    return _preview(request, draft)
+
+
+def _preview(request: HttpRequest, draft: Draft, slug: str = "") -> HttpResponse:
+    """The choices are in the address for the POST too, so what is applied is what was shown."""
+    server = connection.current()
+    seeder = Seeder(server, draft.source())
+    form = ChoicesForm(request.GET, seeder.outline, is_import=draft.is_import)
+    context: dict[str, Any] = {"form": form, "outline": seeder.outline, "slug": slug, "is_import": draft.is_import}
+    if form.is_valid() and (banks := form.cleaned_data["banks"]):
+        if request.method == "POST":
+            return _apply(request, draft, seeder, form)
+        try:
+            context |= previews.of_banks(seeder, banks, form.choices())
+        except Exception as error:
+            context |= refusal(error)
+    elif not form.errors:
+        context["contents"] = previews.contents(seeder)
+    if not request.headers.get("HX-Request"):
+        known = sorted((bank.id for bank in server.client.banks.list() if "/" not in bank.id), key=str.casefold)
+        context["bank_choices"] = [(bank, bank in form.ticked) for bank in dict.fromkeys([*form.ticked, *known])]
+        return render(request, "seeding/preview.html", context)
+    return render(request, "seeding/_plan.html", context)
+
+
+def _apply(request: HttpRequest, draft: Draft, seeder: Seeder, form: ChoicesForm) -> HttpResponse:
+    banks = [bank for bank in form.cleaned_data["banks"] if bank not in request.POST.getlist("skip")]
+    if not banks:
+        raise Problem("None of the chosen banks could be previewed, so nothing was applied.")
+    seeder.check(banks, form.choices())
+    ticks = " ".join(request.POST.getlist("shown" if "all" in request.POST else "tick")).split()
+    draft.save()
+    args = {"draft": str(draft.pk), "banks": banks, "choices": asdict(form.choices()), "back": request.get_full_path()}
+    job = queue.submit(
+        "seed",
+        seeder.connection,
+        args | {"ticks": [tick for tick in ticks if tick.isalnum()]},
+        bank=banks[0] if len(banks) == 1 else "",
+        title=f"{'Import' if draft.is_import else 'Apply'} “{seeder.outline.title}”",
+        user=request.user.get_username(),
+    )
+    Job.objects.filter(pk=job.pk).update(next_url=(url := reverse("seeding:outcome", args=[job.pk])))
+    return redirect(url)
+
+
+@require_safe
+def outcome(request: HttpRequest, job_id: int) -> HttpResponse:
+    if (job := Job.objects.filter(pk=job_id, kind="seed").first()) is None:
+        raise Http404("There is no such run. Finished ones are kept for 30 days.")
+    outcomes = job.result.get("banks", [])
+    notes = list(dict.fromkeys(note for each in outcomes for note in each.get("notes", [])))
+    return render(request, "seeding/outcome.html", {"job": job, "outcomes": outcomes, "notes": notes})
