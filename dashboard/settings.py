@@ -161,6 +161,10 @@ SEARCH_SECONDS = env.number("DASHBOARD_SEARCH_SECONDS", 4)
 CELERY_BROKER_URL = env.secret("CELERY_BROKER_URL") or "memory://"
 EXPLORE_WORKERS = env.number("DASHBOARD_EXPLORE_WORKERS", 2)
 
+# Exploring. Admins add to both lists on the Sources screen.
+EXPLORE_FOLDERS = env.items("DASHBOARD_EXPLORE_FOLDERS")
+EXPLORE_HOSTS = env.items("DASHBOARD_EXPLORE_HOSTS")
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

@@ -37,6 +37,7 @@ class Journal:
 
     def charge(self, spend: Spend) -> None:
         self._write(spend=asdict(spend))
+        self.run.save(spend=asdict(spend))  # where the audit log looks
 
     def save(self, report: dict[str, Any] | None = None, **fields: Any) -> None:
         vars(self.report).update(report or {})

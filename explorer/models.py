@@ -31,6 +31,8 @@ class Exploration(models.Model):
 
     commit = models.CharField(max_length=64, blank=True)
     remote = models.TextField(blank=True)
+    #: The remote is known not to have the commit, so a link to the forge would lead nowhere.
+    unpushed = models.BooleanField(default=False)
     steps = models.JSONField(default=list)
     spend = models.JSONField(default=dict)
     report = models.JSONField(default=dict)
@@ -76,6 +78,7 @@ class Placement(models.Model):
     source = models.TextField()
     remote = models.TextField(blank=True)
     commit = models.CharField(max_length=64)
+    unpushed = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_placement_per_label", fields=["server", "bank", "label"])]
@@ -91,8 +94,9 @@ class ExploredPage(models.Model):
     digest = models.CharField(max_length=64, blank=True)
     commit = models.CharField(max_length=64, blank=True)
     cited = models.JSONField(default=list)
-    #: Text that is not on the page yet: it is being written, or it waits for a person to choose.
+    #: Text that is not on the page yet: it is being written or, in a conflict, waits for a person to choose.
     offer = models.TextField(blank=True)
+    conflict = models.BooleanField(default=False)
     offer_commit = models.CharField(max_length=64, blank=True)
     offer_cited = models.JSONField(default=list)
     #: The digest of an offer that was turned down, which is not made again.
@@ -103,6 +107,11 @@ class ExploredPage(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_page_per_key", fields=["placement", "key"])]
+
+    @classmethod
+    def find(cls, server: str, bank: str, page_id: str) -> "ExploredPage | None":
+        records = cls.objects.filter(page_id=page_id, placement__server=server, placement__bank=bank)
+        return records.select_related("placement").first()
 
 
 class Allowance(models.Model):

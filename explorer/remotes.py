@@ -52,7 +52,7 @@ class Remote:
 
 
 def looks_remote(text: str) -> bool:
-    return bool(re.match(r"[\w+.-]+://|[\w.-]+@[^/]+:|\w+::", text))
+    return bool(re.match(r"(?!file:///)[\w+.-]+://|[\w.-]+@[^/]+:|\w+::", text))
 
 
 def parse(text: str) -> Remote:

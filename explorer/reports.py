@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 MAX_EXAMPLES = 30
+CAP_NAMES = {"usd": "dollars", "tokens": "tokens", "seconds": "time", "files": "files", "bytes": "bytes"}
 
 
 @dataclass
 class Report:
     coverage: dict[str, Any] = field(default_factory=dict)
-    cap: str = ""  # the one that stopped the work: "usd", "tokens", "seconds", "files" or "bytes"
+    cap: str = ""  # the one that stopped the work: a key of CAP_NAMES
 
     agent_error: str = ""
     files_read: list[str] = field(default_factory=list)
@@ -21,13 +22,17 @@ class Report:
     claims_dropped: dict[str, int] = field(default_factory=dict)
     dropped_examples: list[str] = field(default_factory=list)
 
-    #: For each page's key, its name, its id and one of "created", "updated", "unchanged", "conflict", "removed".
-    pages: dict[str, dict[str, str]] = field(default_factory=dict)
+    #: For each page's key, its name, id, order and outcome: created, updated, unchanged, kept, conflict or removed.
+    pages: dict[str, dict[str, Any]] = field(default_factory=dict)
     folder: str = ""  # where the pages went, when the top of the bank belongs to another repo
     facts_found: int = 0
     facts_chosen: int = 0
     facts_sent: int = 0
     published: bool = False
+
+    @property
+    def dropped_count(self) -> int:
+        return sum(self.claims_dropped.values())
 
     def drop(self, reason: str, detail: str) -> None:
         self.claims_dropped[reason] = self.claims_dropped.get(reason, 0) + 1

@@ -1,0 +1,62 @@
+"""What explorations add to the other apps' screens."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Max
+from django.dispatch import receiver
+from django.urls import reverse
+
+from dashboard import hooks, signals
+from dashboard.banks.hooks import ExplorationSpend, exploration_spend
+from dashboard.repos import explorations
+from dashboard.server.connection import Connection
+from explorer import links
+from explorer.models import Exploration, ExploredPage, Placement
+
+
+@exploration_spend.register
+def spend(connection: Connection, since: datetime) -> Iterator[ExplorationSpend]:
+    paid = Exploration.objects.filter(server=connection.key, job__created_at__gte=since, spend__has_key="usd")
+    for each in paid.select_related("job").only("bank", "spend", "job__created_at"):
+        spent = each.spent
+        if spent.responses:
+            yield ExplorationSpend(
+                bank=each.bank,
+                at=each.job.created_at,
+                model=spent.model,
+                input_tokens=spent.input_tokens,
+                output_tokens=spent.output_tokens,
+                usd=spent.usd if spent.priced else None,
+                url=each.get_absolute_url(),
+            )
+
+
+@explorations.hook.register
+def explored_repos(connection: Connection) -> Iterator[explorations.Exploration]:
+    real = Exploration.objects.filter(server=connection.key, options__dry_run=False)
+    newest = Exploration.objects.filter(pk__in=real.values("identity", "bank").annotate(last=Max("pk")).values("last"))
+    for each in newest.select_related("job").only("source", "bank", "job__status", "job__created_at").order_by("-pk"):
+        job = each.job
+        yield explorations.Exploration(each.source, each.bank, job.status, job.created_at, each.get_absolute_url())
+
+
+@hooks.code_links.register
+def citation_links(connection: Connection, bank: str, page_id: str) -> Iterator[Callable[[str], str | None]]:
+    if record := ExploredPage.find(connection.key, bank, page_id):
+        viewer = reverse("explorer:page_code", args=[bank, page_id])
+        yield links.linker(record.placement, record.commit, record.cited, viewer)
+
+
+@hooks.attention.register
+def waiting_offers(connection: Connection) -> Iterator[hooks.Attention]:
+    conflicts = ExploredPage.objects.filter(placement__server=connection.key, conflict=True)
+    for bank, page_id in dict(conflicts.order_by("-pk").values_list("placement__bank", "page_id")).items():
+        text = "An exploration has newer text for a page that someone else has changed."
+        yield hooks.Attention("warn", text, bank, reverse("explorer:offer", args=[bank, page_id]), "Compare")
+
+
+@receiver(signals.bank_deleted)
+def _bank_deleted(connection: Connection, bank: str, **_: Any) -> None:
+    Placement.objects.filter(server=connection.key, bank=bank).delete()

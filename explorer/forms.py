@@ -1,0 +1,113 @@
+"""Checking what the user asked for. The screen and the command share these rules."""
+
+from dataclasses import fields
+from typing import Any
+
+from django import forms
+
+from dashboard.hindsight.addresses import bank_id_problem
+from dashboard.problems import Problem
+from explorer import sources, starting
+from explorer.options import STATIC, Options
+from explorer.runners import AGENTS
+from explorer.snapshot import SnapshotError
+from explorer.snapshot.selection import exclusion_test
+
+RUNNERS = [STATIC, *AGENTS]
+
+
+class OptionsForm(forms.Form):
+    """A field left empty takes the default of `Options`."""
+
+    bank = forms.CharField(required=False, strip=False)
+    runner = forms.ChoiceField(required=False, choices=[(name, name) for name in RUNNERS])
+    model = forms.RegexField(
+        r"^\w[\w.:/@+\[\]-]*\Z",
+        required=False,
+        max_length=200,
+        strip=True,
+        help_text="Empty: the agent's default.",
+        error_messages={"invalid": "A model's name is one word, such as sonnet or openai:gpt-5."},
+    )
+    max_usd = forms.FloatField(required=False, min_value=0, max_value=10_000, label="Dollars")
+    max_tokens = forms.IntegerField(required=False, min_value=0, max_value=10**10, label="Tokens")
+    max_seconds = forms.FloatField(required=False, min_value=0, max_value=86_400, label="Seconds")
+    max_files = forms.IntegerField(required=False, min_value=1, max_value=10**7, label="Files")
+    max_bytes = forms.IntegerField(required=False, min_value=1, max_value=10**12, label="Bytes")
+    max_facts = forms.IntegerField(required=False, min_value=0, max_value=100_000, label="Facts")
+    exclude = forms.CharField(
+        required=False,
+        max_length=20_000,
+        widget=forms.Textarea({"rows": 3, "class": "mono", "spellcheck": "false"}),
+        label="Paths to leave out",
+        help_text="One pattern a line, as in .gitignore. Secrets, ignored files and build output are always left out.",
+    )
+    focus = forms.CharField(required=False, max_length=2000, help_text="Such as “how payments are retried”.")
+    language = forms.CharField(required=False, max_length=60, help_text="Of the agent's findings.")
+    fresh = forms.BooleanField(required=False, label="Discard what agents found before")
+    dry_run = forms.BooleanField(required=False)
+
+    def clean_bank(self) -> str:
+        bank: str = self.cleaned_data["bank"]
+        if bank.strip() and (problem := bank_id_problem(bank)):
+            raise forms.ValidationError(problem)
+        return bank if bank.strip() else ""
+
+    def clean_runner(self) -> str:
+        return self.cleaned_data["runner"] or STATIC
+
+    def clean_exclude(self) -> tuple[str, ...]:
+        patterns = tuple(filter(None, map(str.strip, self.cleaned_data["exclude"].lstrip("\ufeff").splitlines())))
+        try:
+            exclusion_test(patterns)
+        except SnapshotError as error:
+            raise forms.ValidationError(str(error)) from None
+        return patterns
+
+    def options(self) -> Options:
+        given = {field.name: self.cleaned_data[field.name] for field in fields(Options)}
+        return Options(**{name: value for name, value in given.items() if value is not None})
+
+
+class _RepoInput(forms.TextInput):
+    """One box for typing. The picker's check boxes send more repos under the same name."""
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> str:
+        return "\n".join(data.getlist(name)).strip("\n")
+
+    def format_value(self, value: Any) -> str | None:
+        return value if value and "\n" not in value else None
+
+
+class StartForm(OptionsForm):
+    use_required_attribute = False
+
+    repo = forms.CharField(
+        max_length=100_000,
+        strip=False,
+        widget=_RepoInput({"placeholder": "A folder or a git URL", "spellcheck": "false", "autocomplete": "off"}),
+        error_messages={"required": "Give a repo's folder or git URL, or pick one from the list."},
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            if name.startswith("max_"):
+                field.initial = int(getattr(Options, name))
+
+    def clean_repo(self) -> list[sources.Source]:
+        lines = [line for line in self.cleaned_data["repo"].splitlines() if line.strip()]
+        if len(lines) > starting.MAX_REPOS:
+            raise forms.ValidationError(f"At most {starting.MAX_REPOS} repos can be explored in one go.")
+        found, problems = [], [] if lines else [str(self.fields["repo"].error_messages["required"])]
+        for line in lines:
+            try:
+                found.append(sources.resolve(line))
+            except Problem as problem:
+                problems.append(str(problem))
+        if problems:
+            raise forms.ValidationError(list(dict.fromkeys(problems)))
+        return found
+
+    def orders(self) -> list[starting.Order]:
+        return starting.orders(self.cleaned_data["repo"], self.cleaned_data["bank"], self.options())

@@ -1,0 +1,111 @@
+"""Sending the facts behind the pages. The server embeds each, and one with a model pays to consolidate it, so only
+documents that differ from the bank's are sent.
+"""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from dashboard.hindsight import Client, errors
+from dashboard.hindsight.types import ArchiveDocument, ArchiveFact
+from dashboard.jobs.running import Cancelled
+from explorer.drafts import Draft
+from explorer.models import Placement
+from explorer.publishing import plugin
+from explorer.publishing.pages import project_tag
+from explorer.survey import Document, Fact
+
+#: On every document of ours. The unified plugin deletes untagged documents, so none may go without.
+TAG = "source:explorer"
+FACTS_A_DOCUMENT = 24
+IMPORT_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class Plan:
+    documents: list[ArchiveDocument]
+    obsolete: list[str]
+
+    @property
+    def fact_count(self) -> int:
+        return sum(len(document.facts) for document in self.documents)
+
+
+def documents_for(draft: Draft, placement: Placement) -> list[ArchiveDocument]:
+    ours = [part for document in draft.documents for part in _parts(document, placement)]
+    return [_stamped(document, placement) for document in [*ours, *plugin.documents(draft, placement)]]
+
+
+def plan(client: Client, draft: Draft, placement: Placement) -> Plan:
+    held = {
+        document.id: document.metadata.get("digest")
+        for document in client.documents.all(placement.bank, tags=[TAG])
+        if document.metadata.get("repo") == placement.label
+    }
+    wanted = documents_for(draft, placement)
+    differing = [
+        document
+        for document in wanted
+        if held.get(document.id) != document.metadata["digest"]
+        and (document.id in held or document.facts or not _exists(client, placement.bank, document.id))
+    ]
+    # A survey that was cut short, or a cap of no facts, is no reason to take away what a fuller one found.
+    obsolete = held.keys() - {document.id for document in wanted} if draft.complete and draft.documents else ()
+    return Plan(differing, sorted(obsolete))
+
+
+def send(client: Client, bank: str, plan: Plan, check: Callable[[], object]) -> None:
+    if plan.documents:
+        operation = client.archive.submit(bank, documents=plan.documents, on_conflict="replace")
+        try:
+            client.operations.complete(bank, operation, timeout=IMPORT_SECONDS, on_poll=lambda _: check())
+        except Cancelled:
+            with suppress(errors.HindsightError):
+                client.operations.cancel(bank, operation)
+            raise
+    for document_id in plan.obsolete:
+        check()
+        with suppress(errors.NotFound):
+            client.documents.delete(bank, document_id)
+
+
+def _parts(document: Document, placement: Placement) -> Iterator[ArchiveDocument]:
+    """A document is replaced whole, so a long one is split, by each fact's own text: one new fact alters one part."""
+    count = 1 << ((len(document.facts) - 1) // FACTS_A_DOCUMENT).bit_length()
+    parts: dict[int, set[Fact]] = {}
+    for fact in document.facts:
+        parts.setdefault(zlib.crc32(fact.text.encode()) % count, set()).add(replace(fact, weight=0))
+    for number, unordered in sorted(parts.items()):
+        facts = sorted(unordered, key=lambda fact: (fact.date, fact.text))
+        yield ArchiveDocument(
+            id=f"survey:{placement.label}:{document.id.removeprefix('survey:')}:{number + 1}",
+            text="\n\n".join(fact.text for fact in facts),
+            facts=[
+                ArchiveFact(fact.text, occurred_at=_time(fact.date), mentioned_at=_time(fact.date)) for fact in facts
+            ],
+            tags=[document.tag],
+            context=f"{document.title} of the repository {placement.label}",
+        )
+
+
+def _stamped(document: ArchiveDocument, placement: Placement) -> ArchiveDocument:
+    digest = hashlib.sha256(json.dumps([document.text, document.tags]).encode()).hexdigest()[:16]
+    tags = [*document.tags, TAG, project_tag(placement)]
+    return replace(document, tags=tags, metadata={"repo": placement.label, "digest": digest})
+
+
+def _time(day: str) -> datetime | None:
+    return datetime.fromisoformat(day).replace(tzinfo=UTC) if day else None
+
+
+def _exists(client: Client, bank: str, document_id: str) -> bool:
+    """The plugin writes under its own ids too, and what it wrote stays."""
+    try:
+        client.documents.get(bank, document_id)
+    except errors.NotFound:
+        return False
+    return True

@@ -1,0 +1,252 @@
+"""Writing a draft's pages. Text is replaced only where it is ours or there is none; anything else gets an offer."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from dashboard import signals
+from dashboard.hindsight import errors
+from dashboard.hindsight.archive import new_id
+from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER
+from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Node
+from dashboard.jobs import leases
+from dashboard.problems import Problem
+from dashboard.server.connection import Connection
+from explorer.drafts import Draft
+from explorer.models import Exploration, ExploredPage, Placement
+from explorer.publishing import placements
+from explorer.survey import Page, link_pages
+from pages import topics
+from pages.editing import names, writing
+
+LOCK_SECONDS = 900
+
+Outcomes = dict[str, dict[str, Any]]
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.strip().encode()).hexdigest()
+
+
+def project_tag(placement: Placement) -> str:
+    return f"project:{placement.label}"
+
+
+def publish(
+    connection: Connection, exploration: Exploration, draft: Draft, check: Callable[[], object]
+) -> tuple[Placement, Outcomes]:
+    connection.client.archive.require()
+    with leases.hold(f"explored {connection.key} {exploration.bank}", LOCK_SECONDS, wait=writing.WAIT_SECONDS) as held:
+        if not held:
+            raise Problem("Another exploration is still writing to this bank. Try again when it has finished.")
+        with writing.locked(connection, exploration.bank):
+            try:
+                nodes = {node.id: node for node in connection.client.knowledge.tree(exploration.bank)}
+            except errors.NotFound:
+                nodes = {}
+        publication = _Publication(connection, exploration, placements.find(exploration, nodes), nodes, check)
+        return publication.placement, publication.write(draft)
+
+
+def accept(connection: Connection, record: ExploredPage, base: str, user: str) -> None:
+    """Put the offered text on the page, in place of `base`. The page's history keeps what was there."""
+    edit = writing.Edit(record.page_id, record.offer, base)
+    note = _note(record.offer_commit)
+    writing.replace(connection, record.placement.bank, [edit], author=writing.Author.EXPLORER, user=user, note=note)
+    _settle(record)
+
+
+def decline(record: ExploredPage) -> None:
+    record.declined, record.offer, record.conflict = digest(record.offer), "", False
+    record.save()
+
+
+@dataclass
+class _Slot:
+    page: Page
+    record: ExploredPage
+    node: Node | None
+    parent_id: str | None
+
+
+class _Publication:
+    def __init__(
+        self,
+        connection: Connection,
+        exploration: Exploration,
+        placement: Placement,
+        nodes: dict[str, Node],
+        check: Callable[[], object],
+    ) -> None:
+        self.connection, self.bank, self.placement = connection, exploration.bank, placement
+        self.commit, self.user, self.nodes, self.check = exploration.commit, exploration.job.user, nodes, check
+        self.records = {record.key: record for record in placement.pages.all()}
+        self.folders: dict[tuple[str | None, str], ArchiveFolder] = {}
+        self.outcomes: Outcomes = {}
+
+    def write(self, draft: Draft) -> Outcomes:
+        slots = [self._slot(page) for page in draft.pages]
+        ids = {slot.page.name: slot.record.page_id for slot in slots}
+        new, edits = [], {}
+        for slot in slots:
+            self.check()
+            text = link_pages(slot.page.markdown, ids)
+            body = self._body(slot.record) if slot.node else ""
+            outcome = _decide(slot.record, body, text) if slot.node else "created"
+            self._report(slot.record, slot.node.name if slot.node else slot.page.name, outcome)
+            slot.record.conflict = outcome == "conflict"
+            if outcome == "kept":
+                slot.record.offer = ""
+                slot.record.save()
+                continue
+            # Saved first, so that after a kill the text is still known to be ours.
+            self._offer(slot.record, text, draft.cited[slot.page.key])
+            if outcome == "created":
+                new.append(slot)
+            elif outcome == "updated":
+                edits[slot.record.page_id] = (slot, writing.Edit(slot.record.page_id, text, body))
+            elif outcome == "unchanged":
+                _settle(slot.record)
+        self._create(new)
+        self._replace(edits)
+        if draft.complete:
+            self._remove(record for key, record in self.records.items() if key not in self.outcomes)
+        return self.outcomes
+
+    def _slot(self, page: Page) -> _Slot:
+        record = self.records.get(page.key) or ExploredPage(placement=self.placement, key=page.key)
+        # A page that the user has renamed or moved is still found by its id.
+        if node := self.nodes.get(record.page_id):
+            return _Slot(page, record, node, node.parent_id)
+        parent_id = None
+        for name in filter(None, ["" if self.placement.at_top else self.placement.label, page.folder]):
+            parent_id = self._folder(parent_id, name).id
+        node = self._named("page", parent_id, page.name)
+        # An import that a killed run left queued may still arrive, and does no harm under the same id.
+        awaited = record.page_id if not record.digest else ""
+        record.page_id = node.id if node else awaited or new_id("kp")
+        record.declined = ""
+        return _Slot(page, record, node, parent_id)
+
+    def _named(self, kind: str, parent_id: str | None, name: str) -> Node | None:
+        siblings = (node for node in self.nodes.values() if (node.kind, node.parent_id) == (kind, parent_id))
+        return next((node for node in siblings if names.name_key(node.name) == names.name_key(name)), None)
+
+    def _folder(self, parent_id: str | None, name: str) -> ArchiveFolder:
+        if (parent_id, name) not in self.folders:
+            node = self._named("folder", parent_id, name)
+            folder_id = node.id if node else new_id("kf", self.bank, parent_id or "", name)
+            if not node and folder_id in self.nodes:  # ours, under a name or parent that the user chose
+                node = self.nodes[folder_id]
+            self.folders[parent_id, name] = ArchiveFolder(folder_id, node.name if node else name, parent_id)
+        return self.folders[parent_id, name]
+
+    def _body(self, record: ExploredPage) -> str:
+        body = self.connection.client.knowledge.page(self.bank, record.page_id).body
+        if record.offer and digest(record.offer) == digest(body):
+            _settle(record)
+        return body
+
+    def _offer(self, record: ExploredPage, text: str, cited: list[str]) -> None:
+        record.offer, record.offer_commit, record.offer_cited = text, self.commit, cited
+        record.save()
+
+    def _report(self, record: ExploredPage, name: str, outcome: str) -> None:
+        self.outcomes[record.key] = {
+            "name": name,
+            "id": record.page_id,
+            "outcome": outcome,
+            "order": len(self.outcomes),
+        }
+
+    def _create(self, slots: list[_Slot]) -> None:
+        if not slots:
+            return
+        by_id = {folder.id: folder for folder in self.folders.values()}
+        parents = {slot.parent_id for slot in slots if slot.parent_id}
+        parents |= {by_id[parent].parent_id or parent for parent in parents}
+        writing.create(
+            self.connection,
+            self.bank,
+            [self._archived(slot) for slot in slots],
+            folders=[folder for folder in by_id.values() if folder.id in parents],
+            author=writing.Author.EXPLORER,
+            user=self.user,
+            note=_note(self.commit),
+            on_poll=lambda operation: self.check(),
+        )
+        for slot in slots:
+            _settle(slot.record)
+
+    def _archived(self, slot: _Slot) -> ArchivePage:
+        tags, trigger = [slot.page.tag], {**DEFAULT_PAGE_TRIGGER, **topics.TRIGGER}
+        if not self.placement.at_top:
+            tags.append(project_tag(self.placement))
+            trigger["tags_match"] = "all_strict"
+        return ArchivePage(
+            id=slot.record.page_id,
+            model_id=new_id("mm", slot.record.page_id),
+            name=slot.page.name,
+            question=slot.page.question,
+            body=slot.record.offer,
+            parent_id=slot.parent_id,
+            tags=tags,
+            trigger=trigger,
+            # A server with a model would otherwise cut a long page down at its first refresh.
+            max_tokens=min(max(4096, len(slot.record.offer) // 3), 8192),
+        )
+
+    def _replace(self, edits: dict[str, tuple[_Slot, writing.Edit]]) -> None:
+        while edits:
+            self.check()
+            try:
+                writing.replace(
+                    self.connection,
+                    self.bank,
+                    [edit for _, edit in edits.values()],
+                    author=writing.Author.EXPLORER,
+                    user=self.user,
+                    note=_note(self.commit),
+                )
+            except writing.Changed as changed:
+                record = edits.pop(changed.page_id)[0].record
+                self.outcomes[record.key]["outcome"], record.conflict = "conflict", True
+                record.save()
+                continue
+            while edits:
+                _settle(edits.popitem()[1][0].record)
+
+    def _remove(self, records: Iterable[ExploredPage]) -> None:
+        """Sub-pages about parts that the repo no longer has go too, unless someone has written on them."""
+        for record in list(records):
+            if node := self.nodes.get(record.page_id):
+                with writing.locked(self.connection, self.bank), suppress(errors.NotFound):
+                    if digest(self._body(record)) != record.digest:
+                        continue
+                    self.connection.client.knowledge.delete(self.bank, node.id)
+                signals.bank_changed.send(None, connection=self.connection, bank=self.bank)
+                self._report(record, node.name, "removed")
+            record.delete()
+
+
+def _decide(record: ExploredPage, body: str, text: str) -> str:
+    if digest(body) == digest(text):
+        return "unchanged"
+    if not body.strip() or digest(body) == record.digest:
+        return "updated"
+    # Someone else has written here. That is a conflict only if we have something new to say.
+    return "kept" if digest(text) in (record.digest, record.declined) else "conflict"
+
+
+def _settle(record: ExploredPage) -> None:
+    """The offered text is on the page."""
+    record.digest, record.commit, record.cited = digest(record.offer), record.offer_commit, record.offer_cited
+    record.offer = record.offer_commit = record.declined = record.checked_head = ""
+    record.offer_cited, record.drift, record.conflict = [], [], False
+    record.save()
+
+
+def _note(commit: str) -> str:
+    return f"Explored at {commit[:8]}"

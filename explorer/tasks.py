@@ -1,0 +1,33 @@
+from collections import Counter
+
+from dashboard.jobs import registry
+from dashboard.jobs.running import Run
+from dashboard.server.connection import Connection
+from explorer import remotes, starting, workspace
+from explorer.models import Exploration
+
+KEPT_FOR_A_REPO = 5
+
+
+# Not repeatable: it may have spent money. The jobs are kept because they are the record of that.
+@registry.kind(starting.KIND, queue="explore", keep_days=None)
+def explore(run: Run) -> None:
+    # The parsers load only in a process that explores.
+    from explorer import pipeline
+
+    workspace.sweep()
+    pipeline.explore(run)
+
+
+@registry.every(3600)
+def prune(connection: Connection) -> None:
+    workspace.sweep()
+    remotes.prune()
+    # The newest findings of each kind are what a later exploration inherits, so dry runs are counted apart.
+    for field in ("draft", "findings"):
+        rows = Exploration.objects.filter(**{f"{field}__isnull": False}).order_by("-pk")
+        seen: Counter[tuple[object, ...]] = Counter()
+        for pk, *kind in list(rows.values_list("pk", "server", "identity", "bank", "options__dry_run")):
+            seen[tuple(kind)] += 1
+            if seen[tuple(kind)] > KEPT_FOR_A_REPO:
+                Exploration.objects.filter(pk=pk).update(**{field: None})

@@ -1,0 +1,53 @@
+from typing import Any
+
+from django import template
+from django.utils.safestring import SafeString
+
+from dashboard.server import connection
+from dashboard.templatetags.ui import badge
+from explorer import drift
+from explorer.budget import Spend
+from explorer.models import ExploredPage
+
+register = template.Library()
+
+_BADGES = {
+    "queued": ("off", "Queued"),
+    "running": ("busy", "Running"),
+    "done": ("ok", "Done"),
+    "capped": ("warn", "Stopped at a cap"),
+    "cancelled": ("off", "Cancelled"),
+    "interrupted": ("bad", "Interrupted"),
+    "failed": ("bad", "Failed"),
+    "created": ("ok", "Created"),
+    "updated": ("ok", "Updated"),
+    "unchanged": ("off", "Unchanged"),
+    "kept": ("off", "Edited, left alone"),
+    "conflict": ("warn", "Edited, not replaced"),
+    "removed": ("off", "Removed"),
+    "draft": ("off", "Not published"),
+}
+
+
+@register.filter
+def state_badge(state: str) -> SafeString:
+    """For an exploration's status, or what it did to a page."""
+    return badge(*_BADGES[state])
+
+
+@register.filter
+def dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}".removesuffix("00")
+
+
+@register.filter
+def cost(spend: Spend) -> str:
+    if not spend.responses:
+        return "Nothing"
+    return dollars(spend.usd) if spend.priced else f"{spend.tokens:,} tokens"
+
+
+@register.simple_tag
+def explored(bank: str, page_id: str, body: str) -> dict[str, Any] | None:
+    record = ExploredPage.find(connection.current().key, bank, page_id)
+    return {"record": record, "standing": drift.known(record, body)} if record else None

@@ -1,0 +1,23 @@
+from django.urls import path
+
+from explorer.views import allowed, code, explored, runs, start
+
+app_name = "explorer"
+urlpatterns = [
+    path("explore/", start.start, name="start"),
+    path("explore/folders/", start.folders, name="folders"),
+    path("explore/banks/", start.banks, name="banks"),
+    path("explore/sources/", allowed.sources, name="sources"),
+    path("explore/sources/<int:allowance_id>/remove/", allowed.remove, name="remove_source"),
+    path("explore/runs/", runs.history, name="history"),
+    path("explore/runs/<int:run_id>/", runs.report, name="report"),
+    path("explore/runs/<int:run_id>/again/", runs.again, name="again"),
+    path("explore/runs/<int:run_id>/publish/", runs.publish, name="publish"),
+    path("explore/runs/<int:run_id>/pages/<int:number>/", runs.preview, name="preview"),
+    path("explore/runs/<int:run_id>/code/", code.of_run, name="run_code"),
+    path("explore/batches/<slug:batch>/", runs.batch, name="batch"),
+    path("explore/batches/<slug:batch>/cancel/", runs.cancel_batch, name="cancel_batch"),
+    path("banks/<str:bank>/pages/<str:page_id>/drift/", explored.drifted, name="drift"),
+    path("banks/<str:bank>/pages/<str:page_id>/offer/", explored.offer, name="offer"),
+    path("banks/<str:bank>/pages/<str:page_id>/code/", code.of_page, name="page_code"),
+]

@@ -1,0 +1,154 @@
+"""Explorations that are running or have run: their reports, and what can be done with them."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.vary import vary_on_headers
+from django_htmx.http import HttpResponseClientRefresh
+
+from dashboard import failures, markdown
+from dashboard.jobs import queue
+from dashboard.problems import Problem
+from dashboard.server import connection
+from explorer import claims, links, sources, starting, summaries
+from explorer.models import Exploration
+from explorer.reports import CAP_NAMES
+from explorer.runners import AGENTS
+
+PAGE_SIZE = 50
+LIVE_STEPS = 12
+
+
+def listed() -> QuerySet[Exploration]:
+    ours = Exploration.objects.filter(server=connection.current().key)
+    return ours.select_related("job").defer(*Exploration.BULKY).order_by("-pk")
+
+
+def find(run_id: int) -> Exploration:
+    if exploration := listed().filter(pk=run_id).first():
+        return exploration
+    raise Http404("There is no such exploration on this server.")
+
+
+@require_safe
+def history(request: HttpRequest) -> HttpResponse:
+    page = Paginator(listed(), PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "explorer/history.html", {"page": page})
+
+
+@require_safe
+@vary_on_headers("Accept", "HX-Request")
+def report(request: HttpRequest, run_id: int) -> HttpResponse:
+    run = find(run_id)
+    if failures.wants_json(request):
+        return JsonResponse(summaries.summary(run))
+    state = f"{len(run.steps)}.{run.spent.responses}.{run.outcome.claims_kept}.{len(run.outcome.pages)}"
+    if "seen" in request.GET and (request.GET["seen"] == state or not run.job.active):
+        return HttpResponse(status=204)
+    outcome = run.outcome
+    context = {
+        "run": run,
+        "job": run.job,
+        "options": run.chosen,
+        "report": outcome,
+        "spend": run.spent,
+        "state": state,
+        "agent": None if run.publishes_id else AGENTS.get(run.chosen.runner),
+        "cap": CAP_NAMES.get(outcome.cap),
+        "caps": run.allotment or (run.chosen.max_usd, run.chosen.max_tokens),
+        "pages": _page_rows(run),
+        "dropped": [(count, claims.REASONS[reason]) for reason, count in outcome.claims_dropped.items()],
+        "steps": run.steps[-LIVE_STEPS:] if run.job.active else run.steps,
+        "publishable": not run.job.active and _is_publishable(run),
+        "publication": run.publications.order_by("pk").only("pk").last(),
+        "unfinished": not run.publishes_id and bool(outcome.pages_left or run.job.status != "done"),
+    }
+    return render(request, "explorer/_report.html" if "seen" in request.GET else "explorer/report.html", context)
+
+
+@require_safe
+def preview(request: HttpRequest, run_id: int, number: int) -> HttpResponse:
+    run = find(run_id)
+    if not run.draft or not 1 <= number <= len(run.draft["pages"]):
+        raise Http404("That page is no longer kept. Only a repo's last few explorations keep theirs.")
+    page = run.draft["pages"][number - 1]
+    viewer = reverse("explorer:run_code", args=[run.pk])
+    code_link = links.linker(run, run.commit, run.draft["cited"][page["key"]], viewer)
+    context = {
+        "run": run,
+        "page": page,
+        "text": markdown.render(page["markdown"], title=page["name"], code_link=code_link),
+        "names": [each["name"] for each in run.draft["pages"]],
+        "number": number,
+    }
+    return render(request, "explorer/preview.html", context)
+
+
+@require_POST
+def again(request: HttpRequest, run_id: int) -> HttpResponse:
+    run = find(run_id)
+    sources.resolve(run.source)  # It may be gone by now, or no longer allowed.
+    return _queued(request, starting.again(run))
+
+
+@require_POST
+def publish(request: HttpRequest, run_id: int) -> HttpResponse:
+    run = find(run_id)
+    if run.job.active or not _is_publishable(run):
+        raise Problem("This exploration has no unpublished pages.")
+    return _queued(request, starting.publication(run))
+
+
+@require_safe
+@vary_on_headers("Accept", "HX-Request")
+def batch(request: HttpRequest, batch: str) -> HttpResponse:
+    runs = list(listed().filter(batch=batch).reverse())
+    if not runs:
+        raise Http404("There are no such explorations on this server.")
+    if failures.wants_json(request):
+        return JsonResponse(summaries.of_batch([summaries.summary(run) for run in runs]))
+    active = sum(run.job.active for run in runs)
+    if request.headers.get("HX-Request") and not active:
+        return HttpResponseClientRefresh()
+    context = {"runs": runs, "active": active, "batch": batch, "spend": summaries.total(run.spent for run in runs)}
+    return render(request, "explorer/batch.html", context)
+
+
+@require_POST
+def cancel_batch(request: HttpRequest, batch: str) -> HttpResponse:
+    # Last first, so that no queued one starts in the place of a cancelled one.
+    for run in listed().filter(batch=batch):
+        queue.cancel(run.job)
+    return redirect("explorer:batch", batch)
+
+
+def _queued(request: HttpRequest, order: starting.Order) -> HttpResponse:
+    return redirect(starting.submit(connection.current(), [order], request.user.get_username())[0])
+
+
+def _is_publishable(run: Exploration) -> bool:
+    """A dry run, or one whose pages were made but did not all reach the bank."""
+    return not run.outcome.published and Exploration.objects.filter(pk=run.pk, draft__isnull=False).exists()
+
+
+def _page_rows(run: Exploration) -> list[dict[str, Any]]:
+    if written := run.outcome.pages:
+        return [
+            {**page, "is_sub": "/" in key, "url": reverse("pages:page", args=[run.bank, page["id"]])}
+            for key, page in sorted(written.items(), key=lambda item: item[1]["order"])
+        ]
+    pages = run.draft["pages"] if run.draft and not run.job.active else []
+    return [
+        {
+            "name": page["name"],
+            "outcome": "draft",
+            "is_sub": bool(page["folder"]),
+            "url": reverse("explorer:preview", args=[run.pk, number]),
+        }
+        for number, page in enumerate(pages, 1)
+    ]

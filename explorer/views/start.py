@@ -1,0 +1,105 @@
+"""The form that starts an exploration, with its folder picker."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from dashboard import failures, roles
+from dashboard.access import rights
+from dashboard.hindsight import errors
+from dashboard.jobs.queue import AlreadyRunning
+from dashboard.problems import Problem
+from dashboard.server import connection
+from explorer import picker, remotes, sources, starting, summaries
+from explorer.forms import StartForm
+from explorer.models import Exploration
+from explorer.options import STATIC
+from explorer.runners import AGENTS
+from explorer.views.runs import listed
+
+RECENT = 8
+ABILITIES_SECONDS = 2
+_FURTHER = ("exclude", "max_seconds", "max_files", "max_bytes", "max_facts", "fresh")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def start(request: HttpRequest) -> HttpResponse:
+    if not rights.of(request).edit:
+        return redirect("explorer:history")
+    if request.method != "POST":
+        asked = {name: request.GET[name] for name in ("repo", "bank", "runner") if name in request.GET}
+        return _screen(request, StartForm(initial=asked))
+    form, running = StartForm(request.POST), None
+    if form.is_valid():
+        try:
+            started = starting.submit(connection.current(), form.orders(), request.user.get_username())
+        except Problem as problem:
+            form.add_error(None, str(problem))
+            running = problem.job if isinstance(problem, AlreadyRunning) else None
+        else:
+            if failures.wants_json(request):
+                return JsonResponse(summaries.of_batch([summaries.summary(each) for each in started]), status=202)
+            return redirect("explorer:batch", started[0].batch) if started[0].batch else redirect(started[0])
+    if failures.wants_json(request):
+        raise Problem(" ".join(str(said) for errors in form.errors.values() for said in errors))
+    return _screen(request, form, status=400, running=running)
+
+
+@roles.editor
+@require_safe
+def folders(request: HttpRequest) -> HttpResponse:
+    return render(request, "explorer/_picker.html", _picker(request))
+
+
+@roles.editor
+@require_safe
+def banks(request: HttpRequest) -> HttpResponse:
+    """What the typed repo is, and which bank it would go to."""
+    return render(request, "explorer/_bank_hint.html", _hint(request.GET.get("repo", "")))
+
+
+def _screen(request: HttpRequest, form: StartForm, status: int = 200, **more: Any) -> HttpResponse:
+    repo = form["repo"].value() or ""
+    # With a broker, the agents are on the workers' machines and cannot be seen from here.
+    local = settings.CELERY_BROKER_URL == "memory://"
+    context = {
+        "form": form,
+        "runner": form["runner"].value() or STATIC,
+        "agents": [(agent, agent.readiness() if local else None) for agent in AGENTS.values()],
+        "further_open": any(form[name].errors for name in _FURTHER) or bool(form["exclude"].value()),
+        "ticked": repo.split("\n") if "\n" in repo else [],
+        "recent": listed()[:RECENT],
+        "abilities": None,
+        **_hint("" if "\n" in repo or form["repo"].errors else repo),
+        **_picker(request),
+    }
+    try:
+        context["abilities"] = connection.current().client.within(ABILITIES_SECONDS).abilities()
+    except connection.ServerStarting as starting_up:
+        context["server_problem"] = str(starting_up) if starting_up.progress.phase == "failed" else ""
+    except errors.HindsightError as error:
+        context["server_problem"] = str(error)
+    return render(request, "explorer/start.html", context | more, status=status)
+
+
+def _hint(repo: str) -> dict[str, Any]:
+    try:
+        return {"choices": sources.resolve(repo).banks() if repo.strip() else []}
+    except Problem as problem:
+        return {"repo_problem": str(problem)}
+
+
+def _picker(request: HttpRequest) -> dict[str, Any]:
+    query, folder = request.GET.get("q", ""), request.GET.get("in", "")
+    context = {"query": query, "asked_bank": request.GET.get("bank", "")}
+    try:
+        if folder:
+            return context | {"listing": picker.inside(folder, query)}
+    except Problem as problem:
+        context["picker_problem"] = str(problem)
+    before = Exploration.objects.values_list("source", flat=True).distinct()
+    also = [sources.folder_of(source) for source in before if not remotes.looks_remote(source)]
+    return context | {"listing": picker.suggestions(query, also)}
