@@ -94,10 +94,14 @@ class Models(Resource):
         tags: Sequence[str] = (),
         max_tokens: int | None = None,
         trigger: Mapping[str, Any] | None = None,
+        even_unbuilt: bool = False,
     ) -> str:
-        """Creates a model that is not a page, queues its first build, and returns its id."""
+        """Creates a model that is not a page, queues its first build, and returns its id.
+
+        Raises Unsupported without a language model; with `even_unbuilt`, only after the server has stored it.
+        """
         self._client.banks.require(bank)
-        if self._client.abilities().llm is False:
+        if self._client.abilities().llm is False and not even_unbuilt:
             # The server would keep the model, and then fail to queue its build.
             raise errors.Unsupported(NEEDS_MODEL)
         body = given(id=model_id, name=name, source_query=question, tags=[*tags], max_tokens=max_tokens)

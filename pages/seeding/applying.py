@@ -102,7 +102,7 @@ class Applier:
             # Without a language model the server stores it, and then refuses the build.
             with suppress(errors.Unsupported, errors.Conflict):
                 stated |= {"model_id": model.id, "tags": model.tags or ()}
-                self.client.models.create(self.bank, model.name, model.question, **stated)
+                self.client.models.create(self.bank, model.name, model.question, even_unbuilt=True, **stated)
 
     def tree(self) -> None:
         pages = self.of("page", ArchivePage, "created")

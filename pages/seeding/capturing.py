@@ -130,7 +130,7 @@ def _directives(held: Holdings) -> tuple[Directive, ...]:
 
 def _models(held: Holdings) -> tuple[Model, ...]:
     behind_pages = {node.model_id for node in held.nodes}
-    models = {}
+    models: dict[str, Model] = {}
     for model in sorted(held.models.values(), key=lambda model: model.id):
         if model.id not in behind_pages:
             model_id = re.sub(r"[^a-z0-9]", "-", model.id.lower()).lstrip("-")[:190] or "model"
