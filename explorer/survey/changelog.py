@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from explorer.survey import prose, texts
 from explorer.survey.inventory import Inventory
-from explorer.survey.purposes import Quote
-from explorer.survey.texts import Block
+from explorer.survey.texts import Block, Quote
 
 _UNRELEASED = re.compile(
     r"(?i)unreleased|upcoming|\btbd\b|in development|not yet released|^\W*(?:next|master|main|head)\b|dev\b"
@@ -47,7 +46,7 @@ def read_changelog(inventory: Inventory) -> Changelog:
     for head, following in zip(heads[:3], [*heads[1:], None], strict=False):
         assert path
         blocks = [block for block in document if head.start < block.start < (following.start if following else 10**9)]
-        if _UNRELEASED.search(head.plain):
+        if _UNRELEASED.search(head.plain) or any(re.fullmatch(r"(?i)\W*unreleased\W*", one.text) for one in blocks[:1]):
             unreleased += _entries(path, blocks)
         else:
             return Changelog(

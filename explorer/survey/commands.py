@@ -17,14 +17,17 @@ _TASK_WORDS = [
         ("Set up", r"(?:npm|pnpm|yarn|bun|bundle|poetry|uv|pdm|composer) (?:i|install|ci|sync)|pip3? install.* -[er]"
          r"|restore|mod download|bootstrap|setup$"),
         ("Test", r"tests?|pytest|tox|nox|rspec|spec|jest|vitest|mocha|ctest|nextest|verify|unittest|make check"),
-        ("Build", r"build|compile|cmake|configure|autogen|package|assemble|(?:mvnw?|gradlew?) .*install|^make$|^make -j"),
-        ("Run", r"dev|start|serve|runserver|(?:cargo|go|dotnet) run|compose up"),
+        ("Build", r"build|compile|cmake|configure|autogen|package|assemble|(?:mvnw?|gradlew?) .*install"
+        r"|^make$|^make -j"),
+        ("Run", r"dev|start|serve|runserver|(?:cargo|dotnet) run|go run [.\w]|compose up"),
     )
 ]  # fmt: skip
 _PROGRAM = re.compile(
-    r"(?:[A-Z_]+=\S+ )*(?:\./[\w./-]+|(?:scripts?|bin)/[\w.-]+|npm|npx|pnpm|yarn|bun|deno|make|just|task|cargo|go|mvn|gradle"
+    r"(?:[A-Z_]+=\S+ )*(?:\./[\w./-]+|(?:scripts?|bin)/[\w.-]+|npm|npx|pnpm|yarn|bun|deno|make|just|task"
+    r"|cargo|go|mvn|gradle"
     r"|dotnet|cmake|ctest|meson|bazel|bundle|rake|rspec|rubocop|python3?|pip3?|pytest|tox|nox|uv|poetry|pdm|hatch|ruff"
-    r"|mypy|flake8|black|pre-commit|golangci-lint|composer|mix|swift|docker compose|sh|mkdir -p build &&|\(cd \w+ &&)(?: |$)"
+    r"|mypy|flake8|black|pre-commit|golangci-lint|composer|mix|swift|docker compose|sh"
+    r"|mkdir -p build &&|\(cd \w+ &&)(?: |$)"
 )
 _ABOUT_WORKING = re.compile(r"(?i)build|test|develop|contribut|lint|compil|set ?up|hacking|from source|format")
 _STANDARD = {
@@ -130,7 +133,7 @@ def _from_ci(inventory: Inventory) -> Iterator[Command]:
     for path in workflows(inventory):
         for number, line in enumerate(inventory.text(path).split("\n")[:1000], 1):
             line = re.sub(r"^\s*(?:- )?(?:(?:run|script|command): *)?", "", line).strip()
-            if _is_command(line):
+            if _is_command(line) and _task(line) != "Run":
                 yield Command(_task(line), line, "in CI", path, number)
 
 

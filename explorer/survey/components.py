@@ -35,7 +35,7 @@ class Component:
 
     @cached_property
     def lines(self) -> int:
-        return sum(source.outline.lines for source in self.sources)
+        return _lines(self.sources)
 
     @cached_property
     def paths(self) -> list[str]:
@@ -43,9 +43,17 @@ class Component:
 
     @cached_property
     def folder(self) -> str:
-        """The deepest folder that holds all of its code."""
-        paths = [path for path in self.paths if not path.endswith("/module-info.java")] or self.paths
-        return posixpath.commonprefix(paths).rpartition("/")[0]
+        """The deepest folder that holds its code, but for a stub beside `src/` or the like."""
+        sources = self.sources
+        while True:
+            folder = posixpath.commonprefix([source.path for source in sources]).rpartition("/")[0]
+            folders, loose = _children(sources, folder)
+            name, inner = max(folders.items(), key=lambda item: _lines(item[1]), default=("", []))
+            outside = _lines(sources) - _lines(inner)
+            wrapper = name in ("src", "lib", "java", self.name) and outside == _lines(loose)
+            if not inner or outside >= (_lines(inner) / 10 if wrapper else min(_lines(inner) / 100, 100)):
+                return folder
+            sources = inner
 
     @property
     def home(self) -> str:
@@ -63,6 +71,16 @@ class Components:
             for folder in (component.folder, component.home)
             if folder and not component.is_module
         }
+        self._by_name = {
+            name: component
+            for component in reversed(self.all)
+            for name in (component.home.rpartition("/")[2], component.name)
+            if name not in ("src", "lib", "internal") and not component.is_module
+        }
+        names = Counter(path.rpartition("/")[2] for path in self._by_path)
+        self._by_file = {
+            name: owner for path, owner in self._by_path.items() if names[name := path.rpartition("/")[2]] == 1
+        }
         by_package = {component.package.name: component for component in self.all if component.package}
         for component in by_package.values():
             assert component.package
@@ -79,7 +97,11 @@ class Components:
         folder = path.rpartition("/")[0]
         while folder and folder not in self._by_folder:
             folder = folder.rpartition("/")[0]
-        return self._by_folder.get(folder) or self._by_stem.get(re.sub(r"^test_|_test$|_spec$", "", stem(path)))
+        if found := self._by_folder.get(folder) or self._by_stem.get(re.sub(r"^test_|_test$|_spec$", "", stem(path))):
+            return found
+        # It may have moved: look for a folder of the same name, then for the one file of the same name.
+        *folders, name = path.split("/")
+        return next((self._by_name[one] for one in folders if one in self._by_name), None) or self._by_file.get(name)
 
     def of_change(self, paths: Iterable[str]) -> Component | None:
         """The component that a commit was mostly about."""
@@ -137,7 +159,7 @@ def _divide_repo(inventory: Inventory) -> list[Component]:
         if len(groups) == 1 or whole.lines > total * 0.6:
             components += _refine([whole], whole.folder, whole.name if len(groups) > 1 else "", share=0.45)
         else:
-            components += _split(whole, "", "") if strays else [whole]
+            components += _split(whole, "", "", into_modules=False) if strays else [whole]
     return _named_apart(components)
 
 
@@ -154,33 +176,49 @@ def _refine(parts: list[Component], root: str, prefix: str, share: float) -> lis
         largest = max(parts, key=lambda part: part.lines)
         if largest.lines < total * share or (len(parts) > 3 and len(largest.sources) < 12):
             break
-        pieces = _split(largest, root, prefix)
+        pieces = _split(largest, root, prefix, into_modules=largest.lines > total * 0.7)
         if len(pieces) < 2:
             break
         parts = [part for part in parts if part is not largest] + pieces
     return parts
 
 
-def _split(whole: Component, root: str, prefix: str) -> list[Component]:
-    folders: dict[str, list[Source]] = defaultdict(list)
-    modules: dict[str, list[Source]] = defaultdict(list)
-    start = f"{whole.folder}/".lstrip("/")
-    for source in whole.sources:
-        name, nested, _ = source.path.removeprefix(start).partition("/")
-        (folders[name] if nested and source.path.startswith(start) else modules[stem(source.path)]).append(source)
+def _split(whole: Component, root: str, prefix: str, *, into_modules: bool) -> list[Component]:
+    folders, loose = _children(whole.sources, whole.folder)
     pieces = [Component("", sources) for sources in folders.values()]
     for piece in pieces:
         inner = piece.folder.removeprefix(root).strip("/")
         piece.name = "/".join(filter(None, [prefix, re.sub(r"^(?:src|lib)/", "", inner)]))
-    rest = Component(whole.name, [source for sources in modules.values() for source in sources], whole.package)
-    flat = rest.lines > whole.lines * 0.75 and 1 < len(modules) <= MAX_MODULES
-    if flat and not any(source.language.family == "go" for source in rest.sources):
-        for name, sources in modules.items():
-            door = name in _DOORS
-            pieces.append(Component(whole.name if door else name, sources, whole.package if door else None, True))
-    elif rest.sources:
-        pieces.append(rest)
+    if whole.package and _lines(folders.get(whole.name, [])) > whole.lines * 0.9:  # lib/x/ and lib/x.rb are one
+        others = [piece for piece in pieces if piece.sources is not folders[whole.name]]
+        if others:
+            return [Component(whole.name, folders[whole.name] + loose, whole.package), *others]
+    modules: dict[str, list[Source]] = defaultdict(list)
+    for source in loose:
+        beside = source.path.rpartition("/")[0] == whole.folder
+        modules[stem(source.path) if beside and stem(source.path) not in (*_DOORS, whole.name) else ""].append(source)
+    flat = into_modules and _lines(loose) > whole.lines * 0.6 and 1 < len(modules) <= MAX_MODULES
+    if flat and not any(source.language.family == "go" for source in loose):
+        loose = modules.pop("", [])
+        pieces += [Component(name, sources, is_module=True) for name, sources in modules.items()]
+    if loose:
+        pieces.append(Component(whole.name, loose, whole.package, is_module=flat and len(pieces) > len(folders)))
     return pieces
+
+
+def _children(sources: list[Source], folder: str) -> tuple[dict[str, list[Source]], list[Source]]:
+    """The files under each of a folder's own folders, and all the others."""
+    folders: dict[str, list[Source]] = defaultdict(list)
+    loose: list[Source] = []
+    start = f"{folder}/".lstrip("/")
+    for source in sources:
+        name, nested, _ = source.path.removeprefix(start).partition("/")
+        (folders[name] if nested and source.path.startswith(start) else loose).append(source)
+    return folders, loose
+
+
+def _lines(sources: list[Source]) -> int:
+    return sum(source.outline.lines for source in sources)
 
 
 def _named_apart(components: list[Component]) -> list[Component]:

@@ -1,5 +1,6 @@
 """Decisions from commit messages, and which of them a later commit undid or changed."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from explorer.survey.history import Argued, History
 from explorer.survey.inventory import Inventory
 from explorer.survey.roles import Role
 
+_CHANGE = re.compile(r"(?i)\b(?:now|rais|lower|increas|reduc|chang|becom|was\b|instead|supersed|amend)")
 _YEAR = 365 * 86400
 
 
@@ -87,7 +89,9 @@ def _changes(newer: Argued, older: Argued, name: str) -> bool:
     def values(commit: Argued) -> list[str]:
         return [value.lower() for setting, value in commit.settings if setting == name]
 
-    return values(newer)[-1] not in values(older) and _same_place(newer, older)
+    # A value in passing, as in an example, changes nothing.
+    announced = name in newer.subject or any(name in text and _CHANGE.search(text) for text in newer.quote)
+    return announced and values(newer)[-1] not in values(older) and _same_place(newer, older)
 
 
 def _same_place(one: Argued, other: Argued) -> bool:

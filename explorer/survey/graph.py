@@ -90,6 +90,10 @@ class Graph:
                 self.needs[path].setdefault(found, line)
                 for name in () if facade else names:
                     self._use(path, self._exported(found, name, 0), needs=False)
+                if names and names[0] not in self.uses[path] and source.language.family == "javascript":
+                    public = [one for one in self.defined[found].values() if one.symbol.public]
+                    if len(public) == 1 and not facade:  # a default export, under a name of the importer's choosing
+                        self._use(path, public[0], needs=False)
 
     _link_python = _link_javascript = _link_files
 
@@ -127,9 +131,13 @@ class Graph:
                 continue
             if crate != own:
                 self.needs[path].setdefault(self._doors["rust", crate], line)
+            # A facade passes on other crates under names of its own.
+            passed_on = self._sources[self._doors["rust", crate]].outline.imports if crate != own else ()
+            crates = [crate, *(self._resolver.resolve("rust", path, one.target) for one in passed_on)]
             for name in names:
-                found = self._scopes["rust", crate].get(name, [])
-                named = [one for one in found if one.path.rpartition("/")[2][:-3] in (target, *names)]
+                tables = (self._scopes.get(("rust", one), {}) for one in crates if one is not None)
+                found = next((table[name] for table in tables if name in table), [])
+                named = [one for one in found if f"{one.path.rpartition('/')[2][:-3]}::" in (f"{target}::", *names)]
                 self._use(path, _closest(path, named or found), line)
 
     def _link_c(self, source: Source) -> None:

@@ -18,9 +18,10 @@ MAX_ARGUED = 1200
 MAX_PATHS = 20
 _BOT = re.compile(r"(?i)\[bot\]|\bbot\b|dependabot|renovate|greenkeeper|github-actions")
 _ROUTINE = re.compile(
-    r"(?i)^(?:\w+(?:\([\w-]+\))?: |\[[\w-]+\] )?(?:bump |v?\d+\.\d+\S*$|(?:release|version|prepare|cut):? v?\d"
-    r"|(?:update|upgrade) \S+ (?:from \S+ )?to v?\d|(?:update|lock file) (?:dependenc|maint)|merge (?:branch|tag|remote))"
-    r"|^\[maven-release-plugin\]|^release:|^\d{4}\.\d\d\.\d\d, version"
+    r"(?i)^(?:\w+(?:\([\w-]+\))?: |\[[\w-]+\] )?(?:bump \S+ from |bump (?:the )?version|v?\d+\.\d+\S*$"
+    r"|(?:release|(?:\S+ )?version|prepare|cut):? v?\d\S*$|(?:update|upgrade|bump) (?-i:[^\sA-Z_]+) to v?\d+\.\S+$"
+    r"|(?:update|lock file) (?:dependenc|maint)|merge (?:branch|tag|remote|commit))"
+    r"|^\[maven-release-plugin\]|^release: v?\d|^\d{4}\.\d\d\.\d\d, version"
 )
 _REVERT = re.compile(r"""(?i)(?:\w+: |\[[\w-]+\] )?(?:revert|back out|roll ?back)\b:? *(?:["'“](.+)["'”]|(.*))""")
 _UNDOES = re.compile(r"(?i)\b(?:revert(?:s|ed|ing)?|backs? out|undo(?:es)?)(?: of)?(?: commit)?:?\s+([0-9a-f]{7,64})\b")
@@ -28,11 +29,13 @@ _AMENDS = re.compile(
     r"(?i)\b(?:supersed|amend|replac|overrid|revis|revers|partial(?:ly)? revert)\w*\b[^.\n]{0,60}?\b([0-9a-f]{7,64})\b"
 )
 _RECONSIDERS = re.compile(
-    r"(?i)\b(?:supersed(?:es|ing)|amend(?:s|ing|ment))\b|\b(?:earlier|previous|prior|old|original) (?:decision|rule|policy)"
+    r"(?i)\b(?:supersed(?:es|ing)|amend(?:s|ing|ment))\b"
+    r"|\b(?:earlier|previous|prior|old|original) (?:decision|rule|policy)"
 )
 _SETTING = re.compile(
     r"\b([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[A-Z]{5,}|[a-z]+(?:_[a-z]+)+)`?"
-    r"(?: ?= ?| (?:is now|is|to|becomes|stays|from \S+ to) )`?(\d[\d_]*(?:\.\d+)?|[Tt]rue\b|[Ff]alse\b|\"[^\"\n]{1,30}\")"
+    r"(?: ?= ?| (?:is now|is|to|becomes|stays|from \S+ to) )"
+    r"`?(\d[\d_]*(?:\.\d+)?|[Tt]rue\b|[Ff]alse\b|\"[^\"\n]{1,30}\")"
 )
 
 
@@ -148,7 +151,11 @@ def _note(history: History, commit: Commit) -> None:
         amends=amends,
         reconsiders=any(word in lower for word in ("supersed", "amend", "decision", "rule", "policy"))
         and bool(_RECONSIDERS.search(message)),
-        settings=_SETTING.findall(message)[:10] if "_" in message or re.search("[A-Z]{5}", message) else [],
+        settings=_settings(" ".join([subject, *found])[:3000]),
     )
     if entry.weight or entry.bears_on_others:
         history.argued.append(entry)
+
+
+def _settings(message: str) -> list[tuple[str, str]]:
+    return _SETTING.findall(message)[:10] if "_" in message or re.search("[A-Z]{5}", message) else []

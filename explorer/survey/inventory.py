@@ -76,6 +76,10 @@ class Inventory:
         for role in (Role.EXAMPLE, Role.TOOLING, Role.BENCHMARK):
             if not any(self.roles[path] is Role.PRODUCT for path in self.languages):
                 self.roles.update({path: Role.PRODUCT for path in self.languages if self.roles[path] is role})
+        names = Counter(language.name for path, language in self.languages.items() if not path.endswith(".h"))
+        if names["C++"] > names["C"]:
+            headers = [path for path in self.languages if path.endswith(".h")]
+            self.languages.update({path: self.languages[path]._replace(name="C++") for path in headers})
         groups: dict[str, list[str]] = defaultdict(list)
         for path, language in self.languages.items():
             if self.roles[path] is Role.PRODUCT:

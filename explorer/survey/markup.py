@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from explorer import citations
 
 _SPAN = re.compile(r"(?<!`)(`{1,2})(?!`)([^`]{1,300})\1(?!`)")
-_ACTIVE = re.compile(r"[*`\\]|~~|<[\w/!?]|\]\(|\]\[|\]:|\[\[|!\[|&#?\w+;|(?<![^\W_])_|_(?![^\W_])")
-_BLOCK_START = re.compile(r"#{1,6}(?: |$)|[>|]|[-+=](?: |$|[-=]+)|~~~")
+_ACTIVE = re.compile(r"[*`\\]|~~|<[\w/!?]|\[\[|&#?\w+;|(?<![^\W_])_|_(?![^\W_])")
+_STRESSED = re.compile(r"(\*\*?)[A-Za-z]+\1[.,;:]?")
+_BLOCK_START = re.compile(r"#{1,6}(?: |$)|[>|]|\[[^\]]*\]:|[-+=](?: |$|[-=]+)|~~~")
 _LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?= |$)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
@@ -62,7 +63,7 @@ def fence(source: str, language: str = "") -> str:
 
 
 def listed(items: Iterable[str], limit: int | None = None) -> str:
-    """ "a, b and c", or "a, b and 4 more"."""
+    """A phrase such as "a, b and c", or past the limit "a, b and 4 more"."""
     names = list(items)
     if limit is not None and len(names) > limit + 1:
         names = [*names[:limit], f"{len(names) - limit} more"]
@@ -78,13 +79,14 @@ def day(time: int) -> str:
 
 
 def _words(value: str) -> str:
+    value = value.replace("](", "] (")  # no longer a link or an image
     if not _ACTIVE.search(value):
         return value
     return " ".join(_word(word) for word in value.split(" "))
 
 
 def _word(word: str) -> str:
-    if word in ("*", "_") or not _ACTIVE.search(word):
+    if word in ("*", "_") or not _ACTIVE.search(word) or _STRESSED.fullmatch(word):
         return word
     bare = word.rstrip(".,;")
     return code(bare) + word[len(bare) :]

@@ -3,7 +3,9 @@
 import html
 import re
 
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\bcf)(?<!\.\.)[.!?][\"')]?\s+(?=[^a-z])|。")
+_SENTENCE_END = re.compile(
+    r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\b(?:vs|cf).)(?<!\betc.)(?<!\.\..)(?<!: \d.)[\"')]?\s+(?=[^a-z])|。"
+)
 _MARKUP = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -56,7 +58,7 @@ def lead(text: str, enough: int = 30, limit: int = 300) -> str:
         if kept and (len(kept) >= enough or len(kept) + len(sentence) > limit or sentence.endswith(":")):
             break
         kept = f"{kept} {sentence}".strip()
-    return shorten(kept, limit)
+    return shorten(kept[:-1] + " …" if kept.endswith(":") else kept, limit)
 
 
 def shorten(text: str, limit: int) -> str:

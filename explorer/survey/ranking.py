@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from explorer.survey.components import Components
 from explorer.survey.graph import Definition, Graph
@@ -15,17 +15,22 @@ _PLUMBING = re.compile(r"(?:Utils?|Helpers?|Constants|Preconditions|Guard)$|^(?:
 
 def is_error(definition: Definition) -> bool:
     symbol = definition.symbol
-    return symbol.is_type and ("error" in symbol.bases or any(map(_ERROR.search, (symbol.name, *symbol.bases))))
+    if definition.path.endswith(".go"):
+        return "error" in symbol.bases
+    return symbol.is_type and any(map(_ERROR.search, (symbol.name, *symbol.bases)))
 
 
 class Ranking:
     """Scores by reach on the reference graph, and by what the repo's authors chose to explain and to show."""
 
-    def __init__(self, inventory: Inventory, graph: Graph, components: Components) -> None:
+    def __init__(self, inventory: Inventory, graph: Graph, components: Components, manual: Collection[str]) -> None:
         self._graph = graph
         self._owner = {path: component for component in components.all for path in component.paths}
-        readme = inventory.readme()
-        self._shown = Counter(re.findall(r"\w{3,}", inventory.text(readme)[:100_000]) if readme else ())
+        guides = " ".join(inventory.text(path)[:60_000] for path in inventory.guides("readme|index")[:2])
+        # A plain word counts only where it is written as code.
+        self._shown = {*re.findall(r"(?<=[`.\[:])\w+|\w+(?=\()|\b[A-Za-z][a-z]*[A-Z_]\w*", guides), *manual}
+        self._shown |= set(re.findall(r"(?<=[a-z] )[A-Z]\w+", guides))
+        self._manual = manual
         self._scores = {definition: self._score(definition) for definition in graph.definitions()}
 
     def best(self, paths: Iterable[str] | None = None) -> list[Definition]:
@@ -43,14 +48,18 @@ class Ranking:
         symbol = definition.symbol
         # Breadth counts for more than volume: a hundred sibling files that all extend one base are one idea.
         reach = Counter(map(self._owner.__getitem__, definition.users)) if definition.users else {}
-        score = sum(files**0.65 for files in reach.values()) + min(len(definition.heirs), 25) ** 0.5
+        score = sum(files**0.65 for files in reach.values()) + min(len(definition.heirs), 25) ** 0.5 * (
+            1 if reach else 0.3
+        )
         score += 0.3 * math.log1p(symbol.local_uses) + 0.15 * math.log1p(symbol.end - symbol.line)
-        if symbol.name in self._shown and not (symbol.name.islower() and symbol.name.isalpha()):
+        if symbol.name in self._shown:
             score = score * 1.3 + 1.5
         score *= 1 + min(len(symbol.members), 20) / 25
-        score *= (1 if symbol.doc else 0.65) * (1 if symbol.public else 0.4)
+        score *= (1.5 if symbol.name in self._manual else 1 if symbol.doc else 0.65) * (1 if symbol.public else 0.4)
+        if "include/" in definition.path:  # the public face of a C library
+            score *= 1.5
         if symbol.kind == "annotation" or _PLUMBING.search(symbol.name) or is_error(definition):
             score *= 0.3
-        if "eprecated" in symbol.doc or "compat" in definition.path:
+        if "eprecated" in symbol.doc or "compat" in definition.path or "Internal" in symbol.name[-8:]:
             score *= 0.5
         return score

@@ -5,10 +5,13 @@ as in another language, still counts, but for less.
 """
 
 import re
+import textwrap
 
 from explorer.survey import prose
 
 MAX_QUOTE = 1400
+WHOLE = 1100  # a message up to this long is quoted in full
+EXCERPT = 800
 OMISSION = "[…]"
 
 
@@ -45,11 +48,13 @@ _CHORE = re.compile(
     r"^\W*(?:docs?|tests?|ci|chore|style|lint|changelog|readme|release|deps)\b|\b(?:typos?|spelling|whitespace|flaky)\b"
 )
 _TRAILER = re.compile(
-    r"(?i)(?:[\w-]+-(?:by|id|url|to|on|revid)|cc|refs?|see|link|bug|issue|pr|r|tbr|fix(?:es)?|close[sd]?|resolves)[:=] ?\S"
-    r"(?!\S*(?: [a-z]+){5})|(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|see|refs?|this closes) (?:#|http|gh-)\S*(?:,? #\S+)*$"
-    r"|\(cherry picked from|this reverts commit \w+\.?$|[-*] \[[ x]\]|#+ \w|[-=_*]{3,}$|https?://\S+$|.{0,4}generated with"
-    r"|(?:submitted|reviewed|contributed) by|created by moe|moe_migrated|conflicts:$"
+    r"(?i)(?:[\w-]+-(?:by|id|url|revid)|cc|r|tbr|(?:submitted|reviewed|contributed) by)[:=]|\w+_revid="
+    r"|(?:this )?(?:fix(?:e[sd])?|(?:re)?(?:close|open|solve)[sd]?|see|refs?|link|bug|issue|pr)"
+    r":? (?:(?:(?=\S*[#/\d])\S++|closes|fixes|and) ?)+$"
+    r"|\(cherry picked from|this reverts commit \w+\.?$|[-*] \[[ x]\]|#+ \w|[-=_*]{3,}$|https?://\S+$"
+    r"|.{0,4}generated with|created by moe|conflicts:$"
 )
+_FIX = re.compile(r"\b(?:fix\w*|bug)\b")
 _ITEM = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)]) ")
 _WORD = re.compile(r"[^\W\d_]+(?:'t)?")
 _LITERAL = re.compile(r"\b\d|[a-zA-Z]_[a-zA-Z]|[`\"]")
@@ -63,7 +68,10 @@ def paragraphs(body: str) -> list[str]:
         if not lines:
             continue
         if _is_output(lines):
-            found += [OMISSION] if found and found[-1] != OMISSION else []
+            if len(lines) <= 8 and len(block) < 400:  # as it stands, marked by its line breaks
+                found.append(textwrap.dedent("\n".join(line for line in lines if "```" not in line)) + "\n")
+            elif found and found[-1] != OMISSION:
+                found.append(OMISSION)
             continue
         for at, line in enumerate(lines):
             if at == 0 or _ITEM.match(line):
@@ -77,11 +85,11 @@ def paragraphs(body: str) -> list[str]:
 
 def excerpt(found: list[str]) -> list[str]:
     """All of a short message. Of a long one, the opening and the paragraphs that argue most."""
-    if sum(map(len, found)) <= MAX_QUOTE:
+    if sum(map(len, found)) <= WHOLE:
         return found
-    room, kept = MAX_QUOTE, {}
+    room, kept = EXCERPT, dict[int, str]()
     for at in sorted(range(len(found)), key=lambda at: (at > 0, -_cues(found[at]))):
-        if len(found[at]) <= room or not kept:
+        if (len(found[at]) <= room and _cues(found[at])) or len(kept) < 1 + (room > EXCERPT / 2):
             kept[at] = prose.shorten(found[at], MAX_QUOTE)
             room -= len(kept[at])
     marked = [kept.get(at, OMISSION) for at in range(len(found))]
@@ -90,7 +98,7 @@ def excerpt(found: list[str]) -> list[str]:
 
 def weigh(subject: str, found: list[str]) -> float:
     """Zero for a message that gives no reason; about ten for one that argues a choice and states a rule."""
-    body = " ".join(found)
+    body = " ".join(text for text in found if "\n" not in text)
     length = max(body.count(" "), 0 if body.isascii() else len(body) // 6)
     if length < 6:
         return 1.0 if _cues(subject) > 1.2 and subject.count(" ") > 8 else 0
@@ -98,9 +106,10 @@ def weigh(subject: str, found: list[str]) -> float:
     if not score and length < 18:
         return 0
     score += min(length / 40, 1.5) + 0.25 * min(len(_LITERAL.findall(body[:MAX_QUOTE])), 4)
-    score += bool(_TURN.search(subject.lower())) + 2 * ("BREAKING" in body or "!:" in subject)
+    score += 1.5 * bool(_TURN.search(subject.lower())) + 2 * ("BREAKING" in body or "!:" in subject)
     # Any long text holds cues by chance.
-    score *= min(1, (200 / length) ** 0.4)
+    score *= min(1, (110 / length) ** 0.35)
+    score *= 0.85 if _FIX.search(subject.lower()) else 1
     return round(score * (0.45 if _CHORE.search(subject.lower()) else 1), 2)
 
 
@@ -113,13 +122,12 @@ def _cues(text: str) -> float:
 
 
 def _is_output(lines: list[str]) -> bool:
-    """Whether these lines are code, a table or a log, and too many to read as part of a sentence."""
-    if len(lines) <= 3:
-        return lines[0].lstrip().startswith("```") and len(lines) > 2
+    """Whether these lines are code, a table or a log rather than sentences."""
     odd = sum(
-        line.startswith(("    ", "\t", "```", "|", "$ ", ">>>"))
+        line.lstrip().startswith(("|", "$ ", ">>>", "at "))
         or "   " in line.strip()
         or line.endswith((";", "{", "}"))
+        or (line.startswith(("    ", "\t")) and len(line.split()) < 7)
         for line in lines
     )
-    return odd * 2 >= len(lines) or lines[0].lstrip().startswith("```")
+    return odd * 2 > len(lines) or lines[0].lstrip().startswith("```")

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from explorer.survey import prose, texts
 from explorer.survey.inventory import Inventory
-from explorer.survey.purposes import Quote
 from explorer.survey.roles import Role
-from explorer.survey.texts import Block
+from explorer.survey.texts import Block, Quote
 
 MAX_RECORDS = 300
 _FOLDER = re.compile(

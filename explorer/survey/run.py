@@ -9,6 +9,7 @@ from explorer.survey.components import Components
 from explorer.survey.graph import Graph
 from explorer.survey.history import History, read_history
 from explorer.survey.inventory import Inventory
+from explorer.survey.manual import manual
 from explorer.survey.markup import count, listed
 from explorer.survey.pace import Pace
 from explorer.survey.pages import component_map, concepts, conventions, decisions, initiatives
@@ -39,6 +40,7 @@ def survey(
     finished = False
     try:
         inventory = Inventory(snapshot, cache, pace)
+        pages_by_name = manual(inventory, cache)
         history = read_history(snapshot, cache, pace)
         finished = True
     finally:
@@ -46,8 +48,8 @@ def survey(
     pace.step("Linking references")
     graph = Graph(inventory)
     components = Components(inventory, graph)
-    ranking = Ranking(inventory, graph, components)
-    findings = Findings(inventory, graph, components, ranking, Purposes(inventory, ranking), history)
+    ranking = Ranking(inventory, graph, components, pages_by_name)
+    findings = Findings(inventory, graph, components, ranking, Purposes(inventory, ranking, pages_by_name), history)
     drafts = []
     for done, writer in enumerate(_WRITERS):
         pace.step("Writing pages", done, len(_WRITERS))

@@ -11,9 +11,17 @@ _SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".rdoc", ".txt")
 _HEADING = re.compile(r"(#{1,6}|={1,6})\s+(\S.*)")
 _RULE = re.compile(r"([=~^*#+_-])\1{2,}")
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?")
+_HTML_BLOCK = re.compile(r"</?(?:p|h\d|div|hr|table|details|picture)\b")
 _NOT_PROSE = re.compile(r"\.\. |:[\w -]+:(?: |$)|\[[^\]]+\]: |\|?[ :|-]+$|image::?")
 
 Kind = Literal["heading", "paragraph", "item", "row", "code"]
+
+
+class Quote(NamedTuple):
+    text: str
+    path: str
+    start: int
+    end: int
 
 
 class Block(NamedTuple):
@@ -95,7 +103,11 @@ def _scan(lines: list[str]) -> Iterator[tuple[Kind, str, int, int, int]]:
 
 def _continues(line: str) -> bool:
     return bool(line.strip("> ")) and not (
-        _ITEM.match(line) or _HEADING.match(line) or _RULE.fullmatch(line) or line.startswith(("```", "|", ".. "))
+        _HTML_BLOCK.match(line)
+        or _ITEM.match(line)
+        or _HEADING.match(line)
+        or _RULE.fullmatch(line)
+        or line.startswith(("```", "|", ".. "))
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import pairwise
 from typing import Literal
 
 from explorer.survey.history import Change
@@ -15,13 +16,12 @@ _UPKEEP = re.compile(
 )
 _FIX = re.compile(r"(?i)\b(?:fix\w*|bug\w*|correct|prevent|avoid|handle|regression|crash|don't|guard)\b")
 _FEATURE = re.compile(r"(?i)(?:add|support|implement|introduc|allow|enabl|new|expos|provid|improv|optimi|speed)")
-_COMMON = frozenset(
-    "a an the and or of to in on for with from by as at is are be it its not no when if into via this that than then "
-    "add adds added fix fixes fixed use uses using used update updates updated remove removes removed make support "
-    "allow avoid handle improve change changes new more only also all some don't do does instead before after during "
-    "test tests code file files error errors false positive positives negative negatives incorrect missing case cases "
-    "issue bug type types value values method function check correct prevent ensure keep set get without up out can "
-    "should default option empty invalid unused version name names return preserve properly correctly non".split()
+_COMMON = re.compile(
+    r"an?|the|and|or|of|to|in|on|for|with|from|by|as|at|is|are|be|its?|not?|when|if|into|via|th(?:is|at|an|en)|add(?:s|ed)?"
+    r"|fix(?:e[sd])?|us(?:e[sd]?|ing)|update[sd]?|remove[sd]?|make|support|allow|avoid|handle|improve|changes?|new|more"
+    r"|only|also|all|some|don't|do(?:es)?|instead|before|after|during|tests?|code|files?|errors?|false|positives?"
+    r"|negatives?|incorrect|missing|cases?|issue|bug|types?|values?|method|function|check|correct(?:ly)?|prevent|ensure"
+    r"|keep|[sg]et|without|up|out|can|should|default|option|empty|invalid|unused|version|names?|return|preserve|properly"
 )
 
 Kind = Literal["feature", "change", "fix", "upkeep"]
@@ -72,7 +72,7 @@ def threads(changes: list[Change], taken_names: set[str], limit: int) -> list[tu
 
 def _terms(subject: str) -> list[str]:
     words = re.findall(r"[A-Za-z][\w'/-]*\w", subject)
-    telling = [word if word.lower() not in _COMMON else "" for word in words]
+    telling = ["" if _COMMON.fullmatch(word.lower()) else word for word in words]
     names = [word for at, word in enumerate(telling) if re.search(r".[A-Z_\d]", word) or (at and word[:1].isupper())]
-    pairs = [f"{first} {second}" for first, second in zip(telling, telling[1:], strict=False) if first and second]
+    pairs = [f"{first} {second}" for first, second in pairwise(telling) if first and second]
     return [name for name in names if len(name) > 2] + pairs

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from explorer.survey import prose
 from explorer.survey.inventory import Inventory
 from explorer.survey.manifests.package import Stated, Text
-from explorer.survey.purposes import Quote
+from explorer.survey.texts import Quote
 
 SAMPLED_TESTS = 24
 MAX_RULES = 14
@@ -68,7 +68,7 @@ _FRAMEWORKS = {
     }.items()
 }
 _RULE = re.compile(
-    r"(?i)\b(?:must|should|never|always|do not|don't|avoid|make sure|ensure|prefer|required?|follow)\b"
+    r"(?i)\b(?:must|should|never|always|do not|don't|avoid|make sure|ensure|prefer|follow)\b(?! have| want| need)"
     r"|^(?:please )?(?:add|use|write|keep|run|include|squash)\b"
 )
 _ABOUT_CODE = re.compile(
@@ -130,7 +130,8 @@ def written_rules(inventory: Inventory) -> list[Quote]:
             sentences = prose.sentences(block.plain)
             for at, sentence in enumerate(sentences):
                 if _RULE.search(sentence) and _ABOUT_CODE.search(sentence) and not sentence.endswith(":"):
-                    text = " ".join(sentences[max(at - 1, 0) : at + 1])
+                    # A rule often needs the sentence before it, and a terse one the sentence after.
+                    text = " ".join(sentences[max(at - 1, 0) : at + 1 + (len(sentence) < 50)])
                     if 25 < len(text) < 400:
                         found.append(Quote(text, path, block.start, block.end))
                     break

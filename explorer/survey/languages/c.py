@@ -16,6 +16,8 @@ _DECORATION = re.compile(
     rb"[A-Z](?<!\w.)[A-Z0-9_]*(?:_(?:EXPORT|API|EXTERN|PUBLIC|INLINE|NODISCARD)\b(?!\()"
     rb"|(?:UARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED)\([^()\n]*\))"
 )
+# What portable code declares for platforms whose standard library lacks it.
+_STANDARD = re.compile(r"s?size_t|u?int\w*_t|(?:off|pid|mode|socklen)_t|bool|v?sn?printf|str[a-z]+|mem(?:cpy|set|move)")
 _CPP_ONLY = re.compile(rb"\n(?:class|namespace|template) ?[\w<{]")
 
 
@@ -66,7 +68,13 @@ class CReader(Reader):
             if node.type == "type_definition":
                 name = self.text(_innermost(node)[0])
                 kind = _KINDS.get(shape.type, "type") if shape else "type"
-                self.declare(node, name, kind, self.remark(comments), public=self._shared, body=body)
+                if not (node.has_error and body is None) and not name.isupper() and not _STANDARD.fullmatch(name):
+                    fields = self._fields(body)
+                    self.declare(node, name, kind, self.remark(comments), public=self._shared, body=body, fields=fields)
+                    if body and self.symbols and self.symbols[-1].name == name:
+                        self.symbols[-1] = self.symbols[-1]._replace(
+                            signature=f"{self.symbols[-1].signature} {{ … }} {name}"
+                        )
             elif shape and body:
                 self._type(shape, body, comments)
             elif node.type in ("function_definition", "declaration"):
@@ -89,14 +97,19 @@ class CReader(Reader):
             body=body,
             bases=self.base_names(child(node, "base_class_clause")),
             members=[member for member in members if member.isidentifier() and member != name],
+            fields=self._fields(body) if node.type != "class_specifier" else (),
         )
+
+    def _fields(self, body: Node | None) -> list[str]:
+        declared = (_innermost(node) for node in (body.named_children if body else ()))
+        return self.names(body, "enumerator") or [self.text(name) for name, is_function in declared if not is_function]
 
     def _function(self, node: Node, comments: list[Node]) -> None:
         declarator, is_function = _innermost(node)
         name = self.text(declarator)
         if name == "main" and is_function:
             self.main = line_of(node)
-        elif is_function and not name.isupper():
+        elif is_function and not name.isupper() and not _STANDARD.fullmatch(name):
             body = node.child_by_field_name("body")
             self.declare(node, name, "function", self.remark(comments), public=self._shared, body=body)
 

@@ -34,6 +34,7 @@ class CSharpReader(Reader):
                 self.imports.append(Import(statement.split()[-1], line_of(node), names))
             elif node.type == "file_scoped_namespace_declaration":
                 self.namespace = namespace = self.field(node, "name")
+                self._members(node, namespace, depth + 1)
             elif node.type == "namespace_declaration":
                 self.namespace = f"{namespace}.{self.field(node, 'name')}".lstrip(".")
                 self._members(node.child_by_field_name("body"), self.namespace, depth + 1)
@@ -58,6 +59,7 @@ class CSharpReader(Reader):
             start=next(part for part in node.children if not part.type.startswith(("attribute", "comment", "preproc"))),
             bases=self.base_names(child(node, "base_list")),
             members=[self.field(found, "name") for found in methods if kind == "interface" or self._is_public(found)],
+            fields=self.names(body, "property_declaration", "enum_member_declaration"),
             namespace=namespace,
         )
 

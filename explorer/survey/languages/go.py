@@ -59,4 +59,9 @@ class GoReader(Reader):
             start=declaration if line_of(declaration) == line_of(spec) else spec,
             body=shape.children[1] if kind != "type" and shape.child_count > 1 else None,
             members=[self.field(found, "name") for found in shape.named_children if found.type == "method_elem"],
+            fields=[
+                name
+                for name in self.names(child(shape, "field_declaration_list"), "field_declaration")
+                if name.isalnum() and name[0].isupper()
+            ],
         )

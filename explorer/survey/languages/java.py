@@ -53,6 +53,7 @@ class JavaReader(Reader):
             body=body,
             start=next(part for part in parts if not part.type.endswith(("annotation", "comment"))),
             bases=self.base_names(child(node, "superclass"), child(node, "super_interfaces", "extends_interfaces")),
+            fields=self.names(body, "enum_constant"),
             members=[
                 self.field(method, "name")
                 for method in methods

@@ -53,7 +53,11 @@ class JavaScriptReader(Reader):
                 self._statement(node, comments, exported=False)
         self._requires()
         self.attach(self._members)
-        self.symbols = [symbol for symbol in self.symbols if symbol.kind != "object" or len(symbol.members) > 1]
+        self.symbols = [
+            symbol._replace(kind="class") if symbol.kind == "function" and symbol.members else symbol
+            for symbol in self.symbols
+            if symbol.kind != "object" or len(symbol.members) > 1
+        ]
 
     def _statement(self, node: Node, comments: list[Node], *, exported: bool) -> None:
         if node.type == "ambient_declaration" and node.named_children:
@@ -71,6 +75,7 @@ class JavaScriptReader(Reader):
                 body=body,
                 bases=self.base_names(child(node, "class_heritage", "extends_type_clause")),
                 members=[name for name in names if name[:1].isalpha() and name != "constructor"],
+                fields=self.names(body, "property_signature", "enum_assignment", "property_identifier"),
             )
         elif node.type in ("lexical_declaration", "variable_declaration"):
             if (variable := child(node, "variable_declarator")) and (value := variable.child_by_field_name("value")):

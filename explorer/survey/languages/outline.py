@@ -18,6 +18,7 @@ class Symbol(NamedTuple):
     namespace: str = ""
     bases: Sequence[str] = ()
     members: Sequence[str] = ()  # public methods
+    fields: Sequence[str] = ()  # properties, or the cases of an enum
     local_uses: int = 0
 
     @property

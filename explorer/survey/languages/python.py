@@ -50,6 +50,8 @@ class PythonReader(Reader):
                 self._definition(node)
             elif node.type == "if_statement" and "__main__" in self.field(node, "condition"):
                 self.main = line_of(node)
+            elif node.type == "except_clause" and block.named_child_count > 1 and "import" in self.text(block)[:80]:
+                continue  # a stand-in for an import that failed
             elif node.type in _BRANCHES and depth < MAX_DEPTH:
                 self._block(node, depth + 1)
 

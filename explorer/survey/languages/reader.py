@@ -31,6 +31,7 @@ _DIRECTIVE = re.compile(
 )
 _DOC_END = re.compile(r"</summary>|<p>|<pre>|<ul>|<remarks>|<(?:type)?param |```")
 _DELIBERATE = re.compile(rb"(?:eliberately|ntentionally|n purpose|y design|e (?:chose|decided|prefer))\b")
+_LICENCE_WORD = re.compile(r"(?i:copyright|licen[sc]e|warrant|permission|redistribut)|DAMAGE|SOFTWARE")
 _WORD = re.compile(rb"[A-Za-z_]\w+")
 _TYPE_NAME = re.compile(r"[A-Za-z_][\w.:]*")
 _NOT_A_BASE = frozenset({"extends", "implements", "public", "private", "protected", "virtual", "object", "permits"})
@@ -81,9 +82,17 @@ class Reader:
         if len(symbols) > 1:
             uses = Counter(_WORD.findall(self.code))
             symbols = [symbol._replace(local_uses=max(uses[symbol.name.encode()] - 1, 0)) for symbol in symbols]
+        if self.doc:  # a file named after its one subject may describe it at the top
+            subject = "".join(prose.words(self.path.rpartition("/")[2].partition(".")[0]))
+            symbols = [
+                one._replace(doc=prose.lead(self.doc.text, 90, 340), doc_line=self.doc.start)
+                if one.name.lower() == subject and one.is_type and not one.doc
+                else one
+                for one in symbols
+            ]
         mentions = b" ".join(sorted(set(self.mention.findall(self.code)))) if self.mention else b""
         return Outline(
-            lines=lines,
+            lines=self.tests or lines,
             parsed=True,
             broken=root.has_error,
             main=self.main,
@@ -104,17 +113,23 @@ class Reader:
     def field(self, node: Node, name: str) -> str:
         return self.text(node.child_by_field_name(name))
 
+    def names(self, parent: Node | None, *types: str) -> list[str]:
+        """The names of a node's children of these types."""
+        found = (node for node in parent.named_children if node.type in types) if parent else ()
+        return [self.field(node, "name") or self.text(node) for node in found]
+
     def commented(self, parent: Node | None) -> Iterator[tuple[Node, list[Node]]]:
         """A node's children, each with the comments that stand directly above it."""
         comments: list[Node] = []
         last_row = code_row = -1
         for node in parent.named_children if parent else ():
             row = node.start_point[0]
-            if row > last_row + 1:
+            # Some styles leave a blank line under a /** comment */.
+            if comments and row > last_row + 1 + self.source.startswith(b"/**", comments[-1].start_byte):
                 comments = []
             if node.type.endswith("comment"):
                 if row != code_row:
-                    comments.append(node)
+                    comments = [node] if self.source.startswith(b"/**", node.start_byte) else [*comments[:80], node]
                 last_row = last_line(node) - 1
             elif node.type in self.attributes:
                 last_row = node.end_point[0]
@@ -141,7 +156,7 @@ class Reader:
                 runs[-1].append(node)
             else:
                 runs.append([node])
-        remarks = (self.remark(run, 2) for run in runs if not prose.is_legal(" ".join(map(self.text, run))))
+        remarks = (self.remark(self._after_licence(run), 2) for run in runs)
         return next((remark for remark in remarks if remark and remark.text.count(" ") >= 3), None)
 
     def declare(
@@ -156,6 +171,7 @@ class Reader:
         start: Node | None = None,
         bases: Iterable[str] = (),
         members: Iterable[str] = (),
+        fields: Iterable[str] = (),
         namespace: str | None = None,
     ) -> None:
         """Note a symbol. Its signature runs from `start` to `body`."""
@@ -176,6 +192,7 @@ class Reader:
                 self.namespace if namespace is None else namespace,
                 list(dict.fromkeys(bases)),
                 list(dict.fromkeys(filter(None, members)))[:MAX_MEMBERS],
+                [field for field in dict.fromkeys(fields) if field[:1].isalpha()][:MAX_MEMBERS],
             )
         )
 
@@ -204,6 +221,13 @@ class Reader:
 
     def line_at(self, offset: int) -> int:
         return self.code.count(b"\n", 0, offset) + 1
+
+    def _after_licence(self, run: list[Node]) -> list[Node]:
+        lines = list(map(self.text, run))
+        if not prose.is_legal(" ".join(lines)):
+            return run
+        last = max((at for at, line in enumerate(lines) if _LICENCE_WORD.search(line)), default=len(run))
+        return next((run[at:] for at in range(last + 1, len(run)) if not lines[at].strip("/# ")), [])
 
     def _raises(self) -> list[Tally]:
         counts: Counter[bytes] = Counter()
@@ -256,16 +280,20 @@ def summary(doc: str, paragraphs: int = 1) -> str:
     kept: list[list[str]] = [[]]
     for line in _DOC_END.split(doc.strip().removeprefix("<p>"), 1)[0].split("\n"):
         line = re.sub(r"^\s*[@\\](?:brief|file(?:overview)?|description)\b", "", line)
-        if line.strip() and not _DIRECTIVE.match(line) and not line.lstrip().startswith((">>>", "# ", ":param", "..")):
+        if (
+            line.strip()
+            and not _DIRECTIVE.match(line)
+            and not line.lstrip().startswith((">>>", "# ", "= ", ":param", ".."))
+        ):
             kept[-1].append(line)
         elif kept[-1]:
             if len(kept) == paragraphs or line.lstrip().startswith(("@", ">>>")):
                 break
             kept.append([])
-        elif line.lstrip().startswith(("@param", "@return", "@example", "@see", "@deprecated", "@since", ">>>")):
+        elif line.lstrip().startswith(("@", ">>>")):
             break
     texts = [prose.plain(" ".join(lines)) for lines in kept if lines]
-    text = " ".join(part if part is texts[-1] or part.endswith((".", ":", "!", "?")) else f"{part}." for part in texts)
+    text = " ".join(part if part is texts[-1] or part.endswith(tuple(".,:!?")) else f"{part}." for part in texts)
     return "" if prose.is_legal(text[:200]) else prose.shorten(text, 700)
 
 
@@ -276,4 +304,4 @@ def _joined(above: Node, below: Node) -> bool:
 def _signature(head: str) -> str:
     head = " ".join(re.sub(r"(?:^|(?<=\s))(?://|# ).*|/\*(?s:.*?)\*/", "", head).split())
     head = re.sub(r",? \)", ")", head.replace("( ", "(").replace("< ", "<").replace(", >", ">"))
-    return prose.shorten(head.rstrip(" :;{="), 220)
+    return prose.shorten(head.rstrip(" :;{=,"), 220)

@@ -12,7 +12,7 @@ _HEREDOC = rb"<<[~-]['\"]?(?P<tag>[A-Z_]+)\b(?s:.{0,20000}?)\n[ \t]*(?P=tag)\b"
 class RubyReader(Reader):
     grammar = "tree_sitter_ruby"
     noise = re.compile(b"|".join([rb"#[^\n]*", STRING, SINGLE_QUOTED, _HEREDOC]))
-    mention = re.compile(rb"[A-Z](?<![\w:].)\w*(?:::[A-Z]\w*)*")
+    mention = re.compile(rb"[A-Z](?<![\w:].)(?<!module .)(?<!class .)\w*(?:::[A-Z]\w*)*")
     raised = re.compile(rb"raise[ (](?:\w*::)*([A-Z]\w+)")
     idioms = {"recovers with `rescue`": re.compile(rb"rescue\b"), "cleans up in `ensure`": re.compile(rb"ensure\n")}
 
@@ -41,8 +41,10 @@ class RubyReader(Reader):
         statements = [found for found in body.named_children if found.type != "comment"] if body else []
         if full.count(".") >= self.namespace.count("."):
             self.namespace = full
-        # A module that only wraps others is a namespace, which every file opens again.
-        if parent or not statements or any(found.type not in ("class", "module") for found in statements):
+        # A module without methods is a namespace, which every file opens again.
+        has_methods = any(found.type in ("method", "singleton_method") for found in statements)
+        wraps = any(found.type in ("class", "module") for found in statements)
+        if parent or has_methods or (node.type == "class" and not wraps):
             head = parent or node.child_by_field_name("name")
             self.declare(
                 node,

@@ -104,7 +104,9 @@ def csproj(path: str, text: Text) -> Package:
         *text.stated(r'<PackageReference\s+Include="([^"]+)"(?![^>]*PrivateAssets)'),
         *text.stated(r'<ProjectReference\s+Include="(?:[^"]*[\\/])?([^"\\/]+)\.\w+proj"'),
     ]
-    package.toolchain = text.version(".NET", r"<TargetFrameworks?(?: [^>]*)?>(?:\$\(\w+\);)?([^<$]+)<")
+    if targets := text.stated(r"<TargetFrameworks?(?: [^>]*)?>([^<]+)<"):
+        names = dict.fromkeys(name for found in targets for name in found.name.split(";") if name and "$" not in name)
+        package.toolchain = [Stated(".NET", ", ".join(names), targets[0].line)] if names else []
     package.programs = [Stated(package.name, "", found.line) for found in text.stated(r"<OutputType>((?:Win)?Exe)<")]
     return package
 

@@ -5,13 +5,12 @@ from collections import Counter, defaultdict
 
 from explorer.snapshot.filters import is_manifest
 from explorer.survey import themes
-from explorer.survey.components import Component, Need, connect, parts_of, stem
+from explorer.survey.components import Component, Need, connect, parts_of
 from explorer.survey.markup import cite, cite_commit, code, count, day, listed, mention, text
 from explorer.survey.pages import symbols
 from explorer.survey.pages.diagram import flowchart
 from explorer.survey.pages.draft import Draft, Findings, names, said
 from explorer.survey.purposes import described_by
-from explorer.survey.ranking import is_error
 from explorer.survey.roles import Role
 from pages.topics import COMPONENTS, CONCEPTS, CONVENTIONS
 
@@ -19,6 +18,8 @@ IN_FULL = 12
 LARGE_REPO_FILES = 150
 MAJOR_FILES = 10
 MAX_FOLDERS = 40
+MAX_DEPENDENCIES = 30
+_PROGRAM = re.compile(r"(?i)(?:^|/)(?:cmd|bin|exe)/|(?:main|cli|program|app|run|manage|serve)[^/]*$")
 
 
 def write(findings: Findings) -> list[Draft]:
@@ -34,6 +35,8 @@ def write(findings: Findings) -> list[Draft]:
     _entry_points(draft, findings)
     _structure(draft, components)
     draft.heading("Components")
+    if not all(map(findings.purposes.of, components[:IN_FULL])):
+        draft.paragraph("Where no description is quoted, the repo gives none.")
     if not components:
         draft.paragraph("No source code was found outside tests, vendored and generated files.")
     total = sum(component.lines for component in components)
@@ -66,29 +69,29 @@ def _overview(draft: Draft, findings: Findings) -> None:
     root = next((package for package in inventory.packages if package.workspace_line), None)
     built = f" It is one {root.tool} workspace {cite(root.manifest, root.workspace_line)}." if root else ""
     draft.paragraph(
-        f"Leaving out tests, {text(inventory.name)} is {size}.{built} {mention(CONCEPTS.name)} explains its main types, "
-        f"and {mention(CONVENTIONS.name)} says how to build and test it."
+        f"Leaving out tests, {text(inventory.name)} is {size}.{built} {mention(CONCEPTS.name)} explains its main "
+        f"types, and {mention(CONVENTIONS.name)} says how to build and test it."
     )
 
 
 def _entry_points(draft: Draft, findings: Findings) -> None:
-    inventory = findings.inventory
+    inventory, components = findings.inventory, findings.components.all
     draft.heading("Where to start reading")
-    found = _ways_in(findings, findings.components.all)
-    for package in inventory.packages:
-        for name, target, line in package.programs[:3]:
-            runs = f" runs {code(target)}" if target else ""
-            found.insert(0, f"The command {code(name)}{runs} {cite(package.manifest, line)}")
-    found = found[:6]
-    hubs = Counter(
-        user for definition in findings.ranking.best()[:40] for user in [definition.path] * len(definition.users)
-    )
-    for path, _ in hubs.most_common(3):
-        best = findings.ranking.best([path])[:3]
+    declared = [(package, program) for package in inventory.packages for program in package.programs[:3]][:4]
+    found = [
+        f"The command {code(name)}{f' runs {code(target)}' * bool(target)} ({cite(package.manifest, line)})"
+        for package, (name, target, line) in declared
+    ]
+    started = [program for program in _programs(components) if program[0] not in {one.value for _, one in declared}]
+    found += [f"A program starts at {cite(*program)}" for program in started[:3]]
+    fronts = [one for one in components if one.package and (one.name == inventory.name or not one.package.folder)]
+    found += [f"{code(one.name)} is imported through {cite(door)}" for one in fronts[:1] if (door := _door(one))]
+    hubs = [one.path for one in findings.ranking.best()[:8] if len(one.users) > 1]
+    for path in list(dict.fromkeys(hubs))[:4]:
+        best = symbols.best(findings, [path], 3)
         users = len({user for definition in findings.graph.definitions([path]) for user in definition.users})
-        if users > 1:
-            defined = listed(code(definition.symbol.name) for definition in best)
-            found.append(f"{symbols.place(best[0])} defines {defined}; {users:,} other files build on it")
+        defined = listed(code(definition.symbol.name) for definition in best)
+        found.append(f"{symbols.place(best[0])} defines {defined}; {users:,} other files build on it")
     for path in inventory.guides("architecture|design|internals|impl|hacking|overview"):
         if document := inventory.document(path):
             found.append(f"The authors' own account of the design is in {cite(path, document[0].start)}")
@@ -98,21 +101,20 @@ def _entry_points(draft: Draft, findings: Findings) -> None:
         draft.paragraph("No program, public entry file or widely used file was found.")
 
 
-def _ways_in(findings: Findings, components: list[Component]) -> list[str]:
-    """Programs first, then the files through which other code imports a package."""
-    programs, doors = [], []
-    for component in components:
-        for path, language, outline in component.sources:
-            name, folder = stem(path), path.rpartition("/")[0]
-            # In a library module, a main block is usually a demo or a self-test.
-            if outline.main and (language.family != "python" or re.search(r"main|cli|app|run|manage|serve", name)):
-                programs.append(
-                    (not re.search(r"(?i)main|cli|program", path), f"A program starts at {cite(path, outline.main)}")
-                )
-            elif outline.lines > 3 and folder == component.folder and component.package:
-                if name in ("__init__", "index", "lib", component.name) or folder.endswith("include"):
-                    doors.append(f"{code(component.name)} is imported through {cite(path)}")
-    return [line for _, line in sorted(programs, key=lambda program: program[0])[:3]] + doors[:2]
+def _programs(components: list[Component]) -> list[tuple[str, int]]:
+    """A `main` in a file that is not named like a program is usually a demo or a self-test."""
+    sources = (source for component in components for source in component.sources if source.outline.main)
+    return [(source.path, source.outline.main) for source in sources if _PROGRAM.search(source.path)]
+
+
+def _door(component: Component) -> str | None:
+    """The file through which other code imports a package."""
+    names = ("__init__.py", "lib.rs", "index.ts", "index.tsx", "index.js", "index.mjs", f"{component.name}.rb")
+    doors = [
+        source for source in component.sources if source.path.rpartition("/")[2] in names and source.outline.lines > 1
+    ]
+    doors = [door for door in doors if component.folder.startswith(door.path.rpartition("/")[0])]
+    return max((door.path for door in doors), key=len, default=None) if component.package else None
 
 
 def _structure(draft: Draft, components: list[Component], title: str = "How the pieces fit") -> None:
@@ -124,43 +126,40 @@ def _structure(draft: Draft, components: list[Component], title: str = "How the 
     if not diagram:
         draft.paragraph("No import between them was found: each stands alone.")
         return
-    base = sorted(components, key=lambda one: len(one.needs) - len(one.needed_by))
-    base = [one for one in base[:2] if len(one.needed_by) > max(len(one.needs), 1)]
-    sentences = [f"{code(one.name)} is a foundation: {len(one.needed_by)} of the others use it." for one in base[:1]]
-    sentences += [f"So is {code(one.name)}, with {len(one.needed_by)}." for one in base[1:]]
-    top = max(components, key=lambda one: len(one.needs) - len(one.needed_by))
-    if len(top.needs) > max(len(top.needed_by), 1):
-        sentences.append(f"{code(top.name)} sits on top and draws on {len(top.needs)}.")
-    if len(alone := [one for one in components if not one.needs and not one.needed_by]) > 1:
-        sentences.append(f"{listed(names(alone), 4)} stand alone.")
+    major = components[:IN_FULL]
+    base = max(major, key=lambda one: len(one.needed_by) - len(one.needs))
+    top = max(major, key=lambda one: len(one.needs) - len(one.needed_by))
+    sentences = []
+    if len(alone := [one for one in components if not one.needs and not one.needed_by]) > len(components) / 3:
+        sentences.append(
+            f"The pieces are loosely tied: {len(alone)} of {len(components)} neither use another nor are used."
+        )
+    if len(base.needed_by) > max(len(base.needs), 1):
+        sentences.append(f"{code(base.name)} is the most relied on: {len(base.needed_by)} of the others use it.")
+    if len(top.needs) > max(len(top.needed_by), 2):
+        sentences.append(f"{code(top.name)} ties the most together, drawing on {len(top.needs)}.")
     draft.paragraph(" ".join(sentences))
     draft.paragraph(diagram)
-    draft.paragraph(
-        "An arrow points at what a piece uses. Only the largest pieces are drawn, without arrows that a longer path "
-        "implies or that run against a heavier one."
-    )
+    draft.paragraph("An arrow points at what a piece uses. Only the largest pieces and their main ties are drawn.")
 
 
 def _describe(draft: Draft, findings: Findings, component: Component, weight: float) -> None:
-    purpose = findings.purposes.of(component)
     about = f"the {code(component.name)} component"
-    draft.paragraph(
-        said(purpose) if purpose else "The repo does not describe it; its main definitions are the best guide."
-    )
-    if purpose:
-        draft.fact(f"{about} ({_where(component)}) is described as {said(purpose)}", weight)
-    draft.bullet(f"**Where:** {_where(component)}, {_size(component)}")
-    if ways := _ways_in(findings, [component])[:1]:
-        draft.bullet(f"**Entry:** {ways[0]}")
-    best = [one for one in findings.ranking.best(component.paths) if not is_error(one)][: 3 if not draft.part else 0]
-    if best and purpose:
-        key = listed(f"{code(one.symbol.name)} {symbols.place(one)}" for one in best)
-        draft.claim(f"**Defines:** {key}", weight - 0.2, about)
-    elif best:
-        draft.bullet("**Defines:**")
-        for one in best:
-            draft.bullet(symbols.brief(one), 1)
-            draft.fact(f"{about} defines {symbols.brief(one)}", weight - 0.2)
+    if purpose := " ".join(map(said, findings.purposes.of(component))):
+        draft.paragraph(purpose)
+        draft.fact(f"{about} ({_where(component)}) is described as {purpose}", weight)
+    largest = sorted(component.sources, key=lambda source: -source.outline.lines)[:4]
+    holds = f"; the largest are {listed(code(source.path.rpartition('/')[2]) for source in largest)}"
+    draft.bullet(f"**Where:** {_where(component)}, {_size(component)}{holds if len(component.sources) > 5 else ''}")
+    if programs := _programs([component]):
+        draft.bullet(f"**Starts at:** {cite(*programs[0])}")
+    elif door := _door(component):
+        draft.bullet(f"**Imported through:** {cite(door)}")
+    if best := [] if draft.part else symbols.best(findings, component.paths, 3):
+        draft.bullet("**Built around:**")
+    for one in best:
+        draft.bullet(symbols.brief(findings, one), 1)
+        draft.fact(f"{about} defines {symbols.brief(findings, one)}", weight - 0.3)
     if component.needs:
         needs = sorted(component.needs, key=lambda other: -component.needs[other].files)
         shown = _evidence(findings, component.needs[needs[0]])
@@ -178,7 +177,16 @@ def _smaller(draft: Draft, findings: Findings, components: list[Component]) -> N
     inventory = findings.inventory
     folders = [component for component in components if not component.package]
     dropped = folders[MAX_FOLDERS:]
-    shown = [component for component in components if component not in dropped]
+    shown = [
+        component
+        for component in components
+        if component not in dropped
+        and (
+            component.lines > 3
+            or (component.package and component.package.folder)
+            or not component.sources[0].outline.parsed
+        )
+    ]
     if shown:
         draft.heading("Smaller components")
     for component in sorted(shown, key=lambda one: one.name):
@@ -195,13 +203,21 @@ def _smaller(draft: Draft, findings: Findings, components: list[Component]) -> N
         draft.claim(f"**{code(package.name)}**{detail}", 0.3, "package")
 
 
+def _is_stub(component: Component) -> bool:
+    """What is left of the root package once its modules are taken out is often one empty file."""
+    return component.is_module and component.lines <= 3
+
+
 def _one_line(findings: Findings, component: Component) -> str:
     head = f"**{code(component.name)}** ({_size(component)})"
-    uses = f" Uses {listed(names(list(component.needs)), 3)}." if component.needs else ""
-    if purpose := findings.purposes.of(component):
-        return f"{head}: {said(purpose)}{uses}"
-    if best := findings.ranking.best(component.paths)[:1]:
-        return f"{head} defines {symbols.brief(best[0])}{uses}"
+    needs = sorted(component.needs, key=lambda other: -component.needs[other].files)
+    uses = f" Uses {listed(names(needs), 3)}." if needs and not component.is_module else ""
+    purpose = " ".join(map(said, findings.purposes.of(component)[:1]))
+    best = symbols.best(findings, component.paths, 3)
+    if purpose:
+        return f"{head}: {purpose}{f' Defines {listed(code(one.symbol.name) for one in best)}.' * bool(best)}{uses}"
+    if best:
+        return f"{head} is built around {symbols.brief(findings, best[0])}{uses}"
     if component.package:
         return f"{head} {cite(component.package.manifest, component.package.line)}{uses}"
     filled = [source.path for source in component.sources if source.outline.lines]
@@ -222,11 +238,11 @@ def _outside(draft: Draft, findings: Findings) -> None:
         return
     by_manifest = defaultdict(list)
     ranked = sorted(users, key=lambda name: -len(users[name]))
-    for name in ranked[:20]:
+    for name in ranked[:MAX_DEPENDENCIES]:
         package, stated = users[name][0]
         by_manifest[package.manifest].append(stated)
-    if len(ranked) > 20:
-        draft.paragraph(f"The first 20 of {len(ranked)}, counting first those that most packages share:")
+    if len(ranked) > MAX_DEPENDENCIES:
+        draft.paragraph(f"{MAX_DEPENDENCIES} of {len(ranked)}, favouring those that most packages share:")
     for manifest, found in by_manifest.items():
         lines = [stated.line for stated in found]
         line = f"{listed(code(stated.name) for stated in found)} {cite(manifest, min(lines), max(lines))}"
@@ -267,10 +283,12 @@ def _subpage(findings: Findings, component: Component) -> Draft:
     _describe(draft, findings, component, 0.6)
     draft.bullet(f"**The whole repo:** {mention(COMPONENTS.name)}")
     draft.heading("What to learn first")
-    best = [one for one in findings.ranking.best(component.paths) if not is_error(one)][:10]
+    best = symbols.best(findings, component.paths, 10)
     for rank, one in enumerate(best):
         draft.claim(
-            f"{symbols.brief(one)} {symbols.reach(findings, one)}".strip(), 0.6 - rank / 40, code(component.name)
+            f"{symbols.brief(findings, one)} {symbols.reach(findings, one)}".strip(),
+            0.6 - rank / 40,
+            code(component.name),
         )
     if not best:
         draft.paragraph("No type or function was found in a language that the survey parses.")

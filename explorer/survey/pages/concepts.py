@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from explorer.survey.graph import Definition
-from explorer.survey.markup import cite, code, fence, listed, quoted, text
+from explorer.survey.markup import cite, code, fence, listed, text
 from explorer.survey.pages import symbols
 from explorer.survey.pages.diagram import flowchart
 from explorer.survey.pages.draft import Draft, Findings
@@ -14,7 +14,9 @@ from pages.topics import CONCEPTS
 TYPES = 12
 FUNCTIONS = 12
 FURTHER = 14
-_BOILERPLATE = frozenset("tostring equals hashcode gethashcode clone dispose string fmt to_s inspect".split())
+_BOILERPLATE = frozenset(
+    ["tostring", "equals", "hashcode", "gethashcode", "clone", "dispose", "string", "fmt", "to_s", "inspect"]
+)
 
 
 def write(findings: Findings) -> list[Draft]:
@@ -35,8 +37,8 @@ def write(findings: Findings) -> list[Draft]:
         f"Start with {opening}. The order follows how widely the rest of the code uses each name, with a lift for "
         "those that the README shows. Tests, vendored and generated code do not count."
     )
-    _relations(draft, findings, first)
     draft.heading("Types")
+    _relations(draft, findings, first)
     for rank, definition in enumerate(first):
         _in_full(draft, findings, definition, 0.9 - rank / 50)
     if not first:
@@ -47,12 +49,14 @@ def write(findings: Findings) -> list[Draft]:
         draft.heading("Functions")
         draft.paragraph("" if functions else "No public function was found.")
     for rank, one in enumerate(functions):
-        draft.claim(f"{symbols.brief(one, signature=True)} {symbols.reach(findings, one)}".strip(), 0.7 - rank / 50)
+        draft.claim(
+            f"{symbols.brief(findings, one, signature=True)} {symbols.reach(findings, one)}".strip(), 0.7 - rank / 50
+        )
     further = _varied(findings, [one for one in types if one not in first and one.symbol.doc], FURTHER)
     if further:
         draft.heading("Further types")
     for one in further:
-        draft.claim(symbols.brief(one), 0.4)
+        draft.claim(symbols.brief(findings, one), 0.4)
     return [draft]
 
 
@@ -87,7 +91,7 @@ def _relations(draft: Draft, findings: Findings, types: list[Definition]) -> Non
                 times = len(re.findall(rf"{re.escape(other.symbol.name)}\b(?<!\w.{{{len(other.symbol.name)}}})", body))
                 if times:
                     arrows[one.symbol.name, other.symbol.name] = times + 100 * (one in other.heirs)
-    if len(arrows) > 2 and (diagram := flowchart([one.symbol.name for one in types], arrows)):
+    if len(arrows) > 3 and (diagram := flowchart([one.symbol.name for one in types], arrows)):
         draft.paragraph(diagram)
         draft.paragraph("An arrow points from a type to one that its definition extends or names.")
 
@@ -96,15 +100,17 @@ def _in_full(draft: Draft, findings: Findings, definition: Definition, weight: f
     symbol = definition.symbol
     component = findings.components.of(definition.path)
     draft.heading(text(symbol.name), 3)
-    doc = f"{quoted(symbol.doc)} " if symbol.doc else ""
-    draft.paragraph(doc.strip())
+    doc = symbols.meaning(findings, definition)
+    draft.paragraph(doc)
     draft.paragraph(fence(symbol.signature, findings.inventory.sources[definition.path].language.fence))
     where = f"{symbols.article(symbol.kind)} of {code(component.name) if component else 'the repo'}"
     reach = symbols.reach(findings, definition)
     draft.bullet(f"{where[0].upper()}{where[1:]}, at {symbols.place(definition)}. {reach}".strip())
-    draft.fact(f"{code(symbol.name)} is a core concept, {where}. {doc}{reach} {symbols.place(definition)}", weight)
+    draft.fact(f"{code(symbol.name)} is a core concept, {where}. {doc} {reach} {symbols.place(definition)}", weight)
     if members := [name for name in symbol.members if name.lower() not in _BOILERPLATE]:
         draft.bullet(f"**Methods:** {listed(map(code, members), 8)}")
+    if symbol.fields:
+        draft.bullet(f"**{'Cases' if symbol.kind == 'enum' else 'Holds'}:** {listed(map(code, symbol.fields), 8)}")
     if heirs := sorted(definition.heirs, key=findings.ranking.score, reverse=True):
         verb = (
             "Implemented"

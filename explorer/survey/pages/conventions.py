@@ -20,8 +20,9 @@ _CASES = {
     "kebab-case": re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)+"),
 }
 _TEST_NAME = re.compile(r"^(test[_-]).*(\.\w+)$|((?:[._-](?:test|spec|unittest)|Tests?|IT)\.\w+)$")
+_COMMIT_TYPES = "feat|fix|docs|chore|refactor|test|perf|build|ci|style|types"
 _SUBJECT_STYLES = {
-    "follow Conventional Commits, `type(scope): summary`": r"(?:feat|fix|docs|chore|refactor|test|perf|build|ci|style|types)(?:\(.+\))?!?: ",
+    "follow Conventional Commits, `type(scope): summary`": rf"(?:{_COMMIT_TYPES})(?:\(.+\))?!?: ",
     "start with the area they touch, `area: summary`": r"(?!(?:feat|fix|chore|refactor)\b)[\w/,. -]{2,30}: ",
     "start with a ticket or tag": r"\[[^\]]+\]|[A-Z]{2,}-\d+",
     "are a plain sentence that starts with a capital": r"[A-Z][a-z]+ [^:]*$",
@@ -98,13 +99,11 @@ def _tests(draft: Draft, findings: Findings) -> None:
         homes = Counter(_test_home(findings, path) for path in named)
         home, files = homes.most_common(1)[0]
         example = next(path for path in named if _test_home(findings, path) == home)
-        called = (
-            f" are named {code(pattern)}, and {'all' if files == len(named) else f'{files:,} of them'}"
-            if pattern
-            else ""
-        )
-        counted = count(len(named) if pattern else files, "test file")
-        draft.claim(f"{counted}{called} stand {home}, such as {cite(example)}", 0.75)
+        if pattern:
+            counted = f"Test files are named {code(pattern)}: {files:,} of {len(named):,} stand"
+        else:
+            counted = f"{count(files, 'test file')} {'stands' if files == 1 else 'stand'}"
+        draft.claim(f"{counted} {home}, such as {cite(example)}", 0.75)
         sampled, found = tooling.frameworks(inventory, named)
         for name, files, path, line in found:
             draft.claim(
@@ -136,7 +135,7 @@ def _naming(draft: Draft, findings: Findings) -> None:
         functions = [(one.symbol.name, one) for one in found if not one.symbol.is_type]
         functions += [(member, one) for one in found for member in one.symbol.members[:5]]
         habits = [habit for habit in (_case("types", types), _case("functions", functions)) if habit]
-        if habits:
+        if habits and language != "Go":  # there, case is the language's mark of what is exported
             draft.claim(f"**{language}:** {'; '.join(habits)}", 0.55, "naming")
     definitions = findings.graph.definitions()
     public = [one for one in definitions if one.symbol.public]
@@ -159,15 +158,13 @@ def _naming(draft: Draft, findings: Findings) -> None:
         ):
             families[f"{prefix[0]}*"].append(one)
     for shape, members in sorted(families.items(), key=lambda item: -len(item[1]) * (2 if item[0][0] == "*" else 1))[
-        :4
+        :3
     ]:
         if len(members) >= 5:
             best = max(members, key=findings.ranking.score)
             noun = "types" if best.symbol.is_type else "functions"
-            draft.claim(
-                f"{len(members):,} {noun} are named {code(shape)}, such as {code(best.symbol.name)} {symbols.place(best)}",
-                0.4,
-            )
+            line = f"{len(members):,} {noun} are named {code(shape)}"
+            draft.claim(f"{line}, such as {code(best.symbol.name)} {symbols.place(best)}", 0.4)
     for base in sorted(
         (one for one in definitions if len(one.heirs) >= 5 and not is_error(one)), key=lambda one: -len(one.heirs)
     )[:4]:
@@ -196,8 +193,8 @@ def _errors(draft: Draft, findings: Findings) -> None:
     if own:
         draft.bullet(f"The code defines {count(len(own), 'error type')}{'. The most used' if len(own) > 4 else ''}:")
     for one in own[:4]:
-        draft.bullet(symbols.brief(one), 1)
-        draft.fact(f"an error type of its own is {symbols.brief(one)}", 0.5)
+        draft.bullet(symbols.brief(findings, one), 1)
+        draft.fact(f"an error type of its own is {symbols.brief(findings, one)}", 0.5)
     for field in ("raises", "idioms"):
         times: Counter[str] = Counter()
         shown: dict[str, tuple[int, str, int]] = {}
@@ -210,10 +207,10 @@ def _errors(draft: Draft, findings: Findings) -> None:
             raised = listed(
                 f"{code(name)} ({count(number, 'time')}, as at {where})" for name, number, where in common[:3]
             )
-            draft.claim(f"It most often raises {raised}", 0.55, "error handling")
+            draft.claim(f"The code most often raises {raised}", 0.55, "error handling")
         for name, number, where in common if field == "idioms" else ():
             if number >= 3:
-                draft.claim(f"It {name} in {number:,} places, as at {where}", 0.5, "error handling")
+                draft.claim(f"The code {name} in {number:,} places, as at {where}", 0.5, "error handling")
 
 
 def _commits(draft: Draft, findings: Findings) -> None:

@@ -1,18 +1,20 @@
 """Key decisions and rationale. The weightiest are on the page itself, and the rest on a page for each component."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from explorer.survey import reasons, records
 from explorer.survey.decisions import Decision, decisions, supersessions
-from explorer.survey.markup import cite, cite_commit, code, count, day, listed, mention, quoted, text
+from explorer.survey.markup import cite, cite_commit, code, count, day, fence, listed, mention, quoted, text
 from explorer.survey.pages.draft import Draft, Findings, said
-from explorer.survey.purposes import Quote
+from explorer.survey.texts import Quote
 from pages.topics import DECISIONS
 
 ON_THE_PAGE = 20
 PER_GROUP = 4
 MAX_DECISIONS = 300
 MIN_SUBPAGE = 10
+PER_SUBPAGE = 80
 MAX_SUBPAGES = 10
 RECORDS_IN_FULL = 25
 ELSEWHERE = "Across the repo"
@@ -46,8 +48,8 @@ def write(findings: Findings) -> list[Draft]:
     _grouped(draft, first, 3)
     if subpages:
         draft.heading("More decisions")
-        if len(found) > len(kept):
-            draft.paragraph(f"These pages hold the next {len(kept) - len(first)}, by how fully each is argued.")
+        if left := len(found) - len(first) - sum(size for _, size in subpages):
+            draft.paragraph(f"These pages hold the next most fully argued, and leave out {left:,} slighter ones.")
     for subpage, size in subpages:
         draft.bullet(f"{mention(subpage.name)}: {size}")
     _reverts(draft, findings)
@@ -78,8 +80,10 @@ def _subpages(findings: Findings, rest: list[Decision]) -> list[tuple[Draft, int
     groups = _by_component(rest)
     own = [name for name, found in groups.items() if len(found) >= MIN_SUBPAGE and name not in (ELSEWHERE, "Other")]
     pages = {name: groups[name] for name in own[:MAX_SUBPAGES]}
-    if others := [decision for name, found in groups.items() if name not in pages for decision in found]:
+    placed = {decision for found in pages.values() for decision in found}
+    if others := [decision for decision in rest if decision not in placed]:
         pages["Other"] = others
+    pages = {name: found[:PER_SUBPAGE] for name, found in pages.items()}
     drafts = []
     for name, found in pages.items():
         draft = Draft(findings.inventory.name, DECISIONS, name)
@@ -114,12 +118,9 @@ def _decision(draft: Draft, decision: Decision) -> None:
         )
     elif decision.gone:
         status = "The files that it changed have since been moved or removed."
-    quote = [
-        text(paragraph) if not paragraph.startswith(("- ", "* ")) else f"• {text(paragraph[2:])}"
-        for paragraph in commit.quote
-    ]
+    quote = [text(paragraph) for paragraph in commit.quote]
     draft.paragraph(f"**{quoted(commit.subject)}** ({date}, {cite_commit(commit.short)}) {status}".strip())
-    draft.paragraph("\n>\n".join(f"> {paragraph}" for paragraph in quote))
+    draft.paragraph(_block_quote(commit.quote))
     where = f" about {code(decision.component.name)}" if decision.component else ""
     reason = f" Reason given: “{' '.join(quote)}”" if quote else ""
     fact = f"{'superseded ' * bool(later)}decision of {date}{where}: {quoted(commit.subject)}.{reason} {status}"
@@ -128,9 +129,24 @@ def _decision(draft: Draft, decision: Decision) -> None:
     )
 
 
+def _block_quote(paragraphs: Sequence[str]) -> str:
+    blocks: list[str] = []
+    for paragraph in paragraphs:
+        if "\n" in paragraph:
+            blocks.append(fence(paragraph.rstrip()))
+        elif paragraph == reasons.OMISSION and blocks and not blocks[-1].endswith("```"):
+            blocks[-1] += f" {paragraph}"
+        elif paragraph.startswith(("- ", "* ")) and blocks and blocks[-1].startswith("- "):
+            blocks[-1] += f"\n- {text(paragraph[2:])}"
+        else:
+            blocks.append(f"- {text(paragraph[2:])}" if paragraph.startswith(("- ", "* ")) else text(paragraph))
+    return "\n".join(f"> {line}".rstrip() for line in "\n\n".join(blocks).splitlines())
+
+
 def _records(draft: Draft, findings: Findings) -> None:
     found, explained = records.decision_records(findings.inventory), records.explanations(findings.inventory)
-    draft.heading("Written down")
+    if found or explained:
+        draft.heading("Written down")
     if not found:
         draft.paragraph(
             f"The repo keeps no decision records{', but its documents explain some choices' * bool(explained)}."

@@ -13,12 +13,22 @@ def flowchart(order: list[str], arrows: Mapping[tuple[str, str], float]) -> str:
     """A diagram of the first connected names in `order`, or "" when there is too little to draw."""
     connected = {name for pair in arrows for name in pair}
     boxes = [name for name in order if name in connected][:MAX_BOXES]
+    drawn = {pair: weight for pair, weight in arrows.items() if pair[0] in boxes and pair[1] in boxes}
+
+    def is_main(pair: tuple[str, str]) -> bool:
+        """Whether it is among its tail's heavier arrows, or the heaviest that its head receives."""
+        leaving = max(weight for (tail, _), weight in drawn.items() if tail == pair[0])
+        return drawn[pair] >= leaving / 3 or drawn[pair] == max(drawn[one] for one in drawn if one[1] == pair[1])
+
     kept: list[tuple[str, str]] = []
     # The heavier arrow of a cycle says which way the design runs.
-    for tail, head in sorted(arrows, key=lambda pair: (-arrows[pair], pair)):
-        if tail in boxes and head in boxes and not _reaches(head, tail, kept):
+    for tail, head in sorted(filter(is_main, drawn), key=lambda pair: (-drawn[pair], pair)):
+        if not _reaches(head, tail, kept):
             kept.append((tail, head))
-    kept = [pair for pair in kept if not _reaches(*pair, [other for other in kept if other != pair])][:MAX_ARROWS]
+    for pair in kept[::-1]:
+        if _reaches(*pair, [other for other in kept if other != pair and drawn[other] >= drawn[pair] / 4]):
+            kept.remove(pair)
+    kept = kept[:MAX_ARROWS]
     if not kept:
         return ""
     ids = {name: f"n{at}" for at, name in enumerate(boxes) if any(name in pair for pair in kept)}

@@ -9,9 +9,10 @@ from explorer.survey.graph import Graph
 from explorer.survey.history import History
 from explorer.survey.inventory import Inventory
 from explorer.survey.markup import cite, code, quoted
-from explorer.survey.purposes import Purposes, Quote
+from explorer.survey.purposes import Purposes
 from explorer.survey.ranking import Ranking
 from explorer.survey.results import Document, Fact, Page
+from explorer.survey.texts import Quote
 from pages.topics import COMPONENTS, Topic
 
 

@@ -50,7 +50,8 @@ def write(findings: Findings) -> list[Draft]:
             _change(draft, change, weight, f"recent work{f' on {code(name)}' if name else ''}")
         if rest := changes[PER_AREA:]:
             fixes = sum(themes.kind_of(change) == "fix" for change in rest)
-            draft.bullet(f"And {len(rest)} more{f', {fixes} of them fixes' if fixes > 1 else ''}")
+            share = "all" if fixes == len(rest) else f"{fixes} of them"
+            draft.bullet(f"And {len(rest)} more{f', {share} fixes' if fixes > 1 else ''}")
     if log.latest and log.latest.entries:
         draft.heading("Latest release")
         draft.paragraph(f"{quoted(log.latest.title)} {cite(log.latest.path, log.latest.line)}")
@@ -79,7 +80,8 @@ def _summary(draft: Draft, window: list[Change], work: list[Change], busiest: li
         if kind in kinds
     ]
     authors = count(len({change.author for change in window}), "author")
-    span = f"From {day(window[-1].time)} ({cite_commit(window[-1].short)}) to {day(window[0].time)} ({cite_commit(window[0].short)})"
+    oldest, newest = (f"{day(change.time)} ({cite_commit(change.short)})" for change in (window[-1], window[0]))
+    span = f"From {oldest} to {newest}" if len(window) > 1 else f"On {newest}"
     summary = f"{span}, {authors} made {count(len(window), 'commit')}, not counting merges, releases and bots."
     if mix:
         summary += f" Going by their subjects, the code gained {listed(mix)}"
@@ -125,8 +127,8 @@ def _new_code(draft: Draft, findings: Findings, window: list[Change]) -> None:
     lines = []
     for path in sorted(added, key=lambda path: -findings.inventory.sources[path].outline.lines)[:8]:
         doc = findings.inventory.sources[path].outline.doc
-        if best := findings.ranking.best([path])[:1]:
-            lines.append(symbols.brief(best[0]))
+        if best := [one for one in symbols.best(findings, [path], 1) if one.symbol.doc or one.symbol.is_type]:
+            lines.append(symbols.brief(findings, best[0]))
         elif doc:
             lines.append(f"{quoted(prose.lead(doc.text))} {cite(path, doc.start, doc.end)}")
     if lines:

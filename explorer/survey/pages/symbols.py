@@ -5,21 +5,39 @@ from collections import Counter
 from explorer.survey import prose
 from explorer.survey.graph import Definition
 from explorer.survey.markup import cite, code, count, listed, quoted
-from explorer.survey.pages.draft import Findings
+from explorer.survey.pages.draft import Findings, said
+from explorer.survey.ranking import is_error
 
 
 def place(definition: Definition) -> str:
     return cite(definition.path, definition.symbol.line)
 
 
-def brief(definition: Definition, *, signature: bool = False) -> str:
-    """One line: the name, what its doc says, and where it is."""
+def meaning(findings: Findings, definition: Definition, *, short: bool = False) -> str:
+    """What the repo says of it, in its doc comment or on its page of the manual."""
     symbol = definition.symbol
-    name = code(symbol.signature if signature else symbol.name)
-    if symbol.doc:
-        return f"{name}: {quoted(prose.lead(symbol.doc))} {place(definition)}"
-    methods = f" with {listed(map(code, symbol.members), 3)}" if symbol.members else ""
-    return f"{name}{'' if signature else f', {article(symbol.kind)}{methods}'} {place(definition)}"
+    page = findings.purposes.manual.get(symbol.name)
+    if page and len(symbol.doc) < 60:
+        return said(page._replace(text=prose.lead(page.text)) if short else page)
+    return quoted(prose.lead(symbol.doc) if short else symbol.doc) if symbol.doc else ""
+
+
+def brief(findings: Findings, definition: Definition, *, signature: bool = False) -> str:
+    """One line: the name, where it is, and what the repo says of it."""
+    symbol = definition.symbol
+    head = f"{code(symbol.signature if signature else symbol.name)} ({place(definition)})"
+    if words := meaning(findings, definition, short=True):
+        return f"{head}: {words}"
+    parts = symbol.members or symbol.fields
+    return (
+        head if signature else f"{head}, {article(symbol.kind)}{f' with {listed(map(code, parts), 3)}' * bool(parts)}."
+    )
+
+
+def best(findings: Findings, paths: list[str], limit: int) -> list[Definition]:
+    """The symbols of these files that are most worth naming."""
+    ranked = findings.ranking.best(paths)
+    return [one for one in ranked if (one.symbol.public or one.users) and not is_error(one)][:limit] or ranked[:1]
 
 
 def article(noun: str) -> str:
