@@ -53,8 +53,9 @@ def _save(connection: Connection, bank: str, page: Page, copy: PageCopy | None, 
         copy.stamp, copy.generation, copy.checked_at = page.updated_at, generation, now
         return copy
     content = {"name": page.name, "question": page.question, "body": page.body, "digest": digest, "updated_at": now}
+    before = {"previous": copy.body if copy else None, "previous_stamp": copy.stamp if copy else None}
     copy, _ = PageCopy.objects.update_or_create(
         server=connection.key, bank=bank, page_id=page.id, defaults=seen | content
     )
-    signals.page_changed.send(PageCopy, connection=connection, copy=copy)
+    signals.page_changed.send(PageCopy, connection=connection, copy=copy, **before)
     return copy

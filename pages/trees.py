@@ -26,6 +26,8 @@ RETRY_SECONDS = 3
 PATIENCE_SECONDS = 8
 LONG_PATIENCE_SECONDS = 30
 MAX_NODES_IN_MEMORY = 12_000
+#: Begins the id of the copy that exists for a moment while a page's text is replaced. It is not shown.
+STAGED_PREFIX = "kp-staged-"
 
 _parsed: OrderedDict[tuple[str, str], Tree] = OrderedDict()
 _lock = threading.Lock()
@@ -138,6 +140,7 @@ def _fetch(connection: Connection, bank: str, *, fall_back: bool) -> Tree:
     if nodes is None:
         forget(connection, bank)
         raise errors.NotFound(f"There is no bank “{bank}” on this server.", status=404)
+    nodes = [node for node in nodes if not node.id.startswith(STAGED_PREFIX)]
     packed, digest = packing.pack(nodes)
     state = {"fetched_at": began, "fetched_generation": row.generation, "error": "", "failed_at": None}
     tree = Tree(bank, nodes, digest).as_of(began)

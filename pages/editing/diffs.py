@@ -48,6 +48,11 @@ def compare(old: str, new: str, *, context: int | None = CONTEXT_LINES) -> Diff:
     return Diff(pieces, _count(pieces, "added"), _count(pieces, "removed"))
 
 
+def words(text: str) -> list[str]:
+    """Words, spaces and punctuation, which join up to the text again."""
+    return _WORD.findall(text)
+
+
 def changes(old: Sequence[str], new: Sequence[str]) -> list[Change]:
     """The stretches in which two sequences differ, in order."""
     shorter = min(len(old), len(new))
@@ -70,7 +75,7 @@ def _unchanged(lines: list[str], context: int | None, *, first: bool, last: bool
 
 
 def _reworded(old: str, new: str) -> list[Piece]:
-    before, after = _WORD.findall(old), _WORD.findall(new)
+    before, after = words(old), words(new)
     joined: list[Change] = []
     for change in changes(before, after):
         # Two changes with only a space between them read better as one.
@@ -89,4 +94,4 @@ def _reworded(old: str, new: str) -> list[Piece]:
 
 
 def _count(pieces: list[Piece], kind: Kind) -> int:
-    return sum(word[0].isalnum() for piece in pieces if piece.kind == kind for word in _WORD.findall(piece.text))
+    return sum(word[0].isalnum() for piece in pieces if piece.kind == kind for word in words(piece.text))

@@ -24,14 +24,15 @@ from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Page
 from dashboard.server.connection import Connection
 from pages.editing import corrections, names, revisions, snapshots
 from pages.editing.models import Replacement
+from pages.trees import STAGED_PREFIX
 
 Step = Replacement.Step
 
-STAGED_PREFIX = "kp-staged-"
 IMPORT_SECONDS = 300
 REFRESH_SECONDS = 60
 #: How long to watch for a staged copy whose import we lost sight of.
-WATCH_FOR = timedelta(hours=1)
+WATCH_FOR = timedelta(minutes=10)
+_BY_HAND = {"refresh_after_consolidation": False, "refresh_cron": None, "full_refresh_cron": None}
 
 
 def stage(connection: Connection, bank: str, entries: Sequence[Replacement]) -> None:
@@ -79,7 +80,7 @@ def resume(connection: Connection, bank: str, entries: Sequence[Replacement]) ->
         Replacement.objects.filter(pk__in=[entry.pk for entry in entries]).delete()
         return
     discard([entry for entry in entries if entry.step == Step.STAGE])
-    swapping = [entry for entry in entries if entry.step in {Step.DELETE, Step.IMPORT}]
+    swapping = [entry for entry in entries if entry.step in Replacement.SWAPPING]
     if swapping := [entry for entry in swapping if _needs_swap(connection, bank, entry)]:
         _make_room(connection, bank, swapping)
         swap(connection, bank, swapping)
@@ -93,21 +94,22 @@ def discard(entries: Sequence[Replacement]) -> None:
 def tidy(connection: Connection, bank: str, entries: Sequence[Replacement]) -> None:
     client = connection.client
     for entry in entries:
+        if entry.staging and _is_importing(connection, bank):
+            continue
         try:
             # By its model, which takes the page along and is all there is after half an import.
             client.models.delete(bank, _staged(entry).model_id)
         except errors.NotFound:
             if entry.staging and timezone.now() - entry.created_at < WATCH_FOR:
                 continue
-        else:
-            if entry.staging:
-                # Its import may be running still, and then adds the page without a model, or fails.
-                with suppress(errors.NotFound):
-                    client.knowledge.delete(bank, _staged(entry).id)
         if entry.step == Step.TIDY and entry.correction:
             page = snapshots.load(entry.page)
             corrections.retain(client, bank, page.id, entry.correction, page.tags, page.trigger or {}, entry.token)
         Replacement.objects.filter(pk=entry.pk).delete()
+
+
+def _is_importing(connection: Connection, bank: str) -> bool:
+    return not all(each.finished for each in connection.client.operations.list(bank, kind="import_documents").items)
 
 
 def _needs_swap(connection: Connection, bank: str, entry: Replacement) -> bool:
@@ -169,7 +171,7 @@ def _staged(entry: Replacement) -> ArchivePage:
         model_id=f"mm-staged-{entry.token.hex}",
         name=page.name[: names.MAX_NAME - len(ending)] + ending,
         # The copy must never start a paid refresh.
-        trigger={**(page.trigger or {}), "refresh_after_consolidation": False, "refresh_cron": None},
+        trigger={**(page.trigger or {}), **_BY_HAND},
     )
 
 

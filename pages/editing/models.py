@@ -43,6 +43,9 @@ class Replacement(models.Model):
         IMPORT = "import"
         TIDY = "tidy"
 
+    #: The steps at which the page may be missing from the server.
+    SWAPPING = (Step.DELETE, Step.IMPORT)
+
     server = models.TextField()
     bank = models.TextField()
     page_id = models.TextField()
@@ -60,3 +63,43 @@ class Replacement(models.Model):
     staging = models.BooleanField(default=True)
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Trashed(models.Model):
+    """A deleted page, or a folder with all that was in it. It is written before the server is asked to delete."""
+
+    server = models.TextField()
+    bank = models.TextField()
+    node_id = models.TextField()
+    kind = models.CharField(max_length=10)
+    path = models.TextField()
+    #: Each [id, name, parent id], outermost first: the folders that it was in, and those that went with it.
+    above = models.JSONField(default=list)
+    folders = models.JSONField(default=list)
+    pages = models.JSONField(default=list)
+    page_ids = models.JSONField(default=list)
+    user = models.TextField(blank=True)
+    deleted_at = models.DateTimeField(auto_now_add=True)
+
+
+class Flag(models.Model):
+    """Something about a page that its reader should be told."""
+
+    class Kind(models.TextChoices):
+        #: A refresh removed most of the text. `revision` is the last good one.
+        WIPE = "wipe"
+        #: A person changed the question from `before` to `after`. It shows if the old one comes back.
+        QUESTION = "question"
+
+    server = models.TextField()
+    bank = models.TextField()
+    page_id = models.TextField()
+    kind = models.CharField(max_length=10, choices=Kind)
+    revision = models.ForeignKey(Revision, models.CASCADE, null=True)
+    before = models.TextField(blank=True)
+    after = models.TextField(blank=True)
+    dismissed = models.BooleanField(default=False)
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_flag_of_a_kind", fields=["page_id", "bank", "server", "kind"])]

@@ -42,6 +42,8 @@ def observe(connection: Connection, bank: str, page_id: str, body: str, at: date
             return
         at = at or timezone.now()
         if last:
+            if body and at < last.at and saved(connection, bank, page_id).filter(body=body).exists():
+                return  # A read that a later write has overtaken.
             # Clearing a page changes its text but not its time.
             at = max(at, last.at + _INSTANT)
         awaited = of_page(connection, bank, page_id).filter(status=Revision.Status.UNSAVED).order_by("pk").last()
@@ -51,6 +53,14 @@ def observe(connection: Connection, bank: str, page_id: str, body: str, at: date
             Revision.objects.create(
                 server=connection.key, bank=bank, page_id=page_id, author=Author.SERVER, body=body, at=at
             )
+
+
+def keep_unsaved(connection: Connection, bank: str, page_id: str, body: str, user: str, note: str) -> None:
+    """A person's text that the page did not get."""
+    place = {"server": connection.key, "bank": bank, "page_id": page_id, "at": timezone.now()}
+    Revision.objects.create(
+        **place, status=Revision.Status.UNSAVED, author=Author.PERSON, user=user, note=note, body=body
+    )
 
 
 def confirm(revision: Revision, at: datetime | None) -> None:

@@ -14,15 +14,20 @@ NOTHING_SEEN = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 def take(connection: Connection, bank: str, node: Node) -> ArchivePage:
-    """Read a page, and keep its history, which the server deletes with it."""
+    return of_model(node.id, node.name, node.parent_id, read(connection, bank, node))
+
+
+def read(connection: Connection, bank: str, node: Node) -> Model:
+    """Read a page's model, and keep its history, which the server deletes with it."""
     models = connection.client.models
     model = models.get(bank, node.model_id or "")
     history = models.history(bank, model.id)
-    if history and history[0].changed_at and model.refreshed_at and history[0].changed_at > model.refreshed_at:
+    rewrites = [entry for entry in history if not entry.failed]
+    if rewrites and rewrites[0].previous_body == model.body:
         # A refresh may have landed between the two reads, and the history is only right beside the text after it.
         model = models.get(bank, model.id)
     revisions.absorb(connection, bank, node.id, model, history)
-    return of_model(node.id, node.name, node.parent_id, model)
+    return model
 
 
 def of_model(page_id: str, name: str, parent_id: str | None, model: Model) -> ArchivePage:

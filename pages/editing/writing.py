@@ -20,6 +20,7 @@ from dashboard.hindsight.types import ArchiveDocument, ArchiveFolder, ArchivePag
 from dashboard.jobs import leases
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
+from pages import copies
 from pages.editing import corrections, journal, names, snapshots
 from pages.editing.models import Author, Replacement, Revision
 
@@ -27,7 +28,6 @@ __all__ = ["Author", "Changed", "Edit", "Unfinished", "create", "locked", "recov
 
 LOCK_SECONDS = 900
 WAIT_SECONDS = 120
-_SWAPPING = (Replacement.Step.DELETE, Replacement.Step.IMPORT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,19 +68,23 @@ def create(
     documents: Sequence[ArchiveDocument] = (),
     user: str = "",
     note: str = "",
+    record: bool = True,
     on_poll: Callable[[Operation], object] | None = None,
 ) -> None:
     """Add pages, with their folders and any documents, in one import. The bank is created if need be.
 
     The caller picks the ids (`archive.new_id`), so repeating an interrupted call adds nothing twice. Raises
-    WriteNotConfirmed if a page's name or id was taken; the other pages are written all the same.
+    WriteNotConfirmed if a page's name or id was taken; the other pages are written all the same. Pages that
+    come back with the text they had need no new revision: pass `record=False`.
     """
     client = connection.client
     client.archive.require(pages=bool(pages))
     _check_new(folders, pages)
     with locked(connection, bank):
         awaited = Revision.objects.bulk_create(
-            _revision(connection, bank, page.id, page.body, author, user, note) for page in pages if page.body
+            _revision(connection, bank, page.id, page.body, author, user, note)
+            for page in pages
+            if page.body and record
         )
         try:
             operation_id = client.archive.submit(bank, folders=folders, pages=pages, documents=documents)
@@ -114,9 +118,12 @@ def replace(
             return []
         try:
             _prepare(connection, bank, entries)
-            return _finish(connection, bank, entries)
+            pages = _finish(connection, bank, entries)
         finally:
             _announce(connection, bank)
+    for page in pages:
+        copies.store(connection, bank, page)
+    return pages
 
 
 @contextmanager
@@ -125,7 +132,7 @@ def locked(connection: Connection, bank: str) -> Iterator[None]:
     with leases.hold(_lock_name(connection, bank), LOCK_SECONDS, wait=WAIT_SECONDS) as held:
         if not held:
             raise Problem("Another change to this bank's pages is still being written. Try again in a moment.")
-        if entries := [entry for entry in _entries(connection, bank) if entry.step in _SWAPPING]:
+        if entries := [entry for entry in _entries(connection, bank) if entry.step in Replacement.SWAPPING]:
             _resume(connection, bank, entries)
         yield
 

@@ -1,0 +1,17 @@
+"""The pages that link to a page, from our copies of their text."""
+
+from dashboard import markdown
+from dashboard.hindsight.types import Node
+from dashboard.server.connection import Connection
+from pages.models import PageCopy
+from pages.tree import Tree
+
+
+def linking_to(connection: Connection, tree: Tree, page_id: str) -> list[Node]:
+    mentioning = PageCopy.objects.filter(server=connection.key, bank=tree.bank, body__contains=page_id)
+    linking = {
+        source
+        for source, body in mentioning.values_list("page_id", "body").iterator()
+        if page_id in markdown.page_references(body) or f"/pages/{page_id}/" in body
+    }
+    return [node for node in tree.pages if node.id in linking and node.id != page_id]

@@ -1,0 +1,172 @@
+"""The forms for a page's place and settings."""
+
+import csv
+import io
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from croniter import croniter
+from django import forms
+from django.core import signing
+
+from dashboard.hindsight.memories import FACT_TYPES
+from dashboard.problems import Problem
+from pages.editing import names
+from pages.editing.options import Options
+from pages.tree import Tree
+
+MIN_SIZE, MAX_SIZE = 256, 8192
+MAX_QUESTION = 10_000
+MAX_TAGS = 50
+SCHEDULES = {
+    "0 * * * *": "Every hour",
+    "0 3 * * *": "Every night at 03:00 UTC",
+    "0 3 * * 1": "Every Monday at 03:00 UTC",
+}
+
+
+class PlaceForm(forms.Form):
+    name = forms.CharField(strip=False, widget=forms.TextInput({"autofocus": True, "autocomplete": "off"}))
+    parent = forms.ChoiceField(
+        label="Folder",
+        required=False,
+        error_messages={"invalid_choice": "That folder no longer exists, or lies inside this one."},
+    )
+
+    def __init__(self, *args: Any, tree: Tree, moving: str = "", **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+        inside = {moving, *(node.id for node in tree.descendants(moving))} if moving else set()
+        folders = [node.id for node in tree.nodes.values() if node.kind == "folder" and node.id not in inside]
+        choices = sorted(((each, tree.path(each)) for each in folders), key=lambda choice: choice[1].lower())
+        self.fields["parent"].choices = [("", "Top level"), *choices]  # type: ignore[attr-defined]
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        try:
+            # A name that the server took from someone else does not stand in the way of a move.
+            return name if name == self.initial.get("name") else names.clean_name(name)
+        except Problem as problem:
+            raise forms.ValidationError(str(problem)) from None
+
+    def clean_parent(self) -> str | None:
+        return self.cleaned_data["parent"] or None
+
+
+class TextField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        """Browsers send every line end as CRLF."""
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return self.to_python(initial) != self.to_python(data)
+
+
+class TagsField(forms.CharField):
+    """Tags between commas. One that holds a comma is put in double quotes."""
+
+    def prepare_value(self, value: str | Sequence[str] | None) -> str:
+        if value is None or isinstance(value, str):
+            return value or ""
+        return ", ".join('"{}"'.format(tag.replace('"', '""')) if {",", '"'} & set(tag) else tag for tag in value)
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            rows = list(csv.reader(io.StringIO(self.prepare_value(value), newline=""), skipinitialspace=True))
+        except csv.Error:
+            raise forms.ValidationError("That is too long to be a list of tags.") from None
+        return tuple(dict.fromkeys(tag.strip() for row in rows for tag in row if tag.strip()))
+
+    def validate(self, value: Any) -> None:
+        if len(value) > MAX_TAGS or any(len(tag) > names.MAX_NAME or "\0" in tag for tag in value):
+            raise forms.ValidationError(f"Use at most {MAX_TAGS} tags of at most {names.MAX_NAME} characters each.")
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        try:
+            return set(self.to_python(initial)) != set(self.to_python(data))
+        except forms.ValidationError:
+            return True
+
+
+class SettingsForm(forms.Form):
+    """It carries its first values along in `shown`, so `changed_data` is what this user changed, whatever others did."""
+
+    question = TextField(
+        max_length=MAX_QUESTION,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="Hindsight keeps the page answering this.",
+    )
+    tags = TagsField(required=False, help_text="Separated by commas. They decide which memories the page reads.")
+    match = forms.ChoiceField(
+        label="Read memories that have",
+        choices={
+            "all_strict": "all of these tags",
+            "all": "all of these tags, or none at all",
+            "any_strict": "at least one of these tags",
+            "any": "at least one of these tags, or none at all",
+            "exact": "these tags and no others",
+        },
+    )
+    types = forms.MultipleChoiceField(
+        label="Kinds of memory",
+        widget=forms.CheckboxSelectMultiple,
+        choices={
+            "world": "Facts, as they were retained",
+            "experience": "Experiences: what an agent did",
+            "observation": "Observations, which Hindsight distils from both",
+        },
+        error_messages={"required": "Tick at least one kind."},
+    )
+    when = forms.ChoiceField(
+        label="Refresh",
+        widget=forms.RadioSelect,
+        choices={"memories": "When new memories arrive", "schedule": "On a schedule", "manual": "Only by hand"},
+    )
+    cron = forms.CharField(
+        label="Schedule",
+        required=False,
+        max_length=200,
+        widget=forms.TextInput({"list": "schedules", "placeholder": "0 3 * * *"}),
+        help_text="Minute, hour, day, month and weekday, in UTC. “0 3 * * *” is every night at 03:00.",
+    )
+    mode = forms.ChoiceField(
+        label="A refresh",
+        widget=forms.RadioSelect,
+        choices={
+            "delta": "Changes only what is new, and keeps people's edits",
+            "full": "Writes the whole page again from memories",
+        },
+    )
+    size = forms.IntegerField(
+        label="Size in tokens", help_text=f"From {MIN_SIZE} to {MAX_SIZE:,}. 1,000 tokens are about 750 words."
+    )
+
+    def __init__(self, data: Any, current: Options) -> None:
+        initial = {name: getattr(current, name) for name in self.base_fields}
+        with suppress(signing.BadSignature):
+            initial = signing.loads((data or {}).get("shown", ""), salt=__name__)
+        super().__init__(data, initial=initial, label_suffix="")
+        self.current = current
+        self.shown = signing.dumps(initial, salt=__name__)
+        self.fields["question"].required = bool(current.question)
+
+    def clean_size(self) -> int:
+        size: int = self.cleaned_data["size"]
+        if size != self.current.size and not MIN_SIZE <= size <= MAX_SIZE:
+            raise forms.ValidationError(f"The size must be from {MIN_SIZE} to {MAX_SIZE:,} tokens.")
+        return size
+
+    def clean_cron(self) -> str:
+        cron = " ".join(self.cleaned_data["cron"].split())
+        if self.cleaned_data.get("when") == "schedule" and cron != self.current.cron and not croniter.is_valid(cron):
+            raise forms.ValidationError("That is not a schedule. It takes five fields, such as 0 3 * * *.")
+        if self.cleaned_data.get("when") == "schedule" and not cron:
+            raise forms.ValidationError("Give a schedule, such as 0 3 * * *.")
+        return cron
+
+    def options(self) -> Options:
+        """What was typed, with the page's own value for a field that is not valid."""
+        self.is_valid()
+        values = {name: self.cleaned_data.get(name, getattr(self.current, name)) for name in self.base_fields}
+        values["types"] = tuple(kind for kind in FACT_TYPES if kind in values["types"])
+        return Options(**values, groups=self.current.groups)

@@ -1,0 +1,15 @@
+from django import template
+
+from dashboard.hindsight.types import Node
+from dashboard.server import connection
+from pages.editing import timeline
+from pages.editing.models import Flag
+
+register = template.Library()
+
+
+@register.simple_tag
+def raised_flags(bank: str, node: Node) -> list[Flag]:
+    """One query, and no call to the server. A changed question is news only once the old one is back."""
+    flags = timeline.flags(connection.current(), bank, node.id).filter(dismissed=False)
+    return [flag for flag in flags if flag.kind == Flag.Kind.WIPE or node.question != flag.after]

@@ -1,0 +1,145 @@
+"""Deleting pages and folders so that they can be brought back, with their ids, text, settings and history."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from django.db.models import QuerySet
+
+from dashboard.hindsight import errors
+from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Node
+from dashboard.problems import Problem
+from dashboard.server.connection import Connection
+from pages import trees
+from pages.editing import arranging, names, snapshots, writing
+from pages.editing.models import Author, Flag, Revision, Trashed
+from pages.tree import Tree
+
+Progress = Callable[[str, int, int], object]
+
+
+def pages_in(tree: Tree, node: Node) -> list[Node]:
+    return [each for each in [node, *tree.descendants(node.id)] if each.kind == "page"]
+
+
+def of_bank(connection: Connection, bank: str) -> QuerySet[Trashed]:
+    return Trashed.objects.filter(server=connection.key, bank=bank).order_by("-pk")
+
+
+def listed(connection: Connection, bank: str, tree: Tree) -> list[Trashed]:
+    """Without the entries of deletes that never reached the server."""
+    return [
+        entry
+        for entry in of_bank(connection, bank).defer("pages")
+        if any(each not in tree.nodes for each in [entry.node_id, *entry.page_ids])
+    ]
+
+
+def delete(
+    connection: Connection, bank: str, node_id: str, agreed: int, user: str = "", progress: Progress | None = None
+) -> Trashed:
+    """`agreed` is the number of pages that the user was told would go."""
+    with arranging.changing(connection, bank) as tree:
+        node = arranging.find(tree, node_id)
+        doomed = pages_in(tree, node)
+        if len(doomed) > agreed:
+            raise Problem(f"“{node.name}” now holds {len(doomed)} pages, not {agreed}, so nothing was deleted.")
+        pages = []
+        for done, page in enumerate(doomed):
+            if progress:
+                progress("Keeping a copy of each page", done, len(doomed))
+            pages.append(snapshots.dump(snapshots.take(connection, bank, page)))
+        if node.kind == "folder":
+            now = trees.get(connection, bank, max_age=0)
+            if {each.id for each in pages_in(now, arranging.find(now, node_id))} != {each.id for each in doomed}:
+                raise Problem(f"The pages in “{node.name}” have just changed, so nothing was deleted. Try again.")
+        inside = [each for each in [node, *tree.descendants(node.id)] if each.kind == "folder"]
+        entry = Trashed.objects.create(
+            server=connection.key,
+            bank=bank,
+            node_id=node.id,
+            kind=node.kind,
+            path=tree.path(node.id),
+            above=[[each.id, each.name, each.parent_id] for each in snapshots.folders_above(node, tree.nodes)],
+            folders=[[f.id, f.name, f.parent_id] for f in sorted(inside, key=lambda f: len(tree.ancestors(f.id)))],
+            pages=pages,
+            page_ids=[page.id for page in doomed],
+            user=user,
+        )
+        # The attempt of an earlier delete that failed is out of date now.
+        of_bank(connection, bank).filter(node_id=node.id, page_ids=entry.page_ids).exclude(pk=entry.pk).delete()
+        with suppress(errors.NotFound):
+            connection.client.knowledge.delete(bank, node.id)
+    return entry
+
+
+def restore(connection: Connection, entry: Trashed) -> None:
+    """Put back whatever of the entry is missing from the tree, so repeating it after a fault adds nothing twice."""
+    bank = entry.bank
+    tree = trees.get(connection, bank, max_age=0)
+    pages = [snapshots.load(page) for page in entry.pages if page["id"] not in tree.nodes]
+    by_import = bool(pages) and connection.client.abilities().import_text
+    try:
+        folders, ids = _folders(connection, entry, tree, by_import)
+        pages = [_placed(page, ids, tree) for page in pages]
+        if by_import:
+            writing.create(connection, bank, pages, folders=folders, author=Author.PERSON, record=False)
+        else:
+            for page in pages:
+                _ask_again(connection, bank, page)
+    finally:
+        trees.changed(connection, bank)
+    if by_import or not any(page.body for page in pages):
+        entry.delete()
+
+
+def purge(connection: Connection, entry: Trashed) -> None:
+    """Forget the entry, and the history of its pages."""
+    tree = trees.get(connection, entry.bank, max_age=0)
+    others = of_bank(connection, entry.bank).exclude(pk=entry.pk).values_list("page_ids", flat=True)
+    for page_id in set(entry.page_ids).difference(tree.nodes, *others):
+        for model in (Flag, Revision):
+            model.objects.filter(server=entry.server, bank=entry.bank, page_id=page_id).delete()
+    entry.delete()
+
+
+def _folders(
+    connection: Connection, entry: Trashed, tree: Tree, by_import: bool
+) -> tuple[list[ArchiveFolder], dict[str | None, str | None]]:
+    """The folders to import, and the id that each of the entry's folders has from now on."""
+    folders = []
+    ids: dict[str | None, str | None] = {None: None}
+    above = entry.above
+    # The innermost folder that is still there may have moved; those that were around it then do not matter.
+    standing = [index for index, folder in enumerate(above) if folder[0] in tree.nodes]
+    for folder_id, name, old_parent in [*above[standing[-1] if standing else 0 :], *entry.folders]:
+        parent_id = ids.get(old_parent)
+        siblings = tree.children(parent_id) if parent_id is None or parent_id in tree.nodes else []
+        twin = next((each for each in siblings if (each.kind, each.name) == ("folder", name)), None)
+        if found := tree.nodes.get(folder_id) or twin:
+            ids[folder_id] = found.id
+        elif by_import:
+            folders.append(ArchiveFolder(folder_id, name, parent_id))
+            ids[folder_id] = folder_id
+        else:
+            ids[folder_id] = connection.client.knowledge.create_folder(entry.bank, name, parent_id).id
+    return folders, ids
+
+
+def _placed(page: ArchivePage, ids: dict[str | None, str | None], tree: Tree) -> ArchivePage:
+    parent_id = ids.get(page.parent_id)
+    siblings = [node for node in tree.pages if node.parent_id == parent_id]
+    return replace(page, parent_id=parent_id, name=names.free_name(page.name, siblings))
+
+
+def _ask_again(connection: Connection, bank: str, page: ArchivePage) -> None:
+    """Where the server cannot import, the page comes back under a new id, to be rebuilt from memories."""
+    connection.client.knowledge.create_page(
+        bank,
+        page.name,
+        page.question,
+        parent_id=page.parent_id,
+        tags=page.tags,
+        max_tokens=page.max_tokens,
+        trigger=page.trigger,
+    )

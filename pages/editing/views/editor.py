@@ -1,0 +1,169 @@
+"""The Markdown editor. Whatever goes wrong with a save, the answer holds the text that was typed."""
+
+import uuid
+from datetime import datetime
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from dashboard import roles
+from dashboard.hindsight import errors
+from dashboard.hindsight.types import Node
+from dashboard.problems import Problem
+from dashboard.server import connection
+from pages import copies, trees
+from pages.editing import corrections, diffs, merging, names, revisions, writing
+from pages.editing.models import Replacement, Revision
+from pages.editing.views.screens import about, locate, url_of, user_of
+from pages.links import render_page
+from pages.tree import Tree
+
+ABILITIES_SECONDS = 3
+
+
+@roles.editor
+@require_http_methods(["GET", "HEAD", "POST"])
+def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
+    if request.method == "POST":
+        return _submit(request, bank, page_id)
+    server = connection.current()
+    waiting = Replacement.objects.filter(server=server.key, bank=bank, page_id=page_id, step__in=Replacement.SWAPPING)
+    if entry := waiting.first():
+        notice = str(writing.Unfinished(Exception(entry.error)))
+        tree, node = _known(bank, page_id, entry.page["name"])
+        return _screen(request, tree, node, entry.page["body"], str(entry.revision_id), notice=notice)
+    tree, node = locate(bank, page_id, "page")
+    copy = copies.get(server, bank, page_id, max_age=0.001)
+    return _screen(request, tree, node, copy.body, _base_id(bank, page_id, copy.body, copy.stamp), notice=copy.error)
+
+
+@roles.viewer
+@require_POST
+def rendered(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
+    text = _preview(*_known(bank, page_id), request.POST.get("text", ""))
+    return render(request, "editing/_rendered.html", {"preview": text})
+
+
+def _submit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
+    tree, node = _known(bank, page_id, request.POST.get("name", ""))
+    action, base_id = request.POST.get("action", "save"), request.POST.get("base", "")
+    text = request.POST.get("mine" if action == "mine" else "text", "")
+    if action == "preview":
+        return _screen(request, tree, node, text, base_id)
+    base = _base(bank, page_id, base_id)
+    try:
+        text = names.clean_text(text)
+        if text == names.clean_text(base) and action != "mine":
+            messages.info(request, "The text is unchanged, so nothing was saved.")
+        elif action == "correct":
+            _send_correction(request, bank, page_id, base, text)
+        else:
+            _save(request, bank, page_id, base, text)
+    except writing.Changed as changed:
+        theirs = names.clean_text(changed.body)
+        merged = merging.merge(names.clean_text(base), text, theirs)
+        conflict = {
+            "mine": text,
+            "count": merged.conflicts,
+            "yours": diffs.compare(base, text),
+            "theirs": diffs.compare(base, theirs),
+        }
+        return _screen(request, tree, node, merged.text, _base_id(bank, page_id, changed.body), 409, conflict=conflict)
+    except writing.Unfinished as unfinished:
+        return _screen(request, tree, node, text, base_id, 503, notice=str(unfinished))
+    except (Problem, errors.HindsightError) as error:
+        status = 400 if isinstance(error, Problem) else 404 if isinstance(error, errors.NotFound) else 502
+        return _screen(request, tree, node, text, base_id, status, error=str(error))
+    # The fragment tells the script to drop its draft.
+    return redirect(f"{url_of(bank, 'page', page_id)}#saved")
+
+
+def _save(request: HttpRequest, bank: str, page_id: str, base: str, text: str) -> None:
+    if (line := merging.unresolved_line(text)) and not merging.unresolved_line(base):
+        raise Problem(f"Line {line} is still a conflict marker. Keep the wording you want, and delete the markers.")
+    writing.replace(
+        connection.current(),
+        bank,
+        [writing.Edit(page_id, text, base)],
+        author=writing.Author.PERSON,
+        user=user_of(request),
+        note=" ".join(request.POST.get("note", "").replace("\0", "").split())[:200],
+        correct="correct" in request.POST,
+    )
+    messages.success(request, "Saved, and read back from Hindsight. Agents now get this text.")
+
+
+def _send_correction(request: HttpRequest, bank: str, page_id: str, base: str, text: str) -> None:
+    server = connection.current()
+    node = trees.get(server, bank, max_age=0).nodes.get(page_id)
+    if node is None:
+        raise errors.NotFound("That page no longer exists.")
+    correction = corrections.describe(node.name, base, text)
+    if not correction:
+        raise Problem("Only the spacing or the order changed, which leaves nothing to correct.")
+    token = uuid.uuid5(uuid.NAMESPACE_URL, f"{bank}/{page_id}/{correction}")
+    corrections.retain(server.client, bank, page_id, correction, node.tags, node.trigger, token)
+    note = "Sent as a correction only"
+    revisions.keep_unsaved(server, bank, page_id, text, user_of(request), note)
+    messages.warning(request, "Your correction was retained. The text is unchanged until Hindsight refreshes the page.")
+
+
+def _known(bank: str, page_id: str, name: str = "") -> tuple[Tree, Node]:
+    """The page as we last knew it. This asks nothing of the server, which may be down or have lost the page."""
+    tree = trees.held(connection.current(), bank) or Tree(bank, [])
+    node = tree.nodes.get(page_id) or Node(page_id, "page", name or "this page")
+    if node.kind != "page":
+        raise Http404("A folder has no text.")
+    return tree, node
+
+
+def _base_id(bank: str, page_id: str, body: str, stamp: datetime | None = None) -> str:
+    """The form and the draft name the text that they began from by its revision. An empty page has none."""
+    page = connection.current(), bank, page_id
+    revisions.observe(*page, body, stamp)
+    return str(revisions.saved(*page).filter(body=body).values_list("pk", flat=True).last() or "")
+
+
+def _base(bank: str, page_id: str, base_id: str) -> str:
+    known: Revision | None = None
+    if base_id.isascii() and base_id.isdigit() and len(base_id) < 19:
+        known = revisions.of_page(connection.current(), bank, page_id).filter(pk=base_id).first()
+    return known.body if known else ""
+
+
+def _preview(tree: Tree, node: Node, text: str) -> str:
+    return render_page(connection.current(), tree, node, text[: names.MAX_TEXT].replace("\r\n", "\n")).html
+
+
+def _cannot_write() -> str:
+    try:
+        connection.current().client.within(ABILITIES_SECONDS).archive.require()
+    except errors.Unsupported as error:
+        return str(error)
+    except errors.HindsightError:
+        pass  # Saving will say what is wrong, if it still is.
+    return ""
+
+
+def _screen(
+    request: HttpRequest, tree: Tree, node: Node, text: str, base_id: str, status: int = 200, **more: Any
+) -> HttpResponse:
+    context = about(
+        tree,
+        node,
+        text=text,
+        base=base_id,
+        preview=_preview(tree, node, text),
+        note=request.POST.get("note", ""),
+        correct=request.method != "POST" or "correct" in request.POST,
+        cannot_write=_cannot_write(),
+        rewritten=node.trigger.get("mode") == "full",
+        **more,
+    )
+    response = render(request, "editing/edit.html", context, status=status)
+    # Going back to a stored copy of the form would pair new text with an old base.
+    response["Cache-Control"] = "no-store"
+    return response

@@ -1,0 +1,81 @@
+"""A page's timeline, its old versions, and restoring one."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from dashboard.hindsight import errors
+from dashboard.server import connection
+from pages.editing import diffs, revisions, timeline, writing
+from pages.editing.models import Flag, Revision
+from pages.editing.views.screens import about, locate, user_of
+from pages.links import render_page
+
+PAGE_SIZE = 20
+
+
+@require_safe
+def listing(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
+    server = connection.current()
+    tree, node = locate(bank, page_id, "page")
+    outage = tree.error
+    if not outage:
+        try:
+            timeline.catch_up(server, bank, node)
+        except errors.HindsightError as error:
+            outage = str(error)
+    entries = timeline.entries(server, bank, page_id)
+    shown = Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page"))
+    current = next((entry.revision for entry in entries if entry.is_current), None)
+    return render(request, "editing/history.html", about(tree, node, entries=shown, current=current, outage=outage))
+
+
+@require_safe
+def version(request: HttpRequest, bank: str, page_id: str, revision_id: int) -> HttpResponse:
+    server = connection.current()
+    tree, node = locate(bank, page_id, "page")
+    revision, current = _revision(bank, page_id, revision_id), revisions.saved(server, bank, page_id).last()
+    context = about(tree, node, revision=revision, current=current)
+    context["diff"] = diffs.compare(current.body if current else "", revision.body)
+    context["text"] = render_page(server, tree, node, revision.body)
+    return render(request, "editing/version.html", context)
+
+
+@require_POST
+def restore(request: HttpRequest, bank: str, page_id: str, revision_id: int) -> HttpResponse:
+    server, revision = connection.current(), _revision(bank, page_id, revision_id)
+    seen = request.POST.get("base", "")
+    base = _revision(bank, page_id, int(seen)).body if seen.isascii() and seen.isdigit() else None
+    # Undoing a wipe corrects no fact. Any other restore may have to overrule the correction of an earlier edit.
+    wiped = timeline.flags(server, bank, page_id).filter(kind=Flag.Kind.WIPE).exists()
+    try:
+        writing.replace(
+            server,
+            bank,
+            [writing.Edit(page_id, revision.body, base)],
+            author=writing.Author.PERSON,
+            user=user_of(request),
+            note=f"Restored the version of {revision.at:%Y-%m-%d %H:%M} UTC",
+            correct=not wiped,
+        )
+    except writing.Changed:
+        messages.warning(request, "The page has just changed, so nothing was restored. Its newest text is at the top.")
+        return redirect("editing:history", bank, page_id)
+    timeline.review(server, bank, page_id)
+    messages.success(request, "Restored, and read back from Hindsight. The text that it replaced is in the history.")
+    return redirect("pages:page", bank, page_id)
+
+
+@require_POST
+def dismiss(request: HttpRequest, bank: str, page_id: str, flag_id: int) -> HttpResponse:
+    timeline.flags(connection.current(), bank, page_id).filter(pk=flag_id).update(dismissed=True)
+    return redirect("pages:page", bank, page_id)
+
+
+def _revision(bank: str, page_id: str, revision_id: int) -> Revision:
+    texts = revisions.of_page(connection.current(), bank, page_id).exclude(status=Revision.Status.FAILED)
+    if revision := texts.filter(pk=revision_id).first():
+        return revision
+    raise Http404("This page has no such version.")

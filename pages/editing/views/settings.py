@@ -1,0 +1,153 @@
+"""A page's settings, for a new page and for one that exists."""
+
+from dataclasses import replace
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from dashboard import roles
+from dashboard.hindsight import errors
+from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER
+from dashboard.hindsight.types import Node
+from dashboard.problems import Problem
+from dashboard.server import connection
+from pages import trees
+from pages.editing import arranging, emptiness, options, scope
+from pages.editing.forms import SCHEDULES, PlaceForm, SettingsForm
+from pages.editing.options import Options
+from pages.editing.views.screens import about, locate, reported_in, url_of, user_of
+
+
+@roles.editor
+@require_http_methods(["GET", "HEAD", "POST"])
+def new_page(request: HttpRequest, bank: str) -> HttpResponse:
+    server = connection.current()
+    tree = trees.get(server, bank)
+    place = PlaceForm(request.POST or None, tree=tree, initial={"parent": request.GET.get("parent")})
+    form = SettingsForm(request.POST or None, Options() if request.POST else _defaults(bank))
+    action = request.POST.get("action", "build")
+    warning = None
+    if request.POST and action != "count" and all([place.is_valid(), form.is_valid()]):
+        name, parent_id, chosen = place.cleaned_data["name"], place.cleaned_data["parent"], form.options()
+        with reported_in(form):
+            if action == "write":
+                # Without a question there is nothing for Hindsight to keep answering.
+                chosen = chosen if chosen.question else replace(chosen, when="manual")
+                page_id = arranging.create_blank_page(server, bank, name, parent_id, chosen, user_of(request))
+                return redirect("editing:edit", bank, page_id)
+            if not chosen.question:
+                form.add_error("question", "Hindsight needs a question to write the page from.")
+            elif not (warning := _unheeded_warning(request, bank, chosen)):
+                page_id, operation_id = arranging.create_built_page(server, bank, name, parent_id, chosen)
+                if operation_id:
+                    return redirect("editing:refreshing", bank, page_id, operation_id)
+                return redirect("pages:page", bank, page_id)
+    context = about(tree, place=place, warning=warning, **_form_context(request, bank, form))
+    return render(request, "editing/new_page.html", context, status=400 if form.errors or place.errors else 200)
+
+
+@roles.editor
+@require_http_methods(["GET", "HEAD", "POST"])
+def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
+    server = connection.current()
+    tree, node = locate(bank, page_id, "page")
+    try:
+        model = server.client.models.get(bank, node.model_id or "")
+        current = options.read(model.question, model.tags, model.trigger, model.max_tokens)
+    except errors.HindsightError:
+        if not request.POST:
+            raise
+        current = options.read(node.question, node.tags, node.trigger)  # So that the form can come back as typed.
+    form = SettingsForm(request.POST or None, current)
+    warning = None
+    if request.POST.get("action") != "count" and form.is_valid():
+        with reported_in(form):
+            if options.SCOPE & set(form.changed_data):
+                warning = _unheeded_warning(request, bank, form.options())
+            if not warning:
+                return _save(request, bank, node, form)
+    context = about(tree, node, warning=warning, seeded=options.is_seeded_by_plugin(node))
+    context |= _form_context(request, bank, form)
+    return render(request, "editing/settings.html", context, status=400 if form.errors else 200)
+
+
+@roles.viewer
+@require_POST
+def count(request: HttpRequest, bank: str) -> HttpResponse:
+    return render(request, "editing/_scope.html", _measured(bank, SettingsForm(request.POST, Options()).options()))
+
+
+@require_POST
+def widen(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
+    """Apply one of the remedies that an empty page offers, and build it."""
+    server = connection.current()
+    _, node = locate(bank, page_id, "page")
+    key = request.POST.get("remedy", "")
+    if not set(key.split("+")) <= options.SCOPE:
+        raise Problem("That is not one of the remedies. Reload the page and choose again.")
+    wider = scope.widen(options.read(node.question, node.tags, node.trigger), key)
+    options.save(server, bank, node, wider, key.split("+"))
+    if server.client.abilities().llm is False:
+        messages.success(request, "Saved. The page will be built once the server has a language model.")
+        return redirect("pages:page", bank, page_id)
+    return redirect("editing:refreshing", bank, page_id, server.client.models.refresh(bank, node.model_id or ""))
+
+
+def _save(request: HttpRequest, bank: str, node: Node, form: SettingsForm) -> HttpResponse:
+    server, changed = connection.current(), set(form.changed_data)
+    rebuild = "rebuild" in request.POST
+    if changed or rebuild:
+        options.save(server, bank, node, form.options(), changed)
+    messages.success(request, "Settings saved." if changed else "No setting was changed.")
+    if "question" in changed:
+        if operation := emptiness.under_way(server.client, bank, node):
+            return redirect("editing:refreshing", bank, node.id, operation.id)
+    elif rebuild:
+        operation_id = server.client.models.refresh(bank, node.model_id or "", full=True)
+        return redirect("editing:refreshing", bank, node.id, operation_id)
+    elif changed & options.SCOPE:
+        messages.info(request, "The text stays as it is. Older memories that are now in scope need a rebuild.")
+    return redirect(url_of(bank, "page", node.id))
+
+
+def _defaults(bank: str) -> Options:
+    """What the server would give a new page of this bank."""
+    client = connection.current().client
+    abilities = client.abilities()
+    config = client.banks.config(bank).effective if abilities.bank_config else {}
+    own = {
+        key: value for key, value in (config.get("knowledge_page_default_trigger") or {}).items() if value is not None
+    }
+    trigger = {**DEFAULT_PAGE_TRIGGER, **({} if abilities.observations else {"fact_types": None}), **own}
+    return options.read("", (), trigger)
+
+
+def _unheeded_warning(request: HttpRequest, bank: str, chosen: Options) -> str:
+    """A token for the scope if it holds no memory. The form sends it back once the user has seen the warning."""
+    token = repr((chosen.tags, chosen.match, chosen.types))
+    if request.POST.get("warned") == token:
+        return ""
+    return token if scope.measure(connection.current().client, bank, chosen).count == 0 else ""
+
+
+def _measured(bank: str, chosen: Options) -> dict[str, object]:
+    try:
+        return {"scope": scope.measure(connection.current().client.within(10), bank, chosen)}
+    except errors.HindsightError as error:
+        return {"scope_error": str(error)}
+
+
+def _form_context(request: HttpRequest, bank: str, form: SettingsForm) -> dict[str, object]:
+    try:
+        abilities = connection.current().client.within(3).abilities()
+    except errors.HindsightError:
+        abilities = None
+    return {
+        "form": form,
+        "schedules": SCHEDULES,
+        "has_model": not abilities or abilities.llm is not False,
+        "can_import": not abilities or abilities.import_text,
+        **_measured(bank, form.options() if form.is_bound else form.current),
+    }

@@ -1,0 +1,99 @@
+"""Deleting, and the trash."""
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from dashboard import roles
+from dashboard.jobs import queue
+from dashboard.server import connection
+from pages import trees
+from pages.editing import backlinks, trash
+from pages.editing.models import Trashed
+from pages.editing.views.screens import about, dialog, leave, locate, reported_in, url_of, user_of
+
+#: More pages than this are deleted or restored by a job, with progress.
+AT_ONCE = 25
+PAGE_SIZE = 50
+
+
+class DeleteForm(forms.Form):
+    agreed = forms.IntegerField(min_value=0)
+
+
+@roles.editor
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
+    server = connection.current()
+    tree, node = locate(bank, node_id)
+    form = DeleteForm(request.POST or None)
+    if form.is_valid():
+        agreed, after = form.cleaned_data["agreed"], reverse("editing:trash", args=[bank])
+        with reported_in(form):
+            if agreed > AT_ONCE:
+                fields = {"bank": bank, "user": user_of(request), "lock": node.id, "next_url": after}
+                args = {"node": node.id, "agreed": agreed}
+                job = queue.submit("pages.delete", server, args, title=f"Delete “{node.name}”", **fields)
+                return leave(request, job.get_absolute_url())
+            trash.delete(server, bank, node.id, agreed, user_of(request))
+            messages.success(request, f"Moved “{node.name[:256]}” to the trash.")
+            return leave(request, url_of(bank, "folder", node.parent_id))
+        tree, node = locate(bank, node_id)
+    linking = backlinks.linking_to(server, tree, node.id) if node.kind == "page" else []
+    context = about(tree, node, form=form, back=url_of(bank, node.kind, node.id))
+    context |= {"doomed": trash.pages_in(tree, node), "linking": linking}
+    return dialog(request, "delete", context, 400 if form.errors else 200)
+
+
+@require_safe
+def listing(request: HttpRequest, bank: str) -> HttpResponse:
+    server = connection.current()
+    tree = trees.get(server, bank)
+    entries = Paginator(trash.listed(server, bank, tree), PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "editing/trash.html", about(tree, entries=entries))
+
+
+@require_safe
+def detail(request: HttpRequest, bank: str, entry_id: int) -> HttpResponse:
+    entry = _entry(bank, entry_id)
+    pages = Paginator(entry.pages, PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "editing/trashed.html", {"bank": bank, "tab": "pages", "entry": entry, "pages": pages})
+
+
+@require_POST
+def restore(request: HttpRequest, bank: str, entry_id: int) -> HttpResponse:
+    server, entry = connection.current(), _entry(bank, entry_id)
+    if len(entry.page_ids) > AT_ONCE:
+        fields = {"bank": bank, "user": user_of(request), "lock": str(entry.pk), "next_url": url_of(bank, "", None)}
+        return redirect(
+            queue.submit("pages.restore", server, {"entry": entry.pk}, title=f"Restore “{entry.path}”", **fields)
+        )
+    trash.restore(server, entry)
+    if entry.pk:
+        messages.warning(
+            request,
+            "This server cannot import text, so Hindsight is writing the pages again from memories. "
+            "Their old text stays in the trash.",
+        )
+    else:
+        messages.success(request, f"Restored “{entry.path[:512]}”.")
+    is_back = entry.node_id in trees.get(server, bank).nodes
+    return redirect(url_of(bank, entry.kind, entry.node_id if is_back else None))
+
+
+@require_POST
+def purge(request: HttpRequest, bank: str, entry_id: int) -> HttpResponse:
+    entry = _entry(bank, entry_id)
+    trash.purge(connection.current(), entry)
+    messages.success(request, f"Deleted “{entry.path[:512]}” for good.")
+    return redirect("editing:trash", bank)
+
+
+def _entry(bank: str, entry_id: int) -> Trashed:
+    if entry := trash.of_bank(connection.current(), bank).filter(pk=entry_id).first():
+        return entry
+    raise Http404("That is no longer in the trash. It was restored, or deleted for good.")

@@ -1,0 +1,72 @@
+"""New folders, renaming and moving."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_http_methods, require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from dashboard import roles
+from dashboard.hindsight.types import Node
+from dashboard.server import connection
+from pages import trees
+from pages.editing import arranging, options
+from pages.editing.forms import PlaceForm
+from pages.editing.views.screens import about, dialog, leave, locate, reported_in, url_of
+from pages.tree import Tree
+
+
+@roles.editor
+@require_http_methods(["GET", "HEAD", "POST"])
+def new_folder(request: HttpRequest, bank: str) -> HttpResponse:
+    server = connection.current()
+    tree = trees.get(server, bank)
+    form = PlaceForm(request.POST or None, tree=tree, initial={"parent": request.GET.get("parent")})
+    if form.is_valid():
+        with reported_in(form):
+            folder = arranging.create_folder(server, bank, form.cleaned_data["name"], form.cleaned_data["parent"])
+            return leave(request, url_of(bank, "folder", folder.id))
+    context = about(tree, form=form, back=url_of(bank, "folder", None))
+    return dialog(request, "new_folder", context, 400 if form.errors else 200)
+
+
+@roles.editor
+@require_http_methods(["GET", "HEAD", "POST"])
+def move(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
+    tree, node = locate(bank, node_id)
+    initial = {"name": node.name, "parent": node.parent_id}
+    form = PlaceForm(request.POST or None, tree=tree, moving=node.id, initial=initial)
+    back = url_of(bank, node.kind, node.id)
+    if form.is_valid():
+        name = form.cleaned_data["name"] if "name" in form.changed_data else None
+        parent_id = form.cleaned_data["parent"] if "parent" in form.changed_data else ...
+        with reported_in(form):
+            _report(
+                request,
+                tree,
+                node,
+                arranging.place(connection.current(), bank, node.id, name=name, parent_id=parent_id),
+            )
+            return leave(request, back)
+    context = about(tree, node, form=form, back=back, seeded=options.is_seeded_by_plugin(node))
+    return dialog(request, "move", context, 400 if form.errors else 200)
+
+
+@require_POST
+def drop(request: HttpRequest, bank: str) -> HttpResponse:
+    """The end of a drag in the sidebar."""
+    tree, node = locate(bank, request.POST.get("node", ""))
+    moved = arranging.place(connection.current(), bank, node.id, parent_id=request.POST.get("parent") or None)
+    _report(request, tree, node, moved)
+    if moved.parent_id and options.is_seeded_by_plugin(node):
+        messages.warning(
+            request, "The coding-agents plugin looks for this page at the top level, and will make another."
+        )
+    return HttpResponseClientRefresh()
+
+
+def _report(request: HttpRequest, tree: Tree, before: Node, after: Node) -> None:
+    if after.parent_id != before.parent_id:
+        folder = tree.nodes.get(after.parent_id or "")
+        messages.success(request, f"Moved “{after.name}” to {f'“{folder.name}”' if folder else 'the top level'}.")
+    elif after.name != before.name:
+        messages.success(request, f"Renamed “{before.name[:256]}” to “{after.name}”.")
