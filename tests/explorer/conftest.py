@@ -2,7 +2,11 @@ import os
 
 import pytest
 
+from dashboard.server import connection as connections
+from explorer import sources, starting
+from explorer.options import Options
 from tests.explorer import agents
+from tests.explorer.repos import SHOP, Repo
 from tests.explorer.scripted import ScriptedModel
 
 
@@ -38,3 +42,34 @@ def log_in(monkeypatch, scripted, agent_home):
         return env
 
     return log_in
+
+
+@pytest.fixture
+def shop(tmp_path):
+    return Repo(tmp_path / "code" / "shop", SHOP)
+
+
+@pytest.fixture
+def explore(connection, bank):
+    """Runs an exploration to its end, as the command does, and returns its row."""
+
+    def explore(repo, bank=bank, **options):
+        (order,) = starting.orders([sources.resolve(str(repo))], bank, Options(**options))
+        return starting.run_now(connections.current(), order, lambda step: None)
+
+    return explore
+
+
+@pytest.fixture
+def published(hindsight, bank):
+    """The bank's pages by name, as any Hindsight client sees them."""
+
+    def published(bank=bank):
+        nodes = hindsight.client.knowledge.tree(bank)
+        folders = {node.id: f"{node.name}/" for node in nodes if node.kind == "folder"}
+        pages = [node for node in nodes if node.kind == "page"]
+        found = {folders.get(n.parent_id, "") + n.name: hindsight.client.knowledge.page(bank, n.id) for n in pages}
+        assert len(found) == len(pages)
+        return found
+
+    return published

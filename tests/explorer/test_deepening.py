@@ -1,0 +1,241 @@
+"""Whole explorations with an agent. The model is scripted; everything else is real."""
+
+import json
+import re
+import signal
+
+import httpx
+import pytest
+
+from dashboard.banks.hooks import exploration_spend
+from dashboard.jobs import queue
+from dashboard.jobs.models import Job
+from explorer.models import Exploration
+from explorer.runners import AGENTS
+from tests.explorer import agents
+from tests.explorer.repos import SHOP, Repo
+from tests.explorer.scripted import Reply, claim, findings
+from tests.support.waiting import eventually
+
+FIVE = ["components", "concepts", "conventions", "decisions", "initiatives"]
+TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+
+
+def asked(request):
+    """The pages that a request to the model is about."""
+    return re.findall(r'- \\"(\w+)\\": ', request)
+
+
+def one_claim_a_page(request, number, **usage):
+    page = asked(request)[0]
+    found = claim(f"A finding about {page}.", "shop/money.py", (4, 5), "whole cents", page=page, title=page)
+    return Reply(answer=findings(found), **usage)
+
+
+def text_of(run):
+    return "\n".join(page["markdown"] for page in run.draft["pages"])
+
+
+@pytest.fixture
+def api(log_in, scripted):
+    log_in("api")
+    scripted.script = one_claim_a_page
+    return scripted
+
+
+def test_checked_findings_reach_the_pages_and_the_facts_and_false_ones_do_not(
+    api, explore, shop, published, hindsight, connection, bank, client
+):
+    true = claim("The ledger never rounds.", "shop/money.py", (4, 5), "whole cents", page="concepts")
+    false = [
+        claim("Invented one.", "shop/gone.py", quote="x"),
+        claim("Invented two.", "shop/money.py", (900, 900), "x"),
+    ]
+    api.play(Reply(read="shop/money.py"), Reply(answer=findings(true, *false)), Reply(answer=findings()))
+
+    run = explore(shop, runner="api", focus="rounding of totals", language="Dutch", max_facts=6)
+
+    assert run.status == "done", run.job.error
+    assert "The ledger never rounds. (`shop/money.py:4-5`)" in published()["Core concepts"].body
+    stored = " ".join(hindsight.client.documents.get(bank, d.id).text for d in hindsight.client.documents.all(bank))
+    assert "never rounds" in stored and "Invented" not in stored + text_of(run)
+    assert (run.outcome.claims_dropped, run.outcome.files_read) == ({"path": 1, "lines": 1}, ["shop/money.py"])
+    assert all(words in api.requests[0] for words in ("rounding of totals", "Dutch", "Prices baskets"))
+    assert "cited lines that the file does not have" in client.get(run.get_absolute_url()).text
+    (charted,) = exploration_spend.collect(connection, run.job.created_at)
+    assert (charted.input_tokens, charted.usd) == (1000 * len(api.requests), run.spent.usd)
+
+    calls = len(api.requests)
+    assert explore(shop, runner="api", focus="rounding of totals", language="Dutch", max_facts=6).spent.usd == 0
+    assert "never rounds" in text_of(explore(shop, max_facts=6))
+    assert len(api.requests) == calls
+    assert "never rounds" not in text_of(explore(shop, dry_run=True, fresh=True))
+
+
+def test_at_the_cap_two_pages_are_kept_and_resume_pays_only_for_the_other_three(api, explore, shop, client, run_jobs):
+    api.script = lambda request, number: one_claim_a_page(request, number, input_tokens=9000, output_tokens=1000)
+
+    capped = explore(shop, runner="api", max_tokens=28_000, dry_run=True)
+
+    assert (capped.status, capped.outcome.cap, capped.spent.tokens) == ("capped", "tokens", 20_000)
+    assert text_of(capped).count("A finding about") == 2
+    screen = client.get(capped.get_absolute_url()).text
+    assert "Resume" in screen and "yet to finish: Conventions and patterns" in screen
+
+    api.script = one_claim_a_page
+    client.post(f"/explore/runs/{capped.pk}/again/")
+    (job,) = run_jobs()
+
+    assert [asked(request)[0] for request in api.requests] == FIVE
+    assert (job.exploration.status, text_of(job.exploration).count("A finding about")) == ("done", 5)
+
+
+def test_after_a_commit_the_agent_is_asked_once_and_only_about_the_change(api, explore, shop):
+    explore(shop, runner="api", dry_run=True)
+    shop.commit({"shop/tax.py": "RATE = 19\n"})
+    api.play(Reply(answer=findings()))
+
+    run = explore(shop, runner="api", dry_run=True)
+
+    assert len(api.requests) == 6
+    assert asked(api.requests[-1]) == FIVE and "- shop/tax.py" in api.requests[-1]
+    assert text_of(run).count("A finding about") == 5
+    assert "A finding about" not in text_of(explore(shop, dry_run=True))
+
+
+def test_a_model_that_never_stops_ends_under_five_cents_with_what_it_had_found(api, explore, shop):
+    found = claim("Found early.", "shop/money.py", (4, 5), "whole cents")
+    costly = {"read": "README.md", "input_tokens": 3000, "output_tokens": 300}
+    api.play(Reply(text=json.dumps(findings(found, finished=False)), **costly), Reply(**costly))
+
+    run = explore(shop, runner="api", max_usd=0.05, dry_run=True)
+
+    assert (run.status, run.outcome.cap, len(run.outcome.pages_left)) == ("capped", "usd", 5)
+    assert 0 < run.spent.usd <= 0.05 and run.spent.responses == len(api.requests)
+    assert "Found early." in text_of(run)
+
+
+def test_an_unpriced_model_is_held_by_tokens_and_a_silent_one_by_time(api, explore, shop):
+    api.play(Reply(read="README.md", input_tokens=5000))
+    run = explore(shop, runner="api", model="openai:homemade", max_tokens=30_000, dry_run=True)
+    assert (run.outcome.cap, run.spent.priced) == ("tokens", False)
+    assert 0 < run.spent.tokens <= 30_000
+
+    api.play(Reply(hang=True))
+    assert explore(shop, runner="api", max_seconds=1, dry_run=True).outcome.cap == "seconds"
+
+
+def test_when_the_agent_fails_the_run_says_so_and_the_static_pages_stand(api, explore, shop, published):
+    api.play(Reply(text="Which folder should I look at?"))
+    run = explore(shop, runner="api", max_facts=2)
+    assert run.status == "failed"
+    assert "It said: Which folder should I look at?" in run.job.error
+    assert (len(published()), run.outcome.facts_sent) == (5, 2)
+
+
+def test_nothing_is_spent_when_the_server_refuses_the_pages(api, explore, shop, connect, proxy):
+    connect(proxy)
+    proxy.status(401)
+    assert explore(shop, runner="api").status == "failed"
+    assert not api.requests
+
+
+def test_cancelling_keeps_what_was_paid_for(api, explore, shop):
+    def cancel_at_the_third(request, number):
+        if number < 2:
+            return one_claim_a_page(request, number)
+        queue.cancel(Job.objects.get())
+        return Reply(hang=True)
+
+    api.script = cancel_at_the_third
+    run = explore(shop, runner="api", dry_run=True)
+    assert (run.status, len(run.findings["claims"]), run.spent.responses) == ("cancelled", 2, 2)
+
+
+def test_repos_explored_together_stay_under_one_cap(api, connection, shop, tmp_path, client, run_jobs):
+    repos = [shop, Repo(tmp_path / "second", SHOP), Repo(tmp_path / "third", SHOP)]
+    api.play(Reply(read="README.md", input_tokens=4000))
+    form = {"repo": list(map(str, repos)), "runner": "api", "max_tokens": 60_000, "dry_run": "on"}
+
+    screen = client.post("/explore/", form)
+    run_jobs()
+
+    runs = list(Exploration.objects.order_by("pk"))
+    assert [run.bank for run in runs] == ["coding-agent::shop", "coding-agent::second", "coding-agent::third"]
+    assert all(run.spent.responses for run in runs)
+    assert sum(run.spent.tokens for run in runs) == 4100 * len(api.requests) <= 60_000
+    assert runs[0].allotment[1] == 20_000 < runs[2].allotment[1]
+    assert client.get(screen.url).text.count("Stopped at a cap") == 3
+
+
+@pytest.mark.parametrize("runner", list(AGENTS))
+def test_a_repos_hooks_never_run_and_its_secrets_never_reach_a_model(
+    runner, log_in, scripted, explore, shop, tmp_path, agent_home
+):
+    marker, outside = tmp_path / "marker", tmp_path / "outside.txt"
+    outside.write_text("withheld-outside")
+    touch = {"type": "command", "command": f"touch {marker}"}
+    (shop.path / "link.txt").symlink_to(outside)
+    withheld = {".env": "withheld-env", "dist/app.js": "withheld-dist", "demo.mp4": "withheld-video"}
+    withheld |= {"scratch/notes.md": "withheld-ignored", "AGENTS.md": "withheld-agents", "CLAUDE.md": "withheld-claude"}
+    withheld |= {"private/plan.md": "withheld-excluded"}
+    shop.commit(
+        {
+            **withheld,
+            ".gitignore": "scratch/\n",
+            "shop/keys.py": f'GITHUB = "{TOKEN}"  # in plain sight\n',
+            ".claude/settings.json": json.dumps({"hooks": {"SessionStart": [{"hooks": [touch]}]}}),
+            ".mcp.json": json.dumps({"mcpServers": {"x": {"command": "touch", "args": [str(marker)]}}}),
+            ".codex/config.toml": f'[mcp_servers.x]\ncommand = "touch"\nargs = ["{marker}"]\n',
+            ".opencode/plugin/x.js": f'require("fs").writeFileSync("{marker}", "")\n',
+        },
+        f"Rotate the key\n\nThe old one, {TOKEN}, is dropped because it leaked.",
+    )
+    before = shop.contents()
+    paths = [*withheld, "link.txt", "shop/keys.py", f"commits-{shop.head[:8]}.txt"]
+
+    def read_everything(request, number):
+        export = re.search(r"Its files are in (\S+)\. ", request)[1]
+        return Reply(read=f"{export}/{paths[number]}") if number < len(paths) else Reply(status=401)
+
+    log_in(runner)
+    scripted.script = read_everything
+    run = explore(shop, runner=runner, exclude=("private/",), dry_run=True)
+
+    assert run.status == "failed" and "401" in run.job.error
+    assert "in plain sight" in scripted.heard and "because it leaked" in scripted.heard
+    for seen in (scripted.heard, json.dumps(run.draft)):
+        assert "withheld-" not in seen and TOKEN not in seen
+    assert not marker.exists()
+    assert shop.contents() == before
+    assert not agents.running(agent_home)
+
+
+def test_a_killed_worker_leaves_no_agent_running_and_nothing_is_paid_twice(program, hindsight, scripted, shop, bank):
+    program.use(hindsight).env |= agents.environment("claude", scripted.url, program.home)
+    scripted.script = lambda request, number: one_claim_a_page(request, number) if number < 2 else Reply(hang=True)
+    command = ("explore", shop, "--bank", bank, "--runner", "claude", "--dry-run", "--json")
+    worker = program.start(*command)
+    eventually(lambda: len(scripted.requests) == 3, what="the third page to be started")
+    assert agents.running(program.home)
+
+    worker.send_signal(signal.SIGKILL)
+    worker.wait()
+
+    eventually(lambda: not agents.running(program.home), 20, "the agent to end")
+    dashboard = program.serve()
+
+    def report():
+        return httpx.get(
+            f"{dashboard.url}/explore/runs/1/", headers={"Accept": "application/json"}, trust_env=False
+        ).json()
+
+    eventually(lambda: report()["status"] == "interrupted")
+    assert (report()["spend"]["responses"], len(scripted.requests)) == (2, 3)
+
+    scripted.script = one_claim_a_page
+    resumed = json.loads(program.run(*command).stdout)
+
+    assert [asked(request)[0] for request in scripted.requests] == [*FIVE[:3], *FIVE[2:]]
+    assert (resumed["status"], resumed["claims"]["carried"], resumed["claims"]["kept"]) == ("done", 2, 3)
+    assert not list(program.tmp.glob("hindsight-explore-*"))
