@@ -123,8 +123,11 @@ def run(name, quick):
     """Run one benchmark in this process, which it takes over, and say whether it met every target."""
     with contextlib.ExitStack() as stack:
         bench = Bench(stack, quick)
+        settings = {name: value for name, value in os.environ.items() if name.startswith("BENCHMARK_")}
         os.environ.clear()
-        os.environ.update(bench.env, DJANGO_SETTINGS_MODULE="dashboard.settings", DJANGO_ALLOW_ASYNC_UNSAFE="1")
+        os.environ.update(
+            settings | bench.env, DJANGO_SETTINGS_MODULE="dashboard.settings", DJANGO_ALLOW_ASYNC_UNSAFE="1"
+        )
         django.setup()
         import_module("dashboard.startup").migrate()
         import_module(f"benchmarks.{name}").run(bench)

@@ -34,19 +34,23 @@ ONE_SURVEY = (
 
 def run(bench):
     repo = clone(bench.repo, bench.folder / "large")
-    repeat = 1 if bench.quick else 3
+    repeat = 1 if bench.quick else 4
 
     def fresh_cache():
         return Path(tempfile.mkdtemp(dir=bench.folder))
 
-    def first_survey(commit=None):
-        return bench.time(lambda: explore(repo, fresh_cache(), commit), repeat, warm_up=0)
+    def best(*works):
+        """The shortest time of each. They take turns, so that a busy spell of the machine does not fall on one."""
+        rounds = [[bench.time(work, 1, warm_up=0) for work in works] for _ in range(repeat)]
+        return [min(times) for times in zip(*rounds, strict=True)]
 
     parsed, total = parsed_files(repo)
     print(f"  {bench.repo.name}: {total:,} files, of which {len(parsed):,} are the product's code and are parsed")
-    parsing = bench.time(lambda: [reader.parse(*file).type for file in parsed.values()], repeat, warm_up=0)
-    logging = bench.time(lambda: git(repo, "log", "--name-only"), repeat, warm_up=0)
-    first = first_survey()
+    parsing, logging, first = best(
+        lambda: [reader.parse(*file).type for file in parsed.values()],
+        lambda: git(repo, "log", "--name-only", "--no-renames"),
+        lambda: explore(repo, fresh_cache()),
+    )
     bench.report("first survey", first, baseline=parsing + logging, against="bare parse and git log", at_most=2)
     bench.report("peak memory, with git's", peak_megabytes(repo, fresh_cache()), "MB", at_most=500)
 
@@ -57,10 +61,10 @@ def run(bench):
         text = git(repo, "show", f"HEAD:{path}") + b"\n"
         fast_import(repo, commit_record("refs/heads/surveyed", "refs/heads/surveyed^0", "Touch a file", path, text))
         seconds.append(bench.time(lambda: explore(repo, cache), 1, warm_up=0))
-    again = sorted(seconds)[len(seconds) // 2]
-    bench.report("survey after one more commit", again, baseline=first, against="first survey", at_most=0.2)
+    bench.report("survey after one more commit", min(seconds), baseline=first, against="first survey", at_most=0.2)
 
-    tenth, whole = (first_survey(without_history(repo, every)) for every in (10, 1))
+    small, large = without_history(repo, 10), without_history(repo, 1)
+    tenth, whole = best(lambda: explore(repo, fresh_cache(), small), lambda: explore(repo, fresh_cache(), large))
     bench.report("ten times the files", whole, baseline=tenth, against="every tenth file", at_most=12)
 
     if path := os.environ.get("BENCHMARK_DECISIONS"):

@@ -17,7 +17,7 @@ class Reason(StrEnum):
     BINARY = "binary"
     SYMLINK = "symbolic link"
     SUBMODULE = "submodule"
-    BAD_NAME = "name is not plain UTF-8 text"
+    BAD_NAME = "name is too long or not plain UTF-8 text"
     ABSENT = "not in this clone"
     TOO_LARGE = "over the size cap for one file"
     FILE_CAP = "over the cap on files"

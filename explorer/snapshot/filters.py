@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from explorer.snapshot.coverage import Reason
 
+MAX_PATH = 600
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -53,19 +55,21 @@ def is_manifest(path: str) -> bool:
 
 
 def is_unsafe(path: str) -> bool:
-    """Whether the name cannot be shown as text, or would not stay inside an export's folder."""
-    return _UNSAFE_NAME.search(path) is not None
+    """Whether the name is absurdly long, cannot be shown as text, or would not stay inside an export's folder."""
+    plain = path.isprintable() and "\\" not in path and "/." not in f"/{path}" and "//" not in f"/{path}/"
+    return len(path) > MAX_PATH or (not plain and _UNSAFE_NAME.search(path) is not None)
 
 
 class NameFilter:
     def __init__(self, paths: list[str]) -> None:
         self._packages = {path.rpartition("/")[0] for path in paths if is_manifest(path)}
         self._python_packages = {path.rpartition("/")[0] for path in paths if path.endswith("/__init__.py")}
+        self._name_reason = lru_cache(maxsize=None)(_judge_name)
         self._folder_reason = lru_cache(maxsize=None)(self._judge_folder)
 
     def reason(self, path: str) -> Reason | None:
         folder, _, name = path.rpartition("/")
-        return _judge_name(name.lower()) or self._folder_reason(folder)
+        return self._name_reason(name.lower()) or self._folder_reason(folder)
 
     def _judge_folder(self, folder: str) -> Reason | None:
         if not folder:

@@ -98,7 +98,7 @@ class ObjectStore:
             header = reader.stdout.readline().split()
             if not header:
                 raise failure(self._readers.pop().communicate()[1])
-            if len(header) != 3:
+            if header[-1] in (b"missing", b"ambiguous"):
                 return None
             return header[0].decode(), reader.stdout.read(int(header[2]) + 1)[:-1]
 

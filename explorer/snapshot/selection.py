@@ -3,6 +3,8 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -44,12 +46,15 @@ def select(
     store: ObjectStore, commit: str, excludes: Callable[[str], bool], limits: Limits
 ) -> tuple[dict[str, File], dict[str, Reason]]:
     """The files to keep, and why each of the others is left out."""
-    files, left_out = _list_tree(store, commit)
-    names = NameFilter(list(files))
-    ignored = _ignored(store, files)
+    with ThreadPoolExecutor(1) as pool:
+        # git takes about as long over the ignore rules as over the sizes, so it does both at once.
+        asked = pool.submit(_ignored, store, commit)
+        files, left_out = _list_tree(store, commit)
+        names = NameFilter(list(files))
+        reasons = [Reason.EXCLUDED if excludes(path) else names.reason(path) for path in files]
+        ignored = asked.result()
     kept = []
-    for path, file in files.items():
-        reason = Reason.EXCLUDED if excludes(path) else names.reason(path)
+    for (path, file), reason in zip(files.items(), reasons, strict=True):
         if reason:
             left_out[path] = reason
         elif path in ignored:
@@ -81,16 +86,19 @@ def _list_tree(store: ObjectStore, commit: str) -> tuple[dict[str, File], dict[s
     return files, left_out
 
 
-def _ignored(store: ObjectStore, files: dict[str, File]) -> set[str]:
+def _ignored(store: ObjectStore, commit: str) -> set[str]:
     """Files that were committed although the commit's own .gitignore files match them."""
-    rules = [file for path, file in files.items() if path.rpartition("/")[2] == ".gitignore" and file.size < 1_000_000]
+    listing = store.run("ls-tree", "-r", "-z", "--name-only", commit).decode(errors="surrogateescape")
+    files = [path for path in listing.split("\0")[:-1] if not is_unsafe(path)]
+    rules = [path for path in files if f"/{path}".endswith("/.gitignore")]
     if not rules:
         return set()
-    for file in rules:
-        if found := store.read(file.blob):
-            target = store.scratch / file.path
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(found[1])
+    for path in rules:
+        found = store.read(f"{commit}:{path}")
+        if found and len(found[1]) < 1_000_000:
+            with suppress(OSError):  # a folder's name may be one that this system refuses
+                (store.scratch / path).parent.mkdir(parents=True, exist_ok=True)
+                (store.scratch / path).write_bytes(found[1])
     # "./" keeps a name that starts with a colon from being read as pathspec magic.
     paths = "".join(f"./{path}\0" for path in files).encode()
     output = store.run("check-ignore", "--no-index", "--stdin", "-z", stdin=paths, accept=(0, 1))

@@ -31,9 +31,10 @@ class Decision:
     superseded: Supersession | None
 
 
-def decisions(history: History, inventory: Inventory, components: Components) -> list[Decision]:
-    """The weightiest first."""
-    superseded = supersessions(history.argued)
+def decisions(
+    history: History, superseded: dict[str, Supersession], inventory: Inventory, components: Components, limit: int
+) -> tuple[int, list[Decision]]:
+    """How many commits give a reason, and the weightiest of them in order."""
     superseding = {found.by.short for found in superseded.values()}
     newest = max((change.time for change in history.recent), default=0)
     found, seen = [], set()
@@ -42,15 +43,23 @@ def decisions(history: History, inventory: Inventory, components: Components) ->
         if not commit.weight or text in seen:  # a cherry-pick repeats its original
             continue
         seen.add(text)
-        alive = [path for path in commit.paths if path in inventory.snapshot.files]
-        roles = {inventory.roles.get(path) or inventory.judge.of(path) for path in commit.paths}
         score = commit.weight * (0.75 + 0.25 / (1 + max(newest - commit.time, 0) / (4 * _YEAR)))
-        score *= 1 if any(path in inventory.sources for path in alive) else 0.7
-        score *= 0.6 if roles and Role.PRODUCT not in roles else 1
+        if inventory.sources.keys().isdisjoint(commit.paths):
+            aside = commit.paths and not any(inventory.judge.of(path) is Role.PRODUCT for path in commit.paths)
+            score *= 0.42 if aside else 0.7
         score *= 1.2 if commit.short in superseding else 1
-        component = components.of_change(commit.paths)
-        found.append(Decision(commit, component, score, bool(commit.paths) and not alive, superseded.get(commit.short)))
-    return sorted(found, key=lambda decision: -decision.score)
+        found.append((score, commit))
+    found.sort(key=lambda pair: -pair[0])
+    return len(found), [
+        Decision(
+            commit,
+            components.of_change(commit.paths),
+            score,
+            gone=bool(commit.paths) and inventory.snapshot.files.keys().isdisjoint(commit.paths),
+            superseded=superseded.get(commit.short),
+        )
+        for score, commit in found[:limit]
+    ]
 
 
 def supersessions(argued: list[Argued]) -> dict[str, Supersession]:

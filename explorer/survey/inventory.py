@@ -17,7 +17,6 @@ from explorer.survey.pace import Pace
 from explorer.survey.roles import Role, Roles
 
 SHARE_OF_TIME = 0.6
-_UNCITABLE = re.compile(r":|^\s|  ")
 
 
 class Source(NamedTuple):
@@ -31,7 +30,7 @@ class Inventory:
         self.snapshot = snapshot
         self.name = snapshot.repo.name
         self.judge = Roles(snapshot.files)
-        self.roles = {path: self.judge.of(path) for path in snapshot.files if not _UNCITABLE.search(path)}
+        self.roles = {path: self.judge.of(path) for path in snapshot.files if _citable(path)}
         self.languages = {path: found for path in self.roles if (found := languages.language_of(path))}
         self.folders: dict[str, list[str]] = defaultdict(list)
         for path in self.roles:
@@ -126,6 +125,10 @@ class Inventory:
                 self.roles[path] = Role.GENERATED
             else:
                 self.sources[path] = Source(path, self.languages[path], outline)
+
+
+def _citable(path: str) -> bool:
+    return ":" not in path and path[0] != " " and path.isprintable()
 
 
 def _in_turns(paths: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from explorer import citations
 
 _SPAN = re.compile(r"(?<!`)(`{1,2})(?!`)([^`]{1,300})\1(?!`)")
-_ACTIVE = re.compile(r"[*`\\]|~~|<[\w/!?]|\[\[|&#?\w+;|(?<![^\W_])_|_(?![^\W_])")
+_ACTIVE = re.compile(r"\*|`|\\|~~|<[\w/!?]|\[\[|&#?\w+;|_(?<![^\W_]_)|_(?![^\W_])")
 _STRESSED = re.compile(r"(\*\*?)[A-Za-z]+\1[.,;:]?")
 _BLOCK_START = re.compile(r"#{1,6}(?: |$)|[>|]|\[[^\]]*\]:|[-+=](?: |$|[-=]+)|~~~")
 _LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?= |$)")
@@ -93,8 +93,10 @@ def _word(word: str) -> str:
 
 
 def _span(value: str) -> str:
+    if "`" not in value:
+        return f"`{value}`"
     ticks = "`" * (_longest_run(value) + 1)
-    return f"{ticks} {value} {ticks}" if "`" in value else f"`{value}`"
+    return f"{ticks} {value} {ticks}"
 
 
 def _longest_run(value: str) -> int:

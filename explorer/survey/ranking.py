@@ -9,7 +9,7 @@ from explorer.survey.components import Components
 from explorer.survey.graph import Definition, Graph
 from explorer.survey.inventory import Inventory
 
-_ERROR = re.compile(r"(?:Error|Exception|Warning)$")
+_ERRORS = ("Error", "Exception", "Warning")
 _PLUMBING = re.compile(r"(?:Utils?|Helpers?|Constants|Preconditions|Guard)$|^(?:is|has)[A-Z_]|__")
 
 
@@ -17,7 +17,7 @@ def is_error(definition: Definition) -> bool:
     symbol = definition.symbol
     if definition.path.endswith(".go"):
         return "error" in symbol.bases
-    return symbol.is_type and any(map(_ERROR.search, (symbol.name, *symbol.bases)))
+    return symbol.is_type and any(name.endswith(_ERRORS) for name in (symbol.name, *symbol.bases))
 
 
 class Ranking:

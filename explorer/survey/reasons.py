@@ -19,10 +19,14 @@ class _Cues:
     def __init__(self, cues: str) -> None:
         items = cues.split(", ")
         self._words = frozenset(item for item in items if " " not in item)
-        self._phrases = [(item.partition(" ")[0], f" {item} ") for item in items if " " in item]
+        self._phrases: dict[str, list[str]] = {}
+        for phrase in (item for item in items if " " in item):
+            self._phrases.setdefault(max(phrase.split(), key=len), []).append(f" {phrase} ")
+        self._keys = frozenset(self._phrases)
 
     def count(self, words: set[str], spaced: str) -> int:
-        return len(self._words & words) + sum(first in words and phrase in spaced for first, phrase in self._phrases)
+        phrases = [phrase for key in self._keys & words for phrase in self._phrases[key] if phrase in spaced]
+        return len(self._words & words) + len(phrases)
 
 
 _CAUSE = _Cues(
@@ -101,7 +105,7 @@ def weigh(subject: str, found: list[str]) -> float:
     body = " ".join(text for text in found if "\n" not in text)
     length = max(body.count(" "), 0 if body.isascii() else len(body) // 6)
     if length < 6:
-        return 1.0 if _cues(subject) > 1.2 and subject.count(" ") > 8 else 0
+        return 1.0 if subject.count(" ") > 8 and _cues(subject) > 1.2 else 0
     score = _cues(f"{subject} {body[: MAX_QUOTE * 2]}")
     if not score and length < 18:
         return 0

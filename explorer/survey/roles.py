@@ -65,13 +65,13 @@ class Roles:
     def of_folder(self, folder: str) -> Role:
         if folder not in self._folders:
             # A loop, since a tree may be nested deeper than Python recurses.
-            parent = ""
-            for name in folder.split("/"):
-                current = f"{parent}/{name}" if parent else name
-                if current not in self._folders:
-                    above = self._folders[parent]
-                    self._folders[current] = self._judge(parent, name) if above is Role.PRODUCT else above
-                parent = current
+            unjudged = [folder]
+            while (parent := unjudged[-1].rpartition("/")[0]) not in self._folders:
+                unjudged.append(parent)
+            for current in reversed(unjudged):
+                parent, _, name = current.rpartition("/")
+                above = self._folders[parent]
+                self._folders[current] = self._judge(parent, name) if above is Role.PRODUCT else above
         return self._folders[folder]
 
     def _judge(self, parent: str, name: str) -> Role:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import islice
 
 from explorer.snapshot.filters import is_manifest
 from explorer.survey import themes
@@ -177,16 +178,7 @@ def _smaller(draft: Draft, findings: Findings, components: list[Component]) -> N
     inventory = findings.inventory
     folders = [component for component in components if not component.package]
     dropped = folders[MAX_FOLDERS:]
-    shown = [
-        component
-        for component in components
-        if component not in dropped
-        and (
-            component.lines > 3
-            or (component.package and component.package.folder)
-            or not component.sources[0].outline.parsed
-        )
-    ]
+    shown = [component for component in components if component not in dropped and not _is_stub(component)]
     if shown:
         draft.heading("Smaller components")
     for component in sorted(shown, key=lambda one: one.name):
@@ -301,10 +293,9 @@ def _subpage(findings: Findings, component: Component) -> Draft:
             draft.bullet(f"Also {listed(names(parts[20:]), 40)}")
     draft.heading("Recent changes")
     paths = set(component.paths)
-    changes = [
-        one for one in findings.history.recent if not paths.isdisjoint(one.paths) and themes.kind_of(one) != "upkeep"
-    ]
-    for change in changes[:6]:
+    touching = (change for change in findings.history.recent if not paths.isdisjoint(change.paths))
+    changes = list(islice((change for change in touching if themes.kind_of(change) != "upkeep"), 6))
+    for change in changes:
         draft.bullet(f"{day(change.time)}: {text(change.subject)} {cite_commit(change.short)}")
     if not changes:
         draft.paragraph(f"None among the last {count(len(findings.history.recent), 'commit')}.")

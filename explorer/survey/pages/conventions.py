@@ -96,9 +96,10 @@ def _tests(draft: Draft, findings: Findings) -> None:
     if len(named) < len(tests) / 5:
         pattern, named = "", tests
     if named:
-        homes = Counter(_test_home(findings, path) for path in named)
+        home_of = {folder: _test_home(findings, folder) for folder in {path.rpartition("/")[0] for path in named}}
+        homes = Counter(home_of[path.rpartition("/")[0]] for path in named)
         home, files = homes.most_common(1)[0]
-        example = next(path for path in named if _test_home(findings, path) == home)
+        example = next(path for path in named if home_of[path.rpartition("/")[0]] == home)
         if pattern:
             counted = f"Test files are named {code(pattern)}: {files:,} of {len(named):,} stand"
         else:
@@ -115,8 +116,8 @@ def _tests(draft: Draft, findings: Findings) -> None:
         draft.claim(f"Unit tests stand in the file that they test: {count(len(inline), 'file')}, such as {where}", 0.75)
 
 
-def _test_home(findings: Findings, path: str) -> str:
-    parts = path.split("/")[:-1]
+def _test_home(findings: Findings, folder: str) -> str:
+    parts = folder.split("/")
     for depth in range(1, len(parts) + 1):
         if findings.inventory.judge.of_folder("/".join(parts[:depth])) is Role.TEST:
             if depth == 1:

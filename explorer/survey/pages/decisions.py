@@ -1,7 +1,7 @@
 """Key decisions and rationale. The weightiest are on the page itself, and the rest on a page for each component."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from explorer.survey import reasons, records
 from explorer.survey.decisions import Decision, decisions, supersessions
@@ -23,8 +23,8 @@ ELSEWHERE = "Across the repo"
 def write(findings: Findings) -> list[Draft]:
     inventory, history = findings.inventory, findings.history
     draft = Draft(inventory.name, DECISIONS)
-    found = decisions(history, inventory, findings.components)
-    kept = found[:MAX_DECISIONS]
+    superseded = supersessions(history.argued)
+    total, kept = decisions(history, superseded, inventory, findings.components, MAX_DECISIONS)
     first = _first(kept)
     subpages = _subpages(findings, [decision for decision in kept if decision not in first])
     whole = history.complete and not inventory.snapshot.repo.shallow
@@ -48,11 +48,11 @@ def write(findings: Findings) -> list[Draft]:
     _grouped(draft, first, 3)
     if subpages:
         draft.heading("More decisions")
-        if left := len(found) - len(first) - sum(size for _, size in subpages):
+        if left := total - len(first) - sum(size for _, size in subpages):
             draft.paragraph(f"These pages hold the next most fully argued, and leave out {left:,} slighter ones.")
     for subpage, size in subpages:
         draft.bullet(f"{mention(subpage.name)}: {size}")
-    _reverts(draft, findings)
+    _reverts(draft, findings, superseded)
     _comments(draft, findings)
     return [draft, *(subpage for subpage, _ in subpages)]
 
@@ -118,28 +118,33 @@ def _decision(draft: Draft, decision: Decision) -> None:
         )
     elif decision.gone:
         status = "The files that it changed have since been moved or removed."
-    quote = [text(paragraph) for paragraph in commit.quote]
-    draft.paragraph(f"**{quoted(commit.subject)}** ({date}, {cite_commit(commit.short)}) {status}".strip())
-    draft.paragraph(_block_quote(commit.quote))
+    subject, quote = (
+        quoted(commit.subject),
+        [text(paragraph.removeprefix("- ").removeprefix("* ")) for paragraph in commit.quote],
+    )
+    draft.paragraph(f"**{subject}** ({date}, {cite_commit(commit.short)}) {status}".strip())
+    draft.paragraph(_block_quote(commit.quote, quote))
     where = f" about {code(decision.component.name)}" if decision.component else ""
     reason = f" Reason given: “{' '.join(quote)}”" if quote else ""
-    fact = f"{'superseded ' * bool(later)}decision of {date}{where}: {quoted(commit.subject)}.{reason} {status}"
+    fact = f"{'superseded ' * bool(later)}decision of {date}{where}: {subject}.{reason} {status}"
     draft.fact(
         f"{fact.strip()} {cite_commit(commit.short)}", (0.35 + decision.score / 12) * (0.6 if later else 1), date
     )
 
 
-def _block_quote(paragraphs: Sequence[str]) -> str:
+def _block_quote(paragraphs: Sequence[str], marked_up: list[str]) -> str:
     blocks: list[str] = []
-    for paragraph in paragraphs:
+    for paragraph, words in zip(paragraphs, marked_up, strict=True):
         if "\n" in paragraph:
             blocks.append(fence(paragraph.rstrip()))
         elif paragraph == reasons.OMISSION and blocks and not blocks[-1].endswith("```"):
-            blocks[-1] += f" {paragraph}"
-        elif paragraph.startswith(("- ", "* ")) and blocks and blocks[-1].startswith("- "):
-            blocks[-1] += f"\n- {text(paragraph[2:])}"
+            blocks[-1] += f" {words}"
+        elif not paragraph.startswith(("- ", "* ")):
+            blocks.append(words)
+        elif blocks and blocks[-1].startswith("- "):
+            blocks[-1] += f"\n- {words}"
         else:
-            blocks.append(f"- {text(paragraph[2:])}" if paragraph.startswith(("- ", "* ")) else text(paragraph))
+            blocks.append(f"- {words}")
     return "\n".join(f"> {line}".rstrip() for line in "\n\n".join(blocks).splitlines())
 
 
@@ -172,9 +177,8 @@ def _records(draft: Draft, findings: Findings) -> None:
         draft.claim(f"**{quoted(title)}** {said(quote)}", 0.75)
 
 
-def _reverts(draft: Draft, findings: Findings) -> None:
+def _reverts(draft: Draft, findings: Findings, undone: Container[str]) -> None:
     argued = findings.history.argued
-    undone = supersessions(argued)
     reverts = [
         one for one in argued if one.is_revert and one.short not in undone and one.subject.lower().count("revert") < 2
     ]

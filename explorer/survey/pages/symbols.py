@@ -1,6 +1,7 @@
 """How a page speaks of a symbol."""
 
 from collections import Counter
+from itertools import islice
 
 from explorer.survey import prose
 from explorer.survey.graph import Definition
@@ -37,7 +38,8 @@ def brief(findings: Findings, definition: Definition, *, signature: bool = False
 def best(findings: Findings, paths: list[str], limit: int) -> list[Definition]:
     """The symbols of these files that are most worth naming."""
     ranked = findings.ranking.best(paths)
-    return [one for one in ranked if (one.symbol.public or one.users) and not is_error(one)][:limit] or ranked[:1]
+    worthy = (one for one in ranked if (one.symbol.public or one.users) and not is_error(one))
+    return list(islice(worthy, limit)) or ranked[:1]
 
 
 def article(noun: str) -> str:
