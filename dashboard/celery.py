@@ -65,3 +65,5 @@ def create() -> Celery:
 
 
 app = create()
+# A pool thread looks its task up in the default application, and drops it without a word if it is not there.
+app.set_default()
