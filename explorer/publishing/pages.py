@@ -2,11 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from dashboard import signals
 from dashboard.hindsight import errors
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER
@@ -19,7 +17,7 @@ from explorer.models import Exploration, ExploredPage, Placement
 from explorer.publishing import placements
 from explorer.survey import Page, link_pages
 from pages import topics
-from pages.editing import names, writing
+from pages.editing import names, trash, writing
 
 LOCK_SECONDS = 900
 
@@ -41,6 +39,8 @@ def publish(
     with leases.hold(f"explored {connection.key} {exploration.bank}", LOCK_SECONDS, wait=writing.WAIT_SECONDS) as held:
         if not held:
             raise Problem("Another exploration is still writing to this bank. Try again when it has finished.")
+        # A command has no worker beside it to finish what a failed run left half written.
+        writing.recover(connection)
         with writing.locked(connection, exploration.bank):
             try:
                 nodes = {node.id: node for node in connection.client.knowledge.tree(exploration.bank)}
@@ -219,14 +219,12 @@ class _Publication:
                 _settle(edits.popitem()[1][0].record)
 
     def _remove(self, records: Iterable[ExploredPage]) -> None:
-        """Sub-pages about parts that the repo no longer has go too, unless someone has written on them."""
+        """Sub-pages about parts that the repo no longer has go to the trash, unless someone has written on them."""
         for record in list(records):
             if node := self.nodes.get(record.page_id):
-                with writing.locked(self.connection, self.bank), suppress(errors.NotFound):
-                    if digest(self._body(record)) != record.digest:
-                        continue
-                    self.connection.client.knowledge.delete(self.bank, node.id)
-                signals.bank_changed.send(None, connection=self.connection, bank=self.bank)
+                if digest(self._body(record)) != record.digest:
+                    continue
+                trash.delete(self.connection, self.bank, node.id, 1, self.user)
                 self._report(record, node.name, "removed")
             record.delete()
 

@@ -172,7 +172,7 @@ def test_the_plugin_finds_a_finished_survey_and_nothing_to_skip_or_delete(explor
 def test_a_second_run_that_fails_halfway_loses_no_page_and_can_be_repeated(
     explore, shop, published, connect, proxy, after
 ):
-    connect(proxy)
+    connection = connect(proxy)
     explore(shop, max_facts=0)
     shop.commit(NEW_TYPE)
     proxy.status(500, path="document-transfer", after=after)
@@ -183,6 +183,7 @@ def test_a_second_run_that_fails_halfway_loses_no_page_and_can_be_repeated(
     assert all(published()[name].body for name in NAMES)
     proxy.heal()
     assert "conflict" not in outcomes(explore(shop, max_facts=0)).values()
+    writing.recover(connection)
     assert sorted(published()) == sorted(NAMES)
     assert "TaxRate" in published()["Core concepts"].body
 
@@ -201,3 +202,36 @@ def test_a_dry_run_is_reviewed_then_published_without_the_repo(
     assert [job.status for job in run_jobs()] == ["done"]
     assert "Ledger" in published()["Core concepts"].body
     assert sum(document.fact_count for document in hindsight.client.documents.all(bank)) == 3
+
+
+def test_a_sub_page_goes_with_its_component_unless_someone_wrote_on_it(explore, tmp_path, published, connection, bank):
+    def package(name):
+        manifest = {f"{name}/pyproject.toml": f'[project]\nname = "{name}"\n'}
+        return manifest | {f"{name}/{name}/part{n}.py": f'class Part{n}:\n    """A part."""\n' for n in range(80)}
+
+    repo = Repo(tmp_path / "large", package("api") | package("billing") | package("mail") | package("search"))
+    explore(repo, max_facts=0)
+
+    def about(word):
+        return [page for path, page in published().items() if "/" in path and word in path]
+
+    assert f"[[page:{about('mail')[0].id}]]" in published()["Component map"].body
+    edit(connection, bank, about("billing")[0], "Still worth knowing.")
+    repo.commit(dict.fromkeys(package("billing") | package("mail")))
+
+    explore(repo, max_facts=0)
+
+    assert about("api") and not about("mail")
+    assert [page.body for page in about("billing")] == ["Still worth knowing."]
+
+
+def test_a_server_with_a_model_keeps_the_pages_current_from_the_facts(explore, shop, connect, hindsight_llm, bank):
+    connect(hindsight_llm)
+    explore(shop, max_facts=6)
+    hindsight_llm.settle(bank)
+
+    pages = [node for node in hindsight_llm.client.knowledge.tree(bank) if node.kind == "page"]
+    assert all(node.trigger["refresh_after_consolidation"] and not node.failed_at for node in pages)
+    assert all(hindsight_llm.client.knowledge.page(bank, node.id).body for node in pages)
+    assert any(hindsight_llm.client.models.get(bank, node.model_id).citations for node in pages)
+    assert not {"updated", "conflict", "created"} & set(outcomes(explore(shop, max_facts=6)).values())

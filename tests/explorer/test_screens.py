@@ -1,0 +1,136 @@
+import re
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect
+
+from dashboard.repos import explorations
+from explorer.models import Exploration
+from tests.explorer.repos import SHOP, Repo
+from tests.support.browser import assert_accessible
+
+MONEY = "shop/money.py"
+
+
+@pytest.fixture(autouse=True)
+def home(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+
+
+def links_in(html):
+    return {code: url for url, code in re.findall(r'<a [^>]*href="([^"]+)"[^>]*><code>([^<]+)</code>', html)}
+
+
+def test_pick_a_repo_watch_read_and_search(site, connect, proxy, browser_page, shop, bank, published):
+    connect(proxy)
+    proxy.slow(120, path="document-transfer", when=lambda request: b"documents/" in request.body)
+    page = browser_page
+    page.goto(f"{site}/explore/")
+
+    page.locator("#picker").get_by_role("link", name="shop").click()
+    expect(page.locator("#bank-hint")).to_contain_text("coding-agent::shop")
+    assert_accessible(page)
+    page.get_by_label("Bank", exact=True).fill(bank)
+    page.get_by_role("button", name="Explore").click()
+
+    # The facts are held up, and the pages are there all the same.
+    expect(page.locator(".job")).to_contain_text("The pages can be read")
+    expect(page.get_by_role("link", name="Core concepts")).to_be_visible()
+    assert len(published()) == 5
+    proxy.heal()
+    expect(page.get_by_role("link", name="Read the pages")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("link", name="Read the pages").click()
+    expect(page.locator(".prose")).to_contain_text("Prices baskets")
+
+    page.keyboard.press("/")
+    page.keyboard.type("Ledger whole cents")
+    page.keyboard.press("Enter")
+    page.locator("main").get_by_role("link", name="Core concepts").first.click()
+    page.locator(".prose").get_by_role("link", name=f"{MONEY}:4").first.click()
+    expect(page.locator("#cited")).to_contain_text("class Ledger")
+    assert_accessible(page)
+
+
+def test_without_javascript_a_folder_is_browsed_to_and_a_queued_run_is_cancelled(
+    live_server, connection, new_page, shop
+):
+    page = new_page(java_script_enabled=False, viewport={"width": 390, "height": 800})
+    page.goto(f"{live_server.url}/explore/")
+    page.get_by_role("link", name="Browse folders").click()
+    page.get_by_role("link", name="code", exact=True).click()
+    page.get_by_label("Include shop").check()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    page.get_by_role("button", name="Dry run").click()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("button", name="Try again")).to_be_visible()
+    assert Exploration.objects.get().status == "cancelled"
+
+
+def test_the_form_names_what_is_wrong_and_keeps_what_was_typed(client, connection, shop, tmp_path):
+    (tmp_path / "plain").mkdir()
+    for fields, cause in [
+        ({"repo": ""}, "pick one from the list"),
+        ({"repo": tmp_path / "missing"}, "does not exist"),
+        ({"repo": tmp_path / "plain"}, "is not a git repository"),
+        ({"repo": Repo(tmp_path / "empty")}, "has no commits"),
+        ({"repo": shop, "bank": "_reserved"}, "reserves that"),
+        ({"repo": shop, "max_usd": "-1"}, "greater than or equal to 0"),
+        ({"repo": shop, "model": "--help"}, "is one word"),
+    ]:
+        screen = client.post("/explore/", {"focus": "<b>typed</b>", **fields})
+        assert (screen.status_code, cause in screen.text) == (400, True), cause
+        assert "&lt;b&gt;typed" in screen.text
+    assert not Exploration.objects.exists()
+
+    client.post("/explore/", {"repo": shop})
+    twice = client.post("/explore/", {"repo": [Repo(tmp_path / "other", SHOP), shop]})
+    assert "already queued" in twice.text and Exploration.objects.count() == 1
+
+
+def test_the_form_says_which_runners_are_ready_and_that_the_server_is_down(client, connect, proxy, log_in, shop):
+    log_in("api")
+    connect(proxy)
+    proxy.status(401)
+    screen = client.get("/explore/", {"repo": shop, "bank": "team"})
+    assert {agent.name: ready.ready for agent, ready in screen.context["agents"]} == {
+        **dict.fromkeys(["claude", "codex", "opencode"], False),
+        "api": True,
+    }
+    assert all(words in screen.text for words in ("Never passes the cap", "Only a dry run", 'value="team"'))
+    assert "scripted-key" not in screen.text
+
+
+def test_a_page_shows_which_citations_have_drifted(explore, shop, published, client, connection, bank):
+    run = explore(shop, max_facts=0)
+    url = f"/banks/{bank}/pages/{published()['Core concepts'].id}/"
+    assert "still the latest commit" in client.get(url).text
+    assert [each.url for each in explorations.hook.collect(connection)] == [run.get_absolute_url()]
+
+    shop.commit({"NOTES.md": "Unrelated.\n"})
+    assert f"{url}drift/" in client.get(url).text
+    assert "Every citation still holds" in client.get(f"{url}drift/").text
+
+    shop.commit({MONEY: "# one more line\n" + SHOP[MONEY], "shop/orders.py": None})
+    client.get(f"{url}drift/")
+    screen = client.get(url).text
+    assert f"<code>{MONEY}:4</code> moved to <code>{MONEY}:5</code>" in screen
+    assert "<code>shop/orders.py:6</code> is gone" in screen
+
+    shop.path.rename(shop.path.with_name("gone"))
+    assert "not on this machine" in client.get(url).text
+
+
+def test_citations_lead_to_the_forge_once_it_has_the_commit_and_else_to_the_cited_lines(explore, shop, client):
+    def links():
+        run = explore(shop, dry_run=True)
+        return run, links_in(client.get(f"/explore/runs/{run.pk}/pages/2/").text)
+
+    shop.git("remote", "add", "origin", "git@git.example:team/shop.git")
+    shop.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    assert links()[1][f"{MONEY}:4"] == f"https://git.example/team/shop/blob/{shop.head}/{MONEY}#L4"
+
+    shop.commit({"uncited.txt": "Not for viewers.\n"})
+    run, unpushed = links()
+    assert "class Ledger" in client.get(unpushed[f"{MONEY}:4"]).text
+    assert client.get(f"/explore/runs/{run.pk}/code/?at={quote('uncited.txt:1')}").status_code == 404
