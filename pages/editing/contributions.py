@@ -25,7 +25,7 @@ def _page_changed(
     previous_stamp: datetime | None = None,
     **_: Any,
 ) -> None:
-    """A page gets a history here when its text first changes, so that reading a bank does not store it twice."""
+    """A page gets a history here when its text first changes, so that syncing a bank does not store it twice."""
     page = connection, copy.bank, copy.page_id
     if not revisions.saved(*page).exists():
         if previous is None or previous == copy.body:

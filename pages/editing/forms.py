@@ -89,7 +89,7 @@ class TagsField(forms.CharField):
 
 
 class SettingsForm(forms.Form):
-    """It carries its first values along in `shown`, so `changed_data` is what this user changed, whatever others did."""
+    """It carries its first values in `shown`, so `changed_data` is what this user changed, whatever others did."""
 
     question = TextField(
         max_length=MAX_QUESTION,

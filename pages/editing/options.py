@@ -66,7 +66,7 @@ def read(question: str, tags: Sequence[str], trigger: Mapping[str, Any], size: i
 
 
 def is_seeded_by_plugin(node: Node) -> bool:
-    """Hindsight's coding-agents plugin looks for its five pages by name at the top level, and resets their questions."""
+    """The coding-agents plugin looks for its five pages by name at the top level, and resets their questions."""
     at_top = node.kind == "page" and node.parent_id is None
     return at_top and any(node.name.lower() == topic.name.lower() for topic in topics.TOPICS)
 

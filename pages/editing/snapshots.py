@@ -7,6 +7,7 @@ from typing import Any
 
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Model, Node
 from dashboard.server.connection import Connection
+from pages import copies
 from pages.editing import revisions
 
 #: As a page's `seen_at`: it has read no memory yet, so its next refresh reads them all.
@@ -26,6 +27,9 @@ def read(connection: Connection, bank: str, node: Node) -> Model:
     if rewrites and rewrites[0].previous_body == model.body:
         # A refresh may have landed between the two reads, and the history is only right beside the text after it.
         model = models.get(bank, model.id)
+    if not revisions.saved(connection, bank, node.id).exists() and (copy := copies.held(connection, bank, node.id)):
+        # Our copy may be the only trace of a text that has since been cleared or replaced.
+        revisions.observe(connection, bank, node.id, copy.body, copy.stamp)
     revisions.absorb(connection, bank, node.id, model, history)
     return model
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from django.db.models import QuerySet
 from django.db.models.functions import Length
@@ -80,7 +81,7 @@ def review(connection: Connection, bank: str, page_id: str) -> None:
     rows = list(recent[:_RECENT])
     flag = flags(connection, bank, page_id).filter(kind=Flag.Kind.WIPE)
     wipe = None
-    for (_, author, at, length), (good, _, _, before) in zip(rows, rows[1:], strict=False):
+    for (_, author, at, length), (good, _, _, before) in pairwise(rows):
         if author != Author.SERVER:
             break
         if is_wipe(before, length) and is_wipe(before, rows[0][3]):

@@ -27,3 +27,8 @@ def living(connect, llm_proxy, hindsight_llm, bank, client, model):
     """A bank on the server with a scripted model."""
     with Wiki(connect(llm_proxy), hindsight_llm, bank, client) as it:
         yield it
+
+
+@pytest.fixture
+def bank(new_bank, request):
+    return new_bank(getattr(request, "param", "test"))

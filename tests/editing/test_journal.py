@@ -89,7 +89,7 @@ def test_the_steps_listed_here_are_all_that_a_replacement_takes(faulty, proxy):
     proxy.requests.clear()
     save(faulty, page)
 
-    sent = [f"{each.method} {each.path}" for each in proxy.requests if not each.path.endswith(("/config", "/banks"))]
+    sent = [f"{each.method} {each.path}" for each in proxy.requests if not each.path.endswith("/directives")]
     distinct = [line for line, before in zip(sent, ["", *sent], strict=False) if line != before]
     assert len(distinct) == len(STEPS)
     assert all(re.match(form, line) for form, line in zip(STEPS.values(), distinct, strict=True))

@@ -1,3 +1,4 @@
+import uuid
 from dataclasses import replace
 
 import pytest
@@ -67,7 +68,7 @@ def test_bad_pages_create_nothing_not_even_the_bank(wiki, pages, cause):
 
 def test_replacing_keeps_the_ids_place_settings_sources_and_watermark(wiki):
     trigger = {"mode": "delta", "refresh_cron": "0 3 * * *", "tags_match": "any", "fact_types": ["world"]}
-    evidence = {"based_on": {"world": [{"id": "m1", "text": "A fact.", "type": "world"}]}}
+    evidence = {"based_on": {"world": [{"id": str(uuid.uuid4()), "text": "A fact.", "type": "world"}]}}
     page = wiki.add(folder="A/B", tags=["type:runbook", "ops"], trigger=trigger, max_tokens=777, evidence=evidence)
     before = wiki.model(page)
 
