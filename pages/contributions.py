@@ -7,7 +7,7 @@ from django.dispatch import receiver
 
 from dashboard import hooks, signals
 from dashboard.server.connection import Connection
-from pages import trees
+from pages import health, trees  # noqa: F401 - health registers its own hooks
 from pages.models import TreeCopy
 
 

@@ -48,7 +48,7 @@ class Documents(Resource):
         offset: int = 0,
     ) -> Listing[Document]:
         """Latest first. The query matches ids and, from 1.0, text."""
-        filters = {"q": query, "tags": [*tags], "tags_match": tags_match if tags else None}
+        filters: dict[str, Any] = {"q": query, "tags": [*tags], "tags_match": tags_match if tags else None}
         return self._listing(bank, bank_path(bank, "documents"), _document, limit=limit, offset=offset, **filters)
 
     def all(self, bank: str, **filters: Any) -> Iterator[Document]:
@@ -82,15 +82,17 @@ class Documents(Resource):
         context: str = "",
         tags: Sequence[str] = (),
         metadata: Mapping[str, str] | None = None,
+        name_as_id: bool = False,
     ) -> builtins.list[str]:
         """Has the server convert and retain (name, file) pairs in a bank that must exist. Returns operation ids."""
         self._client.banks.require(bank)
         about = given(context=context or None, tags=[*tags] or None, metadata=dict(metadata or {}) or None)
+        each = [about | given(document_id=name if name_as_id else None) for name, _ in files]
         reply = self._call(
             "POST",
             bank_path(bank, "files", "retain"),
             files=[("files", file) for file in files],
-            data={"request": json.dumps({"files_metadata": [about] * len(files)})},
+            data={"request": json.dumps({"files_metadata": each})},
             slow=True,
         )
         return [*map(str, reply.need("operation_ids", builtins.list))]

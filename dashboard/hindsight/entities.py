@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import builtins
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
 from .addresses import bank_path
 from .operations import require_uuid
 from .replies import Listing, Record
-from .resource import Resource
+from .resource import Resource, walk
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,9 @@ class Entities(Resource):
     def list(self, bank: str, *, limit: int = 50, offset: int = 0) -> Listing[Entity]:
         """Most mentioned first."""
         return self._listing(bank, bank_path(bank, "entities"), _entity, limit=limit, offset=offset)
+
+    def all(self, bank: str) -> Iterator[Entity]:
+        return walk(lambda offset: self.list(bank, limit=1000, offset=offset), lambda entity: entity.id)
 
     def get(self, bank: str, entity_id: str) -> Entity:
         return _entity(self._get(bank_path(bank, "entities", require_uuid(entity_id, "entity"))))

@@ -48,7 +48,7 @@ class Traces(Resource):
             raise errors.Unsupported(
                 "The server keeps no record of its model calls. Set HINDSIGHT_API_LLM_TRACE_ENABLED=true there."
             )
-        window = {"start_date": since and since.isoformat(), "end_date": until and until.isoformat()}
+        window: dict[str, Any] = {"start_date": since and since.isoformat(), "end_date": until and until.isoformat()}
         path = bank_path(bank, "llm-requests")
         return self._listing(bank, path, _trace, call_type="llm", limit=limit, offset=offset, **window)
 

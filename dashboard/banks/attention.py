@@ -1,0 +1,95 @@
+"""What needs attention in a bank. It is worked out during a visit and stored, so the home page only reads it."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.urls import reverse
+from django.utils import timezone
+
+from dashboard.banks import hooks, wording, work
+from dashboard.banks.models import BankState, Budget, Hold
+from dashboard.banks.spend import budgets, waste
+from dashboard.hindsight import bank_id_problem
+from dashboard.hooks import Attention
+from dashboard.server.connection import Connection
+
+Finding = dict[str, str]
+#: A new page is empty until its first build ends.
+BUILD_TIME = timedelta(minutes=10)
+LONG_STALE = timedelta(days=7)
+
+
+def review(connection: Connection, state: BankState) -> None:
+    findings = [*_operations(state), *_pages(connection, state), *_spend(state)]
+    if findings != state.findings:
+        state.change(findings=findings)
+
+
+def _finding(level: str, text: str, remedy: str, screen: str, query: str = "", page: str = "") -> Finding:
+    return {"level": level, "text": text, "remedy": remedy, "screen": screen, "query": query, "page": page}
+
+
+def _operations(state: BankState) -> Iterator[Finding]:
+    rows = work.troubled(state)
+    if failed := [row for row in rows if row.status == "failed"]:
+        text = f"{wording.count(len(failed), 'operation')} failed. {failed[0].cause}".strip()
+        yield _finding("bad", text, "Review and retry", "banks:operations", "status=failed")
+    if lossy := [row for row in rows if row.status == "completed"]:
+        text = f"{wording.count(len(lossy), 'operation')} ended as completed, but lost facts on the way."
+        yield _finding("bad", text, "Review", "banks:operations", "status=attention")
+    if stuck := [row for row in rows if row.status in work.ACTIVE]:
+        text = f"{wording.count(len(stuck), 'operation')} made no progress for over half an hour."
+        yield _finding("warn", text, "Review or cancel", "banks:operations", "status=attention")
+
+
+def _pages(connection: Connection, state: BankState) -> Iterator[Finding]:
+    pages = hooks.held_pages.collect(connection, state.bank)
+    now = timezone.now()
+    failed = [node for node, _ in pages if node.failed_at]
+    aged = [(node, empty, now - (node.updated_at or now)) for node, empty in pages if not node.failed_at]
+    empty = [node for node, empty, age in aged if empty and age > BUILD_TIME]
+    stale = [node for node, empty, age in aged if node.is_stale and not empty and age > LONG_STALE]
+    # Without a language model every page falls behind, and nothing here could mend that.
+    if stale and connection.client.abilities().llm is False:
+        stale = []
+    for level, nodes, what, remedy in [
+        ("bad", failed, "failed to refresh, and will not try again unasked", "Open and refresh"),
+        ("warn", empty, "came out empty", "See why"),
+        (
+            "warn",
+            stale,
+            f"fell behind the memories, with no refresh in over {LONG_STALE.days} days",
+            "Open and refresh",
+        ),
+    ]:
+        if nodes:
+            others = f" and {wording.count(len(nodes) - 1, 'other page')}" if nodes[1:] else ""
+            yield _finding(level, f"“{nodes[0].name}”{others} {what}.", remedy, "pages:page", page=nodes[0].id)
+
+
+def _spend(state: BankState) -> Iterator[Finding]:
+    held = set(Hold.objects.filter(state=state).values_list("model_id", flat=True))
+    for flag in waste.flags(state):
+        if flag.model_id not in held:
+            yield _finding(flag.level, flag.text, "Pause or slow it", "banks:spend")
+    if text := waste.unusual(state):
+        yield _finding("warn", text, "See where it went", "banks:spend")
+    if budget := Budget.objects.filter(state=state).exclude(reached_on=None).first():
+        text = (
+            f"The daily budget of {budgets.describe(budget)} is spent: automatic refreshes are paused until 00:00 UTC."
+        )
+        yield _finding("warn", text, "Change the budget", "banks:spend")
+
+
+def stored(connection: Connection) -> Iterator[Attention]:
+    states = BankState.objects.filter(server=connection.key, gone=False).exclude(findings=[], error="")
+    for bank, findings, error in states.values_list("bank", "findings", "error"):
+        if bank_id_problem(bank, new=False):
+            continue
+        if error:
+            url = reverse("banks:operations", args=[bank])
+            yield Attention("warn", f"Its operations and spend could not be read. {error}", bank, url, "Try again")
+        for found in findings:
+            url = reverse(found["screen"], args=[bank, found["page"]] if found["page"] else [bank])
+            url += found["query"] and f"?{found['query']}"
+            yield Attention(found["level"], found["text"], bank, url, found["remedy"])

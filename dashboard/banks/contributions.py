@@ -1,0 +1,16 @@
+"""What the banks add to other screens, and how they learn of other apps' writes."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from dashboard import hooks, signals
+from dashboard.banks import attention, roster
+from dashboard.server.connection import Connection
+
+hooks.attention.register(attention.stored)
+
+
+@receiver(signals.bank_changed)
+def _bank_changed(connection: Connection, bank: str, **_: Any) -> None:
+    roster.changed(connection, bank)

@@ -1,0 +1,93 @@
+"""The rows of the home page, from our own database."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import F
+from django.utils import timezone
+
+from dashboard import hooks
+from dashboard.banks.models import BankState
+from dashboard.hindsight import bank_id_problem
+from dashboard.server.connection import Connection
+
+SORTS = {"recent": "Latest write", "name": "Name", "memories": "Most memories", "pages": "Most pages"}
+ACTIVITY_DAYS = 14
+SPARK_HEIGHT = 18
+
+
+@dataclass(frozen=True)
+class Row:
+    bank: str
+    name: str  # Empty where it only repeats the id.
+    memories: int
+    last_write_at: datetime | None
+    unreachable: str | None
+    pages: int | None
+    repos: Sequence[Any]
+    level: str  # Of the worst thing that needs attention, if any does.
+    recent: int
+    spark: str  # An SVG path with a bar for each day.
+
+
+def attention(connection: Connection) -> list[hooks.Attention]:
+    return sorted(hooks.attention.collect(connection), key=lambda item: item.level != "bad")
+
+
+def matching(connection: Connection, query: str, sort: str, pages: dict[str, int], repos: dict[str, Any]) -> list[str]:
+    """The ids of the banks whose id, name or repo holds every word, in order."""
+    states = BankState.objects.filter(server=connection.key, gone=False)
+    order = F("fact_count") if sort == "memories" else F("last_write_at")
+    rows = states.order_by(order.desc(nulls_last=True), F("created_at").desc(nulls_first=True), "bank")
+    words = query.casefold().split()
+
+    def matches(bank: str, name: str) -> bool:
+        known_as = " ".join([bank, name, *(repo.name for repo in repos.get(bank, ()))]).casefold()
+        return all(word in known_as for word in words)
+
+    banks = [bank for bank, name in rows.values_list("bank", "name") if not words or matches(bank, name)]
+    if sort == "name":
+        banks.sort(key=str.casefold)
+    elif sort == "pages":
+        banks.sort(key=lambda bank: -pages.get(bank, 0))
+    return banks
+
+
+def rows(
+    connection: Connection,
+    banks: Sequence[str],
+    pages: dict[str, int],
+    repos: dict[str, Any],
+    items: list[hooks.Attention],
+) -> list[Row]:
+    states = {s.bank: s for s in BankState.objects.filter(server=connection.key, bank__in=banks).defer("findings")}
+    levels = {item.bank: item.level for item in reversed(items)}
+    today = timezone.now().date()
+    days = [(today - timedelta(days=back)).isoformat() for back in reversed(range(ACTIVITY_DAYS))]
+    found = []
+    for bank in banks:
+        state = states[bank]
+        counts = [state.activity.get(day, 0) for day in days]
+        found.append(
+            Row(
+                bank=bank,
+                name="" if state.name == bank else state.name,
+                memories=state.fact_count,
+                last_write_at=state.last_write_at,
+                unreachable=bank_id_problem(bank, new=False),
+                pages=pages.get(bank),
+                repos=repos.get(bank, ()),
+                level=levels.get(bank, ""),
+                recent=sum(counts),
+                spark=_spark(counts) if any(counts) else "",
+            )
+        )
+    return found
+
+
+def _spark(counts: list[int]) -> str:
+    most = max(counts)
+    heights = [3 + round(count / most * (SPARK_HEIGHT - 3)) if count else 1 for count in counts]
+    return "".join(f"M{5 * day + 2} {SPARK_HEIGHT}v-{height}" for day, height in enumerate(heights))

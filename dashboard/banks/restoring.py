@@ -1,0 +1,76 @@
+"""Restoring a backup: the request hands the archive to the server, and a job sees the import through."""
+
+import contextlib
+import uuid
+from typing import IO, Any
+
+from django.urls import reverse
+
+from dashboard import signals
+from dashboard.banks import roster, wording
+from dashboard.hindsight import bank_id_problem, errors
+from dashboard.hindsight.backups import read_manifest
+from dashboard.jobs import queue
+from dashboard.jobs.models import Job
+from dashboard.jobs.running import Run
+from dashboard.problems import Problem
+from dashboard.server.connection import Connection
+
+MAX_BYTES = 500 * 2**20
+WAIT_SECONDS = 6 * 3600
+
+
+def begin(connection: Connection, archive: IO[bytes], size: int, bank: str, *, merge: bool) -> Job:
+    if size > MAX_BYTES:
+        raise Problem(f"That file has {size >> 20} MB, and at most {MAX_BYTES >> 20} MB can be restored here.")
+    client, manifest = connection.client, read_manifest(archive)
+    bank = bank or manifest.bank
+    exists = client.banks.exists(bank)
+    if exists and not merge:
+        raise Problem(f"The bank “{bank}” exists. Give another id, or choose to add what it lacks.")
+    if not exists and (problem := bank_id_problem(bank)):
+        raise Problem(problem)
+    client.archive.require(pages=False)
+    via = bank
+    if manifest.whole_bank and not exists and client.abilities().whole_bank_transfer:
+        # The server restores only into a bank that does not exist, yet keeps the operation in one that does.
+        via = f"restoring-{uuid.uuid4().hex[:8]}"
+        client.banks.create(via, f"Restoring {bank}")
+        try:
+            operation_id = client.backups.restore(archive, bank, via=via)
+        except errors.HindsightError:
+            with contextlib.suppress(errors.HindsightError):
+                client.banks.delete(via)
+            raise
+    else:
+        operation_id = client.backups.merge(archive, bank)
+    args = {"via": via, "operation": operation_id, "documents": manifest.documents, "pages": manifest.pages}
+    next_url = reverse("pages:bank", args=[bank])
+    return queue.submit("banks.restore", connection, args, bank=bank, title=f"Restore “{bank}”", next_url=next_url)
+
+
+def finish(run: Run) -> dict[str, Any]:
+    """Safe to repeat: it only waits, tidies up and checks."""
+    client, bank, via = run.connection.client, run.job.bank, run.args["via"]
+    if "status" not in run.job.result:
+        operation = client.operations.wait(
+            via, run.args["operation"], timeout=WAIT_SECONDS, on_poll=lambda _: run.step("The server is importing")
+        )
+        run.save(status=operation.status, cause=wording.cause(operation.error))
+    if via != bank:
+        roster.delete(run.connection, via)
+    signals.bank_changed.send(None, connection=run.connection, bank=bank)
+    if run.job.result["status"] != "completed":
+        raise Problem(f"The import ended as {run.job.result['status']}. {run.job.result['cause']}".strip())
+    # The server reports success for pages that it skipped.
+    found = {
+        "documents": client.documents.list(bank, limit=1).total,
+        "pages": sum(node.kind == "page" for node in client.knowledge.tree(bank)),
+    }
+    for kind, count in found.items():
+        if count < run.args[kind]:
+            raise Problem(
+                f"The backup holds {run.args[kind]:,} {kind}, but the bank has only {count:,}. The server skips a page "
+                "whose name is taken, or whose id is still in use in another bank."
+            )
+    return found

@@ -1,0 +1,25 @@
+from typing import Any
+
+from dashboard import signals
+from dashboard.banks import bulk, collection, restoring
+from dashboard.jobs import registry
+from dashboard.jobs.running import Run
+from dashboard.problems import Problem
+
+registry.every(collection.ROUND_SECONDS)(collection.run)
+registry.every(6 * 3600)(collection.tidy)
+registry.kind("banks.restore", repeatable=True)(restoring.finish)
+
+
+@registry.kind("banks.bulk")
+def act_on_all(run: Run) -> dict[str, Any]:
+    """A retry can cost money, so this is never repeated by itself."""
+    client, bank = run.connection.client, run.job.bank
+    ids = [operation.id for operation in client.operations.all(bank, status=run.args["status"], exclude_parents=True)]
+    try:
+        report, whole = bulk.apply(client, bank, run.args["action"], ids, lambda n: run.step("Working", n, len(ids)))
+    finally:
+        signals.bank_changed.send(None, connection=run.connection, bank=bank)
+    if not whole:
+        raise Problem(report)
+    return {"report": report}

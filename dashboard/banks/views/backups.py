@@ -1,0 +1,53 @@
+import re
+import tempfile
+
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+
+from dashboard import roles
+from dashboard.banks import restoring, wording
+from dashboard.banks.forms import RestoreForm
+from dashboard.banks.views.screens import errors_on, posted, show
+from dashboard.server import connection
+
+
+@require_POST
+def start(request: HttpRequest, bank: str) -> HttpResponse:
+    url = reverse("banks:backup", args=[bank, connection.current().client.backups.start(bank)])
+    return redirect(url + ("?then=delete" if "before_deleting" in request.POST else ""))
+
+
+@roles.editor
+@require_safe
+def progress(request: HttpRequest, bank: str, operation_id: str) -> HttpResponse:
+    operation = connection.current().client.operations.get(bank, operation_id)
+    return show(request, "backup", bank, "settings", operation=operation, cause=wording.cause(operation.error))
+
+
+@roles.editor
+@require_safe
+def download(request: HttpRequest, bank: str, operation_id: str) -> FileResponse:
+    archive = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
+    try:
+        connection.current().client.backups.download(bank, operation_id, archive)
+    except BaseException:
+        archive.close()
+        raise
+    archive.seek(0)
+    name = re.sub(r"[^\w-]+", "-", bank).strip("-") or "bank"
+    return FileResponse(archive, as_attachment=True, filename=f"{name}-{timezone.now():%Y-%m-%d}.zip")
+
+
+@roles.editor
+def restore(request: HttpRequest) -> HttpResponse:
+    form = RestoreForm(posted(request), request.FILES or None, initial={"bank": request.GET.get("bank")})
+    if form.is_valid():
+        with errors_on(form):
+            archive, bank, merge = (form.cleaned_data[name] for name in ("archive", "bank", "merge"))
+            return redirect(restoring.begin(connection.current(), archive, archive.size, bank, merge=merge))
+    note = f"A ZIP file of up to {restoring.MAX_BYTES >> 20} MB, from a bank's settings or from Hindsight's own export."
+    back = reverse("banks:home")
+    return show(request, "form", "", "", form=form, title="Restore a backup", action="Restore", note=note, back=back)

@@ -1,0 +1,60 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from dashboard import hooks, roles
+from dashboard.banks import overview, roster
+from dashboard.banks.forms import NewBankForm
+from dashboard.banks.models import BankState
+from dashboard.banks.views import paging
+from dashboard.banks.views.screens import errors_on, posted, show
+from dashboard.problems import Problem
+from dashboard.server import connection
+
+ATTENTION_SHOWN = 6
+
+
+@require_safe
+def banks(request: HttpRequest) -> HttpResponse:
+    server = connection.current()
+    listed = roster.current(server)
+    query, sort = request.GET.get("q", "")[:200], request.GET.get("sort", "recent")
+    pages, repos, items = dict(hooks.page_counts.collect(server)), {}, overview.attention(server)
+    page = paging.sliced(request, overview.matching(server, query, sort, pages, repos))
+    context: dict[str, Any] = {
+        "roster": listed,
+        "page": page,
+        "rows": overview.rows(server, page.items, pages, repos, items),
+        "query": query,
+        "sort": sort,
+        "sorts": overview.SORTS,
+        "items": items[:ATTENTION_SHOWN],
+        "item_count": len(items),
+        "unvisited": BankState.objects.filter(server=server.key, gone=False, visited_at=None).count(),
+    }
+    return render(request, "banks/home.html", context)
+
+
+@require_safe
+def attention(request: HttpRequest) -> HttpResponse:
+    page = paging.sliced(request, overview.attention(connection.current()))
+    return render(request, "banks/attention.html", {"page": page})
+
+
+@roles.editor
+def create(request: HttpRequest) -> HttpResponse:
+    form = NewBankForm(posted(request))
+    if form.is_valid():
+        with errors_on(form):
+            server, bank = connection.current(), form.cleaned_data["id"]
+            if server.client.banks.exists(bank):
+                raise Problem(f"The bank “{bank}” exists already.")
+            server.client.banks.create(bank, form.cleaned_data["name"])
+            roster.changed(server, bank)
+            messages.success(request, f"Created the bank “{bank}”.")
+            return redirect("pages:bank", bank)
+    return show(request, "form", "", "", form=form, title="New bank", action="Create bank", back=reverse("banks:home"))

@@ -1,0 +1,88 @@
+from functools import partial
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from dashboard import roles, signals
+from dashboard.banks import citations, roster
+from dashboard.banks.forms import MemoryFilter, MemoryForm
+from dashboard.banks.views import paging
+from dashboard.banks.views.screens import errors_on, posted, show
+from dashboard.hindsight import errors
+from dashboard.hindsight.types import Memory
+from dashboard.problems import Problem
+from dashboard.server import connection
+
+
+@require_safe
+def listing(request: HttpRequest, bank: str) -> HttpResponse:
+    client, form, page = connection.current().client, MemoryFilter(request.GET), None
+    if form.is_valid():
+        try:
+            page = paging.fetched(request, partial(client.memories.list, bank, **form.filters()))
+        except errors.Unsupported as error:
+            form.add_error(None, str(error))
+    return show(request, "memories", bank, "memories", form=form, page=page, filtered=form.has_changed())
+
+
+@require_safe
+def detail(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
+    client = connection.current().client
+    memory = client.memories.get(bank, memory_id)
+    history = client.memories.history(bank, memory_id) if memory.type == "observation" else []
+    return show(request, "memory", bank, "memories", memory=memory, history=history)
+
+
+@require_safe
+def uses(request: HttpRequest, bank: str) -> HttpResponse:
+    """What rests on ?memory= or on the facts of ?document=. It takes a while, so their screens load it afterwards."""
+    server = connection.current()
+    if document_id := request.GET.get("document"):
+        memory_ids = {memory.id for memory in server.client.memories.all(bank, document_id=document_id)}
+    else:
+        memory_ids = {request.GET.get("memory", "")}
+    found = citations.uses(server.client, roster.state(server, bank), memory_ids)
+    return show(request, "uses", bank, "memories", uses=found, limit=citations.MAX_OBSERVATIONS)
+
+
+@roles.editor
+def edit(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
+    client, back = connection.current().client, reverse("banks:memory", args=[bank, memory_id])
+    form = MemoryForm(posted(request))
+    if not form.is_bound:
+        form = MemoryForm.opened_on(_editable(client.memories.get(bank, memory_id)))
+    elif form.is_valid():
+        with errors_on(form):
+            if changes := form.changes(_editable(client.memories.get(bank, memory_id))):
+                client.memories.edit(bank, memory_id, **changes)
+                _changed(bank)
+            messages.success(request, "The fact is corrected." if changes else "Nothing was changed.")
+            return redirect(back)
+    return show(request, "form", bank, "memories", form=form, title="Correct a fact", action="Save", back=back)
+
+
+def _editable(memory: Memory) -> dict[str, str]:
+    if memory.type == "observation":
+        raise Problem("An observation is drawn from facts and cannot be edited. Correct one of its sources.")
+    return {"text": memory.text, "context": memory.context}
+
+
+@require_POST
+def validity(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
+    memories = connection.current().client.memories
+    if "reinstate" in request.POST:
+        memories.reinstate(bank, memory_id)
+        messages.success(request, "Agents can recall this fact again.")
+    else:
+        memories.invalidate(bank, memory_id, request.POST.get("reason", "").replace("\0", "").strip())
+        messages.success(request, "Agents no longer recall this fact.")
+    _changed(bank)
+    return redirect("banks:memory", bank, memory_id)
+
+
+def _changed(bank: str) -> None:
+    # The pages that cite the fact are now stale.
+    signals.bank_changed.send(None, connection=connection.current(), bank=bank)

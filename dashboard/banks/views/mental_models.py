@@ -1,0 +1,121 @@
+"""Mental models that are not pages. The address of one that is leads to its page."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from dashboard import markdown, roles
+from dashboard.banks import hooks, roster
+from dashboard.banks.forms import ModelForm
+from dashboard.banks.spend import holds
+from dashboard.banks.views import paging
+from dashboard.banks.views.screens import errors_on, posted, show
+from dashboard.hindsight import errors
+from dashboard.hindsight.types import Model
+from dashboard.problems import Problem
+from dashboard.server import connection
+
+
+@require_safe
+def listing(request: HttpRequest, bank: str) -> HttpResponse:
+    client = connection.current().client
+    page = paging.sliced(request, client.models.list(bank, content=True, pages=False))
+    return show(request, "models", bank, "models", page=page, no_llm=client.abilities().llm is False)
+
+
+@require_safe
+def detail(request: HttpRequest, bank: str, model_id: str) -> HttpResponse:
+    if page_id := _page_id(bank, model_id):
+        return redirect("pages:page", bank, page_id)
+    client = connection.current().client
+    model = client.models.get(bank, model_id)
+    return show(
+        request,
+        "model",
+        bank,
+        "models",
+        model=model,
+        html=markdown.render(model.body, title=model.name).html,
+        timing=holds.describe(holds.timing(model.trigger)),
+        history=client.models.history(bank, model_id),
+        no_llm=client.abilities().llm is False,
+    )
+
+
+def _page_id(bank: str, model_id: str) -> str | None:
+    return next(
+        (node.id for node in hooks.nodes.collect(connection.current(), bank) if node.model_id == model_id), None
+    )
+
+
+def _standalone(bank: str, model_id: str) -> Model:
+    if _page_id(bank, model_id):
+        raise Problem("This model is a page. Change it from the Pages tab.")
+    return connection.current().client.models.get(bank, model_id)
+
+
+@roles.editor
+def add(request: HttpRequest, bank: str) -> HttpResponse:
+    server, form = connection.current(), ModelForm(posted(request))
+    if form.is_valid():
+        with errors_on(form):
+            fields = {name: value for name, value in form.cleaned_data.items() if name != "version"}
+            model_id = server.client.models.create(bank, **_for_server(fields))
+            roster.changed(server, bank)
+            messages.success(request, "Created. The server is writing its first answer.")
+            return redirect("banks:model", bank, model_id)
+    note, back = "Writing and refreshing it costs tokens.", reverse("banks:models", args=[bank])
+    return show(request, "form", bank, "models", form=form, title="New model", action="Create", note=note, back=back)
+
+
+@roles.editor
+def edit(request: HttpRequest, bank: str, model_id: str) -> HttpResponse:
+    form, back = ModelForm(posted(request)), reverse("banks:model", args=[bank, model_id])
+    if not form.is_bound:
+        form = ModelForm.opened_on(_editable(_standalone(bank, model_id)))
+    elif form.is_valid():
+        with errors_on(form):
+            changes = form.changes(_editable(_standalone(bank, model_id)))
+            connection.current().client.models.update(bank, model_id, **_for_server(changes))
+            messages.success(request, "Saved." if changes else "Nothing was changed.")
+            return redirect(back)
+    return show(request, "form", bank, "models", form=form, title="Edit model", action="Save", back=back)
+
+
+def _editable(model: Model) -> dict[str, Any]:
+    fields = {name: getattr(model, name) for name in ("name", "question", "tags", "max_tokens")}
+    return fields | {"automatic": bool(model.trigger.get("refresh_after_consolidation"))}
+
+
+def _for_server(fields: dict[str, Any]) -> dict[str, Any]:
+    trigger = {"trigger": {"refresh_after_consolidation": fields["automatic"]}} if "automatic" in fields else {}
+    return {name: value for name, value in fields.items() if name != "automatic"} | trigger
+
+
+@require_POST
+def refresh(request: HttpRequest, bank: str, model_id: str) -> HttpResponse:
+    server = connection.current()
+    server.client.models.refresh(bank, model_id)
+    roster.changed(server, bank)
+    messages.success(request, "Queued a refresh.")
+    return redirect("banks:operations", bank)
+
+
+@roles.editor
+def delete(request: HttpRequest, bank: str, model_id: str) -> HttpResponse:
+    try:
+        model = _standalone(bank, model_id)
+    except errors.NotFound:
+        messages.warning(request, "That model had been deleted already.")
+        return redirect("banks:models", bank)
+    if request.method != "POST":
+        note = f"“{model.name}” and its history are deleted for good. The memories stay."
+        back = reverse("banks:model", args=[bank, model_id])
+        return show(request, "confirm", bank, "models", title="Delete this model?", note=note, back=back)
+    connection.current().client.models.delete(bank, model_id)
+    messages.success(request, f"Deleted “{model.name}”.")
+    return redirect("banks:models", bank)

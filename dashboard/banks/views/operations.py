@@ -1,0 +1,111 @@
+import hashlib
+import json
+from functools import partial
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from dashboard import signals
+from dashboard.banks import attention, bulk, collection, folding, roster, wording, work
+from dashboard.banks.models import Work
+from dashboard.banks.spend import topics
+from dashboard.banks.views import paging
+from dashboard.banks.views.screens import show
+from dashboard.hindsight.types import Operation
+from dashboard.jobs import queue
+from dashboard.server import connection
+
+FILTERS = {
+    "": "All",
+    "attention": "Needs attention",
+    "failed": "Failed",
+    "processing": "Running",
+    "pending": "Waiting",
+    "completed": "Completed",
+    "cancelled": "Cancelled",
+}
+#: What can be done to everything that a filter shows.
+FOR_ALL = {"failed": "retry", "pending": "cancel", "processing": "cancel"}
+
+
+def _status(given: str | None) -> str:
+    return given if given in FILTERS else ""
+
+
+@require_safe
+def listing(request: HttpRequest, bank: str) -> HttpResponse:
+    server, status = connection.current(), _status(request.GET.get("status"))
+    state = roster.state(server, bank)
+    page: paging.Page[Work] | paging.Page[Operation]
+    if status == "attention":
+        work.collect(server.client, state)
+        page = troubled = paging.sliced(request, work.troubled(state))
+        notes, operations = list(troubled.items), []
+    else:
+        fetch = partial(server.client.operations.list, bank, status=status, exclude_parents=True)
+        page = listed = paging.fetched(request, fetch)
+        operations = list(listed.items)
+        by_id = work.complete(server.client, state, operations)
+        notes = [by_id[operation.id] for operation in operations]
+    names = topics.names_of(server.client, state, {note.model_id for note in notes} - {""})
+    rows = folding.fold(bank, notes, operations, names)
+    version = hashlib.sha256(repr((rows, page.total)).encode()).hexdigest()[:12]
+    if request.headers.get("HX-Request") and request.GET.get("version") == version:
+        return HttpResponse(status=204)
+    context = {"page": page, "rows": rows, "status": status, "filters": FILTERS, "for_all": FOR_ALL.get(status)}
+    return show(
+        request, "operations", bank, "operations", version=version, selectable=any(row.ids for row in rows), **context
+    )
+
+
+@require_safe
+def detail(request: HttpRequest, bank: str, operation_id: str) -> HttpResponse:
+    server = connection.current()
+    state, operation = roster.state(server, bank), server.client.operations.get(bank, operation_id)
+    note = work.unsaved(state, operation)
+    names = topics.names_of(server.client, state, {note.model_id} - {""})
+    return show(
+        request,
+        "operation",
+        bank,
+        "operations",
+        operation=operation,
+        row=folding.fold(bank, [note], [operation], names)[0],
+        children=[(child, wording.verdict(work.unsaved(state, child))) for child in operation.children],
+        result=json.dumps(operation.result, indent=2, ensure_ascii=False) if operation.result else "",
+    )
+
+
+@require_POST
+def act(request: HttpRequest, bank: str) -> HttpResponse:
+    """A row's button sends its action with the ids; the buttons for a selection send `action` beside `ids`."""
+    server, status = connection.current(), _status(request.POST.get("status"))
+    state = roster.state(server, bank)
+    back = reverse("banks:operations", args=[bank]) + (f"?status={status}" if status else "")
+    if "all" in request.POST and status in FOR_ALL:
+        title = f"{FOR_ALL[status].capitalize()} all {FILTERS[status].lower()} operations"
+        args = {"status": status, "action": FOR_ALL[status]}
+        return redirect(queue.submit("banks.bulk", server, args, bank=bank, title=title, lock=bank, next_url=back))
+
+    single = next((action for action in bulk.DONE if action in request.POST), None)
+    action = single or request.POST.get("action")
+    ids = [each for joined in request.POST.getlist(single or "ids") for each in joined.split(",") if each.isprintable()]
+    if not ids:
+        messages.warning(request, "Select some operations first.")
+    elif action in bulk.DONE:
+        report, whole = bulk.apply(server.client, bank, action, ids)
+        messages.add_message(request, messages.SUCCESS if whole else messages.WARNING, report)
+        signals.bank_changed.send(None, connection=server, bank=bank)
+        collection.catch_up(server, state)
+    elif action == "dismiss":
+        count = (
+            Work.objects.filter(state=state, operation_id__in=ids)
+            .exclude(status__in=work.ACTIVE)
+            .update(dismissed=True)
+        )
+        attention.review(server, state)
+        messages.success(request, f"{wording.count(count, 'operation')} will no longer ask for attention.")
+    return redirect(back)

@@ -1,0 +1,48 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from dashboard import roles, signals
+from dashboard.banks import configuration, roster, wording
+from dashboard.banks.configuration import SettingsForm
+from dashboard.banks.models import Roster
+from dashboard.banks.views.screens import errors_on, show
+from dashboard.server import connection
+
+
+def edit(request: HttpRequest, bank: str) -> HttpResponse:
+    server, form = connection.current(), None
+    if request.method == "POST":
+        known = Roster.objects.filter(server=server.key).values_list("defaults", flat=True).first() or {}
+        form = SettingsForm(SettingsForm.unpack(request.POST.get("opened_on", "")), known, request.POST)
+        if form.is_valid():
+            with errors_on(form):
+                if changes := form.changes(server.client.banks.config(bank)):
+                    server.client.banks.update_config(bank, changes)
+                    signals.bank_changed.send(None, connection=server, bank=bank)
+                saved = f"Saved {wording.count(len(changes), 'setting')}."
+                messages.success(request, saved if changes else "Nothing was changed.")
+                return redirect("banks:settings", bank)
+        return show(request, "settings", bank, "settings", form=form)
+    abilities = server.client.abilities()
+    if abilities.bank_config:
+        config = server.client.banks.config(bank)
+        form = SettingsForm(config, configuration.defaults(server, bank, config))
+    else:
+        server.client.banks.require(bank)
+    return show(request, "settings", bank, "settings", form=form, abilities=abilities)
+
+
+@roles.editor
+def delete(request: HttpRequest, bank: str) -> HttpResponse:
+    server, mistyped = connection.current(), False
+    if request.method == "POST":
+        if request.POST.get("confirm", "").strip() == bank.strip():
+            roster.delete(server, bank)
+            messages.success(request, f"Deleted the bank “{bank}”.")
+            return redirect("banks:home")
+        mistyped = True
+    stats, abilities = server.client.banks.stats(bank, fresh=True), server.client.abilities()
+    response = show(request, "delete", bank, "settings", stats=stats, abilities=abilities, mistyped=mistyped)
+    response.status_code = 400 if mistyped else 200
+    return response

@@ -1,0 +1,108 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from dashboard import signals
+from dashboard.banks import attention, collection, hooks, roster
+from dashboard.banks.forms import BudgetForm
+from dashboard.banks.models import BankState, Budget, Hold
+from dashboard.banks.spend import budgets, holds, topics, waste
+from dashboard.banks.spend.report import PERIODS, Report
+from dashboard.banks.views import paging
+from dashboard.banks.views.screens import posted, show
+from dashboard.hindsight import errors
+from dashboard.problems import Problem
+from dashboard.server import connection
+from dashboard.server.connection import Connection
+
+
+def _overview(request: HttpRequest, server: Connection, state: BankState | None) -> dict[str, Any]:
+    days = next((days for days in PERIODS if str(days) == request.GET.get("days")), 30)
+    context = {"report": Report(server, state, days, request.GET.get("unit") == "usd"), "periods": PERIODS}
+    try:
+        return context | {"abilities": server.client.within(collection.SCREEN_SECONDS).abilities()}
+    except errors.HindsightError as error:
+        return context | {"failure": str(error)}
+
+
+@require_safe
+def everywhere(request: HttpRequest) -> HttpResponse:
+    server = connection.current()
+    failure = roster.current(server).error
+    context: dict[str, Any] = {"failure": failure} | _overview(request, server, None)
+    unvisited = BankState.objects.filter(server=server.key, gone=False, visited_at=None).count()
+    page = paging.sliced(request, context["report"].by_bank())
+    return render(request, "banks/all_spend.html", {**context, "page": page, "unvisited": unvisited})
+
+
+def of_bank(request: HttpRequest, bank: str) -> HttpResponse:
+    server = connection.current()
+    state = roster.state(server, bank)
+    budget = Budget.objects.filter(state=state)
+    form = BudgetForm(posted(request), initial=dict(budget.values("usd", "tokens").first() or {}))
+    if form.is_valid():
+        if any(form.cleaned_data.values()):
+            Budget.objects.update_or_create(state=state, defaults=form.cleaned_data)
+            messages.success(request, "The daily budget is set.")
+        else:
+            budget.delete()
+            messages.success(request, "This bank has no daily budget.")
+        state.change(busy=True)
+        return redirect("banks:spend", bank)
+
+    failure = collection.catch_up(server, state)
+    names, triggers = topics.names(state), None
+    if not failure:
+        try:
+            models = server.client.models.list(bank, content=True, pages=False)
+            live = [(m.id, m) for m in models] + [(n.model_id, n) for n in hooks.nodes.collect(server, bank)]
+            triggers = {model_id: each.trigger for model_id, each in live if model_id}
+            names |= {model_id: each.name for model_id, each in live if model_id}
+        except errors.HindsightError as error:
+            failure = str(error)
+    context: dict[str, Any] = {"failure": failure} | _overview(request, server, state)
+    rows = context["report"].pages(triggers, names)
+    return show(
+        request,
+        "spend",
+        bank,
+        "spend",
+        form=form,
+        page=paging.sliced(request, rows),
+        flagged=[row for row in rows if row.flag],
+        unusual=waste.unusual(state),
+        budget=budget.first(),
+        spent_today=budgets.spent_today(state),
+        **context,
+    )
+
+
+@require_POST
+def hold(request: HttpRequest, bank: str) -> HttpResponse:
+    server = connection.current()
+    client, state = server.client, roster.state(server, bank)
+    action, model_id = request.POST.get("action"), request.POST.get("model", "").replace("\0", "")
+    if action == "undo":
+        if holds.lift(client, state, model_id):
+            messages.success(request, "It refreshes as it did before.")
+        else:
+            messages.warning(request, "Nothing to undo: the page is gone, or its schedule was changed again since.")
+    elif action == "pause":
+        model = client.models.get(bank, model_id)
+        holds.impose(client, state, model, Hold.Reason.PAUSED)
+        holds.cancel_refreshes(client, bank, {model_id})
+        messages.success(request, f"“{model.name}” is paused. It refreshes only when someone asks.")
+    elif action == "slow":
+        model = client.models.get(bank, model_id)
+        holds.impose(client, state, model, Hold.Reason.SLOWED)
+        messages.success(request, f"“{model.name}” now refreshes once a day at most, at 03:00 UTC.")
+    else:
+        raise Problem("The form names no action. Reload it and try again.")
+    # A spent budget pauses again whatever was just let go.
+    Budget.objects.filter(state=state).update(enforced_at_tokens=None)
+    attention.review(server, state)
+    signals.bank_changed.send(None, connection=server, bank=bank)
+    return redirect("banks:spend", bank)

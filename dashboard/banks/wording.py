@@ -1,0 +1,112 @@
+"""Operations in plain words."""
+
+import re
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from django.utils.text import Truncator
+
+from dashboard.banks.models import Work
+
+REFRESH = "refresh_mental_model"
+STORING = ("retain", "batch_retain", "import_documents", "import_bank")
+UNCHANGED = ("content_unchanged", "content_preserved_no_new_facts")
+STUCK_AFTER = timedelta(minutes=30)
+
+KINDS = {
+    "retain": "Store memories",
+    "batch_retain": "Store memories",
+    "file_convert_retain": "Convert a file",
+    "consolidation": "Draw observations",
+    REFRESH: "Refresh",
+    "import_documents": "Import documents and pages",
+    "import_bank": "Restore a bank",
+    "export_documents": "Back up documents and pages",
+    "export_bank": "Back up the bank",
+    "clone_bank": "Copy the bank",
+    "graph_maintenance": "Tidy the links between memories",
+    "vector_index_maintenance": "Tidy the search index",
+    "webhook_delivery": "Call a webhook",
+}
+_CAUSES = [
+    (
+        r"AuthenticationError|code: 401|invalid.{0,10}api.key",
+        "The language model's provider rejected the server's key.",
+    ),
+    (
+        r"insufficient_quota|credit balance|code: 402",
+        "The account with the language model's provider is out of credit.",
+    ),
+    (r"RateLimitError|code: 429", "The language model's provider is limiting the rate of calls."),
+    (r"context.length|context window", "The text is too long for the language model."),
+    (r"NoAnswerError", "The language model gave no usable answer."),
+    (r"APIConnectionError", "The server could not reach its language model."),
+    (r"TimeoutError|timed out", "It took too long and was given up."),
+    (r"Failed to parse file", "The server could not read the file."),
+]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    level: str  # One of LEVELS.
+    word: str
+    detail: str = ""
+
+
+LEVELS = ("bad", "warn", "busy", "off", "ok")  # From worst to best.
+
+
+def kind(name: str) -> str:
+    return KINDS.get(name) or name.replace("_", " ").capitalize()
+
+
+def count(number: int, noun: str, endings: str = "s") -> str:
+    return f"{number:,} {noun}{pluralize(number, endings)}"
+
+
+def cause(error: str) -> str:
+    """One sentence for an error that may be pages of traceback."""
+    summary = error.partition("\nTraceback")[0].strip()[:2000]
+    for sign, sentence in _CAUSES:
+        if re.search(sign, summary, re.IGNORECASE):
+            return sentence
+    return Truncator(summary.partition("\n")[0]).chars(200)
+
+
+def is_stuck(row: Work) -> bool:
+    if row.status not in ("pending", "processing"):
+        return False
+    return timezone.now() - max(row.updated_at, row.next_retry_at or row.updated_at) > STUCK_AFTER
+
+
+def verdict(row: Work) -> Verdict:
+    if is_stuck(row):
+        what = "No worker has taken it up" if row.status == "pending" else "It has made no progress"
+        return Verdict("warn", "Stuck", f"{what} for over half an hour. Check that the server's worker is running.")
+    if row.status == "failed":
+        tries = f" Tried {row.retries + 1} times." if row.retries else ""
+        return Verdict("bad", "Failed", (row.cause or "The server gave no reason.") + tries)
+    if row.status == "pending" and row.retries:
+        return Verdict("warn", "Will retry", f"Failed {count(row.retries, 'time')} so far. {row.cause}".strip())
+    if row.status == "completed":
+        return _completed(row)
+    if row.status in ("pending", "processing"):
+        return Verdict("busy", "Waiting" if row.status == "pending" else "Running")
+    return Verdict("off", row.status.capitalize())
+
+
+def _completed(row: Work) -> Verdict:
+    if row.extraction_errors:
+        word = "Partly stored" if row.stored else "Stored nothing"
+        lost = count(row.extraction_errors, "piece")
+        return Verdict("bad", word, f"No facts could be drawn from {lost} of the text. Reprocess the document.")
+    if row.stored == 0:
+        return Verdict("warn", "Stored nothing", "It held no facts, or none that the bank did not have.")
+    if row.outcome in UNCHANGED:
+        why = "The text came out the same." if row.outcome == UNCHANGED[0] else "There were no new memories to read."
+        return Verdict("off", "Changed nothing", why)
+    if row.stored and "retain" in row.kind:
+        return Verdict("ok", "Done", f"Stored {count(row.stored, 'fact')}.")
+    return Verdict("ok", "Done", "Wrote new text." if row.outcome == "content_written" else "")
