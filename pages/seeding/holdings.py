@@ -32,11 +32,12 @@ def read(client: Client, bank: str) -> Holdings:
     else:
         stored = client.banks.export_template(bank).get("bank") or {}
         overrides = effective = {key: value for key, value in stored.items() if value is not None}
-    tree = client.knowledge.tree(bank)
+    # In this order, the model of a page whose import lands between the two reads is not taken for an orphan.
+    listed, tree = client.models.list(bank, content=True), client.knowledge.tree(bank)
     # A save that is under way has a staged copy in the tree, which is no page of the bank's.
     staged = {node.model_id for node in tree if node.id.startswith(STAGED_PREFIX)}
     nodes = [node for node in tree if not node.id.startswith(STAGED_PREFIX)]
-    models = {model.id: model for model in client.models.list(bank, content=True) if model.id not in staged}
+    models = {model.id: model for model in listed if model.id not in staged}
     for node in nodes:
         # A page that the list lacks must not pass for an empty one.
         if node.model_id and node.model_id not in models:

@@ -58,7 +58,7 @@ class Checker:
     def _choose(self, value: Any, schema: Schema) -> Schema:
         """Follows a reference, and of several alternatives takes the one that the value most resembles."""
         if "$ref" in schema:
-            return self.definitions.get(schema["$ref"].rpartition("/")[2], {})
+            return self._choose(value, self.definitions.get(schema["$ref"].rpartition("/")[2], {}))
         options = [self._choose(value, option) for option in schema.get("anyOf", []) if option.get("type") != "null"]
         if not options:
             return schema

@@ -140,6 +140,10 @@ def _explained(error: yaml.MarkedYAMLError, text: str, name: str) -> Invalid:
     indent = line[: len(line) - len(line.lstrip())]
     if "\t" in indent or "\xa0" in indent:
         hint = "Indent with plain spaces, not tabs or no-break spaces."
+    elif ":\xa0" in text or "-\xa0" in text:
+        hint = "The file has a no-break space after a colon or dash, as text from a web page may. Use a plain space."
+    elif "{{" in line and not line.partition("{{")[0].strip().partition(": ")[2]:
+        hint = _QUOTE_VARIABLE
     elif "mapping values" in (error.problem or ""):
         hint = "Check the indentation, and put quotes around a value that holds a colon."
     else:
