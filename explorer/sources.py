@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
@@ -23,7 +23,9 @@ class Source:
 
     def banks(self) -> list[BankChoice]:
         """The banks that this repo's agents read, the likeliest first."""
-        return banks_for(self.name if remotes.looks_remote(self.location) else folder_of(self.location))
+        choices = banks_for(self.name if remotes.looks_remote(self.location) else folder_of(self.location))
+        # The plugins, too, read a folder's name as UTF-8 and replace what is not.
+        return [replace(choice, bank=os.fsencode(choice.bank).decode(errors="replace")) for choice in choices]
 
 
 @contextmanager
