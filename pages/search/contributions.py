@@ -9,14 +9,14 @@ from django.utils import timezone
 from dashboard.server.connection import Connection
 from dashboard.signals import bank_changed, bank_deleted
 from pages.models import PageCopy
-from pages.search.models import BankState, new_revision
+from pages.search.models import BankSync, new_revision
 from pages.signals import page_changed, tree_changed
 from pages.tree import Tree
 
 
 def _note(connection: Connection, bank: str, **fields: Any) -> None:
-    if not BankState.objects.filter(server=connection.key, bank=bank).update(**fields):
-        BankState.objects.get_or_create(server=connection.key, bank=bank)
+    if not BankSync.objects.filter(server=connection.key, bank=bank).update(**fields):
+        BankSync.objects.get_or_create(server=connection.key, bank=bank)
 
 
 @receiver(bank_changed)
@@ -39,4 +39,4 @@ def _page_changed(connection: Connection, copy: PageCopy, **_: Any) -> None:
 
 @receiver(bank_deleted)
 def _bank_deleted(connection: Connection, bank: str, **_: Any) -> None:
-    BankState.objects.filter(server=connection.key, bank=bank).delete()
+    BankSync.objects.filter(server=connection.key, bank=bank).delete()

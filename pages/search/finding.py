@@ -13,7 +13,7 @@ from dashboard.server.connection import Connection
 from pages.search import asking, rounds, syncing
 from pages.search.indexing import index_of
 from pages.search.lookup import DEPTH, Lookup, banks_named
-from pages.search.models import BankState
+from pages.search.models import BankSync
 from pages.search.query import Query
 from pages.search.results import Findings, counted
 
@@ -107,7 +107,7 @@ class Search:
         self.snapshot, self.is_current = self.index.current(max(began + seconds - time.monotonic(), seconds / 2))
 
     def _read_troubles(self) -> None:
-        troubled = syncing.states(self.connection).filter(BankState.BEHIND | Q(error__gt=""))
+        troubled = syncing.states(self.connection).filter(BankSync.BEHIND | Q(error__gt=""))
         self.troubles = list(troubled.values_list("bank", "synced_at", "error", "due_at"))
 
     def _look_up(self, depth: int) -> Lookup:

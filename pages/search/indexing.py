@@ -17,7 +17,7 @@ from pages.models import PageCopy
 from pages.search import entries
 from pages.search.errands import Errand
 from pages.search.matching import one_of
-from pages.search.models import BankState
+from pages.search.models import BankSync
 from pages.search.store import Snapshot, Store
 from pages.tree import Tree
 
@@ -48,7 +48,7 @@ class Index:
 
     def current(self, seconds: float) -> tuple[Snapshot, bool]:
         """The index once it has caught up with the database, or as it is after `seconds`; and which of the two."""
-        wanted = BankState.objects.filter(server=self.connection.key).aggregate(n=Count("*"), sum=Sum("revision"))
+        wanted = BankSync.objects.filter(server=self.connection.key).aggregate(n=Count("*"), sum=Sum("revision"))
         snapshot = self.store.snapshot()
         if (len(snapshot.notes), sum(note[0] for note in snapshot.notes.values())) == (wanted["n"], wanted["sum"] or 0):
             return snapshot, True
@@ -71,7 +71,7 @@ class Index:
     def _update(self, distrust: bool) -> None:
         with self.store.locked() as snapshot:
             # Read before the pages, so that a change made meanwhile shows as one at the next look.
-            revisions = dict(BankState.objects.filter(server=self.connection.key).values_list("bank", "revision"))
+            revisions = dict(BankSync.objects.filter(server=self.connection.key).values_list("bank", "revision"))
             notes: dict[str, Any] = {bank: note for bank, note in snapshot.notes.items() if bank in revisions}
             gone = [bank for bank in snapshot.notes if bank not in revisions]
             stale = [bank for bank in revisions if distrust or notes.get(bank, [None])[0] != revisions[bank]]

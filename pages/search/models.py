@@ -8,7 +8,7 @@ def new_revision() -> int:
     return secrets.randbits(40)
 
 
-class BankState(models.Model):
+class BankSync(models.Model):
     """How far our copies of a bank's pages are from the server's, and when to look again."""
 
     server = models.TextField()
@@ -30,4 +30,4 @@ class BankState(models.Model):
     BEHIND = models.Q(changes__gt=models.F("changes_synced"))
 
     class Meta:
-        constraints = [models.UniqueConstraint(name="one_bank_state", fields=["server", "bank"])]
+        constraints = [models.UniqueConstraint(name="one_bank_sync", fields=["server", "bank"])]

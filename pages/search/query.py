@@ -15,6 +15,8 @@ MAX_KEYWORDS = 4
 _PIECE = re.compile(r'(?i:(bank|tag|in)):(?:"([^"]*)"?|(\S+))|"([^"]*)"|([^\s"]+)')
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _CLITIC = re.compile(r"(?<=\w)['’](?:s|t|d|m|re|ve|ll)\b", re.IGNORECASE)
+#: Other punctuation joins words into one term, as in a path.
+_SEPARATORS = re.compile(r"[<>(){}\[\],;=&|!?]")
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»＂", '"'))
 _COMMON = """
     a about after again all also am an and any are aren as at be because been before being both but by can could did
@@ -83,7 +85,9 @@ def parse(typed: str) -> Query:
             continue
         text.append(free := unicodedata.normalize("NFC", phrase or chunk))
         if chunk:
-            terms += _terms(free, unfinished=at == last and free[-1] not in "?!,;)")
+            *finished, rest = _SEPARATORS.split(free)
+            terms += [term for each in finished for term in _terms(each, unfinished=False)]
+            terms += _terms(rest, unfinished=at == last)
         elif words := analysis.words(free):
             phrases.append(tuple(words[:MAX_TERMS]))
     telling = [term for term in terms if len(term.words) > 1 or term.words[0] not in COMMON_WORDS]

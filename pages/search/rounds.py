@@ -12,10 +12,12 @@ from datetime import timedelta
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from dashboard.banks import roster
+from dashboard.banks.models import Roster
 from dashboard.jobs import running
 from dashboard.server.connection import Connection
 from pages.search import syncing
-from pages.search.models import BankState
+from pages.search.models import BankSync
 
 EVERY_SECONDS = 10
 CATCH_UP_SECONDS = 60
@@ -26,20 +28,23 @@ TREES, SECONDS = 10, 0.15
 LIST_REST_FACTOR = 200
 MAX_LIST_REST_SECONDS = 120
 
-_list_due: dict[str, float] = {}
+_list_rest: dict[str, float] = {}
 
 
 def run(connection: Connection) -> syncing.Report:
-    began = time.monotonic()
-    if began >= _list_due.get(connection.key, 0):
-        syncing.list_banks(connection)
-        _list_due[connection.key] = began + min((time.monotonic() - began) * LIST_REST_FACTOR, MAX_LIST_REST_SECONDS)
+    # The screens and other chores list the banks too, and their list is as good as ours.
+    rest = timedelta(seconds=_list_rest.get(connection.key, 0))
+    if not Roster.objects.filter(server=connection.key, listed_at__gt=timezone.now() - rest).exists():
+        began = time.monotonic()
+        roster.refresh(connection)
+        _list_rest[connection.key] = min((time.monotonic() - began) * LIST_REST_FACTOR, MAX_LIST_REST_SECONDS)
+    syncing.adopt_banks(connection)
     return syncing.sync(connection, _turns(connection), max_age=syncing.REST_SECONDS, on_step=check_stopping)
 
 
-def behind(connection: Connection) -> QuerySet[BankState]:
+def behind(connection: Connection) -> QuerySet[BankSync]:
     """The banks that lack pages and have not just failed: our own writes first, then the latest written."""
-    waiting = syncing.states(connection).filter(BankState.BEHIND).exclude(error__gt="", due_at__gt=timezone.now())
+    waiting = syncing.states(connection).filter(BankSync.BEHIND).exclude(error__gt="", due_at__gt=timezone.now())
     return waiting.order_by("-due_at", F("last_write_at").desc(nulls_last=True))
 
 
@@ -51,12 +56,12 @@ def check_stopping(_: object) -> None:
 def _turns(connection: Connection) -> Iterator[str]:
     yield from _within(behind(connection), CATCH_UP_SECONDS)
     now = timezone.now()
-    due = syncing.states(connection).filter(due_at__lte=now).exclude(BankState.BEHIND).order_by("due_at")
+    due = syncing.states(connection).filter(due_at__lte=now).exclude(BankSync.BEHIND).order_by("due_at")
     yield from _within(due.filter(active_at__gt=now - ACTIVE_FOR)[:TREES], SECONDS)
     yield from _within(due.exclude(active_at__gt=now - ACTIVE_FOR)[:TREES], SECONDS)
 
 
-def _within(states: QuerySet[BankState], seconds: float) -> Iterator[str]:
+def _within(states: QuerySet[BankSync], seconds: float) -> Iterator[str]:
     deadline = time.monotonic() + seconds
     for bank in states.values_list("bank", flat=True):
         yield bank

@@ -11,12 +11,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from dashboard.banks import roster
+from dashboard.banks.models import BankState
 from dashboard.hindsight import bank_id_problem, errors
 from dashboard.hindsight.types import Page
 from dashboard.server.connection import Connection
 from pages import copies, trees
 from pages.models import PageCopy
-from pages.search.models import BankState
+from pages.search.models import BankSync
 from pages.tree import Tree
 
 #: Page reads in flight in this process, whoever asked for them.
@@ -44,29 +46,34 @@ class Report:
     gone: list[str] = field(default_factory=list)
 
 
-def states(connection: Connection) -> QuerySet[BankState]:
-    return BankState.objects.filter(server=connection.key)
+def states(connection: Connection) -> QuerySet[BankSync]:
+    return BankSync.objects.filter(server=connection.key)
 
 
 def list_banks(connection: Connection) -> list[str]:
-    """Notes which banks are new, written to or missing. Returns all that the server has, the latest written first."""
+    """Asks the server for its banks, and returns their ids."""
+    roster.refresh(connection)
+    return adopt_banks(connection)
+
+
+def adopt_banks(connection: Connection) -> list[str]:
+    """Notes which banks are new, written to or missing in the dashboard's latest list, and returns all their ids."""
     now = timezone.now()
     known = dict(states(connection).values_list("bank", "last_write_at"))
-    listed = [bank for bank in connection.client.banks.list() if not bank_id_problem(bank.id, new=False)]
-    new = [
-        BankState(
-            server=connection.key, bank=b.id, last_write_at=b.last_write_at, active_at=b.last_write_at, due_at=now
-        )
-        for b in listed
-        if b.id not in known
-    ]
-    BankState.objects.bulk_create(new, batch_size=200, ignore_conflicts=True)
-    for bank in listed:
-        if known.pop(bank.id, bank.last_write_at) != bank.last_write_at:
-            states(connection).filter(bank=bank.id).update(last_write_at=bank.last_write_at, active_at=now)
-    # Asked for by name, since a list that was cut short must not cost a bank its pages.
+    rows = BankState.objects.filter(server=connection.key, gone=False).values_list("bank", "last_write_at")
+    listed = {bank: written for bank, written in rows if not bank_id_problem(bank, new=False)}
+    new = (
+        BankSync(server=connection.key, bank=bank, last_write_at=written, active_at=written, due_at=now)
+        for bank, written in listed.items()
+        if bank not in known
+    )
+    BankSync.objects.bulk_create(new, batch_size=200, ignore_conflicts=True)
+    for bank, written in listed.items():
+        if known.pop(bank, written) != written:
+            states(connection).filter(bank=bank).update(last_write_at=written, active_at=now)
+    # Asked for by name, since a list that is old or was cut short must not cost a bank its pages.
     sync(connection, known)
-    return [bank.id for bank in listed]
+    return list(listed)
 
 
 def sync(
@@ -106,7 +113,7 @@ def _sync_bank(
     if tree.error:
         raise errors.HindsightError(tree.error)
     rest = _rest(time.monotonic() - began, REST_SECONDS)
-    state, _ = BankState.objects.get_or_create(server=connection.key, bank=bank)
+    state, _ = BankSync.objects.get_or_create(server=connection.key, bank=bank)
     outdated = _outdated(connection, tree)
     failure = None
     for start in range(0, len(outdated), BATCH):

@@ -52,5 +52,5 @@ def test_the_commands_share_the_index_with_a_running_dashboard(library, program)
     assert "Second" in rows()
     assert sorted(by_words(json.loads(program.run("search", "otter", "--json").stdout))) == ["First", "Second"]
     library.write(bank, {"Third": "An otter."})
-    eventually(lambda: "Third" in rows(), 400, "the background sync")
+    eventually(lambda: "Third" in rows(), 200, "the background sync")
     assert "Traceback" not in web.log.read_text()

@@ -13,7 +13,7 @@ from pages.editing import writing
 from pages.models import PageCopy
 from pages.search import indexing, rounds, syncing, tasks
 from pages.search.finding import Search
-from pages.search.models import BankState
+from pages.search.models import BankSync
 from pages.search.passages import unmarked
 from pages.search.query import parse
 from tests.search.conftest import by_words
@@ -49,13 +49,18 @@ def test_a_round_reads_only_what_changed_and_drops_what_is_gone(library, next_ro
     for name in ("Edited", "Deleted"):
         library.client.knowledge.delete(bank, library.id(bank, name))
     library.write(bank, {"Edited": "A badger."})
-    library.client.knowledge.update(bank, library.id(bank, "A/Moved"), parent_id=None, tags=["moved"])
+    library.client.knowledge.move(bank, library.id(bank, "A/Moved"), None)
     library.client.banks.delete(doomed)
     next_round()
     assert library.texts_read() == 1
     assert (typed("otter"), typed("badger")) == (["Kept", "Moved"], ["Edited"])
-    assert (typed("in:A"), typed("tag:moved")) == ([], ["Moved"])
+    assert typed("in:A") == []
     assert PageCopy.objects.count() == 3
+
+    library.client.knowledge.update(bank, library.id(bank, "Kept"), tags=["new"])
+    next_round()
+    next_round()
+    assert (library.texts_read(), typed("tag:new")) == (0, ["Kept"])
 
 
 def test_a_renamed_page_is_read_once_and_found_by_its_new_name(library, next_round, typed):
@@ -110,7 +115,7 @@ def test_a_page_that_cannot_be_read_is_counted_and_tried_again(library, next_rou
     assert answer["index"] == {"banks": 0, "pages": 2, "indexed": 1, "complete": False}
     assert "hits may be missing" in answer["notices"][0]
     library.heal()
-    BankState.objects.update(due_at=timezone.now() - timedelta(seconds=1))
+    BankSync.objects.update(due_at=timezone.now() - timedelta(seconds=1))
     next_round()
     assert typed("otter") == ["Bad", "Good"]
 

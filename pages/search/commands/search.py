@@ -12,7 +12,7 @@ from pages.search import syncing
 from pages.search.commands.sync import progress
 from pages.search.finding import Search
 from pages.search.lookup import banks_named
-from pages.search.models import BankState
+from pages.search.models import BankSync
 from pages.search.passages import Marked
 from pages.search.query import parse
 from pages.search.results import Findings
@@ -56,7 +56,7 @@ def _sync(connection: Connection, search: Search) -> None:
     banks = banks_named(search.query, search.bank, listed)
     if banks is None:
         states = syncing.states(connection).order_by("due_at").values_list("bank", flat=True)
-        banks = [*states.filter(BankState.BEHIND), *states.exclude(BankState.BEHIND)[:RECHECKED_BANKS]]
+        banks = [*states.filter(BankSync.BEHIND), *states.exclude(BankSync.BEHIND)[:RECHECKED_BANKS]]
     syncing.sync(connection, banks, on_step=progress(len(banks)))
 
 
