@@ -9,6 +9,7 @@ import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
@@ -36,6 +37,8 @@ class Edit:
     body: str
     #: The text that the caller last saw. None replaces whatever is there.
     base: str | None = None
+    #: The text accounts for the memories up to this moment. None keeps the page's own.
+    seen_at: datetime | None = None
 
 
 class Changed(Problem):
@@ -205,7 +208,7 @@ def _plan(
                 server=connection.key,
                 bank=bank,
                 page_id=node.id,
-                page=snapshots.dump(dataclasses.replace(old, body=body)),
+                page=snapshots.dump(dataclasses.replace(old, body=body, seen_at=edit.seen_at or old.seen_at)),
                 folders=[[each.id, each.name, each.parent_id] for each in snapshots.folders_above(node, nodes)],
                 old_body=old.body,
                 revision=_revision(connection, bank, node.id, body, author, user, note),
@@ -232,7 +235,8 @@ def _prepare(connection: Connection, bank: str, entries: list[Replacement]) -> N
             now = snapshots.of_model(entry.page_id, name or entry.page["name"], entry.page["parent_id"], model)
             if now.body != entry.old_body:
                 raise Changed(now)
-            entry.page = snapshots.dump(dataclasses.replace(now, body=entry.page["body"]))
+            seen_at = max(filter(None, [now.seen_at, snapshots.load(entry.page).seen_at]), default=None)
+            entry.page = snapshots.dump(dataclasses.replace(now, body=entry.page["body"], seen_at=seen_at))
             entry.save(update_fields=["page"])
     except (errors.HindsightError, Problem):
         journal.discard(entries)
