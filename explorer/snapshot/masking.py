@@ -20,7 +20,7 @@ _TOKENS = [
         rb"glpat-[\w-]{16,}",
         rb"xox[abeoprs]-[\w-]{10,}",
         rb"A(?:[KS]IA[0-9A-Z]{16}\b|Iza[\w-]{30,})",
-        rb"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*",
+        rb"eyJ(?<![\w-]eyJ)[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*",
         rb"npm_[A-Za-z0-9]{30,}",
         rb"pypi-AgE[\w-]{30,}",
         rb"hf_[A-Za-z0-9]{30,}",
@@ -49,6 +49,9 @@ _NAMED = [
     re.compile(word + _VALUE)
     for word in (rb"pass(?:word|wd|phrase)?", b"pwd", b"secret", b"token", b"key", b"credentials?")
 ]
+_IN_XML = re.compile(
+    rb"""(?:password|passphrase|secret|token|api_?key)(?:>([^\s<]{6,500})</|" value="([^\s"]{6,500})")"""
+)
 _SECRET_KIND_OF_KEY = re.compile(
     rb"(?:api|access|private|secret|auth|signing|encryption|license|master|account)[ _-]?$"
 )
@@ -86,6 +89,9 @@ def _secrets(data: bytes) -> Iterator[tuple[int, int]]:
         for match in pattern.finditer(lower):
             if not _IDENTIFIER.fullmatch(data[match.start(1) : match.end(1)]):
                 yield match.span(1)
+    for match in _IN_XML.finditer(lower) if lower.lstrip()[:1] == b"<" else ():
+        if not _PLACEHOLDER.search(match[1] or match[2]):
+            yield match.span(1 if match[1] else 2)
     for pattern in _NAMED:
         for match in pattern.finditer(lower):
             span = match.span(2 if match[2] else 3)

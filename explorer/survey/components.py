@@ -176,6 +176,7 @@ def _refine(parts: list[Component], root: str, prefix: str, share: float) -> lis
         largest = max(parts, key=lambda part: part.lines)
         if largest.lines < total * share or (len(parts) > 3 and len(largest.sources) < 12):
             break
+        root = largest.folder if largest.package else root
         pieces = _split(largest, root, prefix, into_modules=largest.lines > total * 0.7)
         if len(pieces) < 2:
             break

@@ -86,6 +86,9 @@ class Graph:
         path = source.path
         facade = not source.outline.symbols and re.search(r"(?:__init__|index)\.\w+$", path)
         for target, line, names in source.outline.imports:
+            if source.language.family == "python" and len(names) == 1:  # `from shop import money` may name a module
+                module = f"{target}{'.' * (not target.endswith('.'))}{names[0]}"
+                target = module if self._resolver.resolve("python", path, module) else target
             if found := self._resolver.resolve(source.language.family, path, target):
                 self.needs[path].setdefault(found, line)
                 for name in () if facade else names:

@@ -91,7 +91,7 @@ class Inventory:
                 self.roles.update(dict.fromkeys(paths, Role.TOOLING))
 
     def _read_manifests(self, pace: Pace) -> None:
-        paths = [path for path in self.roles if is_manifest(path)]
+        paths = [path for path in self.roles if is_manifest(path) and self.snapshot.files[path].size > 3]
         paths = [path for path in paths if self.judge.of_folder(path.rpartition("/")[0]) is Role.PRODUCT]
         for done, path in enumerate(sorted(paths, key=lambda path: (path.count("/"), path))):
             pace.step("Reading manifests", done, len(paths))

@@ -9,7 +9,7 @@ from explorer import citations
 _SPAN = re.compile(r"(?<!`)(`{1,2})(?!`)([^`]{1,300})\1(?!`)")
 _ACTIVE = re.compile(r"\*|`|\\|~~|<[\w/!?]|\[\[|&#?\w+;|_(?<![^\W_]_)|_(?![^\W_])")
 _STRESSED = re.compile(r"(\*\*?)[A-Za-z]+\1[.,;:]?")
-_BLOCK_START = re.compile(r"#{1,6}(?: |$)|[>|]|\[[^\]]*\]:|[-+=](?: |$|[-=]+)|~~~")
+_BLOCK_START = re.compile(r"#{1,6}(?: |$)|[>|]|\[[^\]]*\]:|[-+=*_](?: |$|[-=]+)|~~~")
 _LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?= |$)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
@@ -31,25 +31,13 @@ def cite_commit(short: str) -> str:
 
 
 def text(value: str) -> str:
-    """Someone else's words on one line.
-
-    A word that Markdown would act on is set as code rather than escaped, because agents read the source of a page and
-    would copy the backslashes along with a value.
-    """
-    value = " ".join(_CONTROL.sub("", value).split())
-    pieces, position = [], 0
-    for match in _SPAN.finditer(value):
-        pieces += [_words(value[position : match.start()]), code(match[2])]
-        position = match.end()
-    pieces.append(_words(value[position:]))
-    line = ""
-    for piece in pieces:
-        line += f" {piece}" if line.endswith("`") and piece.startswith("`") else piece
+    """Someone else's words on one line, safe even at the start of a block."""
+    line = _inline(value)
     return f"\\{line}" if _BLOCK_START.match(line) else _LIST_NUMBER.sub(r"\1\\\2", line)
 
 
 def quoted(value: str) -> str:
-    return f"“{text(value)}”"
+    return f"“{_inline(value)}”"
 
 
 def mention(page_name: str) -> str:
@@ -76,6 +64,23 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 def day(time: int) -> str:
     return datetime.fromtimestamp(time, UTC).date().isoformat()
+
+
+def _inline(value: str) -> str:
+    """A word that Markdown would act on is set as code rather than escaped.
+
+    Agents read the source of a page, and would copy the backslashes along with a value.
+    """
+    value = " ".join(_CONTROL.sub("", value).split())
+    pieces, position = [], 0
+    for match in _SPAN.finditer(value):
+        pieces += [_words(value[position : match.start()]), code(match[2])]
+        position = match.end()
+    pieces.append(_words(value[position:]))
+    line = ""
+    for piece in pieces:
+        line += f" {piece}" if line.endswith("`") and piece.startswith("`") else piece
+    return line
 
 
 def _words(value: str) -> str:

@@ -61,6 +61,7 @@ _TRAILER = re.compile(
 _FIX = re.compile(r"\b(?:fix\w*|bug)\b")
 _ITEM = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)]) ")
 _WORD = re.compile(r"[^\W\d_]+(?:'t)?")
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")  # scripts with about two letters to a word
 _LITERAL = re.compile(r"\b\d|[a-zA-Z]_[a-zA-Z]|[`\"]")
 
 
@@ -103,7 +104,7 @@ def excerpt(found: list[str]) -> list[str]:
 def weigh(subject: str, found: list[str]) -> float:
     """Zero for a message that gives no reason; about ten for one that argues a choice and states a rule."""
     body = " ".join(text for text in found if "\n" not in text)
-    length = max(body.count(" "), 0 if body.isascii() else len(body) // 6)
+    length = max(body.count(" "), 0 if body.isascii() else len(_UNSPACED.findall(body)) // 2)
     if length < 6:
         return 1.0 if subject.count(" ") > 8 and _cues(subject) > 1.2 else 0
     score = _cues(f"{subject} {body[: MAX_QUOTE * 2]}")

@@ -35,7 +35,7 @@ _CONFIGS = {
 _SECTIONS = r"^\[(?:tool[.:])?(ruff|black|isort|mypy|pyright|pylint|flake8)\]\n((?:[^\[\n].*\n|\n)*)"
 _PLUGINS = re.compile(r"spotless|checkstyle|spotbugs|pmd|japicmp|enforcer|revapi")
 _TELLING = (
-    r"""(?i)^[\s"<]*((?:max[_-])?line[_-]?length|max_width|printWidth|ColumnLimit|indent_(?:style|size)|BasedOnStyle"""
+    r"""(?i)^[ \t"<]*((?:max[_-])?line[_-]?length|max_width|printWidth|ColumnLimit|indent_(?:style|size)|BasedOnStyle"""
     r"""|semi|singleQuote|strict|TreatWarningsAsErrors|Nullable)"?\s*[:=>]\s*"?([\w.]+)"""
 )
 _FRAMEWORKS = {

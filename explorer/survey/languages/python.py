@@ -5,7 +5,7 @@ from tree_sitter import Node
 from explorer.survey.languages.outline import EVERYTHING, Import, Remark
 from explorer.survey.languages.reader import MAX_DEPTH, SINGLE_QUOTED, STRING, Reader, last_line, line_of, summary
 
-_IMPORT = re.compile(rb"^[ \t]*(?:from +([\w.]+) +)?import +(\([^)]*\)|(?:[^\n\\;]|\\\n)+)", re.MULTILINE)
+_IMPORT = re.compile(rb"^[ \t]*(?:from +([\w.]+) +)?import +(\([^()]*\)|(?:[^\n\\;]|\\\n)+)", re.MULTILINE)
 _ALIAS = re.compile(r"([\w.]+|\*)(?:\s+as\s+(\w+))?")
 _ALL = re.compile(rb"\n__all__\b[^=\n]*= *[\[(]([^\])]*)")
 _BRANCHES = frozenset({"if_statement", "try_statement", "block", "else_clause", "except_clause", "elif_clause"})

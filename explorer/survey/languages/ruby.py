@@ -6,7 +6,7 @@ from explorer.survey.languages.outline import Import
 from explorer.survey.languages.reader import MAX_DEPTH, SINGLE_QUOTED, STRING, Reader
 
 _REQUIRE = re.compile(rb"""require(_relative)?[ (]+['"]([^'"\n#]{1,300})['"]""")
-_HEREDOC = rb"<<[~-]['\"]?(?P<tag>[A-Z_]+)\b(?s:.{0,20000}?)\n[ \t]*(?P=tag)\b"
+_HEREDOC = rb"<<[~-]['\"]?(?P<tag>[A-Z_]+)\b(?s:.{0,6000}?)\n[ \t]*(?P=tag)\b"
 
 
 class RubyReader(Reader):

@@ -22,7 +22,9 @@ _STANDARD = frozenset({"std", "core", "alloc"})
 
 class RustReader(Reader):
     grammar = "tree_sitter_rust"
-    noise = re.compile(b"|".join([C_COMMENT, rb'r#"(?s:.*?)"#', rb'"[^"\\]*+(?:\\(?s:.)[^"\\]*+)*+"', CHARACTER]))
+    noise = re.compile(
+        b"|".join([C_COMMENT, rb'r#"(?s:.{0,20000}?)"#', rb'"[^"\\]*+(?:\\(?s:.)[^"\\]*+)*+"', CHARACTER])
+    )
     idioms = {
         "passes errors up with `?`": re.compile(rb"\)\?"),
         "converts them with `map_err`": re.compile(rb"\.map_err\("),

@@ -3,12 +3,15 @@
 from explorer.survey.manifests.package import Package, Text
 
 _QUOTED = r"""\(?\s*["']([^"'\n]+)["']"""
+_REQUIREMENT = r"""(?:^|,)\s*["']([A-Za-z][\w.-]*)"""
 _SENTENCE = r"""\(?\s*["'](.{3,400}?)["'](?:\.freeze)?\)?,?\s*$"""
 
 
 def setup_py(path: str, text: Text) -> Package:
     package = Package(path, "Python")
     text.describe(package, name=rf"\bname\s*={_QUOTED}", description=rf"\bdescription\s*={_SENTENCE}")
+    for _, listed, line in text.stated(r"(install_requires)\s*=\s*\[((?:[^\[\]]|\[\w+\]){0,5000})")[:1]:
+        package.requires = [found._replace(line=found.line + line - 1) for found in Text(listed).stated(_REQUIREMENT)]
     package.programs = text.stated(r"""["']([\w-]+) *= *([\w.]+:[\w.]+)["']""")
     package.toolchain = text.version("Python", rf"python_requires\s*={_QUOTED}")
     return package
@@ -33,10 +36,10 @@ def workspace(path: str, text: Text) -> Package:
 
 def gradle(path: str, text: Text) -> Package:
     package = Package(path, "Gradle", path.rpartition("/")[0].rpartition("/")[2])
-    text.describe(package, name=rf"archivesName\s*={_QUOTED}", description=rf"^\s*description\s*=?{_SENTENCE}")
+    text.describe(package, name=rf"archivesName\s*={_QUOTED}", description=rf"^[ \t]*description\s*=?{_SENTENCE}")
     uses = r"""[ (]+(?:project\(["'](?:[\w:-]*:)?|["'][\w.-]+:)([\w.-]+)"""
-    package.requires = text.stated(rf"^\s*(?:api|implementation|compile){uses}")
-    package.develops_with = text.stated(rf"^\s*test(?:Implementation|Compile){uses}")
+    package.requires = text.stated(rf"^[ \t]*(?:api|implementation|compile){uses}")
+    package.develops_with = text.stated(rf"^[ \t]*test(?:Implementation|Compile){uses}")
     package.toolchain = text.version("Java", r"(?:JavaLanguageVersion\.of\(|JavaVersion\.VERSION_)(\d[\d_]*)")
     return package
 
@@ -56,13 +59,13 @@ def gemspec(path: str, text: Text) -> Package:
 
 
 def gemfile(path: str, text: Text) -> Package:
-    return Package(path, "Bundler", develops_with=text.stated(rf"^\s*gem{_QUOTED}"))
+    return Package(path, "Bundler", develops_with=text.stated(rf"^[ \t]*gem{_QUOTED}"))
 
 
 def cmake(path: str, text: Text) -> Package:
     package = Package(path, "CMake")
-    text.describe(package, name=r"^\s*(?i:project)\s*\(\s*([\w.+-]+)", description=r'\bDESCRIPTION\s+"([^"$\n]+)"')
-    package.requires = text.stated(r"^\s*(?i:find_package)\s*\(\s*([\w+-]+)")
+    text.describe(package, name=r"^[ \t]*(?i:project)\s*\(\s*([\w.+-]+)", description=r'\bDESCRIPTION\s+"([^"$\n]+)"')
+    package.requires = text.stated(r"^[ \t]*(?i:find_package)\s*\(\s*([\w+-]+)")
     package.toolchain = [
         *text.version("CMake", r"(?i:cmake_minimum_required)\s*\(\s*VERSION\s+([\d.]+\d)"),
         *text.version("C++", r"CMAKE_CXX_STANDARD\s+(\d+)"),

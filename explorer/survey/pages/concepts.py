@@ -23,10 +23,10 @@ def write(findings: Findings) -> list[Draft]:
     draft = Draft(findings.inventory.name, CONCEPTS)
     ranked = [one for one in findings.ranking.best()[:600] if one.symbol.public or one.users]
     if not ranked:
-        languages = {
-            source.language.name for source in findings.inventory.sources.values() if not source.outline.parsed
-        }
+        sources = findings.inventory.sources.values()
+        languages = {source.language.name for source in sources if not source.language.reader}
         why = f" The survey does not parse {listed(sorted(languages))}." if languages else ""
+        why += " Time ran out before the code was parsed." if findings.inventory.late else ""
         draft.paragraph(f"No type or function was found outside tests, vendored and generated code.{why}")
         return [draft]
     types = [one for one in ranked if one.symbol.is_type and not is_error(one)]

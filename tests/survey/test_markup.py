@@ -1,0 +1,37 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from explorer import citations
+from explorer.survey import link_pages, markup
+
+PIECES = [*"*_`[]()<>#|!\\&~-:. \n", "a", "word", "1", "a.py:3", "deadbeef", "[[page:x]]", "*“Core concepts”*", "```"]
+HOSTILE = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+
+
+@settings(max_examples=600)
+@given(HOSTILE)
+def test_a_repos_text_stays_text(value):
+    written = markup.text(value)
+    blocks = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(written)
+    assert [block.type for block in blocks] in ([], ["paragraph_open", "inline", "paragraph_close"])
+    spans = [span for block in blocks for span in block.children or ()]
+    assert not {span.type for span in spans} & {"link_open", "image", "html_inline", "s_open"}
+    assert re.sub(r"[\W_]", "", "".join(span.content for span in spans)) == re.sub(r"[\W_]", "", value)
+    assert citations.find_all(written) == []
+    assert link_pages(written, {"Core concepts": "id"}) == written
+
+
+@pytest.mark.parametrize(
+    "value", ["MAX_ATTEMPTS = 7", '="00042"', "__init__", "List<T>", "a * b < c", "C:\\temp", "2**n"]
+)
+def test_a_literal_value_is_copied_without_escapes(value):
+    assert value in markup.text(f"Keep {value} as it is")
+
+
+def test_a_mention_becomes_a_link_once_the_page_has_an_id():
+    page = f"{markup.mention('my_lib decisions')} and {markup.mention('Other decisions')}"
+    assert link_pages(page, {"my_lib decisions": "p1"}) == "[[page:p1]] and *“Other decisions”*"

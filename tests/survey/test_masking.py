@@ -1,0 +1,59 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explorer.snapshot import mask
+
+RANDOM = "q7Zt2LmX9vKp4RwB8nYc3JdF6hGs1AeU"
+
+
+@pytest.mark.parametrize(
+    ("template", "secret"),
+    [
+        ("client = Client('{}')", f"sk-ant-api03-{RANDOM}"),
+        ("use {} for CI", f"ghp_{RANDOM}"),
+        ("id: {}", "AKIA" + "Q7ZT2LMX9VKP4RWB"),
+        ("postgres://shop:{}@db.example/shop", "hunter2"),
+        ('password = "{}"', "correct-horse"),
+        ('{{"apiKey": "{}"}}', RANDOM),
+        ('const SECRET_KEY: &str = "{}";', RANDOM),
+        ("export DB_PASSWORD={}", "swordfish"),
+        ("  client_secret: {}", RANDOM),
+        ("aws_secret_access_key = {}", f"{RANDOM}/x+Y"),
+        ("Authorization: Bearer {}", RANDOM),
+        ("The new password is {} until Friday", RANDOM),
+        ("<password>{}</password>", "hunter2hunter2"),
+        ('<add key="ApiKey" value="{}" />', RANDOM),
+        ("Server=db;User Id=sa;Password={};", "Tr0ub4dor"),
+        ("-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----", RANDOM * 2),
+    ],
+)
+def test_a_secret_is_masked_and_its_surroundings_are_kept(template, secret):
+    assert mask(template.format(secret)) == template.format("[masked]")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "password = request.form.password",
+        'token = os.environ["SHOP_TOKEN"]',
+        'token = "identifier"',
+        "api_key: ${{ secrets.API_KEY }}",
+        "def check(password: str) -> bool:",
+        'sort(key="created_at")',
+        "MAX_TOKENS = 200000",
+        "task-runner-configuration-2",
+        "postgres://user:${PASSWORD}@db/shop",
+        "<password>${env.PASSWORD}</password>",
+    ],
+)
+def test_ordinary_code_is_left_alone(text):
+    assert mask(text) == text
+
+
+PIECES = ["password", "token", " = ", ": ", '"', "\n", RANDOM, "ghp_", "://a:", "@", "-----BEGIN PRIVATE KEY-----", "é"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_masking_moves_no_line(text):
+    assert mask(text).count("\n") == text.count("\n")

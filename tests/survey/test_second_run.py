@@ -1,0 +1,82 @@
+"""The cache, the cap on time and cancelling."""
+
+import pytest
+
+from explorer.snapshot import Reason, Snapshot
+from explorer.survey import languages
+from tests.explorer.repos import DECISION, SHOP
+
+
+@pytest.fixture
+def repo(make_repo):
+    return make_repo(SHOP, DECISION)
+
+
+@pytest.fixture
+def work(monkeypatch):
+    """The files that are parsed and the commits that are read."""
+    done, outline, log = [], languages.outline, Snapshot.log
+
+    def logged(snapshot, **options):
+        for commit in log(snapshot, **options):
+            done.append(commit.subject)
+            yield commit
+
+    monkeypatch.setattr(languages, "outline", lambda path, *rest: done.append(path) or outline(path, *rest))
+    monkeypatch.setattr(Snapshot, "log", logged)
+    return done
+
+
+def test_a_second_survey_reads_only_what_changed_and_writes_the_same_pages(repo, surveyed, work, tmp_path):
+    first = surveyed(repo, cache_dir=tmp_path / "cache")
+    work.clear()
+    assert surveyed(repo, cache_dir=tmp_path / "cache") == first
+    assert work == []
+    repo.commit({"shop/orders.py": "def cancel(order): ...\n"}, 'Revert "Keep amounts in cents"')
+    second = surveyed(repo, cache_dir=tmp_path / "cache")
+    assert work == ["shop/orders.py", 'Revert "Keep amounts in cents"']
+    assert second == surveyed(repo)
+    assert "Superseded" in second.pages[3].markdown
+
+
+def test_rewritten_history_and_new_exclusions_are_not_served_from_the_cache(repo, surveyed, tmp_path):
+    repo.commit({"legal/a.py": "x = 1\n"}, "Buy them\n\nBecause we would rather buy the firm than build it.")
+    surveyed(repo, cache_dir=tmp_path / "cache")
+    assert "Buy them" not in repr(surveyed(repo, exclude=["legal"], cache_dir=tmp_path / "cache").pages)
+    surveyed(repo, cache_dir=tmp_path / "cache")
+    repo.git("commit", "--amend", "--message", "Add a file")
+    assert surveyed(repo, cache_dir=tmp_path / "cache") == surveyed(repo)
+
+
+def test_a_damaged_or_unwritable_cache_costs_only_time(repo, surveyed, work, tmp_path):
+    expected = surveyed(repo, cache_dir=tmp_path / "cache")
+    (file,) = (tmp_path / "cache").iterdir()
+    file.write_bytes(b"not a database" * 100)
+    assert surveyed(repo, cache_dir=file) == expected
+    assert surveyed(repo, cache_dir=tmp_path / "cache") == expected
+    work.clear()
+    surveyed(repo, cache_dir=tmp_path / "cache")
+    assert work == []
+
+
+def test_out_of_time_the_pages_say_what_was_not_parsed_and_the_next_survey_finishes(repo, surveyed, tmp_path):
+    result = surveyed(repo, max_seconds=0, cache_dir=tmp_path / "cache")
+    assert [(gap.reason, gap.files) for gap in result.coverage.not_read] == [(Reason.TIME_CAP, 3)]
+    assert "for lack of time: 3 files" in result.pages[0].markdown
+    assert "Time ran out" in result.pages[1].markdown
+    assert surveyed(repo, cache_dir=tmp_path / "cache") == surveyed(repo)
+
+
+def test_a_cancelled_survey_stops_and_keeps_what_it_had_parsed(repo, surveyed, work, tmp_path):
+    steps = []
+
+    def check():
+        if "Parsing code" in steps and len(work) >= 3:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        surveyed(repo, check=check, progress=lambda step, *_: steps.append(step), cache_dir=tmp_path / "cache")
+    assert "Writing pages" not in steps
+    work.clear()
+    surveyed(repo, cache_dir=tmp_path / "cache")
+    assert work == ["Keep amounts in cents"]
