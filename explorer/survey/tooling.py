@@ -106,7 +106,7 @@ def frameworks(inventory: Inventory, tests: list[str]) -> tuple[int, list[tuple[
     """How many test files were sampled, and for each framework in them: its files, and the first with its line."""
     sample = tests[:: len(tests) // SAMPLED_TESTS + 1]
     counts: Counter[str] = Counter()
-    first = {}
+    first: dict[str, tuple[str, int]] = {}
     for path, data in inventory.snapshot.read_many(sample, limit=6000):
         source = data.decode(errors="replace")
         for name, pattern in _FRAMEWORKS.items():

@@ -33,9 +33,9 @@ def test_a_reason_is_quoted_exactly_dated_and_put_under_its_component(repo, surv
     "body",
     [
         "Fix: totals round half to even at 2 places, so that reports match the bank.",
-        "Gold members get 15% off and silver members get 5%. Coupons apply after that discount and before tax is added.",
-        "Die Summe wird auf 2 Stellen gerundet, weil die Bank sonst jede dritte Buchung mit dem Fehler 4711 ablehnt und wir "
-        "nachts nachbuchen.",
+        "Gold members get 15% off and silver members get 5%. Coupons apply after that discount and before any tax.",
+        "Die Summe wird auf 2 Stellen gerundet, weil die Bank sonst jede dritte Buchung mit dem Fehler 4711 "
+        "ablehnt und wir nachts nachbuchen.",
         "銀行が小数点以下3桁を受け付けないため、合計は2桁に丸めることにした。これを変更すると夜間の取り込みがすべて失敗する。",
     ],
     ids=["after a label", "no cue", "German", "Japanese"],

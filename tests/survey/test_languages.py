@@ -43,7 +43,8 @@ SAMPLES = {
     "Rust": {
         "Cargo.toml": '[workspace]\nmembers = ["money", "orders"]\n',
         "money/Cargo.toml": '[package]\nname = "money"\n',
-        "money/src/lib.rs": f"/// {DOC}\n#[derive(Debug)]\npub struct Ledger;\nimpl Ledger {{ pub fn total(&self) {{}} }}\n"
+        "money/src/lib.rs": f"/// {DOC}\n#[derive(Debug)]\npub struct Ledger;\n"
+        f"impl Ledger {{ pub fn total(&self) {{}} }}\n"
         "#[cfg(test)]\nmod tests {\n    pub struct Probe;\n}\n",
         "orders/Cargo.toml": '[package]\nname = "orders"\n',
         "orders/src/lib.rs": "use {std::fmt, money::{self, Ledger}};\npub fn book(l: Ledger) {}\n\n\n",
@@ -71,7 +72,8 @@ SAMPLES = {
         "test/probe.h": "struct Probe { int x; };\n",
     },
     "C++": {
-        "money/ledger.h": f"namespace shop {{\n// {DOC}\nclass SHOP_EXPORT Ledger {{\n public:\n  int total();\n}};\n}}\n",
+        "money/ledger.h": f"namespace shop {{\n// {DOC}\nclass SHOP_EXPORT Ledger {{\n"
+        f" public:\n  int total();\n}};\n}}\n",
         "orders/book.cc": '#include "../money/ledger.h"\nint Book(shop::Ledger& ledger) { return 0; }\n',
         "legacy/old.cc": "class Ledger {};\n",
         "money/ledger_test.cc": "class Probe {};\n",

@@ -19,7 +19,8 @@ MANIFESTS = {
     "shop/build.gradle.kts": f'description = "{ABOUT}"\ndependencies {{\n  implementation(project(":money"))\n}}',
     "shop.csproj": f"<Project>\n<PropertyGroup><Description>{ABOUT}</Description></PropertyGroup>\n"
     '<ItemGroup><ProjectReference Include="..\\money\\money.csproj" /></ItemGroup></Project>',
-    "shop.gemspec": f"Gem::Specification.new do |s|\ns.name = 'shop'\ns.summary = '{ABOUT}'\ns.add_dependency 'money'\nend",
+    "shop.gemspec": f"Gem::Specification.new do |s|\ns.name = 'shop'\ns.summary = '{ABOUT}'\n"
+    "s.add_dependency 'money'\nend",
     "CMakeLists.txt": f'PROJECT(shop\n DESCRIPTION "{ABOUT}")\nfind_package(money REQUIRED)',
 }
 

@@ -64,7 +64,8 @@ def test_conventions_come_from_runners_guides_ci_code_and_commits(make_repo, pag
         {
             **SHOP,
             "Makefile": "lint:\n\truff check .\n",
-            "CONTRIBUTING.md": "# Working here\n\n```sh\n$ uv sync  # once\n```\n\n- Every fix must come with a test.\n",
+            "CONTRIBUTING.md": "# Working here\n\n```sh\n$ uv sync  # once\n```\n\n"
+            "- Every fix must come with a test.\n",
             ".github/workflows/ci.yml": "steps:\n  - run: pytest -q\n",
             "ruff.toml": "line-length = 99\n",
             "tests/test_money.py": "import pytest\n\ndef test_total(): ...\n",

@@ -62,7 +62,8 @@ def write(findings: Findings) -> list[Draft]:
 
 def _varied(findings: Findings, ranked: list[Definition], limit: int) -> list[Definition]:
     """The best, marking down each further one from the same file or component, so that the list spans the repo."""
-    left, chosen = ranked[: limit * 8], []
+    left = ranked[: limit * 8]
+    chosen: list[Definition] = []
     files: Counter[str] = Counter()
     components: Counter[object] = Counter()
     while left and len(chosen) < limit:

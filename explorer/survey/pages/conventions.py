@@ -128,7 +128,7 @@ def _test_home(findings: Findings, folder: str) -> str:
 
 
 def _naming(draft: Draft, findings: Findings) -> None:
-    by_language = defaultdict(list)
+    by_language: dict[str, list[Definition]] = defaultdict(list)
     for path, source in findings.inventory.sources.items():
         by_language[source.language.name] += findings.graph.defined[path].values()
     for language, found in sorted(by_language.items(), key=lambda item: -len(item[1]))[:3]:
