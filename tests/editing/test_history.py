@@ -7,11 +7,7 @@ import pytest
 from dashboard import hooks
 from pages import copies, trees
 from pages.editing import timeline
-from tests.editing.wiki import said
-
-LONG = "## Deploys\n\n" + "".join(
-    f"- Step {number} of a deploy is checked by the pipeline first.\n" for number in range(40)
-)
+from tests.editing.wiki import LONG, said
 
 
 @pytest.fixture

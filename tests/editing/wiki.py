@@ -12,6 +12,9 @@ from pages import trees
 from tests.support.waiting import eventually
 
 BY_HAND = {"mode": "delta", "fact_types": ["world", "experience", "observation"], "refresh_after_consolidation": False}
+LONG = "## Deploys\n\n" + "".join(
+    f"- Step {number} of a deploy is checked by the pipeline first.\n" for number in range(40)
+)
 
 
 class Wiki:
