@@ -71,6 +71,7 @@ def state(connection: Connection, bank: str) -> BankState:
     found = BankState.objects.filter(server=connection.key, bank=bank, gone=False).first()
     if found is None:
         connection.client.banks.require(bank)
+        refresh(connection)  # Only the list says when it was created.
         found, _ = BankState.objects.update_or_create(server=connection.key, bank=bank, defaults={"gone": False})
     return found
 

@@ -1,0 +1,94 @@
+import html
+import re
+
+import pytest
+from django.urls import reverse
+
+from dashboard.banks import collection, roster
+
+
+class Screens:
+    """Opens the screens of one bank by their URL names, following redirects as a browser does."""
+
+    def __init__(self, client, bank):
+        self.client, self.bank = client, bank
+
+    def url(self, name, *args):
+        return reverse(f"banks:{name}", args=[self.bank, *args])
+
+    def get(self, name, /, *args, expect=200, **query):
+        return Screen(self.client.get(self.url(name, *args), query, follow=True), expect)
+
+    def post(self, name, /, *args, expect=200, **data):
+        return Screen(self.client.post(self.url(name, *args), data, follow=True), expect)
+
+    def home(self, expect=200, **query):
+        return Screen(self.client.get("/", query), expect)
+
+
+class Screen:
+    """`"words" in screen` looks at the visible text."""
+
+    def __init__(self, response, status=200):
+        self.response, self.context, self.html = response, response.context, response.content.decode()
+        main = self.html[max(self.html.find("<main"), 0) :]
+        self.text = " ".join(html.unescape(re.sub(r'<("[^"]*"|[^>"])*>', " ", main)).split())
+        assert response.status_code == status, self.text
+
+    def __contains__(self, words):
+        return words in self.text
+
+    def __repr__(self):
+        return self.text
+
+    def links_to(self, url):
+        return f'href="{html.escape(url)}"' in self.html
+
+    def form(self, **typed):
+        """What a browser would send for the screen's form, after typing this."""
+        values = {field.name: field.value() for field in self.context["form"]} | typed
+        return {name: "" if value is None else value for name, value in values.items() if value is not False}
+
+
+@pytest.fixture
+def screens(client, bank):
+    return Screens(client, bank)
+
+
+@pytest.fixture
+def api(hindsight, connection, bank):
+    """The client of the server without a model, which the dashboard uses too. The bank exists."""
+    hindsight.client.banks.create(bank)
+    return hindsight.client
+
+
+@pytest.fixture
+def llm(hindsight_llm, connect, bank):
+    """The dashboard's connection to the server with a scripted model. The bank exists."""
+    hindsight_llm.client.banks.create(bank)
+    return connect(hindsight_llm)
+
+
+@pytest.fixture
+def visit():
+    """Collects one bank, as the background round would."""
+
+    def run(connection, bank):
+        collection.visit(connection, state := roster.state(connection, bank))
+        return state
+
+    return run
+
+
+@pytest.fixture
+def only_banks():
+    """Hides other tests' banks from whoever looks through the proxy."""
+
+    def hide(proxy, *banks):
+        def keep(reply):
+            reply["banks"] = [row for row in reply["banks"] if row["bank_id"] in banks]
+            reply["total"] = len(reply["banks"])
+
+        proxy.rewrite(keep, path="/banks$")
+
+    return hide

@@ -1,0 +1,265 @@
+import time
+from datetime import date, timedelta
+
+import pytest
+import time_machine
+from django.core import serializers
+from django.db.models import Sum
+from django.urls import reverse
+from django.utils import timezone
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dashboard.banks import collection, hooks, prices, roster
+from dashboard.banks.models import BankState, Call, Hold, Topic, Work
+from dashboard.banks.spend import calls, chart, totals
+from pages import trees
+from tests.banks.conftest import Screen
+
+EMPTY_ANSWER = {"call": {"name": "done", "arguments": {"answer_found": True, "markdown": ""}}}
+
+
+def later(**delta):
+    return time_machine.travel(timezone.now() + timedelta(**delta))
+
+
+def settle(server, bank):
+    """Also waits for the traces, which the server writes in batches, twice a second."""
+    server.settle(bank)
+    counts = [-2, -1]
+    while counts[-1] != counts[-2]:
+        time.sleep(0.7 if counts[-1] >= 0 else 0)
+        counts.append(server.client.traces.list(bank, limit=1).total)
+
+
+def forget_traces(proxy):
+    proxy.rewrite(lambda reply: reply.update(items=[], total=0), path="/llm-requests")
+
+
+@pytest.fixture
+def page(hindsight_llm, llm, model, bank):
+    """A built page whose question holds the model's marker."""
+    hindsight_llm.retain(bank, "We deploy with Argo.")
+    hindsight_llm.settle(bank)
+    made = llm.client.knowledge.create_page(bank, "Deploys", f"How do we deploy {model.marker}?")
+    settle(hindsight_llm, bank)
+    return made
+
+
+@pytest.fixture
+def trigger(llm, bank, page):
+    def read():
+        stored = llm.client.models.get(bank, page.model_id).trigger
+        assert stored["mode"] == "delta"
+        return stored["refresh_after_consolidation"], stored.get("refresh_cron")
+
+    return read
+
+
+def servers_total(server, bank):
+    buckets = server.api("GET", bank, "/llm-requests/stats", params={"period": "1d", "call_type": "llm"})["buckets"]
+    return sum(bucket["tokens"]["total"] for bucket in buckets)
+
+
+def test_a_page_that_fails_12_times_at_60000_tokens_is_flagged_and_paused(
+    screens, hindsight_llm, llm, model, bank, page, trigger, visit
+):
+    # Each attempt is a search, and two tries at an answer.
+    model.on(kind=["search", "write"], usage=(18_000, 2_000))
+    model.on(kind="write", raw=EMPTY_ANSWER, usage=(18_000, 2_000))
+    for _ in range(3):
+        failed = llm.client.operations.wait(bank, llm.client.models.refresh(bank, page.model_id, full=True))
+        assert (failed.status, failed.retries) == ("failed", 3)
+    settle(hindsight_llm, bank)
+
+    visit(llm, bank)
+    flag = "Refresh loop: “Deploys” failed 12 times in a row, using 720,000 tokens ($0.14)."
+    assert flag in screens.home().text
+    assert f"{flag} Pause" in screens.get("spend")
+
+    assert "“Deploys” is paused" in screens.post("hold", action="pause", model=page.model_id)
+    assert trigger() == (False, None)
+    assert "Refresh loop" not in screens.home()
+    screens.post("hold", action="undo", model=page.model_id)
+    assert trigger() == (True, None)
+
+
+def test_refreshes_that_change_nothing_stay_visible_after_the_traces_expire(
+    screens, hindsight_llm, proxy_for, connect, llm, model, bank, page, visit
+):
+    for _ in range(4):
+        llm.client.operations.complete(bank, llm.client.models.refresh(bank, page.model_id, full=True))
+    settle(hindsight_llm, bank)
+    used = sum(call.input_tokens + call.output_tokens for call in model.calls())
+    proxy = proxy_for(hindsight_llm)
+    connection = connect(proxy)
+    visit(connection, bank)
+
+    forget_traces(proxy)
+    with later(days=2):
+        shown = screens.get("spend")
+    [row] = shown.context["page"].items
+    assert (row.share.name, row.share.total.tokens, row.refreshes) == ("Deploys", used, 5)
+    assert row.unchanged >= 3
+    assert f"The last {row.unchanged} refreshes of “Deploys” changed nothing" in shown
+
+
+def test_each_call_counts_once_and_no_prompt_is_kept(hindsight_llm, llm, model, bank, page, visit, monkeypatch):
+    monkeypatch.setattr(calls, "PAGE", 2)
+    for text in ("We also use Flux.", "We dropped Jenkins."):
+        visit(llm, bank)
+        hindsight_llm.retain(bank, text)
+        settle(hindsight_llm, bank)
+    for _ in range(2):
+        visit(llm, bank)
+    collected = totals.of(Call.objects.all())
+    assert collected.tokens == servers_total(hindsight_llm, bank)
+    assert set(Call.objects.values_list("kind", flat=True)) == {"retain", "consolidation", "refresh"}
+    kept = serializers.serialize(
+        "json", [row for table in (BankState, Call, Topic, Work) for row in table.objects.all()]
+    )
+    assert model.marker not in kept
+    assert "Argo" not in kept
+
+    # The server still has these traces, as one that keeps them longer would.
+    count = Call.objects.count()
+    with later(days=5):
+        visit(llm, bank)
+        collection.tidy(llm)
+        visit(llm, bank)
+    assert Call.objects.count() < count == Call.objects.aggregate(n=Sum("calls"))["n"]
+    merged = totals.of(Call.objects.all())
+    assert (merged.tokens, merged.cost) == (collected.tokens, pytest.approx(collected.cost))
+
+
+def test_a_collection_that_breaks_off_loses_nothing(hindsight_llm, proxy_for, connect, bank, page, visit, monkeypatch):
+    monkeypatch.setattr(calls, "PAGE", 2)
+    proxy = proxy_for(hindsight_llm)
+    connection = connect(proxy)
+    visit(connection, bank)
+    hindsight_llm.retain(bank, "We also use Flux.")
+    settle(hindsight_llm, bank)
+    proxy.status(500, path="/llm-requests", nth=3)
+    assert "internal error" in collection.catch_up(connection, roster.state(connection, bank))
+    visit(connection, bank)
+    assert totals.of(Call.objects.all()).tokens == servers_total(hindsight_llm, bank)
+
+
+def test_pages_that_refresh_together_each_get_their_own_tokens(screens, hindsight_llm, llm, model, bank, page):
+    other = llm.client.knowledge.create_page(bank, "Testing", f"How do we test other{model.marker[6:]}?")
+    llm.client.banks.update_config(bank, {"reflect_mission": "Be exact."})
+    for marker in (model.marker, f"other{model.marker[6:]}"):
+        model.on(marker, kind="search", delay=0.5)
+    hindsight_llm.retain(bank, "We test with Pytest.")
+    settle(hindsight_llm, bank)
+
+    def used(marker):
+        return sum(call.input_tokens + call.output_tokens for call in model.calls(marker))
+
+    shown = {row.share.model_id: row.share.total.tokens for row in screens.get("spend").context["page"].items}
+    assert shown == {page.model_id: used(model.marker), other.model_id: used(f"other{model.marker[6:]}")}
+
+
+def test_days_that_the_server_forgot_before_we_looked_are_marked(screens, llm, bank, visit):
+    today = timezone.now().date()
+    visit(llm, bank)
+    with later(hours=20):
+        assert screens.get("spend").context["report"].gaps == []
+    with later(hours=20, days=3):
+        shown = screens.get("spend")
+        assert timezone.now().date() not in shown.context["report"].gaps
+    assert len(shown.context["report"].gaps) == 3
+    assert today + timedelta(days=2) in shown.context["report"].gaps
+    assert "not fully collected" in shown
+
+
+def test_undo_goes_back_past_two_holds_but_not_over_someone_elses_change(screens, llm, bank, page, trigger):
+    screens.post("hold", action="slow", model=page.model_id)
+    assert trigger() == (False, "0 3 * * *")
+    screens.post("hold", action="pause", model=page.model_id)
+    screens.post("hold", action="undo", model=page.model_id)
+    assert trigger() == (True, None)
+
+    screens.post("hold", action="pause", model=page.model_id)
+    llm.client.models.update(bank, page.model_id, trigger={"refresh_cron": "0 9 * * 1"})
+    trees.changed(llm, bank)
+    assert "Changed back" in screens.get("spend")
+    assert "Nothing to undo" in screens.post("hold", action="undo", model=page.model_id)
+    assert trigger() == (False, "0 9 * * 1")
+
+
+def test_a_spent_budget_pauses_refreshes_says_so_and_lets_go_next_day(
+    screens, hindsight_llm, llm, model, bank, page, trigger, visit
+):
+    assert "budget is spent" not in screens.post("spend", usd="5")
+    model.on(kind="extract", usage=(40_000_000, 0))
+    hindsight_llm.retain(bank, f"A long story about {model.marker}.")
+    settle(hindsight_llm, bank)
+    visit(llm, bank)
+    assert trigger() == (False, None)
+    assert "The daily budget of $5.00 is spent" in screens.home()
+    assert "Unusual spend" in screens.home()
+    assert "Paused by the budget" in screens.get("spend")
+
+    before = len(model.calls(kind="search"))
+    hindsight_llm.retain(bank, "We also use Flux.")
+    settle(hindsight_llm, bank)
+    assert len(model.calls(kind="search")) == before
+
+    with later(days=1):
+        visit(llm, bank)
+        assert "daily budget" not in screens.home()
+    assert trigger() == (True, None)
+    assert not Hold.objects.exists()
+
+
+def test_a_budget_gives_a_slowed_page_back_slowed(screens, page, trigger):
+    screens.post("hold", action="slow", model=page.model_id)
+    assert "budget is spent" in screens.post("spend", tokens="10")
+    assert trigger() == (False, None)
+    assert "Enter a number" in screens.post("spend", expect=400, usd="nan")
+    screens.post("spend")
+    assert trigger() == (False, "0 3 * * *")
+
+
+def test_explorations_and_unpriced_models_show_beside_the_rest(
+    client, hindsight_llm, llm, bank, page, visit, monkeypatch
+):
+    explored = hooks.ExplorationSpend(bank, timezone.now(), "home-made", 900, 100, None, "/explore/1/")
+    monkeypatch.setattr(hooks.exploration_spend, "_functions", [lambda connection, since: [explored]])
+    visit(llm, bank)
+    shown = Screen(client.get(reverse("banks:all_spend"), {"unit": "usd", "days": 7}))
+    assert f"{bank} {servers_total(hindsight_llm, bank) + 1000:,} at least $0.00" in shown
+    assert "Explorations 1,000 price unknown" in shown
+    assert f"Deploys {bank}" in shown
+    assert shown.links_to("/explore/1/")
+
+
+def test_spend_stays_on_screen_when_the_server_is_down(screens, hindsight_llm, proxy_for, connect, bank, page, visit):
+    proxy = proxy_for(hindsight_llm)
+    visit(connect(proxy), bank)
+    proxy.down()
+    shown = screens.get("spend")
+    assert "could not be collected" in shown
+    assert f"{servers_total(hindsight_llm, bank):,} tokens" in shown
+
+
+def test_a_server_with_tracing_off_says_so(screens, api, proxy, connect):
+    proxy.rewrite(lambda reply: reply["features"].update(llm_trace=False), path="/version")
+    connect(proxy)
+    assert "HINDSIGHT_API_LLM_TRACE_ENABLED" in screens.get("spend")
+
+
+def test_prices_follow_the_model_and_the_cache():
+    full = prices.cost("gpt-4o-mini", 1_000_000, 0)
+    assert full == prices.cost("openai/gpt-4o-mini", 1_000_000, 0) == pytest.approx(0.15)
+    assert prices.cost("gpt-4o-mini", 1_000_000, 0, cache_read=500_000) < full
+    assert prices.cost("home-made", 10, 10) is None
+
+
+@given(st.lists(st.lists(st.floats(1e-9, 1e12) | st.just(0), min_size=2, max_size=2), min_size=1, max_size=90))
+def test_bars_stay_inside_the_chart(values):
+    days = {date(2025, 1, 1) + timedelta(days=n): dict(zip("ab", pair, strict=True)) for n, pair in enumerate(values)}
+    drawn = chart.draw(days, [], str)
+    assert all(column.x >= 0 and column.x + drawn.width <= 100 for column in drawn.columns)
+    assert all(drawn.top <= bar.y <= drawn.base for column in drawn.columns for bar in column.segments)
