@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from dashboard.hindsight import bank_id_problem, errors
 from dashboard.hindsight.addresses import bank_path
 from dashboard.hindsight.types import Note
+from tests.support import releases
 
 
 def test_abilities_tell_whether_there_is_a_model(api, llm_api):
@@ -111,3 +112,7 @@ def test_directives_are_created_changed_and_deleted(api, bank):
     api.directives.delete(bank, made.id)
     with pytest.raises(errors.NotFound):
         api.directives.get(bank, made.id)
+
+
+def test_the_server_is_the_release_that_was_asked_for(api):
+    assert api.abilities().version.startswith(f"{releases.WANTED or '1.2'}.")

@@ -8,7 +8,7 @@ from urllib.parse import quote
 import pytest
 
 from tests.support import browser as browsers
-from tests.support import keeper
+from tests.support import keeper, releases
 from tests.support.model import Model, ModelServer
 from tests.support.proxy import Proxy
 from tests.support.servers import Server, private_server
@@ -17,6 +17,8 @@ SERVERS = ("hindsight", "hindsight_llm")
 
 
 def _server(name, model_url=None):
+    if releases.WANTED:
+        return releases.server(model_url)
     if keeper.FOLDER:
         return contextlib.closing(Server(**keeper.addresses()[name]))
     return private_server(model_url)

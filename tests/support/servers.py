@@ -68,14 +68,14 @@ class Server:
             self.client.close()
 
 
-def embedded(folder, model_url=None, **settings):
+def embedded(folder, model_url=None, *, env=None, **settings):
     """An embedded server in `folder`, not yet started. `settings` are HINDSIGHT_API_ variables without the prefix."""
     quick = {"WORKER_POLL_INTERVAL_MS": 100, "WORKER_TASK_RETRY_BACKOFF_SECONDS": 1, "WORKER_MAX_SLOTS": 20}
     if model_url:
         quick |= {"LLM_PROVIDER": "openai", "LLM_BASE_URL": f"{model_url}/v1", "LLM_MODEL": model.NAME}
         quick |= {"LLM_API_KEY": "scripted-model", "LLM_INITIAL_BACKOFF": 0.05, "LLM_MAX_BACKOFF": 0.2}
     variables = {f"HINDSIGHT_API_{name}": str(value) for name, value in (quick | settings).items()}
-    return Embedded(Path(folder), env=BASE_ENV | variables)
+    return Embedded(Path(folder), env=BASE_ENV | (env or {}) | variables)
 
 
 @contextlib.contextmanager
