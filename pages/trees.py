@@ -115,7 +115,7 @@ def _load(row: TreeCopy, error: str = "") -> Tree | None:
             stored = TreeCopy.objects.filter(pk=row.pk).values_list("digest", "packed").first()
             if stored is None:
                 return None
-            tree = _parsed[row.bank, stored[0]] = Tree(row.bank, packing.unpack(stored[1]), stored[0])
+            tree = _parsed[row.bank, stored[0]] = Tree(row.bank, packing.unpack(bytes(stored[1])), stored[0])
             for key in [key for key in _parsed if key[0] == row.bank and key[1] != tree.digest]:
                 del _parsed[key]
             while len(_parsed) > 1 and sum(len(kept.nodes) + 20 for kept in _parsed.values()) > MAX_NODES_IN_MEMORY:
