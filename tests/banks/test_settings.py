@@ -87,7 +87,7 @@ def backup(client, screens, hindsight, api, bank):
     return client.get(screens.url("download_backup", operation.id)).getvalue()
 
 
-def restore(client, content, expect=200, **fields):
+def restore(client, content, status=200, **fields):
     data = {"archive": SimpleUploadedFile("backup.zip", content), **fields}
     return Screen(client.post(reverse("banks:restore"), data, follow=True), status)
 

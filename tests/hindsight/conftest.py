@@ -1,4 +1,4 @@
-"""The client's contract with a real server. TEST_HINDSIGHT_VERSION picks an older release; see tests/support/releases.py."""
+"""The client's contract with a real server. TEST_HINDSIGHT_VERSION picks an older one; see tests.support.releases."""
 
 import pytest
 
