@@ -15,7 +15,7 @@ def _words(text: str) -> frozenset[str]:
 _MANIFESTS = _words(
     "package.json pyproject.toml setup.py setup.cfg cargo.toml go.mod go.work pom.xml build.gradle build.gradle.kts "
     "settings.gradle settings.gradle.kts cmakelists.txt meson.build gemfile composer.json mix.exs pubspec.yaml "
-    "package.swift pnpm-workspace.yaml"
+    "package.swift pnpm-workspace.yaml requirements.txt"
 )
 _AGENT_FOLDERS = _words(
     ".claude .claude-plugin .codex .codex-plugin .cursor .cursor-plugin .opencode .agents .agent .gemini .windsurf "

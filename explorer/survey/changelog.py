@@ -86,7 +86,7 @@ def _entries(path: str, blocks: list[Block]) -> list[Entry]:
             group = block.plain.rstrip(":") if block.kind == "heading" or block.text.endswith(":") else group
         elif block.level == outermost and block.kind == ("item" if items else "paragraph"):
             # Links to commits and issues: the citation leads to them.
-            text = re.sub(r",? ?\((?:[0-9a-f]{7,40}|#\d+)\)|,? closes(?: #\d+)+", "", block.plain)
+            text = re.sub(r",? ?\((?:[0-9a-f]{7,40}|#\d+)\)|,? closes(?: #\d+)+| \(@[\w-]+\)", "", block.plain)
             if len(text) > 8:
                 found.append(Entry(group, Quote(prose.lead(text, 120, 320), path, block.start, block.end)))
     return found
@@ -99,4 +99,4 @@ def _fragments(inventory: Inventory) -> list[Entry]:
         blocks = inventory.document(path)
         if 0 < len(blocks) <= 4:
             found += _entries(path, blocks)[:1]
-    return sorted(found, key=lambda entry: not re.search(r"new|feat|add", entry.quote.path.rpartition("/")[2][:12]))
+    return sorted(found, key=lambda entry: not re.search(r"/(?:new|feat|add)|\.(?:feature|added)", entry.quote.path))

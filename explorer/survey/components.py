@@ -81,11 +81,11 @@ class Components:
         self._by_file = {
             name: owner for path, owner in self._by_path.items() if names[name := path.rpartition("/")[2]] == 1
         }
-        by_package = {component.package.name: component for component in self.all if component.package}
-        for component in by_package.values():
+        by_package = {(one.package.tool, one.package.name): one for one in self.all if one.package}
+        for (tool, _), component in by_package.items():
             assert component.package
             for stated in component.package.requires:
-                other = by_package.get(stated.name)
+                other = by_package.get((tool, stated.name))
                 if other and other is not component and other not in component.needs:
                     component.needs[other] = Need(component.package.manifest, stated.line)
                     other.needed_by.append(component)
@@ -166,7 +166,9 @@ def _divide_repo(inventory: Inventory) -> list[Component]:
 def _package_name(package: Package | None, folder: str) -> str:
     if package and package.tool == "Go":
         return folder or re.sub(r"/v\d+$", "", package.name).rpartition("/")[2]
-    return package.name if package else folder
+    if package is None or (folder and package.name.lower() in ("app", "main", "src", "project")):
+        return folder
+    return package.name
 
 
 def _refine(parts: list[Component], root: str, prefix: str, share: float) -> list[Component]:
@@ -174,7 +176,7 @@ def _refine(parts: list[Component], root: str, prefix: str, share: float) -> lis
     total = sum(part.lines for part in parts)
     for _ in range(12):
         largest = max(parts, key=lambda part: part.lines)
-        if largest.lines < total * share or (len(parts) > 3 and len(largest.sources) < 12):
+        if largest.lines < total * share or (len(parts) > 3 and (len(largest.sources) < 12 or largest.lines < 6000)):
             break
         root = largest.folder if largest.package else root
         pieces = _split(largest, root, prefix, into_modules=largest.lines > total * 0.7)

@@ -114,7 +114,7 @@ def _most_alike(argued: list[Argued], at: int) -> int:
         return {word for word in prose.words(" ".join([commit.subject, *commit.quote])) if len(word) > 4}
 
     ours = vocabulary(argued[at])
-    best, most = 0, 0.2
+    best, most = 0, 0.25
     for older in range(at + 1, len(argued)):
         if argued[older].weight and _same_place(argued[at], argued[older]):
             theirs = vocabulary(argued[older])

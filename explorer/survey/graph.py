@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from explorer.survey.imports import Resolver
 from explorer.survey.inventory import Inventory, Source
-from explorer.survey.languages.outline import EVERYTHING, Symbol
+from explorer.survey.languages.outline import EVERYTHING, FOR_TYPES_ONLY, Symbol
 
 MAX_REEXPORTS = 6
 
@@ -90,7 +90,8 @@ class Graph:
                 module = f"{target}{'.' * (not target.endswith('.'))}{names[0]}"
                 target = module if self._resolver.resolve("python", path, module) else target
             if found := self._resolver.resolve(source.language.family, path, target):
-                self.needs[path].setdefault(found, line)
+                if line != FOR_TYPES_ONLY:
+                    self.needs[path].setdefault(found, line)
                 for name in () if facade else names:
                     self._use(path, self._exported(found, name, 0), needs=False)
                 if names and names[0] not in self.uses[path] and source.language.family == "javascript":

@@ -29,8 +29,9 @@ _AMENDS = re.compile(
     r"(?i)\b(?:supersed|amend|replac|overrid|revis|revers|partial(?:ly)? revert)\w*\b[^.\n]{0,60}?\b([0-9a-f]{7,64})\b"
 )
 _RECONSIDERS = re.compile(
-    r"(?i)\b(?:supersed(?:es|ing)|amend(?:s|ing|ment))\b"
-    r"|\b(?:earlier|previous|prior|old|original) (?:decision|rule|policy)"
+    r"(?i)\A(?:\w+: )?(?:amend|supersede)|\b(?:supersed|amend|replac|revers|overrid|revis|chang)\w*\b[^.]{0,30}"
+    r"\b(?:earlier|previous|prior|old|original)\b[^.]{0,40}\b(?:decision|rule|policy|choice)"
+    r"|\b(?:supersedes|amends) (?:the|our)\b[^.]{0,60}\b(?:decision|rule|policy|choice)"
 )
 _SETTING = re.compile(
     r"\b([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[A-Z]{5,}|[a-z]+(?:_[a-z]+)+)`?"
@@ -149,7 +150,7 @@ def _note(history: History, commit: Commit) -> None:
         is_revert=bool(revert),
         undoes=undoes or ([revert[1] or revert[2]] if revert and not amends else []),
         amends=amends,
-        reconsiders=any(word in lower for word in ("supersed", "amend", "decision", "rule", "policy"))
+        reconsiders=any(word in lower for word in ("supersed", "amend", "decision", "rule", "policy", "choice"))
         and bool(_RECONSIDERS.search(message)),
         settings=_settings(" ".join([subject, *found])[:3000]),
     )

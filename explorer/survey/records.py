@@ -14,6 +14,7 @@ _FOLDER = re.compile(
 )
 _NOT_A_RECORD = re.compile(r"(?i)readme|index|template")
 _FIELD = r"(?im)^[\s*|:_-]*{}[*_]*\s*[:|][\s*_\"']*([^\n|]+)"
+_SUCCESSION = re.compile(r"(?im)^[ *>|_-]*(?:status\W{1,6})?(super[sc]ede[sd]|amend(?:s|ed)|replace[sd])\b(.*)")
 _WHY = re.compile(
     r"(?i)^why\b|rationale|motivation|philosophy|\bdesign (?:goals|principles|decisions|choices|notes)|non-goals"
     r"|^(?:goals|principles|limitations|trade-?offs)$"
@@ -34,7 +35,7 @@ class Record:
 
     @property
     def number(self) -> int | None:
-        found = re.search(r"\d{1,6}", self.path.rpartition("/")[2])
+        found = re.search(r"\d{1,9}", self.path.rpartition("/")[2])
         return int(found[0]) if found else None
 
 
@@ -49,18 +50,23 @@ def decision_records(inventory: Inventory) -> list[Record]:
         and not _NOT_A_RECORD.search(path.rpartition("/")[2])
     ]
     records = [record for path in paths[-MAX_RECORDS:] if (record := _record(inventory, path))]
-    by_number = {(record.path.rpartition("/")[0], record.number): record for record in records}
     for record in records:
-        folder, source = record.path.rpartition("/")[0], inventory.text(record.path)[:4000]
-        record.superseded |= bool(re.match(r"(?i)supersed?ed|superceded|deprecated|replaced|obsolete", record.status))
-        for verb, number in re.findall(
-            r"(?i)\b(super[sc]ede[sd]|amend(?:s|ed)|replace[sd])\b[^\n\d.]{0,25}(\d+)", source
-        ):
-            other = by_number.get((folder, int(number[:9])))
-            if other and other is not record:
+        record.superseded |= bool(re.match(r"(?i)super[sc]eded|deprecated|replaced|obsolete", record.status))
+        for verb, rest in _SUCCESSION.findall(inventory.text(record.path)[:20_000]):
+            if other := _meant(rest, record, records):
                 old, new = (record, other) if verb.lower().endswith("d") else (other, record)
                 old.superseded, old.successor = True, new
-    return records
+    return sorted(records, key=lambda record: record.date) if all(record.date for record in records) else records
+
+
+def _meant(text: str, source: Record, records: list[Record]) -> Record | None:
+    """The record that a line names: by its file, or else by a number that only one record in the folder has."""
+    others = [one for one in records if one is not source]
+    if linked := [one for one in others if one.path.rpartition("/")[2] in text]:
+        return linked[0]
+    number, folder = re.search(r"\d{1,9}", text[:30]), source.path.rpartition("/")[0]
+    same = [one for one in others if number and one.number == int(number[0]) and one.path.startswith(folder)]
+    return same[0] if len(same) == 1 else None
 
 
 def explanations(inventory: Inventory) -> list[tuple[str, Quote]]:
@@ -68,9 +74,9 @@ def explanations(inventory: Inventory) -> list[tuple[str, Quote]]:
     found = []
     for path in inventory.guides("readme|architecture|design|faq|rationale|philosophy|internals|hacking|decisions"):
         document = inventory.document(path)
-        whole_log = "decisions" in path.lower()
+        whole_log = any("decisions" in text.lower() for text in (path, *(block.text for block in document[:1])))
         for block in document:
-            wanted = block.kind == "heading" and (_WHY.search(block.plain) or (whole_log and block.level > 1))
+            wanted = block.kind == "heading" and (block.level > 1 if whole_log else _WHY.search(block.plain))
             if wanted and (quote := _opening(path, texts.section(document, block))):
                 found.append((block.plain, quote))
     return found

@@ -43,6 +43,8 @@ _TEST_FILE = re.compile(
     r"|[a-z0-9](?:Tests?|IT)\.(?:java|cs|kt|scala|swift|php)$"
 )
 _GENERATED_FILE = re.compile(r"(?:\.pb(?:\.gw)?|_pb2(?:_grpc)?|[._]generated|[._]gen|\.g|\.[dD]esigner)\.\w+$|^zz_")
+_MIGRATIONS = ("migrations", "Migrations", "migration", "migrate", "alembic/versions")
+_NUMBERED = re.compile(r"V?\d|[0-9a-f]{12}_")
 _TOOLING_FILE = re.compile(r"(?:setup|noxfile|fabfile)\.py|build\.rs|.+\.(?:config|conf)\.[cm]?[jt]s|\..+|gulpfile\.js")
 
 
@@ -58,7 +60,7 @@ class Roles:
             return role
         if _TEST_FILE.search(name):
             return Role.TEST
-        if _GENERATED_FILE.search(name):
+        if _GENERATED_FILE.search(name) or (folder.endswith(_MIGRATIONS) and _NUMBERED.match(name)):
             return Role.GENERATED
         return Role.TOOLING if _TOOLING_FILE.fullmatch(name) else role
 

@@ -87,19 +87,23 @@ class Tool(NamedTuple):
 
 def tools(inventory: Inventory) -> list[Tool]:
     found = []
+    folders = list(dict.fromkeys(["", *(package.folder for package in inventory.packages)]))[:5]
     for name, pattern in _CONFIGS.items():
-        for path in inventory.named(pattern, "")[:1]:
+        for path in inventory.named(pattern, *folders)[:1]:
             source = inventory.text(path)
             settings = _settings(source)
             if source.strip() and (settings or name != "MSBuild"):
                 found.append(Tool(name, path, settings[0].line if settings else 1, settings))
-    for path in inventory.named(r"pyproject\.toml|setup\.cfg|tox\.ini", ""):
+    for path in inventory.named(r"pyproject\.toml|setup\.cfg|tox\.ini", *folders):
         for name, section, line in Text(inventory.text(path) + "\n").stated(_SECTIONS):
             found.append(Tool(name, path, line, _settings(section)))
     for package in inventory.packages[:1]:
         plugins = {stated.name: stated for stated in package.develops_with if _PLUGINS.search(stated.name)}
         found += [Tool(name, package.manifest, stated.line, []) for name, stated in plugins.items()]
-    return found
+    first: dict[str, Tool] = {}
+    for tool in found:
+        first.setdefault(tool.name.lower(), tool)
+    return list(first.values())
 
 
 def frameworks(inventory: Inventory, tests: list[str]) -> tuple[int, list[tuple[str, int, str, int]]]:

@@ -88,6 +88,7 @@ def test_repeating_a_value_or_setting_a_namesake_elsewhere_supersedes_nothing(re
     change(repo, POOL)
     change(repo, "Explain why POOL_SIZE is 12")
     change(repo, "Raise POOL_SIZE to 99", "shop/orders.py")
+    change(repo, "Add overflow\n\nA setting for workers supersedes the database connections of the pool.")
     change(repo, "Tidy up\n\nMIRROR_REVID=1")
     change(repo, "Tidy up again\n\nMIRROR_REVID=2")
     assert "Superseded" not in pages_of(repo)["decisions"]

@@ -147,3 +147,21 @@ def test_a_diagram_stays_small_and_shows_only_real_ties(arrows):
     assert len(labels) <= diagram.MAX_BOXES
     assert len(drawn) <= diagram.MAX_ARROWS
     assert all(pair in arrows for pair in drawn if not any(name.startswith("a ") for name in pair))
+
+
+def test_an_application_is_mapped_without_its_migrations_or_ties_that_never_run(make_repo, pages_of):
+    files = {
+        "api/pyproject.toml": '[project]\nname = "app"\ndependencies = ["emails"]\n',
+        "api/app/main.py": "import typing\n\nif typing.TYPE_CHECKING:\n    from worker.jobs import Job\n",
+        "api/app/migrations/0001_start.py": "class Migration: ...\n",
+        "emails/package.json": '{"name": "emails"}',
+        "emails/welcome.js": "export function welcome(name) {}\n",
+        "worker/jobs.py": "class Job(Model):\n    due = Date()\n",
+        "requirements.txt": "# pinned\ncelery==5.5\n-e .\n",
+    }
+    pages = pages_of(make_repo(files))
+    assert "A program starts at `api/app/main.py:1`" in pages["components"]
+    assert "`class Job(Model)` (`worker/jobs.py:1`), with `due`" in pages["components"]
+    assert "`celery` `requirements.txt:2`" in pages["components"]
+    assert "**Uses:**" not in pages["components"]
+    assert "Migration" not in pages["concepts"]

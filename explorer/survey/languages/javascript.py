@@ -29,7 +29,7 @@ _NAME = re.compile(r"[A-Za-z_$][\w$]*")
 class JavaScriptReader(Reader):
     grammar = "tree_sitter_javascript"
     noise = re.compile(b"|".join([C_COMMENT, STRING, SINGLE_QUOTED, rb"`[^`\\]*+(?:\\(?s:.)[^`\\]*+)*+`"]))
-    raised = re.compile(rb"throw (?:new )?(?:\w+\.)*(\w+)\(")
+    raised = re.compile(rb"throw (?:new )?(?:\w+\.)*([A-Z]\w*|\w+Error)\(")
     idioms = {
         "passes errors to a callback, as in `next(err)`": re.compile(rb"(?:next|done|callback|cb)\((?:err|error)\)"),
         "handles rejected promises with `.catch()`": re.compile(rb"\.catch\("),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 EVERYTHING = "*"
+FOR_TYPES_ONLY = 0  # in place of the line of an import that never runs: its names are used, but it is no dependency
 
 
 class Symbol(NamedTuple):

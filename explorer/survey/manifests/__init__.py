@@ -16,6 +16,7 @@ _READERS: dict[str, Callable[[str, Text], Package]] = {
     "pom.xml": structured.maven,
     "csproj": structured.csproj,
     "setup.py": scripted.setup_py,
+    "requirements.txt": scripted.requirements,
     "go.mod": scripted.go_mod,
     "go.work": scripted.workspace,
     "pnpm-workspace.yaml": scripted.workspace,

@@ -17,6 +17,10 @@ def setup_py(path: str, text: Text) -> Package:
     return package
 
 
+def requirements(path: str, text: Text) -> Package:
+    return Package(path, "Python", requires=text.stated(r"^([A-Za-z][\w.-]*+)(?![+:/])"))
+
+
 def go_mod(path: str, text: Text) -> Package:
     package = Package(path, "Go")
     text.describe(package, name=r'^module\s+"?([^\s"]+)')
@@ -59,7 +63,8 @@ def gemspec(path: str, text: Text) -> Package:
 
 
 def gemfile(path: str, text: Text) -> Package:
-    return Package(path, "Bundler", develops_with=text.stated(rf"^[ \t]*gem{_QUOTED}"))
+    of_an_application = [] if "gemspec" in text.source else text.stated(rf"^gem{_QUOTED}")
+    return Package(path, "Bundler", requires=of_an_application, develops_with=text.stated(rf"^[ \t]*gem{_QUOTED}"))
 
 
 def cmake(path: str, text: Text) -> Package:

@@ -20,6 +20,7 @@ LARGE_REPO_FILES = 150
 MAJOR_FILES = 10
 MAX_FOLDERS = 40
 MAX_DEPENDENCIES = 30
+_LAUNCHERS = tuple(f"/{name}" for name in ("__main__.py", "main.py", "wsgi.py", "main.ts", "main.tsx", "main.js"))
 _PROGRAM = re.compile(r"(?i)(?:^|/)(?:cmd|bin|exe)/|(?:main|cli|program|app|run|manage|serve)[^/]*$")
 
 
@@ -104,8 +105,14 @@ def _entry_points(draft: Draft, findings: Findings) -> None:
 
 def _programs(components: list[Component]) -> list[tuple[str, int]]:
     """A `main` in a file that is not named like a program is usually a demo or a self-test."""
-    sources = (source for component in components for source in component.sources if source.outline.main)
-    return [(source.path, source.outline.main) for source in sources if _PROGRAM.search(source.path)]
+    found = []
+    for component in components:
+        for path, _, outline in component.sources:
+            if outline.main and _PROGRAM.search(path):
+                found.append((path, outline.main))
+            elif outline.lines > 3 and path.endswith(_LAUNCHERS) and path.rpartition("/")[0] == component.folder:
+                found.append((path, 1))
+    return found
 
 
 def _door(component: Component) -> str | None:
@@ -150,7 +157,7 @@ def _describe(draft: Draft, findings: Findings, component: Component, weight: fl
         draft.paragraph(purpose)
         draft.fact(f"{about} ({_where(component)}) is described as {purpose}", weight)
     largest = sorted(component.sources, key=lambda source: -source.outline.lines)[:4]
-    holds = f"; the largest are {listed(code(source.path.rpartition('/')[2]) for source in largest)}"
+    holds = f"; the largest are {listed(code(_tail(source.path, component)) for source in largest)}"
     draft.bullet(f"**Where:** {_where(component)}, {_size(component)}{holds if len(component.sources) > 5 else ''}")
     if programs := _programs([component]):
         draft.bullet(f"**Starts at:** {cite(*programs[0])}")
@@ -218,11 +225,11 @@ def _one_line(findings: Findings, component: Component) -> str:
 
 def _outside(draft: Draft, findings: Findings) -> None:
     packages = findings.inventory.packages
-    own = {package.name for package in packages}
+    own = {(package.tool, package.name) for package in packages}
     users = defaultdict(list)
     for package in packages:
         for stated in package.requires:
-            if stated.name not in own and "$" not in stated.name:
+            if (package.tool, stated.name) not in own and "$" not in stated.name:
                 users[stated.name].append((package, stated))
     draft.heading("Outside dependencies")
     if not users:
@@ -300,6 +307,13 @@ def _subpage(findings: Findings, component: Component) -> Draft:
     if not changes:
         draft.paragraph(f"None among the last {count(len(findings.history.recent), 'commit')}.")
     return draft
+
+
+def _tail(path: str, component: Component) -> str:
+    """A file's name, with its folder where the name alone could mean several."""
+    name = path.rpartition("/")[2]
+    shared = sum(other.endswith(f"/{name}") for other in component.paths) > 1
+    return "/".join(path.split("/")[-2:]) if shared else name
 
 
 def _where(component: Component) -> str:

@@ -36,7 +36,7 @@ def write(findings: Findings) -> list[Draft]:
     sections = (
         ("Build, test and lint", _commands, "No guide, task runner, CI file or manifest gives a command."),
         ("Written rules", _rules, "No contributing guide states rules for code."),
-        ("Formatting and static checks", _tools, "No formatter or linter is configured in the top folder."),
+        ("Formatting and static checks", _tools, "No formatter or linter configuration was found."),
         ("Tests", _tests, "No test files were found."),
         ("Naming and recurring shapes", _naming, "There are too few definitions to show a habit."),
         ("Error handling", _errors, "No error type or habit was found in the parsed code."),
@@ -101,7 +101,8 @@ def _tests(draft: Draft, findings: Findings) -> None:
         home, files = homes.most_common(1)[0]
         example = next(path for path in named if home_of[path.rpartition("/")[0]] == home)
         if pattern:
-            counted = f"Test files are named {code(pattern)}: {files:,} of {len(named):,} stand"
+            share = f"all {files:,}" if files == len(named) > 1 else f"{files:,} of {len(named):,}"
+            counted = f"Test files are named {code(pattern)}, and {share} stand"
         else:
             counted = f"{count(files, 'test file')} {'stands' if files == 1 else 'stand'}"
         draft.claim(f"{counted} {home}, such as {cite(example)}", 0.75)

@@ -26,13 +26,16 @@ def meaning(findings: Findings, definition: Definition, *, short: bool = False) 
 def brief(findings: Findings, definition: Definition, *, signature: bool = False) -> str:
     """One line: the name, where it is, and what the repo says of it."""
     symbol = definition.symbol
-    head = f"{code(symbol.signature if signature else symbol.name)} ({place(definition)})"
     if words := meaning(findings, definition, short=True):
-        return f"{head}: {words}"
-    parts = symbol.members or symbol.fields
-    return (
-        head if signature else f"{head}, {article(symbol.kind)}{f' with {listed(map(code, parts), 3)}' * bool(parts)}."
+        return f"{code(symbol.signature if signature else symbol.name)} ({place(definition)}): {words}"
+    # Without a doc, the signature and the parts say most.
+    shown = (
+        symbol.signature
+        if signature or (len(symbol.signature) < 100 and symbol.name in symbol.signature)
+        else symbol.name
     )
+    parts = symbol.fields if len(symbol.fields) > 2 else symbol.members or symbol.fields
+    return f"{code(shown)} ({place(definition)}){f', with {listed(map(code, parts), 5)}' * bool(parts)}."
 
 
 def best(findings: Findings, paths: list[str], limit: int) -> list[Definition]:
