@@ -29,12 +29,12 @@ class OptionsForm(forms.Form):
         help_text="Empty: the agent's default.",
         error_messages={"invalid": "A model's name is one word, such as sonnet or openai:gpt-5."},
     )
-    max_usd = forms.FloatField(required=False, min_value=0, max_value=10_000, label="Dollars")
-    max_tokens = forms.IntegerField(required=False, min_value=0, max_value=10**10, label="Tokens")
-    max_seconds = forms.FloatField(required=False, min_value=0, max_value=86_400, label="Seconds")
-    max_files = forms.IntegerField(required=False, min_value=1, max_value=10**7, label="Files")
-    max_bytes = forms.IntegerField(required=False, min_value=1, max_value=10**12, label="Bytes")
-    max_facts = forms.IntegerField(required=False, min_value=0, max_value=100_000, label="Facts")
+    max_usd = forms.FloatField(required=False, min_value=0, max_value=10_000, label="Cap in dollars")
+    max_tokens = forms.IntegerField(required=False, min_value=0, max_value=10**10, label="Cap in tokens")
+    max_seconds = forms.FloatField(required=False, min_value=0, max_value=86_400, label="Seconds, at most")
+    max_files = forms.IntegerField(required=False, min_value=1, max_value=10**7, label="Files, at most")
+    max_bytes = forms.IntegerField(required=False, min_value=1, max_value=10**12, label="Bytes, at most")
+    max_facts = forms.IntegerField(required=False, min_value=0, max_value=100_000, label="Facts to send, at most")
     exclude = forms.CharField(
         required=False,
         max_length=20_000,

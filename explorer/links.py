@@ -20,7 +20,7 @@ def linker(
         if code not in known or not (citation := citations.parse(code)):
             return None
         on_forge = None if repo.unpushed else citations.link(repo.remote, commit, citation)
-        return on_forge or f"{viewer}?{urlencode({'at': code})}#cited"
+        return on_forge or f"{viewer}?{urlencode({'at': code})}"
 
     return link
 

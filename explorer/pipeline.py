@@ -37,7 +37,7 @@ def explore(run: Run) -> None:
 def _explored(journal: Journal) -> Draft:
     options = journal.options
     folder = _folder(journal)
-    journal.step("Listing the commit's files")
+    journal.step("Opening the repo")
     with Snapshot(folder, exclude=options.exclude, limits=options.limits) as snapshot:
         journal.save(commit=snapshot.commit, remote=snapshot.repo.remote, unpushed=links.is_unpushed(snapshot.repo))
         surveyed = survey(

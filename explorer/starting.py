@@ -26,16 +26,19 @@ Order = dict[str, Any]
 
 def orders(sources: Sequence[Source], bank: str, options: Options) -> list[Order]:
     """Without a bank, each repo goes to the one that its agents read."""
-    distinct = list({source.identity: source for source in sources}.values())
-    batch = {"batch": uuid.uuid4().hex, "batch_size": len(distinct)} if len(distinct) > 1 else {}
     made = []
-    for source in distinct:
+    for source in {source.identity: source for source in sources}.values():
         chosen = bank or source.banks()[0].bank
         if problem := bank_id_problem(chosen):
             raise Problem(problem if bank else f"The agents of {source.name} use the bank “{chosen}”. {problem}")
         repo = {"source": source.location, "identity": source.identity, "name": source.name}
-        made.append({**repo, "bank": chosen, "options": options.dump(), **batch})
-    return made
+        made.append({**repo, "bank": chosen, "options": options.dump()})
+    return together(made)
+
+
+def together(wanted: list[Order]) -> list[Order]:
+    batch = {"batch": uuid.uuid4().hex, "batch_size": len(wanted)} if len(wanted) > 1 else {}
+    return [order | batch for order in wanted]
 
 
 def again(exploration: Exploration) -> Order:

@@ -1,9 +1,10 @@
+import os
 from collections import Counter
 
 from dashboard.jobs import registry
 from dashboard.jobs.running import Run
 from dashboard.server.connection import Connection
-from explorer import remotes, starting, workspace
+from explorer import isolation, remotes, starting, workspace
 from explorer.models import Exploration
 
 KEPT_FOR_A_REPO = 5
@@ -12,11 +13,16 @@ KEPT_FOR_A_REPO = 5
 # Not repeatable: it may have spent money. The jobs are kept because they are the record of that.
 @registry.kind(starting.KIND, queue="explore", keep_days=None)
 def explore(run: Run) -> None:
-    # The parsers load only in a process that explores.
-    from explorer import pipeline
+    from celery import current_task
 
-    workspace.sweep()
-    pipeline.explore(run)
+    # A command is a process of its own already.
+    if current_task and os.name == "posix":
+        isolation.execute(run)
+    else:
+        from explorer import pipeline
+
+        workspace.sweep()
+        pipeline.explore(run)
 
 
 @registry.every(3600)

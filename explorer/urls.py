@@ -17,6 +17,7 @@ urlpatterns = [
     path("explore/runs/<int:run_id>/code/", code.of_run, name="run_code"),
     path("explore/batches/<slug:batch>/", runs.batch, name="batch"),
     path("explore/batches/<slug:batch>/cancel/", runs.cancel_batch, name="cancel_batch"),
+    path("explore/batches/<slug:batch>/publish/", runs.publish_batch, name="publish_batch"),
     path("banks/<str:bank>/pages/<str:page_id>/drift/", explored.drifted, name="drift"),
     path("banks/<str:bank>/pages/<str:page_id>/offer/", explored.offer, name="offer"),
     path("banks/<str:bank>/pages/<str:page_id>/code/", code.of_page, name="page_code"),

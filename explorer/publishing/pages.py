@@ -3,7 +3,10 @@
 import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any
+
+from django.utils import timezone
 
 from dashboard.hindsight import errors
 from dashboard.hindsight.archive import new_id
@@ -17,7 +20,7 @@ from explorer.models import Exploration, ExploredPage, Placement
 from explorer.publishing import placements
 from explorer.survey import Page, link_pages
 from pages import topics
-from pages.editing import names, trash, writing
+from pages.editing import names, snapshots, trash, writing
 
 LOCK_SECONDS = 900
 
@@ -47,7 +50,18 @@ def publish(
             except errors.NotFound:
                 nodes = {}
         publication = _Publication(connection, exploration, placements.find(exploration, nodes), nodes, check)
-        return publication.placement, publication.write(draft)
+        return publication.placement, publication.write(draft, _seen_at(connection, exploration, draft))
+
+
+def _seen_at(connection: Connection, exploration: Exploration, draft: Draft) -> datetime | None:
+    """The server calls a page stale once a memory is newer than this moment, and our facts follow our pages.
+
+    Without a model no refresh would ever clear that, so there the moment lies past the end of their import.
+    """
+    if connection.client.abilities().llm is not False:
+        return None
+    agent = exploration.chosen.max_seconds if exploration.chosen.paid else 0
+    return timezone.now() + timedelta(seconds=agent + 60 + draft.fact_count / 2)
 
 
 def accept(connection: Connection, record: ExploredPage, base: str, user: str) -> None:
@@ -86,7 +100,7 @@ class _Publication:
         self.folders: dict[tuple[str | None, str], ArchiveFolder] = {}
         self.outcomes: Outcomes = {}
 
-    def write(self, draft: Draft) -> Outcomes:
+    def write(self, draft: Draft, seen_at: datetime | None) -> Outcomes:
         slots = [self._slot(page) for page in draft.pages]
         ids = {slot.page.name: slot.record.page_id for slot in slots}
         new, edits = [], {}
@@ -106,10 +120,10 @@ class _Publication:
             if outcome == "created":
                 new.append(slot)
             elif outcome == "updated":
-                edits[slot.record.page_id] = (slot, writing.Edit(slot.record.page_id, text, body))
+                edits[slot.record.page_id] = (slot, writing.Edit(slot.record.page_id, text, body, seen_at))
             elif outcome == "unchanged":
                 _settle(slot.record)
-        self._create(new)
+        self._create(new, seen_at)
         self._replace(edits)
         if draft.complete:
             self._remove(record for key, record in self.records.items() if key not in self.outcomes)
@@ -161,7 +175,7 @@ class _Publication:
             "order": len(self.outcomes),
         }
 
-    def _create(self, slots: list[_Slot]) -> None:
+    def _create(self, slots: list[_Slot], seen_at: datetime | None) -> None:
         if not slots:
             return
         by_id = {folder.id: folder for folder in self.folders.values()}
@@ -170,7 +184,7 @@ class _Publication:
         writing.create(
             self.connection,
             self.bank,
-            [self._archived(slot) for slot in slots],
+            [self._archived(slot, seen_at) for slot in slots],
             folders=[folder for folder in by_id.values() if folder.id in parents],
             author=writing.Author.EXPLORER,
             user=self.user,
@@ -180,7 +194,7 @@ class _Publication:
         for slot in slots:
             _settle(slot.record)
 
-    def _archived(self, slot: _Slot) -> ArchivePage:
+    def _archived(self, slot: _Slot, seen_at: datetime | None) -> ArchivePage:
         tags, trigger = [slot.page.tag], {**DEFAULT_PAGE_TRIGGER, **topics.TRIGGER}
         if not self.placement.at_top:
             tags.append(project_tag(self.placement))
@@ -194,6 +208,8 @@ class _Publication:
             parent_id=slot.parent_id,
             tags=tags,
             trigger=trigger,
+            # With a model, the first refresh also takes in what the bank knew before.
+            seen_at=seen_at or snapshots.NOTHING_SEEN,
             # A server with a model would otherwise cut a long page down at its first refresh.
             max_tokens=min(max(4096, len(slot.record.offer) // 3), 8192),
         )

@@ -14,7 +14,7 @@ from explorer.models import Exploration, Placement
 from explorer.snapshot import Snapshot
 from explorer.views import explored, runs
 
-CONTEXT_LINES = 40
+LINES_BEFORE, LINES_AFTER = 10, 60
 MAX_LINES, MAX_PATHS = 1000, 100
 
 
@@ -40,8 +40,8 @@ def _show(
         raise Http404("The page does not cite that.")
     with sources.explained(), Snapshot(sources.folder_of(repo.source), commit=commit) as snapshot:
         if isinstance(citation, citations.Lines):
-            first = max(citation.start - CONTEXT_LINES, 1)
-            lines = snapshot.lines(citation.path)[first - 1 : citation.end + CONTEXT_LINES][:MAX_LINES]
+            first = max(citation.start - LINES_BEFORE, 1)
+            lines = snapshot.lines(citation.path)[first - 1 : citation.end + LINES_AFTER][:MAX_LINES]
             context["lines"] = [(n, line, citation.start <= n <= citation.end) for n, line in enumerate(lines, first)]
         elif found := snapshot.find_commit(citation.hash):
             context |= {"found": found, "paths": found.paths[:MAX_PATHS], "at": datetime.fromtimestamp(found.time, UTC)}

@@ -1,5 +1,6 @@
 """Explorations that are running or have run: their reports, and what can be done with them."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -116,7 +117,15 @@ def batch(request: HttpRequest, batch: str) -> HttpResponse:
     if request.headers.get("HX-Request") and not active:
         return HttpResponseClientRefresh()
     context = {"runs": runs, "active": active, "batch": batch, "spend": summaries.total(run.spent for run in runs)}
-    return render(request, "explorer/batch.html", context)
+    return render(request, "explorer/batch.html", context | {"unpublished": 0 if active else len(_unpublished(runs))})
+
+
+@require_POST
+def publish_batch(request: HttpRequest, batch: str) -> HttpResponse:
+    if not (runs := _unpublished(listed().filter(batch=batch).reverse())):
+        raise Problem("These explorations have no unpublished pages.")
+    orders = starting.together([starting.publication(run) for run in runs])
+    return started(starting.submit(connection.current(), orders, request.user.get_username()))
 
 
 @require_POST
@@ -127,8 +136,16 @@ def cancel_batch(request: HttpRequest, batch: str) -> HttpResponse:
     return redirect("explorer:batch", batch)
 
 
+def started(runs: list[Exploration]) -> HttpResponse:
+    return redirect("explorer:batch", runs[0].batch) if runs[0].batch else redirect(runs[0])
+
+
 def _queued(request: HttpRequest, order: starting.Order) -> HttpResponse:
-    return redirect(starting.submit(connection.current(), [order], request.user.get_username())[0])
+    return started(starting.submit(connection.current(), [order], request.user.get_username()))
+
+
+def _unpublished(runs: Iterable[Exploration]) -> list[Exploration]:
+    return [run for run in runs if not run.job.active and _is_publishable(run) and not run.publications.exists()]
 
 
 def _is_publishable(run: Exploration) -> bool:

@@ -18,11 +18,11 @@ from explorer.forms import StartForm
 from explorer.models import Exploration
 from explorer.options import STATIC
 from explorer.runners import AGENTS
-from explorer.views.runs import listed
+from explorer.views import runs
 
 RECENT = 8
 ABILITIES_SECONDS = 2
-_FURTHER = ("exclude", "max_seconds", "max_files", "max_bytes", "max_facts", "fresh")
+_FURTHER = ("exclude", "max_seconds", "max_files", "max_bytes", "fresh")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -42,7 +42,7 @@ def start(request: HttpRequest) -> HttpResponse:
         else:
             if failures.wants_json(request):
                 return JsonResponse(summaries.of_batch([summaries.summary(each) for each in started]), status=202)
-            return redirect("explorer:batch", started[0].batch) if started[0].batch else redirect(started[0])
+            return runs.started(started)
     if failures.wants_json(request):
         raise Problem(" ".join(str(said) for errors in form.errors.values() for said in errors))
     return _screen(request, form, status=400, running=running)
@@ -71,7 +71,7 @@ def _screen(request: HttpRequest, form: StartForm, status: int = 200, **more: An
         "agents": [(agent, agent.readiness() if local else None) for agent in AGENTS.values()],
         "further_open": any(form[name].errors for name in _FURTHER) or bool(form["exclude"].value()),
         "ticked": repo.split("\n") if "\n" in repo else [],
-        "recent": listed()[:RECENT],
+        "recent": runs.listed()[:RECENT],
         "abilities": None,
         **_hint("" if "\n" in repo or form["repo"].errors else repo),
         **_picker(request),

@@ -1,10 +1,13 @@
 """A scripted language model on loopback that speaks the three wire formats which the runners use."""
 
 import json
+import re
 import threading
 import uuid
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+FIVE = ["components", "concepts", "conventions", "decisions", "initiatives"]
 
 
 @dataclass
@@ -59,6 +62,17 @@ def claim(text, path="", lines=(1, 1), quote="", commit="", page="components", t
     start, end = lines if path else (0, 0)
     evidence = {"path": path, "start_line": start, "end_line": end, "commit": commit, "quote": quote}
     return {"page": page, "title": title, "text": text, "evidence": [evidence]}
+
+
+def asked(request):
+    """The pages that a request to the model is about."""
+    return re.findall(r'- \\"(\w+)\\": ', request)
+
+
+def one_claim_a_page(request, number, **usage):
+    page = asked(request)[0]
+    found = claim(f"A finding about {page}.", "shop/money.py", (4, 5), "whole cents", page=page, title=page)
+    return Reply(answer=findings(found), **usage)
 
 
 class _Handler(BaseHTTPRequestHandler):

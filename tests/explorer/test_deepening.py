@@ -2,9 +2,7 @@
 
 import json
 import re
-import signal
 
-import httpx
 import pytest
 
 from dashboard.banks.hooks import exploration_spend
@@ -14,22 +12,9 @@ from explorer.models import Exploration
 from explorer.runners import AGENTS
 from tests.explorer import agents
 from tests.explorer.repos import SHOP, Repo
-from tests.explorer.scripted import Reply, claim, findings
-from tests.support.waiting import eventually
+from tests.explorer.scripted import FIVE, Reply, asked, claim, findings, one_claim_a_page
 
-FIVE = ["components", "concepts", "conventions", "decisions", "initiatives"]
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
-
-
-def asked(request):
-    """The pages that a request to the model is about."""
-    return re.findall(r'- \\"(\w+)\\": ', request)
-
-
-def one_claim_a_page(request, number, **usage):
-    page = asked(request)[0]
-    found = claim(f"A finding about {page}.", "shop/money.py", (4, 5), "whole cents", page=page, title=page)
-    return Reply(answer=findings(found), **usage)
 
 
 def text_of(run):
@@ -166,6 +151,11 @@ def test_repos_explored_together_stay_under_one_cap(api, connection, shop, tmp_p
     assert sum(run.spent.tokens for run in runs) == 4100 * len(api.requests) <= 60_000
     assert runs[0].allotment[1] == 20_000 < runs[2].allotment[1]
     assert client.get(screen.url).text.count("Stopped at a cap") == 3
+    publishing = client.post(f"{screen.url}publish/")
+    client.post(f"{publishing.url}cancel/")
+    assert [(run.publishes, run.status) for run in Exploration.objects.order_by("pk")[3:]] == [
+        (run, "cancelled") for run in runs
+    ]
 
 
 @pytest.mark.parametrize("runner", list(AGENTS))
@@ -209,33 +199,3 @@ def test_a_repos_hooks_never_run_and_its_secrets_never_reach_a_model(
     assert not marker.exists()
     assert shop.contents() == before
     assert not agents.running(agent_home)
-
-
-def test_a_killed_worker_leaves_no_agent_running_and_nothing_is_paid_twice(program, hindsight, scripted, shop, bank):
-    program.use(hindsight).env |= agents.environment("claude", scripted.url, program.home)
-    scripted.script = lambda request, number: one_claim_a_page(request, number) if number < 2 else Reply(hang=True)
-    command = ("explore", shop, "--bank", bank, "--runner", "claude", "--dry-run", "--json")
-    worker = program.start(*command)
-    eventually(lambda: len(scripted.requests) == 3, what="the third page to be started")
-    assert agents.running(program.home)
-
-    worker.send_signal(signal.SIGKILL)
-    worker.wait()
-
-    eventually(lambda: not agents.running(program.home), 20, "the agent to end")
-    dashboard = program.serve()
-
-    def report():
-        return httpx.get(
-            f"{dashboard.url}/explore/runs/1/", headers={"Accept": "application/json"}, trust_env=False
-        ).json()
-
-    eventually(lambda: report()["status"] == "interrupted")
-    assert (report()["spend"]["responses"], len(scripted.requests)) == (2, 3)
-
-    scripted.script = one_claim_a_page
-    resumed = json.loads(program.run(*command).stdout)
-
-    assert [asked(request)[0] for request in scripted.requests] == [*FIVE[:3], *FIVE[2:]]
-    assert (resumed["status"], resumed["claims"]["carried"], resumed["claims"]["kept"]) == ("done", 2, 3)
-    assert not list(program.tmp.glob("hindsight-explore-*"))

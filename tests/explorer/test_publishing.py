@@ -45,6 +45,7 @@ def test_five_pages_and_their_facts_reach_the_bank_and_a_second_run_writes_nothi
     recalled = hindsight.api("POST", bank, "/memories/recall", json={"query": "why are amounts in cents"})["results"]
     assert any("Floats lost a cent" in fact["text"] for fact in recalled)
     assert shop.contents() == before
+    assert not any(node.is_stale for node in hindsight.client.knowledge.tree(bank))
     pages_import, facts_import = writes(proxy)
     assert b"knowledge_pages.json" in pages_import.body and b"documents/" not in pages_import.body
     assert b"documents/" in facts_import.body

@@ -48,7 +48,7 @@ def test_pick_a_repo_watch_read_and_search(site, connect, proxy, browser_page, s
     page.keyboard.press("Enter")
     page.locator("main").get_by_role("link", name="Core concepts").first.click()
     page.locator(".prose").get_by_role("link", name=f"{MONEY}:4").first.click()
-    expect(page.locator("#cited")).to_contain_text("class Ledger")
+    expect(page.locator("mark")).to_contain_text("class Ledger")
     assert_accessible(page)
 
 
