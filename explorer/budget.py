@@ -21,8 +21,8 @@ class CapReached(Exception):
 @dataclass(frozen=True)
 class Caps:
     usd: float = 2.0
-    tokens: int = 1_000_000
-    seconds: float = 900
+    tokens: int = 2_000_000
+    seconds: float = 1800
 
 
 @dataclass(frozen=True)

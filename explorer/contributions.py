@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from itertools import groupby
 from typing import Any
 
 from django.db.models import Max
@@ -14,6 +15,7 @@ from dashboard.repos import explorations
 from dashboard.server.connection import Connection
 from explorer import links
 from explorer.models import Exploration, ExploredPage, Placement
+from pages import trees
 
 
 @exploration_spend.register
@@ -52,9 +54,13 @@ def citation_links(connection: Connection, bank: str, page_id: str) -> Iterator[
 @hooks.attention.register
 def waiting_offers(connection: Connection) -> Iterator[hooks.Attention]:
     conflicts = ExploredPage.objects.filter(placement__server=connection.key, conflict=True)
-    for bank, page_id in dict(conflicts.order_by("-pk").values_list("placement__bank", "page_id")).items():
-        text = "An exploration has newer text for a page that someone else has changed."
-        yield hooks.Attention("warn", text, bank, reverse("explorer:offer", args=[bank, page_id]), "Compare")
+    rows = conflicts.order_by("placement__bank", "pk").values_list("placement__bank", "page_id")
+    for bank, group in groupby(rows, key=lambda row: row[0]):
+        tree = trees.held(connection, bank)
+        if waiting := [page_id for _, page_id in group if tree is None or page_id in tree.nodes]:
+            count = "a page" if len(waiting) == 1 else f"{len(waiting)} pages"
+            text = f"An exploration has newer text for {count} that a person or the server has changed."
+            yield hooks.Attention("warn", text, bank, reverse("explorer:offer", args=[bank, waiting[0]]), "Compare")
 
 
 @receiver(signals.bank_deleted)

@@ -16,7 +16,7 @@ from pages.topics import TOPICS
 MAX_CLAIMS_AN_ANSWER = 200
 MAX_GAPS = 20
 #: What one read tends to cost with the conversation so far. It only sets the size of the task that an agent is given.
-USD_A_READ, TOKENS_A_READ = 0.02, 15_000
+USD_A_READ, TOKENS_A_READ = 0.02, 25_000
 
 _NAMES = {topic.key: topic.name for topic in TOPICS}
 

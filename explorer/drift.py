@@ -1,5 +1,6 @@
 """Which of a page's citations no longer point at what they did, judged against the repo's HEAD on this machine."""
 
+import os
 from dataclasses import dataclass
 
 from dashboard.repos.git import Checkout, checkout_of, head_of
@@ -19,10 +20,10 @@ class Standing:
 def known(record: ExploredPage, body: str) -> Standing:
     """Reads two small files at most, so a page can ask each time that it is drawn."""
     folder = sources.folder_of(record.placement.source)
-    if (folder / ".git").exists():
+    if os.path.exists(folder / ".git"):
         head = head_of(checkout_of(folder, Machine.at()))
     else:
-        head = head_of(Checkout(folder, folder, folder)) if (folder / "HEAD").is_file() else ""
+        head = head_of(Checkout(folder, folder, folder)) if os.path.isfile(folder / "HEAD") else ""
     return _standing(record, body, head)
 
 

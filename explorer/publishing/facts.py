@@ -53,8 +53,11 @@ def plan(client: Client, draft: Draft, placement: Placement) -> Plan:
         if held.get(document.id) != document.metadata["digest"]
         and (document.id in held or document.facts or not _exists(client, placement.bank, document.id))
     ]
-    # A survey that was cut short, or a cap of no facts, is no reason to take away what a fuller one found.
-    obsolete = held.keys() - {document.id for document in wanted} if draft.complete and draft.documents else ()
+    obsolete = held.keys() - {document.id for document in wanted}
+    if not (draft.complete and draft.documents):
+        # A survey that was cut short, or a cap of no facts, takes away only the other parts of what it replaces.
+        replaced = {document.id.rpartition(":")[0] for document in wanted}
+        obsolete = {each for each in obsolete if each.rpartition(":")[0] in replaced}
     return Plan(differing, sorted(obsolete))
 
 

@@ -8,6 +8,7 @@ import pytest
 from dashboard.banks.hooks import exploration_spend
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
+from explorer import tasks
 from explorer.models import Exploration
 from explorer.runners import AGENTS
 from tests.explorer import agents
@@ -86,6 +87,18 @@ def test_after_a_commit_the_agent_is_asked_once_and_only_about_the_change(api, e
     assert asked(api.requests[-1]) == FIVE and "- shop/tax.py" in api.requests[-1]
     assert text_of(run).count("A finding about") == 5
     assert "A finding about" not in text_of(explore(shop, dry_run=True))
+
+
+def test_pruning_keeps_what_the_next_exploration_needs(api, explore, shop, connection, client):
+    paid = explore(shop, runner="api", dry_run=True)
+    for _ in range(tasks.KEPT_FOR_A_REPO):
+        explore(shop, dry_run=True)
+
+    tasks.prune(connection)
+
+    assert client.get(paid.get_absolute_url()).status_code == 200
+    assert "no longer kept" in client.get(f"/explore/runs/{paid.pk}/pages/1/").text
+    assert explore(shop, runner="api", dry_run=True).outcome.claims_carried == len(api.requests) == 5
 
 
 def test_a_model_that_never_stops_ends_under_five_cents_with_what_it_had_found(api, explore, shop):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from dashboard import hooks
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveDocument, ArchivePage
 from explorer.models import Placement
@@ -85,6 +86,7 @@ def test_an_edited_page_is_left_alone_and_the_newer_text_is_offered(explore, sho
     assert published()["Core concepts"].body == "Ask the billing team."
     offer = f"/banks/{bank}/pages/{page.id}/offer/"
     assert offer in client.get(f"/banks/{bank}/pages/{page.id}/").text
+    assert offer in [each.url for each in hooks.attention.collect(connection)]
     screen = client.get(offer)
     assert "TaxRate" in screen.text and "<del>" in screen.text
     client.post(offer, {"action": "replace", "seen": "an older comparison"})
