@@ -1,6 +1,7 @@
 """Previewing and applying, on the real server."""
 
 import dataclasses
+from pathlib import Path
 
 import pytest
 
@@ -307,3 +308,10 @@ def test_a_bank_with_names_that_only_the_server_takes_can_be_saved_too(seeding, 
     knowledge.create_folder(source, "two\nlines" + "x" * 300)
     seeding.apply(copy, capturing.as_template(seeding.client, source, title="Odd")[0])
     assert set(seeding.tree(copy)) == {"Twin/", "Twin/Same", "Twin/Same (2)", "Untitled", f"two lines{'x' * 247}/"}
+
+
+def test_the_example_in_the_docs_applies(seeding, bank):
+    manual = (Path(__file__).parents[2] / "docs/templates.md").read_text("utf-8")
+    example = manual.partition("```yaml\n")[2].partition("```")[0]
+    seeding.apply(bank, example, variables={"owner": "Payments", "project": "shop"})
+    assert seeding.text(bank, "Start here").startswith("Payments runs shop. Ask in #shop, and read [[page:kp-")
