@@ -47,14 +47,16 @@ if PUBLIC_URL.host:
     ALLOWED_HOSTS.append(PUBLIC_URL.host)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.origin]
 # No setting turns login off. dashboard.access.exposure has the other things that turn it on.
-LOGIN_REQUIRED = env.flag("DASHBOARD_LOGIN") or not all(map(addresses.is_loopback, ALLOWED_HOSTS))
+LOGIN_REQUIRED = (
+    env.flag("DASHBOARD_LOGIN") or bool(PUBLIC_URL.host) or not all(map(addresses.is_loopback, ALLOWED_HOSTS))
+)
 FORCE_SCRIPT_NAME = PUBLIC_URL.prefix or None
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{PUBLIC_URL.prefix}/"
 if PUBLIC_URL.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_HOST = PUBLIC_URL.authority
-    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_REDIRECT_EXEMPT = ["(^|/)healthz$"]
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
     # HSTS for subdomains and preloading bind a whole domain, of which we may be one path.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]

@@ -4,12 +4,11 @@ While login is on, the middleware opens an entry for every request that needs mo
 no view can forget to. The entry gets what the view told the user, and the job that it started, which knows its cost.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 from django.contrib.messages import ERROR, get_messages
+from django.contrib.messages.storage.base import Message
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
@@ -18,6 +17,7 @@ from django.urls import ResolverMatch
 from dashboard.access import accounts, proxy, rights
 from dashboard.access.models import Entry
 from dashboard.jobs.models import Job
+from dashboard.middleware import Handler
 from dashboard.server import connection
 
 #: The only form fields that are logged. Any other may hold a secret or a whole page.
@@ -45,18 +45,21 @@ def record_request(request: HttpRequest, match: ResolverMatch, outcome: Entry.Ou
     return record(request, match.view_name, outcome=outcome, **where)
 
 
-@contextmanager
-def watching(entry: Entry) -> Iterator[None]:
+def run_logged(view: Handler, request: HttpRequest, match: ResolverMatch) -> HttpResponse:
+    # Written first: a change that cannot be logged is not made, and a process that dies leaves its trace.
+    entry = record_request(request, match, Entry.Outcome.STARTED)
+    # Taken now, because a template that shows the messages swaps this list for an empty one.
+    told: list[Message] = getattr(get_messages(request), "_queued_messages", [])
     mark = _open.set(entry)
     try:
-        yield
+        response = view(request)
     finally:
         _open.reset(mark)
+    _close(entry, request, response.status_code, told)
+    return response
 
 
-def close(entry: Entry, request: HttpRequest, response: HttpResponse) -> None:
-    status = response.status_code
-    told = getattr(get_messages(request), "_queued_messages", [])
+def _close(entry: Entry, request: HttpRequest, status: int, told: list[Message]) -> None:
     named = [f"{name}: {request.POST[name][:100]}" for name in NAMING_FIELDS if request.POST.get(name)]
     said = " ".join(str(message) for message in told) or (entry.job.title if entry.job else "")
     entry.detail = _clean(said or ", ".join(named))

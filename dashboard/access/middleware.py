@@ -63,14 +63,7 @@ class Gate:
             if writes:
                 audit.record_request(request, match, Entry.Outcome.REFUSED)
             return failures.respond(request, "Not allowed", refusal, 403)
-        if not writes:
-            return self.get_response(request)
-        # Written first: a change that cannot be logged is not made, and a process that dies leaves its trace.
-        entry = audit.record_request(request, match, Entry.Outcome.STARTED)
-        with audit.watching(entry):
-            response = self.get_response(request)
-        audit.close(entry, request, response)
-        return response
+        return audit.run_logged(self.get_response, request, match) if writes else self.get_response(request)
 
 
 def _match(request: HttpRequest) -> ResolverMatch | None:

@@ -63,4 +63,4 @@ class Entry(models.Model):
 
     @property
     def what(self) -> str:
-        return self.action.replace(":", ": ").replace("_", " ").replace("-", " ")
+        return self.action.removeprefix("access:").replace(":", ": ").replace("_", " ").replace("-", " ")

@@ -16,6 +16,7 @@ WRITING = ("POST", "PUT", "PATCH", "DELETE")
 PUBLIC = {"healthz", "access:login", "access:logout", "access:first_run", "access:set_password"}
 VIEWERS_MAY_POST = {"access:change_password", "access:create_token", "access:revoke_token"}
 ADMIN_ONLY = {"access:people", "access:person", "access:reset", "access:remove", "access:log"}
+ADMIN_ONLY |= {"server:choose", "server:switch"}
 
 
 def paths(patterns, above=""):
