@@ -65,6 +65,7 @@ def send(job: Job) -> None:
     try:
         app.send_task("dashboard.job", [job.pk], queue=registry.kinds[job.kind].queue, retry=False)
     except OperationalError as error:
+        Job.objects.filter(pk=job.pk, status=Job.Status.QUEUED).update(heartbeat_at=None)
         logger.warning("Job %s waits for the broker in CELERY_BROKER_URL: %s", job.pk, error)
 
 

@@ -16,6 +16,15 @@ from tests.support.servers import Server, private_server
 SERVERS = ("hindsight", "hindsight_llm")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "database: uses the test database (set by itself, for `-m database`)")
+
+
+def pytest_itemcollected(item):
+    if item.get_closest_marker("django_db") or {"db", "transactional_db", "live_server"} & set(item.fixturenames):
+        item.add_marker("database")
+
+
 def _server(name, model_url=None):
     if releases.WANTED:
         return releases.server(model_url)

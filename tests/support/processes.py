@@ -1,11 +1,13 @@
 """The product as a user runs it: its own process, with a scratch home and data folder."""
 
 import contextlib
+import os
 import re
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import uuid
 from functools import cached_property
 from pathlib import Path
@@ -13,15 +15,14 @@ from pathlib import Path
 import httpx
 import psutil
 
-from dashboard.server.embedded.supervisor import free_port
+from dashboard.server.embedded.supervisor import free_port as free_port
 from tests.support.servers import BASE_ENV, CHECKOUT
 from tests.support.waiting import eventually
-
-__all__ = ["MANAGE", "Process", "command", "environment", "free_port", "serve"]
 
 PROGRAM = (sys.executable, "-m", "dashboard")
 MANAGE = (sys.executable, "manage.py")
 ADDRESS = re.compile(r"(?:Dashboard:|development server at) (http://\S+?)/?\s")
+_LOGS = tempfile.TemporaryDirectory(prefix="process-logs-")
 
 
 def environment(folder, server=None, **variables):
@@ -49,7 +50,7 @@ class Process:
     """A long-running command, such as `serve` or `worker`. Leaving the `with` block sends Ctrl-C."""
 
     def __init__(self, *arguments, env, program=PROGRAM, cwd=CHECKOUT, **options):
-        self.log_path = Path(env["HOME"], f"process-{uuid.uuid4().hex[:8]}.log")
+        self.log_path = Path(_LOGS.name, f"{uuid.uuid4().hex}.log")
         with self.log_path.open("w") as log:
             self.popen = subprocess.Popen(
                 [*program, *map(str, arguments)],
@@ -59,6 +60,7 @@ class Process:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
+                preexec_fn=_heed_ctrl_c,
                 **options,
             )
         self.pid = self.popen.pid
@@ -100,7 +102,9 @@ class Process:
     def stop(self):
         if "http" in vars(self):
             self.http.close()
-        self.popen.send_signal(signal.SIGINT)
+        if self.popen.poll() is None:
+            # To the whole group, as a terminal does.
+            os.killpg(self.pid, signal.SIGINT)
         with contextlib.suppress(subprocess.TimeoutExpired):
             return self.popen.wait(90)
         self.popen.kill()
@@ -111,6 +115,11 @@ class Process:
 
     def __exit__(self, *_):
         self.stop()
+
+
+def _heed_ctrl_c():
+    # A shell starts background jobs with SIGINT ignored, and children would inherit that.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def serve(*arguments, env, **options):
