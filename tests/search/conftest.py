@@ -46,7 +46,7 @@ class Library:
         return new_id("kp", bank, path)
 
     def texts_read(self):
-        return len(self.proxy.seen("/knowledge-base/(pages/|export)|/mental-models"))
+        return len(self.proxy.seen("/knowledge-base/(pages/|export)|/mental-models", "GET"))
 
 
 @pytest.fixture
