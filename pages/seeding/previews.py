@@ -11,7 +11,7 @@ from dashboard.problems import Problem
 from pages.editing import diffs
 from pages.seeding import planning
 from pages.seeding.changes import Change, Difference, Plan, Setting
-from pages.seeding.formats import yaml_text
+from pages.seeding.formats import links, yaml_text
 from pages.seeding.formats.source import Invalid
 from pages.seeding.formats.template import Directive, Model
 from pages.seeding.holdings import Holdings
@@ -20,7 +20,8 @@ from pages.seeding.seeder import Choices, Seeder
 #: Rows of one list, and diffs, on one screen. The counts are always whole.
 MAX_ROWS = 500
 MAX_DIFFS = 100
-KINDS = {"model": "mental model", "text": "page text"}
+KINDS = {"model": "mental model"}
+PARTS = KINDS | {"page": "settings of", "text": "text of"}
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Conflict:
-    kind: str
+    part: str
     name: str
     tick: str
     builds: bool
@@ -88,7 +89,8 @@ def contents(seeder: Seeder) -> list[Row]:
 
 
 def _preview(plan: Plan, max_diffs: int) -> Preview:
-    conflicts = [_conflict(plan, change, n < max_diffs) for n, change in enumerate(plan.in_state("conflict"))]
+    names = {each.subject.id: each.name for each in plan.changes if isinstance(each.subject, ArchivePage)}
+    conflicts = [_conflict(plan, change, names, n < max_diffs) for n, change in enumerate(plan.in_state("conflict"))]
     counts = Counter(change.state for change in plan.changes)
     return Preview(
         bank=plan.bank,
@@ -116,16 +118,19 @@ def _row(change: Change) -> Row:
     return Row(KINDS.get(change.kind, change.kind), change.name, detail, tags, change.builds, has_text, change.remark)
 
 
-def _conflict(plan: Plan, change: Change, with_diff: bool) -> Conflict:
-    is_text = change.kind == "text"
+def _conflict(plan: Plan, change: Change, names: dict[str, str], with_diff: bool) -> Conflict:
+    is_text, first, diff = change.kind == "text", change.differences[0], None
+    if is_text and with_diff:
+        # A link reads better with its page's name than with its id.
+        diff = diffs.compare(links.renamed(first.old, names), links.renamed(first.new, names))
     return Conflict(
-        kind=KINDS.get(change.kind, change.kind),
+        part=PARTS.get(change.kind, change.kind),
         name=change.name,
         tick=change.tick(plan.bank),
         builds=change.builds,
         remark=change.remark,
         fields=[] if is_text else [_side_by_side(difference) for difference in change.differences],
-        diff=diffs.compare(change.differences[0].old, change.differences[0].new) if is_text and with_diff else None,
+        diff=diff,
     )
 
 
