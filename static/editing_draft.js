@@ -46,6 +46,13 @@ if (editor) {
     location.replace(location.pathname);
   });
 
+  document.getElementById("link-insert")?.addEventListener("click", () => {
+    const target = document.getElementById("link-target").value;
+    text.setRangeText(`[[page:${target}]]`, text.selectionStart, text.selectionEnd, "end");
+    text.focus();
+    htmx.trigger(text, "input");
+  });
+
   editor.addEventListener("keydown", (event) => {
     if (!(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(event.key)) return;
     event.preventDefault();

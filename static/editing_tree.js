@@ -1,13 +1,14 @@
 // The reader's dialog, and moving pages and folders by dragging them in the sidebar.
 const dialog = document.getElementById("editing-dialog");
 if (dialog) {
+  // The menu whose link opened the dialog closes, and gets the focus back afterwards.
+  let menu;
   dialog.addEventListener("htmx:afterSwap", () => {
+    if (menu) menu.open = false;
     if (!dialog.open) dialog.showModal();
     dialog.querySelector("[aria-invalid], [autofocus], [data-close]")?.focus();
   });
   dialog.addEventListener("click", ({ target }) => target.matches("[data-close]") && dialog.close());
-  // The link that opened the dialog may be in a menu that has closed since.
-  let menu;
   document.addEventListener("htmx:beforeRequest", ({ target, detail }) => {
     if (detail.target === dialog && !dialog.open) menu = target.closest(".menu");
   });

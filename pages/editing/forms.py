@@ -34,8 +34,8 @@ class PlaceForm(forms.Form):
         error_messages={"invalid_choice": "That folder no longer exists, or lies inside this one."},
     )
 
-    def __init__(self, *args: Any, tree: Tree, moving: str = "", **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+    def __init__(self, data: Any, *, tree: Tree, initial: dict[str, Any], moving: str = "") -> None:
+        super().__init__(data, initial=initial)
         inside = {moving, *(node.id for node in tree.descendants(moving))} if moving else set()
         folders = [node.id for node in tree.nodes.values() if node.kind == "folder" and node.id not in inside]
         choices = sorted(((each, tree.path(each)) for each in folders), key=lambda choice: choice[1].lower())
@@ -145,7 +145,7 @@ class SettingsForm(forms.Form):
         initial = {name: getattr(current, name) for name in self.base_fields}
         with suppress(signing.BadSignature):
             initial = signing.loads((data or {}).get("shown", ""), salt=__name__)
-        super().__init__(data, initial=initial, label_suffix="")
+        super().__init__(data, initial=initial)
         self.current = current
         self.shown = signing.dumps(initial, salt=__name__)
         self.fields["question"].required = bool(current.question)

@@ -103,9 +103,20 @@ def tidy(connection: Connection, bank: str, entries: Sequence[Replacement]) -> N
             if entry.staging and timezone.now() - entry.created_at < WATCH_FOR:
                 continue
         if entry.step == Step.TIDY and entry.correction:
-            page = snapshots.load(entry.page)
-            corrections.retain(client, bank, page.id, entry.correction, page.tags, page.trigger or {}, entry.token)
+            _correct(connection, bank, entry)
         Replacement.objects.filter(pk=entry.pk).delete()
+
+
+def _correct(connection: Connection, bank: str, entry: Replacement) -> None:
+    page = snapshots.load(entry.page)
+    try:
+        corrections.retain(
+            connection.client, bank, page.id, entry.correction, page.tags, page.trigger or {}, entry.token
+        )
+    except errors.Rejected as error:
+        # Asking again would not help, so the history says it.
+        entry.revision.note = f"{entry.revision.note} (Its correction was not retained. {error})".strip()
+        entry.revision.save(update_fields=["note"])
 
 
 def _is_importing(connection: Connection, bank: str) -> bool:

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from dashboard.hindsight import types
 from dashboard.server.connection import Connection
 from pages.editing.models import Author, Revision
 
+#: For each page. The server itself keeps 50.
+MAX_REWRITES = 200
 _INSTANT = timedelta(microseconds=1)
 
 
@@ -89,7 +91,7 @@ def absorb(
         if after and after != entry.previous_body:
             add(entry.changed_at, body=after)
         after = entry.previous_body
-    if after and history:
+    if after and history and not saved(connection, bank, page_id).filter(body=after).exists():
         add(model.created_at, body=after)
 
     with transaction.atomic():
@@ -99,6 +101,15 @@ def absorb(
                 revision.save()
                 known = sorted([*known, revision], key=lambda each: each.at)
         observe(connection, bank, page_id, model.body, model.refreshed_at)
+
+
+def prune(connection: Connection) -> None:
+    """A busy page is rewritten many times a day. What people wrote is kept for good."""
+    rewrites = Revision.objects.filter(server=connection.key, author=Author.SERVER, flag=None)
+    for page in rewrites.values("bank", "page_id").annotate(count=Count("pk")).filter(count__gt=MAX_REWRITES):
+        of_it = rewrites.filter(bank=page["bank"], page_id=page["page_id"])
+        oldest_kept = of_it.order_by("-at").values_list("at", flat=True)[MAX_REWRITES - 1]
+        of_it.filter(at__lt=oldest_kept).delete()
 
 
 def _is_new(revision: Revision, known: list[Revision]) -> bool:

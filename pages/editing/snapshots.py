@@ -53,7 +53,7 @@ def of_model(page_id: str, name: str, parent_id: str | None, model: Model) -> Ar
 def folders_above(node: Node, nodes: Mapping[str, Node]) -> list[ArchiveFolder]:
     """Outermost first."""
     folders: list[ArchiveFolder] = []
-    while node.parent_id in nodes:
+    while node.parent_id and node.parent_id in nodes:
         node = nodes[node.parent_id]
         folders.insert(0, ArchiveFolder(node.id, node.name, node.parent_id))
     return folders

@@ -3,12 +3,17 @@ from typing import Any
 from dashboard.jobs import registry
 from dashboard.jobs.running import Run
 from dashboard.server.connection import Connection
-from pages.editing import trash, writing
+from pages.editing import revisions, trash, writing
 
 
 @registry.every(10)
 def finish_stopped_saves(connection: Connection) -> None:
     writing.recover(connection)
+
+
+@registry.every(24 * 3600)
+def prune_history(connection: Connection) -> None:
+    revisions.prune(connection)
 
 
 @registry.kind("pages.delete")

@@ -89,5 +89,6 @@ def review(connection: Connection, bank: str, page_id: str) -> None:
     if wipe is None:
         flag.delete()
     elif not flag.filter(revision_id=wipe["revision_id"]).exists():
-        place = {"server": connection.key, "bank": bank, "page_id": page_id}
-        Flag.objects.update_or_create(**place, kind=Flag.Kind.WIPE, defaults=wipe)
+        Flag.objects.update_or_create(
+            server=connection.key, bank=bank, page_id=page_id, kind=Flag.Kind.WIPE, defaults=wipe
+        )

@@ -79,8 +79,13 @@ def restore(connection: Connection, entry: Trashed) -> None:
     tree = trees.get(connection, bank, max_age=0)
     pages = [snapshots.load(page) for page in entry.pages if page["id"] not in tree.nodes]
     by_import = bool(pages) and connection.client.abilities().import_text
+    has_text = any(page.body for page in pages)
     try:
         folders, ids = _folders(connection, entry, tree, by_import)
+        if not by_import:
+            # Such a page comes back under a new id, so an earlier attempt is known by its place and question.
+            back = {(node.parent_id, node.name, node.question) for node in tree.pages}
+            pages = [page for page in pages if (ids.get(page.parent_id), page.name, page.question) not in back]
         pages = [_placed(page, ids, tree) for page in pages]
         if by_import:
             writing.create(connection, bank, pages, folders=folders, author=Author.PERSON, record=False)
@@ -89,7 +94,7 @@ def restore(connection: Connection, entry: Trashed) -> None:
                 _ask_again(connection, bank, page)
     finally:
         trees.changed(connection, bank)
-    if by_import or not any(page.body for page in pages):
+    if by_import or not has_text:
         entry.delete()
 
 

@@ -27,7 +27,8 @@ from pages.editing.models import Author, Replacement, Revision
 
 __all__ = ["Author", "Changed", "Edit", "Unfinished", "create", "locked", "recover", "replace"]
 
-LOCK_SECONDS = 900
+#: How long a bank stays locked after its writer died on another machine, or in a container that has restarted.
+LOCK_SECONDS = 45
 WAIT_SECONDS = 120
 
 
@@ -132,7 +133,7 @@ def replace(
 @contextmanager
 def locked(connection: Connection, bank: str) -> Iterator[None]:
     """Keep other writers out of a bank's tree, after putting back any page that a stopped save left deleted."""
-    with leases.hold(_lock_name(connection, bank), LOCK_SECONDS, wait=WAIT_SECONDS) as held:
+    with leases.hold(_lock_name(connection, bank), LOCK_SECONDS, wait=WAIT_SECONDS, renew=True) as held:
         if not held:
             raise Problem("Another change to this bank's pages is still being written. Try again in a moment.")
         if entries := [entry for entry in _entries(connection, bank) if entry.step in Replacement.SWAPPING]:
@@ -143,9 +144,10 @@ def locked(connection: Connection, bank: str) -> Iterator[None]:
 def recover(connection: Connection) -> None:
     """Finish or undo every replacement that nobody is working on. A bank that fails is tried again next time."""
     for bank in set(Replacement.objects.filter(server=connection.key).values_list("bank", flat=True)):
-        with leases.hold(_lock_name(connection, bank), LOCK_SECONDS) as held, suppress(errors.HindsightError):
+        with leases.hold(_lock_name(connection, bank), LOCK_SECONDS, renew=True) as held:
             if held and (entries := _entries(connection, bank)):
-                _resume(connection, bank, entries)
+                with suppress(errors.HindsightError):
+                    _resume(connection, bank, entries)
 
 
 def _check_new(folders: Sequence[ArchiveFolder], pages: Sequence[ArchivePage]) -> None:

@@ -7,7 +7,10 @@ from tests.support.browser import assert_accessible
 
 def test_a_draft_is_previewed_survives_a_reload_and_is_dropped_once_saved(wiki, site, browser_page):
     page, tab = wiki.add(), browser_page
+    wiki.add("Deploy", folder="Ops")
     tab.goto(site + wiki.url("edit", page.id))
+    tab.get_by_role("button", name="Insert link").click()
+    expect(tab.locator("#rendered a")).to_have_text("Deploy")
     tab.get_by_label("Markdown").fill("Port **9090**")
     expect(tab.locator("#rendered strong")).to_have_text("9090")
 

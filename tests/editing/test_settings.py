@@ -141,7 +141,7 @@ def test_an_empty_page_over_20_facts_and_no_observations_offers_to_widen_its_typ
     for screen in ("sources", "aside"):
         why = living.get(screen, page.id)
         assert "reads only observations, and there are none in the bank" in said(why)
-    living.submit(why, "Read every kind of memory (20)")
+    living.submit(why, "Read every kind of memory\xa0(20)")
     living.settle()
 
     assert "has an owner" in living.text(page)
@@ -154,5 +154,5 @@ def test_an_empty_page_names_its_tags_an_empty_bank_or_a_missing_model(wiki):
     wiki.facts("A fact.", tags=["other"])
     why = wiki.get("aside", page.id)
     assert "no memory has the tag “type:runbook”" in said(why) and "has no language model" in said(why)
-    wiki.submit(why, "Remove the tags and read the whole bank, of every kind (1)")
+    wiki.submit(why, "Remove the tags and read the whole bank, of every kind\xa0(1)")
     assert "1 memory matches" in said(wiki.get("settings", page.id))

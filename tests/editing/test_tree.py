@@ -150,7 +150,7 @@ def test_a_server_that_cannot_import_gets_the_question_back_and_the_trash_keeps_
     proxy.rewrite(lambda reply: reply["features"].update(document_import_api=False), path="/version")
     delete(faulty, page.parent_id)
 
-    assert "cannot import text" in said(restore(faulty))
+    assert all("cannot import text" in said(restore(faulty)) for _ in range(2))
 
     assert faulty.paths() == ["Ops/", "Ops/Ports"]
     assert "port 8080" in said(faulty.get("trashed", Trashed.objects.get().pk))

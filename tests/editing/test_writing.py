@@ -1,11 +1,14 @@
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+from django import db
 
 from dashboard.hindsight import errors
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage
+from dashboard.jobs.models import Lease
 from dashboard.problems import Problem
 from pages.editing import revisions, writing
 from pages.editing.models import Replacement
@@ -140,3 +143,57 @@ def test_a_refresh_under_way_is_waited_for_and_counts_as_a_change(living, model)
         writing.replace(living.connection, living.bank, [Edit(page.id, "Mine", "")], author=Author.PERSON)
 
     assert "Written by the refresh" in living.text(page)
+
+
+def test_of_two_saves_at_once_from_the_same_text_one_wins_and_the_other_is_told(wiki):
+    page = wiki.add()
+
+    def save(text):
+        try:
+            writing.replace(wiki.connection, wiki.bank, [Edit(page.id, text, page.body)], author=Author.PERSON)
+        except writing.Changed as changed:
+            return changed.body
+        finally:
+            db.connection.close()
+
+    with ThreadPoolExecutor() as pool:
+        told = list(pool.map(save, ["One", "Two"]))
+
+    assert set(told) == {None, wiki.text(page)} and wiki.paths() == ["Ports"]
+
+
+def test_the_lock_outlasts_slow_work_but_not_a_writer_that_died_elsewhere(wiki, monkeypatch):
+    monkeypatch.setattr(writing, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(writing, "LOCK_SECONDS", 3)
+    with writing.locked(wiki.connection, wiki.bank):
+        lease = Lease.objects.get()
+        eventually(lambda: Lease.objects.get().until > lease.until)
+        with pytest.raises(Problem, match="still being written"), writing.locked(wiki.connection, wiki.bank):
+            pass
+
+    Lease.objects.create(name=lease.name, holder="token another-machine 1", until=lease.until)
+    monkeypatch.setattr(writing, "WAIT_SECONDS", 60)
+    with writing.locked(wiki.connection, wiki.bank):
+        assert "another-machine" not in Lease.objects.get().holder
+
+
+def test_a_refused_correction_leaves_the_edit_and_is_noted_in_the_history(faulty, proxy):
+    page = faulty.add()
+    proxy.status(400, {"detail": "Retain is off"}, path="/memories$")
+
+    writing.replace(faulty.connection, faulty.bank, [Edit(page.id, "New")], author=Author.PERSON, correct=True)
+
+    assert faulty.text(page) == "New" and not Replacement.objects.exists()
+    assert "Retain is off" in revisions.saved(faulty.connection, faulty.bank, page.id).last().note
+
+
+def test_pruning_drops_only_old_rewrites(wiki, monkeypatch):
+    monkeypatch.setattr(revisions, "MAX_REWRITES", 2)
+    page = wiki.add()
+    writing.replace(wiki.connection, wiki.bank, [Edit(page.id, "Mine")], author=Author.PERSON)
+    for text in "ABC":
+        revisions.observe(wiki.connection, wiki.bank, page.id, text, None)
+
+    revisions.prune(wiki.connection)
+
+    assert history(wiki, page) == [("person", "Mine"), ("server", "B"), ("server", "C")]

@@ -16,12 +16,14 @@ from dashboard.problems import Problem
 from dashboard.server import connection
 from pages import copies, trees
 from pages.editing import corrections, diffs, merging, names, revisions, writing
-from pages.editing.models import Replacement, Revision
-from pages.editing.views.screens import about, locate, url_of, user_of
+from pages.editing.models import Replacement
+from pages.editing.views.screens import about, locate, number, url_of, user_of
 from pages.links import render_page
 from pages.tree import Tree
 
 ABILITIES_SECONDS = 3
+#: As good as 0, which would refuse our last copy while the server is down.
+FRESH_SECONDS = 0.001
 
 
 @roles.editor
@@ -36,7 +38,7 @@ def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
         tree, node = _known(bank, page_id, entry.page["name"])
         return _screen(request, tree, node, entry.page["body"], str(entry.revision_id), notice=notice)
     tree, node = locate(bank, page_id, "page")
-    copy = copies.get(server, bank, page_id, max_age=0.001)
+    copy = copies.get(server, bank, page_id, max_age=FRESH_SECONDS)
     return _screen(request, tree, node, copy.body, _base_id(bank, page_id, copy.body, copy.stamp), notice=copy.error)
 
 
@@ -128,9 +130,7 @@ def _base_id(bank: str, page_id: str, body: str, stamp: datetime | None = None) 
 
 
 def _base(bank: str, page_id: str, base_id: str) -> str:
-    known: Revision | None = None
-    if base_id.isascii() and base_id.isdigit() and len(base_id) < 19:
-        known = revisions.of_page(connection.current(), bank, page_id).filter(pk=base_id).first()
+    known = revisions.of_page(connection.current(), bank, page_id).filter(pk=number(base_id) or 0).first()
     return known.body if known else ""
 
 
@@ -155,6 +155,7 @@ def _screen(
         tree,
         node,
         text=text,
+        targets=[(page.id, tree.path(page.id)) for page in tree.pages if page.id != node.id],
         base=base_id,
         preview=_preview(tree, node, text),
         note=request.POST.get("note", ""),

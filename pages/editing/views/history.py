@@ -10,7 +10,7 @@ from dashboard.hindsight import errors
 from dashboard.server import connection
 from pages.editing import diffs, revisions, timeline, writing
 from pages.editing.models import Flag, Revision
-from pages.editing.views.screens import about, locate, user_of
+from pages.editing.views.screens import about, locate, number, user_of
 from pages.links import render_page
 
 PAGE_SIZE = 20
@@ -46,8 +46,8 @@ def version(request: HttpRequest, bank: str, page_id: str, revision_id: int) -> 
 @require_POST
 def restore(request: HttpRequest, bank: str, page_id: str, revision_id: int) -> HttpResponse:
     server, revision = connection.current(), _revision(bank, page_id, revision_id)
-    seen = request.POST.get("base", "")
-    base = _revision(bank, page_id, int(seen)).body if seen.isascii() and seen.isdigit() else None
+    seen = number(request.POST.get("base", ""))
+    base = _revision(bank, page_id, seen).body if seen else None
     # Undoing a wipe corrects no fact. Any other restore may have to overrule the correction of an earlier edit.
     wiped = timeline.flags(server, bank, page_id).filter(kind=Flag.Kind.WIPE).exists()
     try:

@@ -1,5 +1,6 @@
 """What the editing screens share: finding the node that a URL names, drawing a dialog, and leaving one."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -36,6 +37,11 @@ def about(tree: Tree, node: Node | None = None, **more: Any) -> dict[str, Any]:
 
 def url_of(bank: str, kind: str, node_id: str | None) -> str:
     return reverse(f"pages:{kind}", args=[bank, node_id]) if node_id else reverse("pages:bank", args=[bank])
+
+
+def number(text: str) -> int | None:
+    """The id that a hidden field holds, if it holds one."""
+    return int(text) if re.fullmatch("[0-9]{1,18}", text) else None
 
 
 def user_of(request: HttpRequest) -> str:

@@ -44,7 +44,7 @@ def new_page(request: HttpRequest, bank: str) -> HttpResponse:
                 if operation_id:
                     return redirect("editing:refreshing", bank, page_id, operation_id)
                 return redirect("pages:page", bank, page_id)
-    context = about(tree, place=place, warning=warning, **_form_context(request, bank, form))
+    context = about(tree, place=place, warning=warning) | _form_context(bank, form)
     return render(request, "editing/new_page.html", context, status=400 if form.errors or place.errors else 200)
 
 
@@ -69,7 +69,7 @@ def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
             if not warning:
                 return _save(request, bank, node, form)
     context = about(tree, node, warning=warning, seeded=options.is_seeded_by_plugin(node))
-    context |= _form_context(request, bank, form)
+    context |= _form_context(bank, form)
     return render(request, "editing/settings.html", context, status=400 if form.errors else 200)
 
 
@@ -139,7 +139,7 @@ def _measured(bank: str, chosen: Options) -> dict[str, object]:
         return {"scope_error": str(error)}
 
 
-def _form_context(request: HttpRequest, bank: str, form: SettingsForm) -> dict[str, object]:
+def _form_context(bank: str, form: SettingsForm) -> dict[str, object]:
     try:
         abilities = connection.current().client.within(3).abilities()
     except errors.HindsightError:

@@ -90,7 +90,8 @@ def document(request: HttpRequest, bank: str, page_id: str, memory_id: str) -> H
 def _look_up(tree: Tree, node: Node) -> Sources:
     """Also reads the history, so that a wipe shows even on a page that we never saw whole."""
     memories = _memories(timeline.catch_up(connection.current(), tree.bank, node))
-    return Sources(memories[:IN_ASIDE], len(memories))
+    # An observation often repeats its fact word for word.
+    return Sources(list({each.text: each for each in memories}.values())[:IN_ASIDE], len(memories))
 
 
 def _memories(model: Model) -> list[Citation]:
