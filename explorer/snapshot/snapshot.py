@@ -140,4 +140,9 @@ def _as_text(data: bytes) -> bytes | None:
         data = data.decode("utf-16", errors="replace").encode()
     if b"\0" in data:
         return None
+    try:
+        codecs.utf_8_decode(data, "strict", False)  # not final: `read_many` may have cut the last character
+    except UnicodeDecodeError:
+        if data.decode(errors="ignore").isascii():  # else it is UTF-8 with a stray byte
+            data = data.decode("cp1252", errors="replace").encode()
     return mask_bytes(data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))

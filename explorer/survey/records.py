@@ -72,9 +72,14 @@ def _meant(text: str, source: Record, records: list[Record]) -> Record | None:
 def explanations(inventory: Inventory) -> list[tuple[str, Quote]]:
     """Sections with a heading such as "Why …" or "Design goals": the heading, and how the section opens."""
     found = []
-    for path in inventory.guides("readme|architecture|design|faq|rationale|philosophy|internals|hacking|decisions"):
+    for path in inventory.guides(
+        r"readme|architecture|\w*design\w*|faq|rationale|philosophy|internals|hacking|decisions"
+    ):
         document = inventory.document(path)
-        whole_log = any("decisions" in text.lower() for text in (path, *(block.text for block in document[:1])))
+        whole_log = any(
+            re.search(r"(?i)decisions|design ?doc|rationale", text)
+            for text in (path, *(block.text for block in document[:1]))
+        )
         for block in document:
             wanted = block.kind == "heading" and (block.level > 1 if whole_log else _WHY.search(block.plain))
             if wanted and (quote := _opening(path, texts.section(document, block))):

@@ -60,6 +60,7 @@ def test_a_manifest_as_people_save_it_reads_like_a_clean_one(make_repo, pages_of
 def test_a_broken_manifest_is_named_and_the_survey_goes_on(make_repo, surveyed, path, source):
     result = surveyed(make_repo({path: source, "a.py": "class Ledger: ...\n"}))
     assert result.coverage.notes[0].startswith(f"{path} is not well formed")
+    assert f"{path} is not well formed" in result.pages[0].markdown
     assert "Ledger" in result.pages[1].markdown
 
 

@@ -1,4 +1,3 @@
-import codecs
 import os
 import shutil
 
@@ -152,7 +151,7 @@ def test_odd_names_are_read_or_named(make_repo, surveyed, tmp_path):
     assert "`my app/main file.py:1`" in surveyed(repo).pages[0].markdown
 
 
-@pytest.mark.parametrize("saved", [codecs.BOM_UTF8 + "é\r\nb\r\n".encode(), "é\r\nb\r\n".encode("utf-16")])
+@pytest.mark.parametrize("saved", ["é\r\nb\r\n".encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")])
 def test_a_file_saved_on_windows_reads_like_a_clean_one(make_repo, saved):
     with Snapshot(make_repo({"a.txt": saved}).path) as snapshot:
         assert snapshot.lines("a.txt") == ["é", "b"]

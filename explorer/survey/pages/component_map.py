@@ -7,6 +7,7 @@ from itertools import islice
 from explorer.snapshot.filters import is_manifest
 from explorer.survey import themes
 from explorer.survey.components import Component, Need, connect, parts_of
+from explorer.survey.graph import Definition
 from explorer.survey.markup import cite, cite_commit, code, count, day, listed, mention, text
 from explorer.survey.pages import symbols
 from explorer.survey.pages.diagram import flowchart
@@ -38,7 +39,7 @@ def write(findings: Findings) -> list[Draft]:
     _structure(draft, components)
     draft.heading("Components")
     if not all(map(findings.purposes.of, components[:IN_FULL])):
-        draft.paragraph("Where no description is quoted, the repo gives none.")
+        draft.paragraph("Where no description is quoted, none was found in a manifest, README or package doc.")
     if not components:
         draft.paragraph("No source code was found outside tests, vendored and generated files.")
     total = sum(component.lines for component in components)
@@ -88,13 +89,13 @@ def _entry_points(draft: Draft, findings: Findings) -> None:
     found += [f"A program starts at {cite(*program)}" for program in started[:3]]
     fronts = [one for one in components if one.package and (one.name == inventory.name or not one.package.folder)]
     found += [f"{code(one.name)} is imported through {cite(door)}" for one in fronts[:1] if (door := _door(one))]
-    hubs = [one.path for one in findings.ranking.best()[:8] if len(one.users) > 1]
-    for path in list(dict.fromkeys(hubs))[:4]:
-        best = symbols.best(findings, [path], 3)
-        users = len({user for definition in findings.graph.definitions([path]) for user in definition.users})
-        defined = listed(code(definition.symbol.name) for definition in best)
-        found.append(f"{symbols.place(best[0])} defines {defined}; {users:,} other files build on it")
-    for path in inventory.guides("architecture|design|internals|impl|hacking|overview"):
+    hubs: dict[str, Definition] = {}
+    for one in findings.ranking.best()[:8]:
+        if len(one.users) > 1:
+            hubs.setdefault(one.path, one)
+    for one in list(hubs.values())[:4]:
+        found.append(f"{symbols.brief(findings, one)} {count(len(one.users), 'other file')} use it.")
+    for path in inventory.guides(r"architecture|\w*design\w*|internals|impl|hacking|overview"):
         if document := inventory.document(path):
             found.append(f"The authors' own account of the design is in {cite(path, document[0].start)}")
     for line_text in found:
@@ -134,17 +135,16 @@ def _structure(draft: Draft, components: list[Component], title: str = "How the 
     if not diagram:
         draft.paragraph("No import between them was found: each stands alone.")
         return
-    major = components[:IN_FULL]
-    base = max(major, key=lambda one: len(one.needed_by) - len(one.needs))
-    top = max(major, key=lambda one: len(one.needs) - len(one.needed_by))
+    base = max(components, key=lambda one: len(one.needed_by))
+    top = max(components, key=lambda one: len(one.needs))
     sentences = []
     if len(alone := [one for one in components if not one.needs and not one.needed_by]) > len(components) / 3:
         sentences.append(
             f"The pieces are loosely tied: {len(alone)} of {len(components)} neither use another nor are used."
         )
-    if len(base.needed_by) > max(len(base.needs), 1):
+    if len(base.needed_by) > 1:
         sentences.append(f"{code(base.name)} is the most relied on: {len(base.needed_by)} of the others use it.")
-    if len(top.needs) > max(len(top.needed_by), 2):
+    if len(top.needs) > 2:
         sentences.append(f"{code(top.name)} ties the most together, drawing on {len(top.needs)}.")
     draft.paragraph(" ".join(sentences))
     draft.paragraph(diagram)
@@ -262,7 +262,7 @@ def _surroundings(draft: Draft, findings: Findings) -> None:
             if folder.count("/") <= top.count("/") + 1 and any(map(is_manifest, paths)):
                 packages[role].append(folder)
     unread = [gap for gap in inventory.snapshot.coverage().not_read if gap.reason.startswith(("over", "excluded"))]
-    if folders or unread or inventory.late:
+    if folders or unread or inventory.late or inventory.notes:
         draft.heading("The rest of the repo")
     for role in (role for role in Role if role in folders):
         where = listed((code(f"{folder}/") for folder, _ in folders[role].most_common()), 4)
@@ -271,6 +271,8 @@ def _surroundings(draft: Draft, findings: Findings) -> None:
     for gap in unread:
         where = "" if gap.reason.startswith("excluded") else f": {listed(map(code, gap.paths), 12)}"
         draft.bullet(f"**Not read** ({gap.reason}), {count(gap.files, 'file')}{where}")
+    for note in inventory.notes[:5]:
+        draft.bullet(text(note))
     if inventory.late:
         draft.bullet(
             f"**Not parsed** for lack of time: {count(len(inventory.late), 'file')}, so sizes here are too low"
@@ -319,7 +321,7 @@ def _tail(path: str, component: Component) -> str:
 def _where(component: Component) -> str:
     if component.is_module:
         return listed(map(code, component.paths))
-    return code(f"{component.home}/") if component.home else "the top folder"
+    return code(f"{component.folder}/") if component.folder else "the top folder"
 
 
 def _size(component: Component) -> str:
