@@ -10,25 +10,31 @@ from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import Memory, Model
 
 MAX_OBSERVATIONS = 5000
+#: Where the list of observations leaves out their sources, as on old servers, each takes a call.
+MAX_ONE_BY_ONE = 100
 
 
 @dataclass(frozen=True)
 class Uses:
     observations: list[Memory]
     models: list[Model]
-    partial: bool  # The bank has more observations than were looked at.
+    looked_at: int  # How many observations, if the bank has more than that; else 0.
 
 
 def uses(client: Client, state: BankState, memory_ids: set[str]) -> Uses:
     """The observations drawn from these memories, and the models that cite either."""
     latest = list(islice(client.memories.all(state.bank, type="observation"), MAX_OBSERVATIONS + 1))
-    observations = [memory for memory in latest if not memory_ids.isdisjoint(memory.source_ids)]
+    looked_at = latest[:MAX_OBSERVATIONS]
+    if not any(memory.source_ids for memory in latest):
+        looked_at = [client.memories.get(state.bank, memory.id) for memory in latest[:MAX_ONE_BY_ONE]]
+    observations = [memory for memory in looked_at if not memory_ids.isdisjoint(memory.source_ids)]
     wanted = memory_ids | {memory.id for memory in observations}
     models = client.models.list(state.bank)
     _update(client, state, models)
     cited = Evidence.objects.filter(state=state).values_list("model_id", "memory_ids")
     citing = {model_id for model_id, ids in cited.iterator() if not wanted.isdisjoint(ids)}
-    return Uses(observations, [model for model in models if model.id in citing], len(latest) > MAX_OBSERVATIONS)
+    cut_at = len(looked_at) if len(looked_at) < len(latest) else 0
+    return Uses(observations, [model for model in models if model.id in citing], cut_at)
 
 
 def _update(client: Client, state: BankState, models: list[Model]) -> None:

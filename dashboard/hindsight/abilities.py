@@ -18,6 +18,7 @@ class Abilities:
     import_documents: bool = True
     export: bool = True
     whole_bank_transfer: bool = True  # A backup carries settings and directives too.
+    queued_export: bool = True  # Else a backup is packed while its download waits.
     file_upload: bool = True
     bank_config: bool = True
     traces: bool = True
@@ -47,7 +48,7 @@ class Detector:
 def _detect(transport: Transport) -> Abilities:
     reply = Record(transport.json("GET", "/version"))
     version = reply.need("api_version", str)
-    release = tuple(int(part) for part in re.findall(r"\d{1,6}", version)[:2])
+    release = tuple(int(part) for part in re.findall(r"\d{1,6}", version)[:3])
     features = reply.child("features")
 
     def on(name: str) -> bool:
@@ -60,13 +61,14 @@ def _detect(transport: Transport) -> Abilities:
         llm=on("observations") or _has_model(transport),
         import_documents=on("document_import_api"),
         export=on("document_export_api"),
-        whole_bank_transfer=release >= (1, 0),
+        whole_bank_transfer=release >= (0, 10, 1),
+        queued_export=release >= (0, 9, 1),
         file_upload=on("file_upload_api"),
         bank_config=on("bank_config_api"),
         traces=on("llm_trace"),
         observations=on("observations"),
         document_text=features.data.get("store_document_text") is not False,
-        date_filter=release >= (1, 0),
+        date_filter=release >= (0, 10, 1),
         legacy=release < (1, 0),
     )
 

@@ -31,17 +31,19 @@ class Backups(Resource):
         self, bank: str, into: IO[bytes], *, on_poll: Callable[[Operation], object] | None = None
     ) -> BackupManifest:
         """Writes an archive of as much as this version of the server can export."""
-        operation_id = self.start(bank)
-        self._client.operations.complete(bank, operation_id, timeout=3600, on_poll=on_poll)
+        if operation_id := self.start(bank):
+            self._client.operations.complete(bank, operation_id, timeout=3600, on_poll=on_poll)
         return self.download(bank, operation_id, into)
 
-    def start(self, bank: str) -> str:
-        """Has the server pack the archive, and returns the operation's id."""
+    def start(self, bank: str) -> str | None:
+        """Has the server pack the archive, and returns the operation's id. None where it packs only on download."""
         if not self._client.abilities().export:
             raise errors.Unsupported(
                 "The server has exporting switched off. Set HINDSIGHT_API_ENABLE_DOCUMENT_EXPORT_API=true there."
             )
         self._client.banks.require(bank)
+        if not self._client.abilities().queued_export:
+            return None
         if self._client.abilities().whole_bank_transfer:
             reply = self._call("POST", bank_path(bank, "transfer", "export"))
         else:
@@ -49,7 +51,11 @@ class Backups(Resource):
             reply = self._call("POST", bank_path(bank, "document-transfer", "export"), params=extras)
         return reply.need("operation_id", str)
 
-    def download(self, bank: str, operation_id: str, into: IO[bytes]) -> BackupManifest:
+    def download(self, bank: str, operation_id: str | None, into: IO[bytes]) -> BackupManifest:
+        if operation_id is None:
+            path = bank_path(bank, "document-transfer")
+            self._transport.send("GET", path, into, params={"include_observations": True}, slow=True)
+            return read_manifest(into)
         done = self._client.operations.get(bank, operation_id)
         if done.status != "completed" or not done.kind.startswith("export"):
             raise errors.Conflict("That operation is not a finished backup.")

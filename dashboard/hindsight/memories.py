@@ -101,7 +101,7 @@ class Memories(Resource):
     ) -> Listing[Memory]:
         """Newest first. Tag matches that are not `_strict` let every untagged memory through."""
         if (since or until) and not self._client.abilities().date_filter:
-            raise errors.Unsupported("Filtering memories by date needs Hindsight 1.0 or later.")
+            raise errors.Unsupported("Filtering memories by date needs Hindsight 0.10.1 or later.")
         return self._listing(
             bank,
             bank_path(bank, "memories", "list"),

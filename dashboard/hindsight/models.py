@@ -125,7 +125,12 @@ class Models(Resource):
         """
         body = given(name=name, source_query=question, tags=None if tags is None else [*tags], max_tokens=max_tokens)
         if trigger:
-            body["trigger"] = merge_trigger(self.get(bank, model_id).trigger, trigger) if self._legacy else {**trigger}
+            body["trigger"] = {**trigger}
+        if trigger and self._legacy:
+            # 0.9 replaces the trigger and 0.10 merges it, so both get all of it, with nulls for what is cleared.
+            stored = self.get(bank, model_id).trigger
+            merged = merge_trigger(stored, trigger)
+            body["trigger"] = dict.fromkeys(given(**stored)) | merged
         if not body:
             return self.get(bank, model_id)
         return _model(self._call("PATCH", _path(bank, model_id), json=body))

@@ -115,4 +115,4 @@ def test_directives_are_created_changed_and_deleted(api, bank):
 
 
 def test_the_server_is_the_release_that_was_asked_for(api):
-    assert api.abilities().version.startswith(f"{releases.WANTED or '1.2'}.")
+    assert f"{api.abilities().version}.".startswith(f"{releases.WANTED or '1.2'}.")

@@ -10,6 +10,7 @@ import pytest
 from tests.support import browser as browsers
 from tests.support import keeper, releases
 from tests.support.model import Model, ModelServer
+from tests.support.older_model import OlderModelServer
 from tests.support.proxy import Proxy
 from tests.support.servers import Server, private_server
 
@@ -49,10 +50,10 @@ def hindsight_llm(model_url):
 
 @pytest.fixture(scope="session")
 def model_url():
-    if keeper.FOLDER:
+    if keeper.FOLDER and not releases.WANTED:
         yield keeper.addresses()["model"]
     else:
-        with contextlib.closing(ModelServer()) as server:
+        with contextlib.closing(OlderModelServer() if releases.WANTED else ModelServer()) as server:
             yield server.url
 
 

@@ -31,6 +31,7 @@ PINS = {
         "zstandard==0.26.0",
     ],
     "0.10": ["hindsight-api-slim==0.10.0", "tornado==6.6.2"],
+    "0.10.3": ["hindsight-api-slim==0.10.3"],
 }
 
 

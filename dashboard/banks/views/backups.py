@@ -15,8 +15,10 @@ from dashboard.server import connection
 
 
 @require_POST
-def start(request: HttpRequest, bank: str) -> HttpResponse:
-    url = reverse("banks:backup", args=[bank, connection.current().client.backups.start(bank)])
+def start(request: HttpRequest, bank: str) -> HttpResponse | FileResponse:
+    if (operation_id := connection.current().client.backups.start(bank)) is None:
+        return _file(bank, None)
+    url = reverse("banks:backup", args=[bank, operation_id])
     return redirect(url + ("?then=delete" if "before_deleting" in request.POST else ""))
 
 
@@ -30,6 +32,10 @@ def progress(request: HttpRequest, bank: str, operation_id: str) -> HttpResponse
 @roles.editor
 @require_safe
 def download(request: HttpRequest, bank: str, operation_id: str) -> FileResponse:
+    return _file(bank, operation_id)
+
+
+def _file(bank: str, operation_id: str | None) -> FileResponse:
     archive = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
     try:
         connection.current().client.backups.download(bank, operation_id, archive)

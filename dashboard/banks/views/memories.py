@@ -45,7 +45,7 @@ def uses(request: HttpRequest, bank: str) -> HttpResponse:
     else:
         memory_ids = {request.GET.get("memory", "")}
     found = citations.uses(server.client, roster.state(server, bank), memory_ids)
-    return show(request, "uses", bank, "memories", uses=found, limit=citations.MAX_OBSERVATIONS)
+    return show(request, "uses", bank, "memories", uses=found)
 
 
 @roles.editor
