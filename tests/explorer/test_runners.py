@@ -131,3 +131,17 @@ def test_an_agents_environment_holds_none_of_our_secrets(monkeypatch):
     env = environment.for_agent(["*_API_KEY"])
     assert "MISTRAL_API_KEY" in env
     assert not set(ours) & set(env)
+
+
+def test_the_api_runner_speaks_to_an_anthropic_endpoint_and_reads_history(log_in, monkeypatch, scripted, session):
+    log_in("api")
+    monkeypatch.setenv("DASHBOARD_EXPLORE_BASE_URL", scripted.url)
+    session.model, session.git_log = "anthropic:claude-sonnet-4-6", lambda path, text: f"commit about {text}"
+    scripted.play(
+        Reply(call=("git_log", {"containing": "rounding"})),
+        Reply(call=("grep", {"pattern": "c.nts"})),
+        Reply(answer=findings(FINDING)),
+    )
+    AGENTS["api"].run(session)
+    assert "commit about rounding" in scripted.heard and "shop.py:2:" in scripted.heard
+    assert (session.claims, session.meter.spend.usd) == ([FINDING], pytest.approx(3 * 0.0045))
