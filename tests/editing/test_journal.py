@@ -14,7 +14,7 @@ from pages.editing import revisions, writing
 from pages.editing.models import Replacement
 from pages.editing.writing import Author, Edit
 from tests.editing.wiki import said
-from tests.program import COMMAND
+from tests.support.processes import PROGRAM
 from tests.support.proxy import Response
 from tests.support.waiting import eventually
 
@@ -214,7 +214,7 @@ def test_a_waiting_text_is_on_the_home_screen_and_in_the_editor(faulty, proxy):
 
 
 def put_and_kill(wiki, proxy, program, step, after):
-    command = [*COMMAND, "page", "put", wiki.bank, "Ops/Ports"]
+    command = [*PROGRAM, "page", "put", wiki.bank, "Ops/Ports"]
     with subprocess.Popen(command, env=program.use(proxy).env, stdin=subprocess.PIPE, text=True) as process:
         at(proxy, step, after, process.kill, times=1)
         process.communicate(NEW)
