@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from dashboard.banks import hooks, wording, work
 from dashboard.banks.models import BankState, Budget, Hold
-from dashboard.banks.spend import budgets, waste
+from dashboard.banks.spend import budgets, holds, waste
 from dashboard.hindsight import bank_id_problem
+from dashboard.hindsight.types import Node
 from dashboard.hooks import Attention
 from dashboard.server.connection import Connection
 
@@ -20,7 +21,8 @@ LONG_STALE = timedelta(days=7)
 
 
 def review(connection: Connection, state: BankState) -> None:
-    findings = [*_operations(state), *_pages(connection, state), *_spend(state)]
+    pages = hooks.held_pages.collect(connection, state.bank)
+    findings = [*_operations(state), *_pages(connection, pages), *_spend(state, [node for node, _ in pages])]
     if findings != state.findings:
         state.change(findings=findings)
 
@@ -42,8 +44,7 @@ def _operations(state: BankState) -> Iterator[Finding]:
         yield _finding("warn", text, "Review or cancel", "banks:operations", "status=attention")
 
 
-def _pages(connection: Connection, state: BankState) -> Iterator[Finding]:
-    pages = hooks.held_pages.collect(connection, state.bank)
+def _pages(connection: Connection, pages: list[tuple[Node, bool]]) -> Iterator[Finding]:
     now = timezone.now()
     failed = [node for node, _ in pages if node.failed_at]
     aged = [(node, empty, now - (node.updated_at or now)) for node, empty in pages if not node.failed_at]
@@ -67,10 +68,13 @@ def _pages(connection: Connection, state: BankState) -> Iterator[Finding]:
             yield _finding(level, f"“{nodes[0].name}”{others} {what}.", remedy, "pages:page", page=nodes[0].id)
 
 
-def _spend(state: BankState) -> Iterator[Finding]:
-    held = set(Hold.objects.filter(state=state).values_list("model_id", flat=True))
+def _spend(state: BankState, pages: list[Node]) -> Iterator[Finding]:
+    held = dict(Hold.objects.filter(state=state).order_by("pk").values_list("model_id", "after"))
+    timings = {node.model_id: holds.timing(node.trigger) for node in pages}
+    # Someone, often a plugin, may have put the trigger back since we changed it.
+    settled = {model_id for model_id, after in held.items() if timings.get(model_id, after) == after}
     for flag in waste.flags(state):
-        if flag.model_id not in held:
+        if flag.model_id not in settled:
             yield _finding(flag.level, flag.text, "Pause or slow it", "banks:spend")
     if text := waste.unusual(state):
         yield _finding("warn", text, "See where it went", "banks:spend")

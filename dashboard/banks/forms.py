@@ -93,6 +93,10 @@ class NewBankForm(forms.Form):
     name = forms.CharField(label="Display name", required=False, max_length=200)
 
 
+class NameForm(forms.Form):
+    name = forms.CharField(label="Display name", max_length=200, help_text="The id, which agents use, stays as it is.")
+
+
 class MemoryFilter(forms.Form):
     TYPES = [
         ("", "All types"),

@@ -66,6 +66,7 @@ urlpatterns = [
     path("banks/<str:bank>/spend/", spend.of_bank, name="spend"),
     path("banks/<str:bank>/spend/hold/", spend.hold, name="hold"),
     path("banks/<str:bank>/settings/", settings.edit, name="settings"),
+    path("banks/<str:bank>/settings/name/", settings.rename, name="rename"),
     path("banks/<str:bank>/settings/backup/", backups.start, name="back_up"),
     path("banks/<str:bank>/settings/backup/<str:operation_id>/", backups.progress, name="backup"),
     path("banks/<str:bank>/settings/backup/<str:operation_id>/download/", backups.download, name="download_backup"),

@@ -66,6 +66,11 @@ def test_saving_to_a_deleted_bank_does_not_bring_it_back(screens, api, bank):
     assert not api.banks.exists(bank)
 
 
+def test_a_new_name_shows_on_the_home_page_at_once(screens, api, bank):
+    screens.post("rename", **screens.get("rename").form(name="Payments"))
+    assert [row.name for row in screens.home(q=bank).context["rows"]] == ["Payments"]
+
+
 def test_features_that_are_switched_off_are_explained(screens, api, proxy, connect):
     off = {"bank_config_api": False, "document_export_api": False}
     proxy.rewrite(lambda reply: reply["features"].update(off), path="/version")

@@ -83,6 +83,12 @@ def test_a_page_that_fails_12_times_at_60000_tokens_is_flagged_and_paused(
     screens.post("hold", action="undo", model=page.model_id)
     assert trigger() == (True, None)
 
+    screens.post("hold", action="pause", model=page.model_id)
+    llm.client.models.update(bank, page.model_id, trigger={"refresh_after_consolidation": True})
+    trees.get(llm, bank, max_age=0)
+    visit(llm, bank)
+    assert flag in screens.home()
+
 
 def test_refreshes_that_change_nothing_stay_visible_after_the_traces_expire(
     screens, hindsight_llm, proxy_for, connect, llm, model, bank, page, visit
@@ -102,6 +108,16 @@ def test_refreshes_that_change_nothing_stay_visible_after_the_traces_expire(
     assert (row.share.name, row.share.total.tokens, row.refreshes) == ("Deploys", used, 5)
     assert row.unchanged >= 3
     assert f"The last {row.unchanged} refreshes of “Deploys” changed nothing" in shown
+
+
+def test_a_page_rewritten_a_dozen_times_in_an_hour_is_a_loop_though_nothing_fails(
+    screens, hindsight_llm, llm, bank, page
+):
+    for _ in range(10):
+        llm.client.operations.complete(bank, llm.client.models.refresh(bank, page.model_id, full=True))
+    assert "Refresh loop" not in screens.get("spend")
+    llm.client.operations.complete(bank, llm.client.models.refresh(bank, page.model_id, full=True))
+    assert "Refresh loop: “Deploys” was refreshed 12 times" in screens.get("spend")
 
 
 def test_each_call_counts_once_and_no_prompt_is_kept(hindsight_llm, llm, model, bank, page, visit, monkeypatch):

@@ -1,10 +1,12 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 
 from dashboard import roles, signals
 from dashboard.banks import configuration, roster, wording
 from dashboard.banks.configuration import SettingsForm
+from dashboard.banks.forms import NameForm
 from dashboard.banks.models import Roster
 from dashboard.banks.views.screens import errors_on, show
 from dashboard.server import connection
@@ -31,6 +33,24 @@ def edit(request: HttpRequest, bank: str) -> HttpResponse:
     else:
         server.client.banks.require(bank)
     return show(request, "settings", bank, "settings", form=form, abilities=abilities)
+
+
+@roles.editor
+def rename(request: HttpRequest, bank: str) -> HttpResponse:
+    server, back = connection.current(), reverse("banks:settings", args=[bank])
+    form = (
+        NameForm(request.POST)
+        if request.method == "POST"
+        else NameForm(initial={"name": roster.state(server, bank).name})
+    )
+    if form.is_valid():
+        with errors_on(form):
+            server.client.banks.require(bank)
+            server.client.banks.rename(bank, form.cleaned_data["name"])
+            roster.changed(server, bank)
+            messages.success(request, f"The bank is now shown as “{form.cleaned_data['name']}”.")
+            return redirect(back)
+    return show(request, "form", bank, "settings", form=form, title="Rename the bank", action="Save", back=back)
 
 
 @roles.editor

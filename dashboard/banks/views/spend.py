@@ -103,6 +103,7 @@ def hold(request: HttpRequest, bank: str) -> HttpResponse:
         raise Problem("The form names no action. Reload it and try again.")
     # A spent budget pauses again whatever was just let go.
     Budget.objects.filter(state=state).update(enforced_at_tokens=None)
-    attention.review(server, state)
     signals.bank_changed.send(None, connection=server, bank=bank)
+    hooks.nodes.collect(server, bank)  # The review reads the copy of the tree, which this brings up to date.
+    attention.review(server, state)
     return redirect("banks:spend", bank)
