@@ -1,5 +1,6 @@
 """Reading a page's text, through our copy of it."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.utils import timezone
@@ -44,6 +45,26 @@ def held(connection: Connection, bank: str, page_id: str) -> PageCopy | None:
 def store(connection: Connection, bank: str, page: Page) -> PageCopy:
     """Keep a page that was just read from the server. After a write, call `trees.changed` first."""
     return _save(connection, bank, page, held(connection, bank, page.id), trees.generation(connection, bank))
+
+
+def store_first(connection: Connection, bank: str, pages: Sequence[Page]) -> None:
+    """Like `store`, in one statement, for pages of which we hold no copy."""
+    now, generation = timezone.now(), trees.generation(connection, bank)
+    shared = {"server": connection.key, "bank": bank, "generation": generation, "checked_at": now, "updated_at": now}
+    new = [
+        PageCopy(
+            **shared,
+            page_id=page.id,
+            name=page.name,
+            question=page.question,
+            body=page.body,
+            stamp=page.updated_at,
+            digest=packing.digest(page.name, page.question, page.body),
+        )
+        for page in pages
+    ]
+    for copy in PageCopy.objects.bulk_create(new, ignore_conflicts=True):
+        signals.page_changed.send(PageCopy, connection=connection, copy=copy, previous=None, previous_stamp=None)
 
 
 def _save(connection: Connection, bank: str, page: Page, copy: PageCopy | None, generation: int) -> PageCopy:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
@@ -52,11 +53,23 @@ def headings(tokens: Sequence[Token]) -> Iterator[tuple[Token, str, str]]:
             yield token, title, f"s-{anchor}"
 
 
+def _outline(lines: list[str]) -> list[Token]:
+    """The text's blocks, with only the headings parsed further. Parsing the rest takes four times as long."""
+    text = "\n".join(lines).replace("\0", "\ufffd")
+    tokens: list[Token] = []
+    references: dict[str, object] = {}
+    PARSER.block.parse(text, PARSER, references, tokens)
+    for opening, inline in pairwise(tokens):
+        if opening.type == "heading_open":
+            inline.children = PARSER.parseInline(inline.content, references)[0].children
+    return tokens
+
+
 def sections(text: str) -> list[Section]:
     lines = re.split(r"\r\n?|\n", text)
     found = []
     level, title, anchor, start = 0, "", "", 0
-    for token, next_title, next_anchor in headings(PARSER.parse(text) if len(text) <= MAX_CHARACTERS else []):
+    for token, next_title, next_anchor in headings(_outline(lines) if len(text) <= MAX_CHARACTERS else []):
         begin, end = token.map or (start, start)
         found.append(Section(level, title, anchor, "\n".join(lines[start:begin]).strip()))
         level, title, anchor, start = int(token.tag[1]), next_title, next_anchor, end
