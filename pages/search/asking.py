@@ -9,6 +9,7 @@ from dashboard.hindsight import errors
 from dashboard.hindsight.types import Hit, Memory
 from dashboard.server.connection import Connection
 from pages.search.query import Query
+from pages.search.syncing import SERVER_ERRORS
 
 MAX_BANKS = 8
 HITS_PER_BANK = 20
@@ -25,6 +26,14 @@ class Answers:
     failed: dict[str, errors.HindsightError] = field(default_factory=dict)
     memories: list[Memory] = field(default_factory=list)
     recall_failed: errors.HindsightError | None = None
+
+    @property
+    def outage(self) -> errors.HindsightError | None:
+        """The error, if the whole server failed rather than some of its banks."""
+        whole = (*SERVER_ERRORS, errors.Timeout, errors.NotHindsight)
+        if self.hits or not all(isinstance(failure, whole) for failure in self.failed.values()):
+            return None
+        return next(iter(self.failed.values()), None)
 
 
 def ask(connection: Connection, query: Query, banks: Sequence[str], recall_in: str, seconds: float) -> Answers:

@@ -21,7 +21,7 @@ def _note(connection: Connection, bank: str, **fields: Any) -> None:
 
 @receiver(bank_changed)
 def _we_wrote(connection: Connection, bank: str, **_: Any) -> None:
-    _note(connection, bank, changes=F("changes") + 1, due_at=timezone.now())
+    _note(connection, bank, changes=F("changes") + 1, due_at=timezone.now(), error="")
 
 
 @receiver(tree_changed)

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import tantivy
 from django.conf import settings
-from django.db.models import Count, Sum
 
 from dashboard import markdown
 from dashboard.hindsight.types import Node
@@ -17,7 +16,7 @@ from pages.models import PageCopy
 from pages.search import entries
 from pages.search.errands import Errand
 from pages.search.matching import one_of
-from pages.search.models import BankSync
+from pages.search.models import BankSync, Pulse
 from pages.search.store import Snapshot, Store
 from pages.tree import Tree
 
@@ -46,11 +45,10 @@ class Index:
         self.connection = connection
         self.indexing, self.syncing = Errand(), Errand()
 
-    def current(self, seconds: float) -> tuple[Snapshot, bool]:
+    def current(self, wanted: Pulse, seconds: float) -> tuple[Snapshot, bool]:
         """The index once it has caught up with the database, or as it is after `seconds`; and which of the two."""
-        wanted = BankSync.objects.filter(server=self.connection.key).aggregate(n=Count("*"), sum=Sum("revision"))
         snapshot = self.store.snapshot()
-        if (len(snapshot.notes), sum(note[0] for note in snapshot.notes.values())) == (wanted["n"], wanted["sum"] or 0):
+        if (len(snapshot.notes), sum(note[0] for note in snapshot.notes.values())) == (wanted.banks, wanted.revisions):
             return snapshot, True
         finished = self.indexing.run(self.update, seconds)
         if finished and self.indexing.error:

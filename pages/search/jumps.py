@@ -26,7 +26,9 @@ def matching(connection: Connection, query: Query, banks: Iterable[str]) -> list
     def fits(name: str) -> bool:
         folded = analysis.fold(name)
         # A letter or two would be found inside most names.
-        return all(word in folded and (len(word) > 2 or _begins_a_word(word, name)) for word in words)
+        return words[0] in folded and all(
+            (len(word) > 2 and word in folded) or _begins_a_word(word, name) for word in words
+        )
 
     def closeness(name: str) -> tuple[bool, int, str]:
         return not _begins_a_word(words[0], name), len(name), name
@@ -39,7 +41,12 @@ def matching(connection: Connection, query: Query, banks: Iterable[str]) -> list
 
 
 def _begins_a_word(word: str, name: str) -> bool:
-    return any(each.startswith(word) for each in [analysis.fold(name), *analysis.words(name)])
+    folded = f" {analysis.fold(name)}"
+    at = 0
+    while (at := folded.find(word, at + 1)) > 0:
+        if not folded[at - 1].isalnum():
+            return True
+    return False
 
 
 def _others(connection: Connection) -> list[hooks.Destination]:

@@ -1,14 +1,13 @@
 """One query against our own index. Nothing here asks Hindsight."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+
+import tantivy
 
 from dashboard.hindsight.types import Hit, Memory
 from pages.search import analysis, entries, matching, passages, ranking
-from pages.search.indexing import Held
 from pages.search.query import MAX_CHARACTERS, MAX_TERMS, Query
 from pages.search.results import Coverage, Findings, Result
-from pages.search.store import Snapshot
 
 #: How far down our list Hindsight's ranks can still change the order.
 DEPTH = 50
@@ -19,7 +18,7 @@ def banks_named(query: Query, bank: str, known: Iterable[str]) -> list[str] | No
     """The banks to search, or None for all. `bank:app` is the bank of that id, or else all that have it in theirs."""
     if not query.banks:
         return [bank] if bank else None
-    known, found = list(known), []
+    known, found = sorted(known), []
     for name in query.banks:
         wanted = analysis.fold(name)
         found += (
@@ -31,9 +30,8 @@ def banks_named(query: Query, bank: str, known: Iterable[str]) -> list[str] | No
 
 
 class Lookup:
-    def __init__(self, snapshot: Snapshot, query: Query, banks: Sequence[str] | None, depth: int) -> None:
-        self.snapshot, self.query, self.banks = snapshot, query, banks
-        self.searcher = snapshot.searcher
+    def __init__(self, searcher: tantivy.Searcher, query: Query, banks: Sequence[str] | None, depth: int) -> None:
+        self.searcher, self.query, self.banks = searcher, query, banks
         self.plan = matching.plan(self.searcher, query, banks)
         self.hits, self.total = ([], 0) if query.is_empty else ranking.by_words(self.searcher, self.plan, depth)
 
@@ -54,17 +52,7 @@ class Lookup:
         ids = {bank: [hit.id for hit in hits] for bank, hits in theirs.items()}
         self.hits = ranking.fuse(self.searcher, self.query, self.plan, self.hits, ids)
 
-    def findings(self, offset: int, limit: int, *, unread: Sequence[str], updating: bool) -> Findings:
-        notes = self.snapshot.notes
-        banks = notes.keys() - unread if self.banks is None else {*self.banks} & notes.keys() - {*unread}
-        held = [Held(*notes[bank]) for bank in (notes if self.banks is None else {*self.banks} & notes.keys())]
-        coverage = Coverage(
-            banks=len(banks),
-            pages=sum(bank.pages for bank in held),
-            indexed=sum(bank.with_text for bank in held),
-            unread_banks=len(unread),
-            updating=updating,
-        )
+    def findings(self, offset: int, limit: int, coverage: Coverage) -> Findings:
         hits = ranking.vary(self.searcher, self.query, self.plan, self.hits)
         return Findings(
             self.query,
@@ -93,7 +81,7 @@ class Lookup:
         entry = entries.read(self.searcher, hit.address)
         needles = self.plan.needles
         if hit.completion:
-            needles = [*needles, replace(needles[0], words=(hit.completion,), weight=100, stemmed=False, prefix=False)]
+            needles = [*needles, passages.Needle(needles[0].group, (hit.completion,), weight=100)]
         passage = passages.best(entry.sections, needles)
         return Result(
             kind="page",

@@ -186,7 +186,7 @@ class _Planner:
         return clauses
 
     def _completions(self, prefix: str) -> list[Clause]:
-        self._mark(prefix, [prefix], 0.5, prefix=True)
+        self._mark(prefix, [prefix], 0.5, prefix=True, names_only=len(prefix) == 1)
         in_name = beginning("name", prefix, NAME_POINTS)
         if len(prefix) == 1:
             return [in_name]

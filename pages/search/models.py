@@ -1,6 +1,7 @@
 import secrets
+from typing import NamedTuple
 
-from django.db import models
+from django.db import connection, models
 from django.utils import timezone
 
 
@@ -31,3 +32,21 @@ class BankSync(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_bank_sync", fields=["server", "bank"])]
+
+
+class Pulse(NamedTuple):
+    banks: int
+    revisions: int
+    #: The banks that are behind or failing.
+    troubled: int
+
+
+def pulse(server: str) -> Pulse:
+    """Read at every keystroke. Through the ORM it would take a fifth of the answer's time."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT COUNT(*), SUM(revision), SUM(CASE WHEN changes > changes_synced OR error <> '' THEN 1 END) "
+            f"FROM {BankSync._meta.db_table} WHERE server = %s",
+            [server],
+        )
+        return Pulse(*(int(value or 0) for value in cursor.fetchone()))

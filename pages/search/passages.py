@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import accumulate, islice
 from typing import NamedTuple
@@ -13,8 +13,8 @@ from pages.search import analysis
 LENGTH = 220
 #: How much comes before the first match. Little, so that the match still shows where a narrow row cuts the passage.
 LEAD = 40
-#: A word that fills a page is only looked at so often.
-MAX_PLACES = 40
+#: A passage is chosen among so many places of so many of the query's words, however often a page holds them.
+PLACES, PLACED_WORDS = 5, 2
 
 _UNUSUAL = re.compile(r"[^\x00-\x5e\x60-\x7f]")
 _RUN = re.compile(r"[^\W_]+")
@@ -31,6 +31,8 @@ class Needle:
     weight: float
     stemmed: bool = False
     prefix: bool = False
+    names_only: bool = False
+    _fits: dict[str, tuple[int, float] | None] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
     def root(self) -> str:
@@ -44,8 +46,28 @@ class Needle:
         return (root[:-1] if len(root) > 3 and root[-1] in "eiy" else root) or word
 
     @cached_property
-    def pattern(self) -> re.Pattern[str]:
-        return re.compile(r"\W*".join(map(re.escape, self.words)))
+    def pattern(self) -> re.Pattern[str] | None:
+        """Of a phrase."""
+        is_phrase = len(self.words) > 1 or analysis.is_unspaced(self.words[0])
+        return re.compile(r"\W*".join(map(re.escape, self.words))) if is_phrase else None
+
+    @cached_property
+    def unstemmed(self) -> "Needle":
+        return Needle(self.group, self.words, self.weight)
+
+    def fit(self, token: str) -> tuple[int, float] | None:
+        """How much of a token, from its start, is this word, and what the match is worth."""
+        if token not in self._fits:
+            word = self.words[0]
+            pieces = [found[0] for pattern in (analysis.PART, _RUN) if (found := pattern.match(token))] + [token]
+            forms = {piece: analysis.fold(piece).replace("_", "")[: analysis.MAX_WORD] for piece in pieces}.items()
+            fits = [
+                (len(p), self.weight) for p, form in forms if form == word or (self.prefix and form.startswith(word))
+            ]
+            if self.stemmed and not fits:
+                fits = [(len(p), self.weight * 0.6) for p, form in forms if analysis.stem(form) == analysis.stem(word)]
+            self._fits[token] = next(iter(fits), None)
+        return self._fits[token]
 
 
 class Match(NamedTuple):
@@ -63,54 +85,45 @@ class Passage:
 
 
 def highlight(text: str, needles: Sequence[Needle]) -> Marked:
-    return _marked(text, _matches(text, needles), 0, len(text))
+    return _marked(text, _Text(text).matches(needles, 0, len(text)), 0, len(text))
 
 
 def best(sections: Sequence[tuple[str, str, str]], needles: Sequence[Needle]) -> Passage:
-    """Without a match, the top of the page."""
+    """Of the places that hold one of the rarest words, the one with most others near it. Else the top of the page."""
     texts = [f"{heading}: {body}" if heading and body else heading or body for _, heading, body in sections]
     starts = [0, *accumulate(len(text) + 1 for text in texts)]
-    text = "\n".join(texts)
-    matches = _matches(text, needles)
-    if not matches:
-        return Passage("", "", excerpt(next((body for _, _, body in sections if body), ""), []))
+    text = _Text("\n".join(texts))
+    needles = sorted((needle for needle in needles if not needle.names_only), key=lambda needle: -needle.weight)
 
-    def worth(at: int) -> float:
-        section = bisect_right(starts, matches[at].start)
-        limit = min(matches[at].start + LENGTH - 2 * LEAD, starts[section])
-        weights: dict[str, float] = {}
-        for match in matches[at : at + 12]:
-            if match.start < limit:
-                weights[match.group] = max(match.weight, weights.get(match.group, 0))
-        in_heading = matches[at].start < starts[section - 1] + len(sections[section - 1][1])
-        return sum(weights.values()) * (1.1 if in_heading else 1) + matches[at].weight / 100
+    def worth(place: Match) -> float:
+        at = bisect_right(starts, place.start) - 1
+        total = place.weight
+        if others := [needle for needle in needles if needle.group != place.group]:
+            near = text.original[max(starts[at], place.start - LEAD) : min(place.start + LENGTH - LEAD, starts[at + 1])]
+            near = near.lower()
+            total += sum({needle.group: needle.weight for needle in others[::-1] if needle.root in near}.values())
+        in_heading = place.start < starts[at] + len(sections[at][1])
+        return total * (1.1 if in_heading else 1) + place.weight / 100
 
-    first = matches[max(range(len(matches)), key=worth)]
+    first = max(text.places(needles), key=worth, default=None)
+    if first is None:
+        return Passage("", "", excerpt(next((body for _, _, body in sections if body), "")[: 2 * LENGTH], []))
     at = bisect_right(starts, first.start) - 1
     anchor, heading, _ = sections[at]
     after_heading = starts[at] + (len(heading) + 2 if heading else 0)
     begin = after_heading if first.start >= after_heading else starts[at]
-    return Passage(anchor, heading, _window(text, matches, first, begin, starts[at + 1] - 1))
+    return Passage(anchor, heading, text.window(needles, first, begin, starts[at + 1] - 1))
 
 
 def excerpt(text: str, needles: Sequence[Needle]) -> Marked:
-    matches = _matches(text, needles)
-    first = matches[0] if matches and len(text) > LENGTH else Match(0, 0, "", 0)
-    return _window(text, matches, first, 0, len(text))
+    searched = _Text(text)
+    needles = [needle for needle in needles if not needle.names_only]
+    places = searched.places(needles) if len(text) > LENGTH else []
+    return searched.window(needles, min(places, default=Match(0, 0, "", 0)), 0, len(text))
 
 
 def unmarked(text: Marked) -> str:
     return "".join(piece for piece, _ in text)
-
-
-def _window(text: str, matches: Sequence[Match], first: Match, begin: int, end: int) -> Marked:
-    start = max(begin, first.start - LEAD)
-    if start > begin:
-        start = text.find(" ", start, first.start) + 1 or start
-    stop = min(end, max(start + LENGTH, first.end))
-    if stop < end and (space := text.rfind(" ", max(first.end, stop - 30), stop + 1)) > 0:
-        stop = space
-    return [("…", False)] * (start > begin) + _marked(text, matches, start, stop) + [("…", False)] * (stop < end)
 
 
 def _marked(text: str, matches: Sequence[Match], start: int, stop: int) -> Marked:
@@ -133,68 +146,82 @@ def _folded_character(character: str) -> str:
     return "" if character == "_" else " " if character.isspace() else analysis.fold(character)
 
 
-class _Folded:
-    """A text as the index sees it, without underscores, and the way back from its offsets to the original's."""
+class _Text:
+    """A text, and beside it the same as the index sees it and without underscores, which is where words are sought."""
 
-    def __init__(self, text: str) -> None:
-        self._offsets = [0]
-        self._shifts = [0]
-        self.text = _UNUSUAL.sub(self._fold, text).lower()
+    def __init__(self, original: str) -> None:
+        self.original = original
+        # Folding changes lengths: these are the offsets at which the two texts fall in step again.
+        self._original_marks, self._folded_marks = [0], [0]
+        self.folded = _UNUSUAL.sub(self._fold, original).lower()
+
+    def places(self, needles: Sequence[Needle]) -> list[Match]:
+        """A few matches of each of the first few words that are here at all."""
+        found: list[Match] = []
+        groups: set[str] = set()
+        for needle in needles:
+            if len(groups) == PLACED_WORDS and needle.group not in groups:
+                continue
+            if more := [*islice(self._find(needle, 0, len(self.folded)), PLACES)]:
+                groups.add(needle.group)
+                found += more
+            if len(more) == PLACES and needle.stemmed:
+                # The word's other forms must not crowd out the very word.
+                found += islice(self._find(needle.unstemmed, 0, len(self.folded)), 1)
+        return found
+
+    def matches(self, needles: Sequence[Needle], start: int, stop: int) -> list[Match]:
+        start, stop = (_carry(at, self._original_marks, self._folded_marks) for at in (start, stop))
+        return sorted(match for needle in needles for match in self._find(needle, start, stop))
+
+    def window(self, needles: Sequence[Needle], first: Match, begin: int, end: int) -> Marked:
+        text = self.original
+        start = max(begin, first.start - LEAD)
+        if start > begin:
+            start = text.find(" ", start, first.start) + 1 or start
+        stop = min(end, max(start + LENGTH, first.end))
+        if stop < end and (space := text.rfind(" ", max(first.end, stop - 30), stop + 1)) > 0:
+            stop = space
+        marked = _marked(text, self.matches(needles, start, stop), start, stop)
+        return [("…", False)] * (start > begin) + marked + [("…", False)] * (stop < end)
 
     def _fold(self, found: re.Match[str]) -> str:
         folded = _folded_character(found[0])
         if len(folded) != 1:
-            self._shifts.append(self._shifts[-1] + 1 - len(folded))
-            self._offsets.append(found.end() - self._shifts[-1])
+            self._folded_marks.append(self._folded_marks[-1] + found.start() - self._original_marks[-1] + len(folded))
+            self._original_marks.append(found.end())
         return folded
 
-    def original(self, offset: int) -> int:
-        return offset + self._shifts[bisect_right(self._offsets, offset) - 1]
-
-
-def _matches(text: str, needles: Sequence[Needle]) -> list[Match]:
-    if not needles:
-        return []
-    folded = _Folded(text)
-    found = [match for needle in needles for match in islice(_find(text, folded, needle), MAX_PLACES)]
-    # The other forms of a word may have used up its places before the very word came.
-    if len(found) >= MAX_PLACES:
-        exact = [Needle(needle.group, needle.words, needle.weight) for needle in needles if needle.stemmed]
-        found += [match for needle in exact for match in islice(_find(text, folded, needle), 1)]
-    return sorted(found)
-
-
-def _find(text: str, folded: _Folded, needle: Needle) -> Iterator[Match]:
-    at = -1
-    word = needle.words[-1]
-    while (at := folded.text.find(needle.root, at + 1)) >= 0:
-        start = folded.original(at)
-        if not _begins_word(text, start):
-            continue
-        if len(needle.words) > 1 or analysis.is_unspaced(word):
-            if phrase := needle.pattern.match(folded.text, at):
-                end = folded.original(phrase.end() - 1) + 1
+    def _find(self, needle: Needle, at: int, stop: int) -> Iterator[Match]:
+        text, at = self.original, at - 1
+        while (at := self.folded.find(needle.root, at + 1, stop)) >= 0:
+            start = _carry(at, self._folded_marks, self._original_marks)
+            if not _begins_word(text, start):
+                continue
+            if needle.pattern is None:
+                token = analysis.TOKEN.match(text, start, start + 2 * analysis.MAX_WORD)
+                if token and (fit := needle.fit(token[0])):
+                    yield Match(start, start + fit[0], needle.group, fit[1])
+            elif phrase := needle.pattern.match(self.folded, at):
+                end = _carry(phrase.end() - 1, self._folded_marks, self._original_marks) + 1
                 rest = _RUN.match(text, end) if needle.prefix else None
                 if needle.prefix or _begins_word(text, end):
                     yield Match(start, rest.end() if rest else end, needle.group, needle.weight)
-            continue
-        forms = [
-            (form.end(), analysis.fold(form[0]).replace("_", "")[: analysis.MAX_WORD])
-            for pattern in (analysis.PART, _RUN, analysis.TOKEN)
-            if (form := pattern.match(text, start, start + 2 * analysis.MAX_WORD))
-        ]
-        if ends := [end for end, form in forms if form == word or (needle.prefix and form.startswith(word))]:
-            yield Match(start, ends[0], needle.group, needle.weight)
-        elif needle.stemmed and (ends := [end for end, form in forms if analysis.stem(form) == analysis.stem(word)]):
-            yield Match(start, ends[0], needle.group, needle.weight * 0.6)
+
+
+def _carry(offset: int, marks: list[int], other_marks: list[int]) -> int:
+    at = bisect_right(marks, offset) - 1
+    return other_marks[at] + offset - marks[at]
 
 
 def _begins_word(text: str, at: int) -> bool:
     """Also true at a hump of CamelCase, and where letters and digits meet."""
-    before, here, after = text[at - 1 : at], text[at : at + 1], text[at + 1 : at + 2]
+    before, here = text[at - 1 : at], text[at : at + 1]
+    if before.islower() and here.islower():
+        return False
     return (
         not (before.isalnum() and here.isalnum())
-        or (here.isupper() and (not before.isupper() or after.islower()))
+        or (here.isupper() and (not before.isupper() or text[at + 1 : at + 2].islower()))
         or before.isdigit() != here.isdigit()
         or analysis.is_unspaced(here)
         or analysis.is_unspaced(before)

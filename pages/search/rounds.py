@@ -2,14 +2,15 @@
 
 The server does not say which banks' pages changed, so their trees have to be asked for. Banks that we know to be
 behind are synced at once. The rest take turns within a small allowance, which is the same for 10 banks as for 10,000;
-those in use have an allowance of their own.
+those in use have an allowance of their own, and so have those that failed.
 """
 
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q
 from django.utils import timezone
 
 from dashboard.banks import roster
@@ -32,20 +33,29 @@ _list_rest: dict[str, float] = {}
 
 
 def run(connection: Connection) -> syncing.Report:
-    # The screens and other chores list the banks too, and their list is as good as ours.
+    meet_banks(connection)
+    return syncing.sync(connection, _turns(connection), max_age=syncing.REST_SECONDS, on_step=check_stopping)
+
+
+def meet_banks(connection: Connection) -> None:
+    """The screens and other chores list the banks too, and a recent list of theirs is as good as ours."""
     rest = timedelta(seconds=_list_rest.get(connection.key, 0))
     if not Roster.objects.filter(server=connection.key, listed_at__gt=timezone.now() - rest).exists():
         began = time.monotonic()
         roster.refresh(connection)
         _list_rest[connection.key] = min((time.monotonic() - began) * LIST_REST_FACTOR, MAX_LIST_REST_SECONDS)
     syncing.adopt_banks(connection)
-    return syncing.sync(connection, _turns(connection), max_age=syncing.REST_SECONDS, on_step=check_stopping)
 
 
-def behind(connection: Connection) -> QuerySet[BankSync]:
-    """The banks that lack pages and have not just failed: our own writes first, then the latest written."""
-    waiting = syncing.states(connection).filter(BankSync.BEHIND).exclude(error__gt="", due_at__gt=timezone.now())
-    return waiting.order_by("-due_at", F("last_write_at").desc(nulls_last=True))
+def behind(connection: Connection) -> Iterator[str]:
+    """The banks known to have changed, the latest first. Chosen one by one, so that a new write jumps the queue."""
+    waiting = syncing.states(connection).filter(BankSync.BEHIND, error="")
+    banks = waiting.order_by("-due_at", F("last_write_at").desc(nulls_last=True)).values_list("bank", flat=True)
+    tries: Counter[str] = Counter()
+    # A bank that is written to without a pause must not keep the others waiting.
+    while bank := banks.exclude(bank__in=[bank for bank, count in tries.items() if count > 1]).first():
+        tries[bank] += 1
+        yield bank
 
 
 def check_stopping(_: object) -> None:
@@ -56,14 +66,15 @@ def check_stopping(_: object) -> None:
 def _turns(connection: Connection) -> Iterator[str]:
     yield from _within(behind(connection), CATCH_UP_SECONDS)
     now = timezone.now()
-    due = syncing.states(connection).filter(due_at__lte=now).exclude(BankSync.BEHIND).order_by("due_at")
-    yield from _within(due.filter(active_at__gt=now - ACTIVE_FOR)[:TREES], SECONDS)
-    yield from _within(due.exclude(active_at__gt=now - ACTIVE_FOR)[:TREES], SECONDS)
+    due = syncing.states(connection).filter(due_at__lte=now).order_by("due_at").values_list("bank", flat=True)
+    sound, active = due.filter(error=""), Q(active_at__gt=now - ACTIVE_FOR)
+    for banks in (sound.filter(active), sound.exclude(active), due.exclude(error="")):
+        yield from _within(banks[:TREES], SECONDS)
 
 
-def _within(states: QuerySet[BankSync], seconds: float) -> Iterator[str]:
+def _within(banks: Iterable[str], seconds: float) -> Iterator[str]:
     deadline = time.monotonic() + seconds
-    for bank in states.values_list("bank", flat=True):
+    for bank in banks:
         yield bank
         if time.monotonic() > deadline:
             return

@@ -163,12 +163,11 @@ def _fetch(connection: Connection, bank: str, page_ids: list[str], report: Repor
     with transaction.atomic():
         # What was read before a write of ours, or before somebody else's read, must not replace the newer text.
         if trees.generation(connection, bank) == generation:
-            newer = PageCopy.objects.filter(
-                server=connection.key, bank=bank, page_id__in=page_ids, checked_at__gt=began
-            )
-            skipped = set(newer.values_list("page_id", flat=True))
+            rows = PageCopy.objects.filter(server=connection.key, bank=bank, page_id__in=page_ids)
+            checked = dict(rows.values_list("page_id", "checked_at"))
+            copies.store_first(connection, bank, [page for page in pages if page.id not in checked])
             for page in pages:
-                if page.id not in skipped:
+                if checked.get(page.id, began) < began:
                     copies.store(connection, bank, page)
             report.fetched += len(pages)
     for failure in failures:

@@ -8,6 +8,7 @@ from dashboard.jobs.running import Run
 from dashboard.server.connection import Connection
 from pages.search import rounds
 from pages.search.console import reflecting
+from pages.search.models import pulse
 
 
 @registry.every(rounds.EVERY_SECONDS)
@@ -20,7 +21,7 @@ def sync(connection: Connection) -> None:
         if settings.CELERY_BROKER_URL == "memory://":
             from pages.search.indexing import index_of
 
-            index_of(connection).current(seconds=0)
+            index_of(connection).current(pulse(connection.key), seconds=0)
 
 
 @registry.kind(reflecting.KIND)

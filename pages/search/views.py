@@ -23,7 +23,7 @@ def results(request: HttpRequest) -> HttpResponse:
     findings = search.in_full()
     if wants_json(request):
         return JsonResponse(findings.as_json())
-    banks = sorted({*search.snapshot.notes, search.bank} - {""}, key=str.casefold)
+    banks = sorted({*search.ready.banks, search.bank} - {""}, key=str.casefold)
     context = {
         "findings": findings,
         "jumps": [] if search.bank or page > 1 else jumps.matching(search.connection, search.query, banks),
@@ -45,7 +45,7 @@ def suggestions(request: HttpRequest) -> HttpResponse:
     elsewhere = search.elsewhere(ELSEWHERE)
     context = {
         "findings": findings,
-        "jumps": jumps.matching(search.connection, search.query, search.snapshot.notes),
+        "jumps": jumps.matching(search.connection, search.query, search.ready.banks),
         "hits": findings.pages + findings.memories[:MEMORIES],
         "elsewhere": elsewhere,
         "bank": search.bank,

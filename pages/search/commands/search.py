@@ -11,6 +11,7 @@ from dashboard.server.connection import Connection
 from pages.search import syncing
 from pages.search.commands.sync import progress
 from pages.search.finding import Search
+from pages.search.indexing import index_of
 from pages.search.lookup import banks_named
 from pages.search.models import BankSync
 from pages.search.passages import Marked
@@ -42,7 +43,7 @@ def run(options: argparse.Namespace) -> int:
             _sync(connection, search)
         except errors.HindsightError as error:
             search.sync_error = error
-    search.index.update()
+    index_of(connection).update()
     findings = search.in_full(PATIENCE_SECONDS, sync=False)
     if options.json:
         terminal.print_json(findings.as_json())
