@@ -21,6 +21,10 @@ HINDSIGHT_API_URL = env.text("HINDSIGHT_API_URL")
 HINDSIGHT_API_TOKEN = env.secret("HINDSIGHT_API_TOKEN")
 PROBE_URLS = env.items("DASHBOARD_PROBE_URLS", "http://127.0.0.1:8888,http://127.0.0.1:9077")
 
+# Where the agents' files are, if not in this user's own folders
+AGENT_HOME = Path(_home).expanduser() if (_home := env.text("DASHBOARD_AGENT_HOME")) else None
+AGENT_TMP = Path(_tmp).expanduser() if (_tmp := env.text("DASHBOARD_AGENT_TMP")) else None
+
 # Web
 DEBUG = env.flag("DASHBOARD_DEBUG")
 SECRET_KEY = env.secret("DASHBOARD_SECRET_KEY") or env.kept_secret(DATA_DIR / "secret-key")

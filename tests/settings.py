@@ -16,6 +16,7 @@ for name in list(os.environ):
 (SCRATCH / "home").mkdir()
 os.environ.setdefault("UV_CACHE_DIR", str(Path(__file__).parents[1] / ".cache/uv"))
 os.environ.update(HOME=str(SCRATCH / "home"), DASHBOARD_DATA_DIR=str(SCRATCH / "data"), DASHBOARD_PROBE_URLS="")
+os.environ["DASHBOARD_AGENT_TMP"] = str(SCRATCH / "tmp")
 if os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = os.environ["TEST_DATABASE_URL"]
 

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from django.conf import settings
+
 _A_HOME = re.compile(r"(?:/(?:var/)?home/[^/]+|/Users/[^/]+|/root|[A-Za-z]:/Users/[^/]+)(?:/|$)")
 _LOCATIONS = (
     "HINDSIGHT_CONFIG",
@@ -27,8 +29,11 @@ class Machine:
 
     @classmethod
     def at(cls, home: Path | None = None, tmp: Path | None = None) -> "Machine":
-        """This machine, or the one whose home and temp folders are given."""
+        """This machine, or the one whose home and temp folders are given here or in the settings."""
+        home, tmp = home or settings.AGENT_HOME, tmp or settings.AGENT_TMP
         moved = {} if home else {name: Path(os.environ[name]) for name in _LOCATIONS if os.environ.get(name)}
+        if home and not tmp and os.path.abspath(home) != str(Path.home()):
+            tmp = home / "tmp"  # This machine's temp folder says nothing about another's home.
         if tmp:
             moved.pop("HINDSIGHT_DIAG_FILE", None)
             moved.pop("HINDSIGHT_LOG_FILE", None)

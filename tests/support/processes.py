@@ -34,6 +34,7 @@ def environment(folder, server=None, **variables):
         "HOME": str(home),
         "PYTHONUNBUFFERED": "1",
         "DASHBOARD_DATA_DIR": str(Path(folder, "data")),
+        "DASHBOARD_AGENT_TMP": str(Path(folder, "tmp")),
         "DASHBOARD_PROBE_URLS": "",
         **({"HINDSIGHT_API_URL": server.url, "HINDSIGHT_API_TOKEN": server.token} if server else {}),
         **{name: str(value) for name, value in variables.items()},

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from dashboard.repos.files import File, children, mapping_of, read_json, read_text, text_of
 from dashboard.repos.machine import Machine
@@ -46,6 +47,8 @@ class Install:
     doubt: str = ""
     """What would explain hooks that have never fired."""
     switched_off: str = ""
+    mcp_bank: str = ""
+    """The bank that Cursor's MCP entry is fixed to."""
     options: Mapping[str, Any] = field(default_factory=dict, repr=False, hash=False)
     environment: Mapping[str, Any] = field(default_factory=dict, repr=False, hash=False)
 
@@ -153,7 +156,9 @@ def _cursor(machine: Machine, folder: Path) -> Install | None:
     if install is None:
         problem = read_json(hooks).problem or "registers no Hindsight hook (version 0.2.0 only copied its files)"
         install = Install(catalog.CURSOR, "cursor", hooks, problem=problem)
-    return replace(install, settings_file=code / "settings.json")
+    servers = mapping_of(read_json(folder / ".cursor/mcp.json").data.get("mcpServers"))
+    mcp_path = text_of(mapping_of(servers.get("hindsight")).get("url")).partition("?")[0].partition("/mcp/")[2]
+    return replace(install, settings_file=code / "settings.json", mcp_bank=text_of(unquote(mcp_path.strip("/"))))
 
 
 def _cline(hooks: Path) -> Install | None:
