@@ -1,0 +1,102 @@
+"""Verdicts that follow from the errors that the hooks recorded."""
+
+from datetime import timedelta
+
+from dashboard.repos.cases import Case
+from dashboard.repos.diagnosis import remedies
+from dashboard.repos.diagnosis.findings import Finding, counted
+from dashboard.repos.plugins.catalog import UNIFIED
+from dashboard.repos.records.events import Event, Step, newest
+from dashboard.repos.records.faults import OF_CONNECTION
+
+#: How long before its timeout a request may have reached the server.
+IN_FLIGHT = timedelta(minutes=2)
+
+
+def daemon_down(case: Case) -> Finding | None:
+    attempt = newest(event for event in case.agent.loose if event.step == "daemon")
+    if attempt and attempt.outcome == "error" and case.setup.uses_daemon and not _answered_since(case, attempt):
+        return Finding("failing", "accepted", *remedies.explain(case, attempt))
+    return None
+
+
+def failed_request(case: Case) -> Finding | None:
+    retain, recall = standing_fault(case, "retain"), standing_fault(case, "recall")
+    if retain and not recall and retain.reason in OF_CONNECTION and _answered_since(case, retain):
+        cause = "The server answers again, but the last retain failed and none has been accepted since."
+        return Finding("unconfirmed", "accepted", cause, f"Finish a session in {case.label}.")
+    others = [standing_fault(case, "pages"), case.last_in_bank("git")]
+    side = newest(e for e in others if e and e.outcome == "error" and not _anything_worked_since(case, e))
+    # A timeout or a 500 in passing does not outweigh a session that otherwise worked.
+    side = side if side and (side.reason in OF_CONNECTION or not case.last("recall", "ok", "empty")) else None
+    if fault := retain or recall or side:
+        also = recall if retain and recall and recall.reason == retain.reason else None
+        return Finding("failing", "accepted", *remedies.explain(case, fault, also))
+    return None
+
+
+def standing_fault(case: Case, step: Step) -> Event | None:
+    """The step's last error, unless something later shows that it is over."""
+    fault = case.last(step, "error")
+    if fault is None or (step != "retain" and fault.reason == "no_bank"):
+        return None
+    # Most reflects name no bank, so one that worked later may well have been this repo's.
+    unplaced = case.agent.events if not case.bank else case.agent.loose if step != "retain" else []
+    if any(e.step == step and e.answered and not e.inferred and e.at > fault.at for e in (*case.events, *unplaced)):
+        return None
+    if step == "retain":
+        later = [d for d in case.documents if d.at > fault.at - IN_FLIGHT and fault.session in ("", d.session)]
+        return None if fault.reason == "timeout" and later else fault
+    return None if fault.reason in OF_CONNECTION and _answered_since(case, fault) else fault
+
+
+def _answered_since(case: Case, fault: Event) -> bool:
+    request, sent = case.agent.last_request, case.last("retain", "ok")
+    if request and request.answered and request.at > fault.at:
+        return True
+    return bool(sent and sent.at > fault.at and any(d.at > fault.at for d in case.documents_of(sent.session)))
+
+
+def _anything_worked_since(case: Case, fault: Event) -> bool:
+    return _answered_since(case, fault) or any(
+        event.step in ("recall", "retain") and event.answered and not event.inferred and event.at > fault.at
+        for event in case.events
+    )
+
+
+def fails_elsewhere(case: Case) -> Finding | None:
+    """One URL and token serve all of an agent's repos, so a later failure in another ends the trust in this one."""
+    fault = case.agent.last_request
+    if not fault or fault.outcome != "error" or fault.reason not in OF_CONNECTION or fault in case.events:
+        return None
+    sent = case.agent.last_accepted
+    if not case.recorded or (sent and sent.at > fault.at) or "(banks." in case.setup.source(case.plugin.url_key):
+        return None
+    cause, fix = remedies.describe(case, fault)
+    where = f"in the bank `{fault.bank}`" if fault.bank else "in a record that names no repo"
+    return Finding("unconfirmed", "accepted", f"The same set-up has since failed {where}: {cause}.", fix)
+
+
+def deleted_documents(case: Case) -> Finding | None:
+    deletions = [e for e in case.bank_events if e.step == "deletion" and not e.document.startswith("gitlog:")]
+    latest, run = newest(deletions), case.last_in_bank("server")
+    # The session that did it starts a second run with its first prompt; a later session gets the git log in.
+    if not latest or (run and run.at > latest.at + timedelta(minutes=30)):
+        return None
+    names = ", ".join(f"`{event.document}`" for event in deletions[-3:])
+    cause = (
+        f"Data loss: the unified plugin deleted {counted(len(deletions), 'untagged document')} from `{case.bank}` "
+        f"({names}), taking such documents for duplicate git logs. It skipped the real git log for the same reason."
+    )
+    fix = "Store what was deleted again, with a tag. Tag every other untagged document before the next session."
+    return Finding("failing", "stored", cause, fix)
+
+
+def unreadable(case: Case) -> Finding | None:
+    if case.flaws and not (case.plugin is UNIFIED and any(not event.inferred for event in case.events)):
+        fix = "The plugin writes it again in its next session. If that does not help, delete the file."
+        return Finding("unknown", "fired", "; ".join(case.flaws[:3]) + ".", fix)
+    if any(event and event.misdated for event in (case.last("recall"), case.last("retain"))):
+        cause = "The latest record has a time in the future, so it cannot be placed among the others."
+        return Finding("unknown", "fired", cause, "Correct the clock of the machine that the agent runs on.")
+    return None

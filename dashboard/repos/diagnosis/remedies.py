@@ -1,0 +1,115 @@
+"""Each kind of fault in plain words, with what mends it."""
+
+from dashboard.repos.cases import Case
+from dashboard.repos.diagnosis.findings import TEST_IT, place, setting
+from dashboard.repos.plugins.catalog import CLOUD_URL, UNIFIED
+from dashboard.repos.plugins.servers import same_server
+from dashboard.repos.records.events import Event
+
+#: A cause and a fix. In them, {url_key} and {token_key} each come with the file that holds it.
+_FAULTS = {
+    "token": ("{url} rejected the plugin's token ({status})", "Set {token_key} to a key that the server accepts."),
+    "no_token": ("{url} wants a token ({status}), and the config has none", "Set {token_key} to the server's key."),
+    "credit": ("{url} wants payment ({status})", "Add credit to the account, or point {url_key} at your own server."),
+    "refused": ("nothing listens at {url} (connection refused)", "Start Hindsight there, or correct {url_key}."),
+    "host": ("the host name of {url} does not resolve", "Check the network or VPN, or correct {url_key}."),
+    "network": ("the connection to {url} broke", "Check the network and any proxy, or correct {url_key}."),
+    "tls": (
+        "the TLS connection to {url} failed",
+        "Check http or https in {url_key}. For a private authority, set `{certificates}` where the agent starts.",
+    ),
+    "url": ("the server's URL is not valid", "Set {url_key} to an address such as `http://127.0.0.1:8888`."),
+    "route": (
+        "{url} has no such route ({status}), so that URL is not the root of Hindsight's API",
+        "Set {url_key} to the API's address without a path, such as `http://127.0.0.1:8888`.",
+    ),
+    "not_hindsight": ("{url} did not answer as Hindsight does", "Point {url_key} at the API, not at a web page."),
+    "timeout": (
+        "{url} was too slow and the request timed out",
+        "Check the load on the server and on its language model.",
+    ),
+    "busy": (
+        "{url} is overloaded or has hit a rate limit",
+        "Give the server more capacity or a higher limit. The next session tries again.",
+    ),
+    "server": (
+        "{url} had an internal server error ({status})",
+        "The server's log has the cause. A language model that no longer answers is a common one.",
+    ),
+    "too_large": (
+        "{url} refused the conversation as too large ({status})",
+        "Raise the limit on request size in the server or the proxy in front of it.",
+    ),
+    "rejected": ("{url} refused the request ({status})", "Upgrade the plugin and the server. " + TEST_IT),
+    "no_bank": ("the bank does not exist on {url} ({status})", "Create the bank, or correct the plugin's `bankId`."),
+    "daemon": (
+        "the local daemon could not be started",
+        "Check that `uv` is on the agent's PATH and `HINDSIGHT_API_LLM_PROVIDER` is set, or set {own_server}.",
+    ),
+    "no_uv": (
+        "daemon mode needs `uv`, which is not on the agent's PATH. Any refused connections follow from that",
+        "Install `uv` (`pipx install uv`) and restart the agent, or set {own_server}.",
+    ),
+    "no_llm": (
+        "daemon mode found no language model (LLM) for the daemon",
+        "Set `HINDSIGHT_API_LLM_PROVIDER` and `HINDSIGHT_API_LLM_API_KEY` where the agent starts, or set {own_server}.",
+    ),
+    "no_rust": (
+        "daemon mode needs a Rust toolchain on this system",
+        "Install Rust with `rustup` and restart the agent, or set {own_server}.",
+    ),
+    "input": ("the hook could not read its input from the agent", "Upgrade the plugin and the agent."),
+    "transcript": ("the hook could not read the session's transcript", "Upgrade the plugin and the agent."),
+    "sqlite": ("this Node.js has no SQLite, which the transcript needs", "Upgrade Node.js to 22.5 or later."),
+    "other": ("the plugin recorded an error of a kind that is not known here", TEST_IT),
+}
+_SUBJECTS = {
+    "recall": "Recall fails",
+    "retain": "Retain fails",
+    "pages": "Listing pages fails",
+    "git": "Git ingestion fails",
+    "daemon": "The daemon is not running",
+}
+
+EXTRACTION = {
+    "model_key": ("its language model rejected the key", "Correct `HINDSIGHT_API_LLM_API_KEY` on the server"),
+    "model_quota": ("its language model is out of quota or rate limited", "Raise the quota with the model's provider"),
+    "model_unreachable": ("its language model did not answer", "Check `HINDSIGHT_API_LLM_BASE_URL` on the server"),
+    "other": ("extraction ended with errors", "Find the cause in the bank's operations or the server's log"),
+}
+
+
+def explain(case: Case, fault: Event, also: Event | None = None) -> tuple[str, str]:
+    """The cause and the fix of a failed request. `also` is another step that fails in the same way."""
+    cause, fix = describe(case, fault)
+    subject = "Recall and retain fail" if also else _SUBJECTS[fault.step]
+    subject = subject.replace("Recall", "Reflect") if case.plugin is UNIFIED else subject
+    cause = f"{subject}: {cause}."
+    if fault.step == "retain":
+        timed_out = fault.reason == "timeout"
+        cause += " Whether anything was stored is unknown." if timed_out else " The conversation was not stored."
+    if case.setup.uses_daemon and case.plugin is UNIFIED and case.setup.text("apiUrl"):
+        cause += " In daemon mode, `apiUrl` is ignored."
+    return cause, fix
+
+
+def describe(case: Case, fault: Event) -> tuple[str, str]:
+    """A clause that says what went wrong, and a sentence that says what to do."""
+    setup, plugin = case.setup, case.plugin
+    url = fault.url or case.url
+    overridden = not same_server(url, setup.url)
+    kind = "no_token" if fault.reason == "token" and not setup.token and not overridden else fault.reason
+    cause, fix = _FAULTS.get(kind, _FAULTS["other"])
+    if kind == "refused" and setup.uses_daemon and not overridden:
+        fix = "The plugin's own daemon is not running. Restart the agent to start it, or set {own_server}."
+    url_key = f"`{plugin.url_key}` in {place(case, plugin.url_key)}"
+    self_hosted = setting(case, "serverMode", '"self-hosted"') + " with an `apiUrl`"
+    words = {
+        "url": f"Hindsight Cloud ({url})" if same_server(url, CLOUD_URL) else url,
+        "status": fault.number,
+        "url_key": url_key,
+        "token_key": f"`{plugin.token_key}` in {place(case, plugin.token_key)}",
+        "certificates": "NODE_EXTRA_CA_CERTS" if plugin is UNIFIED else "SSL_CERT_FILE",
+        "own_server": self_hosted if plugin is UNIFIED else url_key,
+    }
+    return cause.format(**words), fix.format(**words)

@@ -1,0 +1,154 @@
+"""Verdicts that follow from the bank: whether what was accepted was stored, and gave facts."""
+
+from datetime import timedelta
+
+from dashboard.repos.cases import Case
+from dashboard.repos.diagnosis.findings import TEST_IT, Finding, counted, place, setting
+from dashboard.repos.diagnosis.remedies import EXTRACTION
+from dashboard.repos.evidence import BankView, Stored, Work
+from dashboard.repos.plugins.catalog import CURSOR, UNIFIED, install_command
+from dashboard.repos.records.events import newest
+
+#: Sessions that go on for this long after the last stored one are a sign that retains are lost.
+QUIET_RETAINS = timedelta(days=7)
+#: Without a record of failures, a success this old says nothing about today.
+OLD_PROOF = timedelta(days=30)
+
+_QUEUED = Finding("waiting", "stored", "The last retain was accepted, and the server is working on it.")
+
+
+def last_sent(case: Case) -> tuple[str, str]:
+    """The session of the last retain that was accepted, and its document where the record names it."""
+    if sent := case.last("retain", "ok"):
+        return sent.session, sent.document
+    session = case.latest_session
+    return (session.id if session and session.accepted is not None else ""), ""
+
+
+def was_accepted(case: Case) -> bool:
+    return bool(
+        case.last("retain", "ok")
+        or any(session.accepted is not None for session in case.sessions)
+        or any(event.reason == "no_new_messages" for event in case.events)
+    )
+
+
+def latest_document(case: Case) -> Stored | None:
+    session, document = last_sent(case)
+    return next((d for d in case.documents if (d.id == document if document else session in ("", d.session))), None)
+
+
+def _has_facts(case: Case) -> bool:
+    return any(document.facts for document in case.documents)
+
+
+def _work_on(case: Case, view: BankView) -> Work | None:
+    """The unfinished or failed operation of the latest retain."""
+    session, document = last_sent(case)
+    stored = latest_document(case)
+    if not session and case.latest_session:
+        session = case.latest_session.id
+    names = [name for name in (document or session, stored and stored.id) if name]
+    for work in view.work:
+        superseded = stored and stored.facts and stored.at > work.at and work.document != stored.id
+        if any(name in work.document for name in names) and not superseded:
+            return work
+    # A plugin without records: only the form of the document's id can tie a failure to it.
+    later = [work for work in view.work if not session and (not stored or work.at > stored.at)]
+    return next((work for work in later if _looks_like_session(work.document, case)), None)
+
+
+def _looks_like_session(document: str, case: Case) -> bool:
+    own_bank = case.bank.partition("::")[0] in (case.setup.text("agentName"), case.setup.text("bankId"))
+    is_id = document.startswith("ses_") or sum(map(str.isdigit, document)) > 8
+    return case.plugin is not UNIFIED and own_bank and is_id and ":" not in document
+
+
+def operation(case: Case) -> Finding | None:
+    if not case.proof or not (work := _work_on(case, case.proof)):
+        return None
+    why, fix = EXTRACTION[work.fault or "other"]
+    if work.active and work.fault:
+        return Finding("failing", "extracted", f"The server keeps retrying the last retain: {why}.", f"{fix}.")
+    if work.active and case.now - work.at > timedelta(hours=1):
+        cause = "The last retain was accepted over an hour ago and is still queued."
+        return Finding("failing", "stored", cause, "Check that the server's background worker is running.")
+    if work.active:
+        return None if _has_facts(case) else _QUEUED
+    if work.status == "cancelled":
+        cause = "The last retain was accepted, then cancelled on the server."
+        return Finding("unconfirmed", "stored", cause, "Retry it among the bank's operations.")
+    cause = f"The last retain was accepted, but the server extracted no facts from it: {why}."
+    fix += ", then retry the operation or reprocess the document."
+    return Finding("failing", "extracted" if latest_document(case) else "stored", cause, fix)
+
+
+def not_stored(case: Case) -> Finding | None:
+    view, (session, _) = case.proof, last_sent(case)
+    if not view or not session or latest_document(case):
+        return None
+    sent = case.last("retain", "ok")
+    if any(work.active and (session in work.document or not work.document) for work in view.work):
+        return None if _has_facts(case) else _QUEUED
+    if (sent and not sent.inferred and sent.at > view.checked_at) or not (sent or view.complete):
+        return None
+    lacking = f"`{case.bank}` has no such document" if view.exists else f"the bank `{case.bank}` does not exist"
+    fix = (
+        f"Unless it was deleted since, the plugin's requests go somewhere else: check `{case.plugin.url_key}` and "
+        f"`{case.plugin.token_key}` in {place(case, case.plugin.url_key)}, and `HINDSIGHT_API_URL` where the agent "
+        "starts."
+    )
+    return Finding("failing", "stored", f"The last retain was accepted but not stored: {lacking}.", fix)
+
+
+def no_facts(case: Case) -> Finding | None:
+    if not case.proof or not case.documents or case.documents[0].facts:
+        return None
+    if any(work.active for work in case.proof.work):
+        return None if _has_facts(case) else Finding("waiting", "extracted", "The server is extracting facts.")
+    fix = "If it held something worth keeping, check the server's language model and reprocess the document."
+    if len(case.documents) >= 3 and not any(document.facts for document in case.documents[:3]):
+        return Finding("failing", "extracted", "The last three conversations were stored, but gave no facts.", fix)
+    return Finding("unconfirmed", "extracted", "The last conversation was stored, but no facts were extracted.", fix)
+
+
+def gone_quiet(case: Case) -> Finding | None:
+    sent = case.last("retain", "ok")
+    times = [document.at for document in case.documents[:1]] + ([sent.at] if sent and not sent.inferred else [])
+    if not times:
+        return None
+    retained = max(times)
+    age = counted((case.now - retained).days, "day")
+    used = newest(e for e in case.events if e.step in ("recall", "start") and (not e.inferred or case.plugin is CURSOR))
+    if used and used.at - retained > QUIET_RETAINS:
+        cause = f"Recall is in use, but the last retain is {age} old: nothing was stored since {retained:%Y-%m-%d}."
+        fix = f"Finish a session. If nothing is stored, run `{install_command(case.plugin, case.setup.agent)}`."
+        return Finding("unconfirmed", "accepted", cause, fix)
+    if not (case.plugin.records_errors and case.recorded) and case.now - retained > OLD_PROOF:
+        cause = f"The last retain is {age} old, and no record would show a failure since."
+        return Finding("unconfirmed", "accepted", cause, TEST_IT)
+    return None
+
+
+def other_server(case: Case) -> Finding | None:
+    if not case.elsewhere or not case.evidence or not (case.recorded or case.setup.names_server):
+        return None
+    ours = setting(case, case.plugin.url_key, f'"{case.evidence.url}"')
+    fix = f"Run the dashboard with `--api-url {case.url}`, or set {ours} to use this server."
+    if case.plugin is UNIFIED and case.setup.uses_daemon:
+        fix += ' That needs `"serverMode": "self-hosted"` too.'
+    if was_accepted(case):
+        return Finding("unconfirmed", "stored", "The last retain was accepted, but is unconfirmed from here.", fix)
+    if not case.plugin.records_errors and (case.recorded or not case.plugin.state_folder):
+        return Finding("unknown", "stored", "Its bank cannot be seen from here.", fix)
+    return None
+
+
+def proven(case: Case) -> Finding | None:
+    document = next((document for document in case.documents if document.facts), None)
+    if not case.proof or not document:
+        return None
+    facts = counted(document.facts, "fact")
+    return Finding(
+        "healthy", None, f"The bank holds its conversation of {document.at:%Y-%m-%d %H:%M} UTC, with {facts}."
+    )

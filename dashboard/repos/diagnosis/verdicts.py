@@ -1,0 +1,119 @@
+"""The verdict of a case: the first rule that applies, root causes before their symptoms."""
+
+from collections.abc import Callable, Iterator
+
+from dashboard.hindsight.addresses import public_url
+from dashboard.repos.cases import Case
+from dashboard.repos.diagnosis import configuration, hooks, silences, storage
+from dashboard.repos.diagnosis.findings import Finding, counted
+from dashboard.repos.diagnosis.unproven import unproven
+from dashboard.repos.plugins.catalog import CLAUDE_CODE, CLOUD_URL, UNIFIED, UNIFIED_INSTALLER
+from dashboard.repos.plugins.servers import same_server
+
+RULES: tuple[Callable[[Case], Finding | None], ...] = (
+    configuration.retired,
+    configuration.unparsed,
+    configuration.switched_off,
+    configuration.broken_install,
+    configuration.bad_setting,
+    hooks.daemon_down,
+    hooks.failed_request,
+    hooks.deleted_documents,
+    configuration.retain_off,
+    hooks.unreadable,
+    silences.hidden_failure,
+    silences.never_answered,
+    silences.no_transcript,
+    silences.only_short_sessions,
+    storage.operation,
+    storage.not_stored,
+    hooks.fails_elsewhere,
+    silences.recall_vanished,
+    silences.unaccounted_session,
+    storage.gone_quiet,
+    storage.other_server,
+    storage.no_facts,
+    storage.proven,
+)
+
+
+def judge(case: Case) -> Finding:
+    finding = next(filter(None, (rule(case) for rule in RULES)), None) or unproven(case)
+    if finding.verdict == "off":
+        return finding
+    parts = [(finding.cause, finding.fix), *_caveats(case, finding)]
+    cause, fix = (" ".join(filter(None, sentences)) for sentences in zip(*parts, strict=True))
+    return finding._replace(cause=cause, fix=fix)
+
+
+def _caveats(case: Case, finding: Finding) -> Iterator[tuple[str, str]]:
+    """What else the reader must know, whatever the verdict: more of the cause, and more of the fix."""
+    yield from _overrides(case)
+    yield _server(case), ""
+    if (git := case.last_in_bank("git", "ok", "unfinished")) and git.reason == "extraction":
+        failed = counted(git.number or 1, "git document")
+        fix = "Check the server's language model, then retry the bank's failed operations."
+        yield f"Extraction failed for {failed}, although the plugin reported no failures.", fix
+    if finding.verdict != "failing":
+        yield from _recall(case)
+    if case.plugin is CLAUDE_CODE and (lost := _lost_messages(case)):
+        yield f"The plugin counts {lost[0]} messages as sent, but the bank holds {lost[1]}: it drops earlier turns.", ""
+    if case.plugin.deprecated:
+        move = f"Move to the unified plugin: `{UNIFIED_INSTALLER} {case.setup.agent}`."
+        yield "This plugin is deprecated.", "" if UNIFIED_INSTALLER in finding.fix else move
+
+
+def _server(case: Case) -> str:
+    setup = case.setup
+    if case.url == CLOUD_URL and case.is_local and not (setup.names_server or case.documents or setup.config_problem):
+        return f"No `{case.plugin.url_key}` is set, so it falls back to Hindsight Cloud."
+    if case.elsewhere and case.evidence:
+        server = "Hindsight Cloud" if case.url == CLOUD_URL else case.url
+        return f"It points at another server ({server}) than the dashboard ({case.evidence.url})."
+    if case.other_address and setup.names_server:
+        return f"It points at {case.url}, another address than the dashboard's, but this server holds what it sent."
+    return ""
+
+
+def _overrides(case: Case) -> Iterator[tuple[str, str]]:
+    setup, differences = case.setup, {}
+    if case.recorded_url and not same_server(case.recorded_url, setup.url) and not setup.config_problem:
+        differences["HINDSIGHT_API_URL"] = f"the server {case.recorded_url} instead of {public_url(setup.url)}"
+    knows_repo = case.checkout is None or case.checkout.git_dir or case.plugin is not UNIFIED
+    expected = case.configured_bank if knows_repo and not setup.config_problem else ""
+    if case.events and case.bank and expected not in ("", case.bank):
+        differences["HINDSIGHT_BANK_ID"] = f"the bank `{case.bank}` instead of `{expected}`"
+    if not differences:
+        return
+    named = " and ".join(differences.values())
+    if case.plugin is UNIFIED and setup.names_server and [*differences] == ["HINDSIGHT_API_URL"]:
+        yield f"Its last session used {named}; the config has changed since.", ""  # Its file beats a variable.
+    else:
+        cause = f"unless `{setup.config_name}` has changed since, an environment variable overrides it"
+        variables = " and ".join(f"`{name}`" for name in differences)
+        yield f"Its records name {named}: {cause}.", f"Before that, check {variables} where the agent starts."
+
+
+def _recall(case: Case) -> Iterator[tuple[str, str]]:
+    setup = case.setup
+    if not setup.values.get(setup.recall_key):
+        yield f"Nothing is read back: `{setup.recall_key}` is off.", ""
+    late, recall = case.last("recall", "unfinished"), case.last("recall")
+    if late and recall and (recall.at - late.at).total_seconds() < 60:
+        yield "Reflect answered too late for the first prompt, which ran without memory.", ""
+    elif recall and recall.reason == "new_bank" and (case.documents or storage.was_accepted(case)):
+        yield "Reflect was deferred because the bank was new, which is normal.", ""
+    elif recall and recall.outcome == "empty" and case.plugin is UNIFIED:
+        yield "The last reflect was empty.", ""
+
+
+def _lost_messages(case: Case) -> tuple[int, int] | None:
+    if not case.proof or case.proof.work or case.setup.text("retainMode") == "chunked":
+        return None
+    pairs = [
+        (session.accepted or 0, sum(document.messages or 0 for document in documents))
+        for session in case.sessions[-20:]
+        if len(documents := case.documents_of(session.id)) > 1
+    ]
+    sent, held = sum(pair[0] for pair in pairs), sum(pair[1] for pair in pairs)
+    return (sent, held) if sent > held > 0 else None

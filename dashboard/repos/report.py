@@ -1,0 +1,84 @@
+"""The result of a scan, as plain data. It is what we store, draw and print; nothing else leaves a scan."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+
+from dashboard.repos.diagnosis.chain import Proof
+from dashboard.repos.diagnosis.findings import Verdict
+from dashboard.repos.diagnosis.risks import Risk
+from dashboard.repos.explorations import Exploration
+
+
+@dataclass
+class AgentReport:
+    agent: str
+    label: str
+    plugin: str
+    plugin_label: str
+    bank: str
+    server: str
+    verdict: Verdict
+    cause: str
+    fix: str
+    recall_at: datetime | None
+    recall: str
+    """How the last recall or reflect ended: ok, empty, error, skipped, or "" when nothing records it."""
+    retain_at: datetime | None
+    chain: list[Proof]
+    bank_exists: bool
+    configured_server: str
+    """The URL that a test would use; "" when the plugin has no files here."""
+    folder: str
+    shared: bool = False
+    """Its verdict is that of a bank whose records name no repo."""
+
+
+@dataclass
+class Day:
+    day: date
+    recalls: int = 0
+    retains: int = 0
+    failures: int = 0
+
+
+@dataclass
+class Git:
+    state: str
+    """synced, behind, differs, missing, off, stored (HEAD is not known), or "" when no plugin ingests git here."""
+    behind: int | None = None
+
+
+@dataclass
+class RepoReport:
+    key: str
+    name: str
+    """Empty for the records that name no repo."""
+    path: str
+    shown_path: str
+    verdict: Verdict
+    cause: str
+    agents: list[AgentReport]
+    bank: str
+    bank_exists: bool
+    recall_at: datetime | None
+    retain_at: datetime | None
+    git: Git
+    pages: int | None
+    survey: str
+    exploration: Exploration | None
+    warnings: list[Risk]
+    days: list[Day]
+    added: bool = False
+
+
+@dataclass
+class Report:
+    at: datetime
+    home: str
+    server: str
+    server_error: str
+    repos: list[RepoReport] = field(default_factory=list)
+    """Worst first."""
+    unused: list[AgentReport] = field(default_factory=list)
+    """Plugins that are installed for the whole machine and have not run in any repo."""
+    notices: list[str] = field(default_factory=list)
