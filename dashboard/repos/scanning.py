@@ -1,0 +1,132 @@
+"""A scan from start to finish: the files, then the banks, then the report."""
+
+import os
+import time
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
+
+from django.utils import timezone
+
+from dashboard import hooks
+from dashboard.hindsight import errors
+from dashboard.jobs import leases
+from dashboard.repos import discovery, explorations, history, inventory, reports
+from dashboard.repos.assembly import assemble
+from dashboard.repos.attribution import Attribution
+from dashboard.repos.diagnosis.storage import last_sent
+from dashboard.repos.evidence import Evidence, describe
+from dashboard.repos.inventory import Inventory
+from dashboard.repos.machine import Machine
+from dashboard.repos.models import AddedFolder
+from dashboard.repos.plugins.catalog import PER_AGENT
+from dashboard.repos.records.events import Ledger
+from dashboard.repos.records.states import state_folders
+from dashboard.repos.report import Report
+from dashboard.server.connection import Connection
+
+LEASE_SECONDS = 600
+#: Between two scans while no hook writes anything.
+IDLE_SECONDS = 15
+#: Of each background scan, for reading banks.
+BANK_SECONDS = 10
+
+_evidence: dict[str, Evidence] = {}
+_folders: dict[Path, tuple[float, list[Path]]] = {}
+_last_scan: dict[str, tuple[float, object]] = {}
+
+
+def look(machine: Machine, connection: Connection | None = None) -> Report:
+    """A scan that uses no history and leaves none. Without a connection, it reads files only."""
+    found = inventory.take(machine, Ledger(timezone.now()), discovery.find_folders(machine.home))
+    evidence = Evidence() if connection else None
+    if connection and evidence:
+        _read_banks(connection, evidence, found, (), float("inf"))
+    return assemble(found, evidence)
+
+
+def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: float = 0) -> Report | None:
+    """Scan this machine and store the outcome. None if another scan holds the turn for longer than `wait`.
+
+    With no seconds for banks, the server is not called, and what this process last read from it is used.
+    """
+    with leases.hold(f"repos scan {connection.key}", LEASE_SECONDS, wait=wait) as held:
+        if not held:
+            return None
+        machine, watch = Machine.at(), reports.watch_of(connection)
+        added = [
+            Path(path) for path in AddedFolder.objects.filter(server=connection.key).values_list("path", flat=True)
+        ]
+        explored = explorations.hook.collect(connection)
+        folders = [*_discovered(machine.home), *added, *(Path(e.repo) for e in explored if e.repo.startswith("/"))]
+        with history.ledger_of(watch, timezone.now()) as ledger:
+            found = inventory.take(machine, ledger, folders)
+        evidence = _evidence.setdefault(connection.key, Evidence(connection.url))
+        if bank_seconds:
+            _read_banks(connection, evidence, found, added, bank_seconds, [each.bank for each in explored])
+        report = assemble(found, evidence, added, explored, dict(hooks.page_counts.collect(connection)))
+        reports.store(watch, report)
+        return report
+
+
+def scan_if_due(connection: Connection) -> None:
+    """Scan as soon as a hook has written, since Cursor overwrites a failure with its very next record."""
+    signs = _signs_of_life(Machine.at())
+    due, seen = _last_scan.get(connection.key, (0.0, None))
+    if signs != seen or time.monotonic() >= due:
+        if connection.key not in _last_scan:
+            scan(connection, bank_seconds=0)  # Something to show while the banks are read.
+        scan(connection, bank_seconds=BANK_SECONDS)
+        _last_scan[connection.key] = time.monotonic() + IDLE_SECONDS, signs
+
+
+def forget(connection: Connection, bank: str = "") -> None:
+    """Have the next scan read this bank again, or without one every bank, and look for new repos."""
+    if not bank:
+        _folders.clear()
+    if evidence := _evidence.get(connection.key):
+        evidence.doubt(bank)
+    if connection.key in _last_scan:
+        _last_scan[connection.key] = 0.0, None
+
+
+def _read_banks(
+    connection: Connection,
+    evidence: Evidence,
+    found: Inventory,
+    added: Iterable[Path],
+    seconds: float,
+    also: Iterable[str] = (),
+) -> None:
+    attribution = Attribution(found, None)
+    wanted: dict[str, dict[str, datetime]] = {bank: {} for bank in also}
+    for folder in added:
+        wanted.setdefault(attribution.repos.bank_of_name(folder.name), {})
+    for case in attribution.cases:
+        sessions = wanted.setdefault(case.bank, {})
+        if (sent := case.last("retain", "ok")) and not sent.misdated:
+            sessions[last_sent(case)[0]] = sent.at
+    try:
+        evidence.update(connection.client, wanted, dict(hooks.page_counts.collect(connection)), seconds)
+    except errors.HindsightError as error:
+        evidence.error = describe(error)
+
+
+def _discovered(home: Path) -> list[Path]:
+    """The walk is repeated seldom enough to take a small share of the time."""
+    expires, folders = _folders.get(home, (0.0, []))
+    if (began := time.monotonic()) >= expires:
+        folders = discovery.find_folders(home)
+        _folders[home] = began + min((time.monotonic() - began) * 300, 600), folders
+    return folders
+
+
+def _signs_of_life(machine: Machine) -> object:
+    folders = [folder for plugin in PER_AGENT for folder in state_folders(machine, plugin)]
+    signs = []
+    for path in (machine.event_log, machine.text_log, machine.home / ".hindsight", *folders):
+        try:
+            signs.append((path, os.stat(path).st_mtime_ns))
+        except OSError:
+            continue
+    return signs

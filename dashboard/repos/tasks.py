@@ -1,0 +1,37 @@
+"""The background scan, and the two jobs that a user can start from a repo's screen."""
+
+from typing import Any
+
+from dashboard.jobs import registry
+from dashboard.jobs.running import Run
+from dashboard.server.connection import Connection
+
+KEEP_TAG = "keep"
+
+
+@registry.every(3)
+def watch_hooks(connection: Connection) -> None:
+    from dashboard.repos import scanning
+
+    scanning.scan_if_due(connection)
+
+
+@registry.kind("repos.test")
+def test_setup(run: Run) -> None:
+    from dashboard.repos import trials
+
+    trials.try_setup(run)
+
+
+@registry.kind("repos.tag", repeatable=True)
+def tag_untagged(run: Run) -> dict[str, Any]:
+    from dashboard.repos import scanning
+
+    documents, bank = run.connection.client.documents, run.job.bank
+    untagged = [document.id for document in documents.all(bank) if not document.tags]
+    for done, document in enumerate(untagged):
+        run.step("Tagging documents", done, len(untagged))
+        documents.set_tags(bank, document, [KEEP_TAG])
+    scanning.forget(run.connection, bank)
+    scanning.scan(run.connection, bank_seconds=scanning.BANK_SECONDS, wait=30)
+    return {"tagged": len(untagged)}

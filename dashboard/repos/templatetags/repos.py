@@ -1,0 +1,125 @@
+"""Words and small drawings for the Repos screens."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django import template
+from django.utils.html import escape, format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+
+from dashboard.repos.diagnosis.findings import counted
+from dashboard.templatetags.ui import badge
+
+register = template.Library()
+
+_TONES = {"failing": "bad", "unconfirmed": "warn", "unknown": "off", "waiting": "busy", "healthy": "ok", "off": "off"}
+_LINKS = {
+    "installed": "Hook installed",
+    "fired": "Hook fired",
+    "accepted": "Request accepted",
+    "stored": "Document stored",
+    "extracted": "Facts extracted",
+    "pages": "Pages refreshed",
+}
+_STATES = {
+    "proven": ("ok", "Yes"),
+    "broken": ("bad", "No"),
+    "waiting": ("busy", "Not yet"),
+    "earlier": ("off", "Earlier"),
+    "off": ("off", "Off"),
+    "unknown": ("off", "Unknown"),
+}
+_GIT = {"synced": "In sync", "differs": "At another commit", "missing": "Missing", "off": "Off", "stored": "Stored"}
+_GIT_ADVICE = {
+    "behind": "The next session catches up.",
+    "differs": "The next session replaces it.",
+    "missing": "The bank has no git log of this repo. A session with the unified plugin stores one.",
+    "stored": "There is no git data here to compare it with.",
+}
+_WARNINGS = {
+    "untagged": "untagged documents at risk",
+    "deleted": "documents deleted",
+    "collision": "banks collide",
+    "shared": "shared bank",
+    "split": "split memory",
+    "double": "retained twice",
+    "short": "short sessions are lost",
+    "mcp": "tools use another bank",
+    "pages": "pages fail to refresh",
+    "file": "unreadable file",
+}
+
+
+@register.filter
+def with_code(text: str) -> SafeString:
+    """Escapes a diagnosis, and marks up what it has in backticks."""
+    return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+@register.filter
+def first_sentence(text: str) -> str:
+    return re.split(r"(?<=\.) (?=[A-Z])", text, maxsplit=1)[0]
+
+
+@register.simple_tag
+def verdict_badge(verdict: str) -> SafeString:
+    return badge(_TONES[verdict], verdict.capitalize())
+
+
+@register.filter
+def link_name(link: str) -> str:
+    return _LINKS[link]
+
+
+@register.simple_tag
+def link_badge(state: str) -> SafeString:
+    return badge(*_STATES[state])
+
+
+@register.filter
+def git_words(git: Mapping[str, Any]) -> str:
+    return f"{counted(git['behind'], 'commit')} behind" if git["state"] == "behind" else _GIT.get(git["state"], "")
+
+
+@register.filter
+def git_advice(git: Mapping[str, Any]) -> str:
+    return _GIT_ADVICE.get(git["state"], "")
+
+
+@register.filter
+def survey_words(repo: Mapping[str, Any]) -> str:
+    """The plugin's survey, or else our exploration."""
+    status = repo["exploration"]["status"] if repo["exploration"] else ""
+    return str(repo["survey"].capitalize() or ("Explored" if status == "done" else status.capitalize()))
+
+
+@register.filter
+def recall_words(outcome: str) -> str:
+    return {"ok": "Gave memories", "empty": "Found nothing"}.get(outcome, "Failed")
+
+
+@register.filter
+def kinds(warnings: Sequence[Mapping[str, str]]) -> str:
+    return ", ".join(dict.fromkeys(_WARNINGS[warning["kind"]] for warning in warnings)).capitalize()
+
+
+@register.simple_tag
+def fortnight(days: Sequence[Mapping[str, Any]]) -> SafeString:
+    """A bar for each day, as high as the day was busy: failures on top, then retains, then recalls."""
+    columns = ("recalls", "retains", "failures")
+    highest = max([4, *(sum(day[column] for column in columns) for day in days)])
+    bars = []
+    for index, day in enumerate(days):
+        top = 23.0
+        for column in filter(day.get, columns):
+            height = max(day[column] / highest * 17, 2)
+            top -= height
+            bars.append((column, index * 6, f"{top:.1f}", f"{height:.1f}"))
+    totals = ", ".join(counted(sum(day[column] for day in days), column[:-1]) for column in columns)
+    return format_html(
+        '<svg class="repos-days" viewBox="0 0 83 24" preserveAspectRatio="none" role="img"><title>Last 14 days: {}'
+        '</title><path d="M0 23.5h83"/>{}</svg>',
+        totals,
+        format_html_join("", '<rect class="{}" x="{}" y="{}" width="5" height="{}"/>', bars),
+    )
