@@ -1,0 +1,202 @@
+"""The screens, their buttons, and what they add to other screens."""
+
+import json
+import re
+
+import pytest
+from django.core import serializers
+
+from dashboard import hooks
+from dashboard.repos import explorations, reports, scanning
+from dashboard.repos.models import Row, Sighting, Watch
+from tests.repos.machines import SAMPLES, SECRETS, conversation, verdicts
+
+
+def link(connection, name):
+    return f"/repos/{reports.rows_of(connection).get(name=name).key}/"
+
+
+def form_of(page):
+    return dict(re.findall(r'name="(plugin|agent|bank|configured_server)" value="([^"]*)"', page))
+
+
+def test_the_list_is_worst_first_and_a_warm_one_calls_no_server(client, computer, tenant, connection):
+    computer.unified(tenant.url)
+    for name in ("alpha", "zulu"):
+        computer.session(name, computer.repo(f"src/{name}"), f"coding-agent::{name}")
+    tenant.retain("coding-agent::alpha", conversation("alpha"))
+    as_json = client.get("/repos/", headers={"accept": "application/json"}).json()
+    assert verdicts(as_json) == [("zulu", "claude-code", "failing"), ("alpha", "claude-code", "healthy")]
+
+    calls = len(tenant.proxy.requests)
+    page = client.get("/repos/").text
+    assert page.index(">zulu<") < page.index(">alpha<")
+    assert "/explore/?repo=" in page
+    assert "Breaks here" in client.get(link(connection, "zulu")).text
+    assert ">zulu<" not in client.get("/repos/?q=ALPHA").text
+    assert ">alpha<" not in client.get("/repos/?verdict=failing&page=99").text
+    assert len(tenant.proxy.requests) == calls
+
+    [attention] = [each for each in hooks.attention.collect(connection) if each.url.startswith("/repos/")]
+    assert (attention.level, attention.bank, attention.url) == ("bad", "coding-agent::zulu", link(connection, "zulu"))
+    assert {d.name for d in hooks.destinations.collect(connection) if d.kind == "repo"} == {"alpha", "zulu"}
+    assert reports.repos_by_bank(connection)["coding-agent::alpha"][0].verdict == "healthy"
+
+
+def test_a_poll_gets_nothing_until_something_changes(client, computer, connection, time_machine):
+    time_machine.move_to("2030-01-01 12:00:10")
+    seen = re.search(r'name="seen" value="(\w+)"', client.get("/repos/").text)[1]
+    assert client.get(f"/repos/?seen={seen}", headers={"HX-Request": "true"}).status_code == 204
+    computer.unpack("cursor-401")
+    scanning.forget(connection)
+    scanning.scan_if_due(connection)
+    page = client.get(f"/repos/?seen={seen}", headers={"HX-Request": "true"}).text
+    assert "Unattributed" in page
+    assert "seen=" not in page
+
+
+def test_nothing_is_healthy_while_the_server_is_down(client, computer, tenant, connection):
+    tenant.fill(computer.unpack("opencode-success", tenant.url))
+    assert scanning.scan(connection).repos[0].verdict == "healthy"
+    tenant.proxy.status(500, {"detail": "secret words"}, path="banks$")
+    assert scanning.scan(connection).repos[0].verdict == "unconfirmed"
+    page = client.get("/repos/").text
+    assert "The banks cannot be read" in page
+    assert ">shop<" in page
+    assert "secret words" not in page
+
+
+def test_no_screen_and_no_row_holds_a_secret(client, computer, connection, settings):
+    for index, sample in enumerate(sorted(SAMPLES.glob("*.json"))):
+        machine = type(computer)(computer.folder / str(index))
+        settings.AGENT_HOME, settings.AGENT_TMP = machine.home, machine.tmp
+        machine.unpack(sample.stem)
+        scanning.scan(connection, bank_seconds=0)
+        keys = reports.rows_of(connection).values_list("key", flat=True)
+        for url in ["/repos/", "/repos/files/", *(f"/repos/{key}/{part}" for key in keys for part in ("", "files/"))]:
+            response = client.get(url)
+            assert response.status_code == 200, (sample.stem, url)
+            assert [secret for secret in SECRETS if secret in response.text] == [], (sample.stem, url)
+    stored = serializers.serialize("json", [*Row.objects.all(), *Sighting.objects.all(), *Watch.objects.all()])
+    assert "coding-agent::shop" in stored
+    assert [secret for secret in (*SECRETS, "Invalid API key") if secret in stored] == []
+
+
+def test_state_files_are_shown_by_their_allowed_fields(client, computer, connection):
+    computer.unpack("cursor-401")
+    page = client.get("/repos/files/").text
+    assert "~/.hindsight/cursor-state/state/last_retain.json" in page
+    assert "HTTP 401 from http://127.0.0.1:8899 (token)" in page
+    assert "set, and never shown" in page
+
+
+def test_a_name_from_a_file_stays_text(client, computer, connection):
+    computer.unified()
+    computer.session("s", computer.home / "<img src=x>`<b>`", "<script>")
+    for page in (client.get("/repos/").text, client.get(link(connection, "<img src=x>`<b>`")).text):
+        assert "&lt;img src=x&gt;" in page
+        assert not re.search("<img|<b>|<script>", page)
+
+
+def test_a_folder_is_added_and_removed(client, computer, connection):
+    folder = computer.repo("work/api")
+    (folder / "lib").mkdir()
+    assert "is not a folder" in client.post("/repos/add/", {"folder": "~/nowhere"}).text
+    assert "full path" in client.post("/repos/add/", {"folder": "work/api"}).text
+    page = client.post("/repos/add/", {"folder": ' "~/work/api/lib" '}, follow=True).text
+    assert "No agent has used memory here" in page
+    assert "bank=coding-agent%3A%3Aapi" in page
+    client.post(link(connection, "api") + "remove/")
+    assert not reports.rows_of(connection).exists()
+
+
+def test_an_explored_repo_is_listed(client, computer, connection, monkeypatch):
+    explored = explorations.Exploration(
+        "https://example.com/x/tool.git", "tools", "done", scanning.timezone.now(), "/x"
+    )
+    monkeypatch.setattr(explorations.hook, "_functions", [lambda connection: [explored]])
+    page = client.get("/repos/").text
+    assert ">tool<" in page
+    assert "Explored" in page
+
+
+def test_untagged_documents_are_warned_of_and_tagged(client, computer, tenant, connection, run_jobs):
+    bank = "coding-agent::shop"
+    computer.unified(tenant.url)
+    computer.session("s", computer.repo("shop"), bank)
+    tenant.retain(bank, conversation("s"), {"document_id": "notes/team"})
+    scanning.scan(connection)
+    url = link(connection, "shop")
+    assert "1 untagged document (<code>notes/team</code>)" in client.get(url).text
+    assert client.post(url + "tag/", {"bank": "another"}).status_code == 400
+
+    outcome = client.post(url + "tag/", {"bank": bank}).url
+    run_jobs()
+    assert "1 document has been tagged" in client.get(outcome).text
+    assert tenant.tags(bank)["notes/team"] == ("keep",)
+    assert set(tenant.tags(bank)["conversation:s"]) == {"source:chat", "harness:claude-code"}
+    assert "untagged document" not in client.get(url).text
+
+
+@pytest.fixture
+def try_setup(client, computer, connection, run_jobs):
+    def press(url, token):
+        computer.unified(url, apiToken=token)
+        computer.session("s", computer.repo("shop"), "coding-agent::shop")
+        scanning.scan(connection)
+        screen = link(connection, "shop")
+        outcome = client.post(screen + "test/", form_of(client.get(screen).text)).url
+        [job] = run_jobs()
+        assert token not in json.dumps([job.args, job.result, job.error])
+        return [step["passed"] for step in job.result["outcomes"]], client.get(outcome).text
+
+    return press
+
+
+def test_a_working_setup_passes_and_leaves_no_scratch_bank(try_setup, tenant):
+    tenant.retain("coding-agent::shop", conversation("s"))
+    passed, page = try_setup(tenant.url, tenant.token)
+    assert passed == [True] * 5
+    assert "URL and token work" in page
+    assert tenant.banks() == ["coding-agent::shop"]
+    assert [*tenant.tags("coding-agent::shop")] == ["conversation:s"]
+
+
+def test_the_plugins_own_server_is_called_only_by_the_test_and_with_its_own_token(try_setup, proxy_for, hindsight):
+    other = proxy_for(hindsight)
+    passed, page = try_setup(other.url, "the-plugins-key")
+    assert passed == [False]
+    assert "Set <code>apiToken</code> in <code>~/.hindsight/coding-agent.json</code>" in page
+    [request] = other.requests
+    assert "Bearer the-plugins-key" in request.headers.values()
+
+
+def test_the_scratch_bank_is_removed_after_a_failure_too(try_setup, tenant):
+    tenant.proxy.status(500, {"detail": "secret words"}, method="POST", path="/memories$")
+    passed, page = try_setup(tenant.url, tenant.token)
+    assert passed == [True, True, False, True]
+    assert "secret words" not in page
+    assert tenant.banks() == []
+
+
+def test_a_test_never_goes_to_a_url_that_the_user_did_not_see(
+    client, computer, tenant, connection, run_jobs, proxy_for
+):
+    computer.unified(tenant.url)
+    computer.session("s", computer.repo("shop"), "coding-agent::shop")
+    scanning.scan(connection)
+    screen, other = link(connection, "shop"), proxy_for(tenant.server)
+    form = form_of(client.get(screen).text)
+    assert client.post(screen + "test/", {**form, "configured_server": other.url}).status_code == 400
+    client.post(screen + "test/", form)
+    computer.unified(other.url)
+    assert "has changed" in run_jobs()[0].error
+    assert other.requests == []
+
+
+def test_connecting_names_this_server_and_not_its_token(client, tenant, connection):
+    page = client.get("/repos/connect/?agent=codex").text
+    assert f"install codex --server self-hosted --api-url {tenant.url} --api-token" in page
+    assert tenant.token not in page
+    assert "hindsight-cursor init --api-url" in client.get("/repos/connect/?agent=cursor").text
+    assert client.get("/repos/connect/?agent=;rm").status_code == 404
