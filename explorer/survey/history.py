@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from explorer.snapshot import Commit, Snapshot
@@ -38,6 +39,7 @@ _SETTING = re.compile(
     r"(?: ?= ?| (?:is now|is|to|becomes|stays|from \S+ to) )"
     r"`?(\d[\d_]*(?:\.\d+)?|[Tt]rue\b|[Ff]alse\b|\"[^\"\n]{1,30}\")"
 )
+_VALUE = re.compile(r"[=sow] ?`?(?:\d|[Tt]rue|[Ff]alse|\")")  # how every match of _SETTING ends
 
 
 class Change(NamedTuple):
@@ -119,7 +121,7 @@ def _weightiest(argued: list[Argued]) -> list[Argued]:
 def _note(history: History, commit: Commit) -> None:
     history.hashes.append(commit.short)
     subject, body = commit.subject, commit.body
-    if _BOT.search(commit.author) or (_ROUTINE.search(subject) and not _RECONSIDERS.search(body)):
+    if _is_bot(commit.author) or (_ROUTINE.match(subject) and not _RECONSIDERS.search(body)):
         return
     if commit.is_merge and subject.startswith("Merge "):
         subject, _, body = body.partition("\n")
@@ -137,9 +139,11 @@ def _note(history: History, commit: Commit) -> None:
     message = f"{subject}\n{body[:3000]}"
     lower = message.lower()
     revert = _REVERT.match(subject)
-    hashed = re.search(r"\d[0-9a-f]{6}|[a-f]\d[0-9a-f]{5}|[a-f]{2}[0-9a-f]{5}", lower)
-    amends = _AMENDS.findall(message) if hashed else []
-    undoes = [name for name in _UNDOES.findall(message) if name not in amends] if hashed else []
+    # Looking for a word first is many times cheaper than trying each pattern on every message.
+    amending = any(word in lower for word in ("supersed", "amend", "replac", "overrid", "revis", "revers", "partial"))
+    undoing = any(word in lower for word in ("revert", "back", "undo"))
+    amends = _AMENDS.findall(message) if amending else []
+    undoes = [name for name in _UNDOES.findall(message) if name not in amends] if undoing else []
     entry = Argued(
         commit.short,
         commit.time,
@@ -158,5 +162,10 @@ def _note(history: History, commit: Commit) -> None:
         history.argued.append(entry)
 
 
+@lru_cache(maxsize=4096)
+def _is_bot(author: str) -> bool:
+    return _BOT.search(author) is not None
+
+
 def _settings(message: str) -> list[tuple[str, str]]:
-    return _SETTING.findall(message)[:10] if "_" in message or re.search("[A-Z]{5}", message) else []
+    return _SETTING.findall(message)[:10] if _VALUE.search(message) else []

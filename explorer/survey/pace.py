@@ -1,6 +1,12 @@
+import threading
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -24,3 +30,28 @@ class Pace:
     def spent(self, share: float) -> bool:
         """Whether this share of the time is gone."""
         return self.max_seconds is not None and time.monotonic() - self._started >= self.max_seconds * share
+
+    @contextmanager
+    def alongside(self, work: Callable[["Pace"], T]) -> Iterator[Callable[[], T]]:
+        """Do work in a thread, and give a function that waits for its result. Leaving the block stops it.
+
+        The caller's callbacks are still called only from this thread.
+        """
+        latest = [(self._reported[0], 0, 0)]
+        left = threading.Event()
+
+        def check() -> None:
+            if left.is_set():
+                raise CancelledError
+
+        def result() -> T:
+            while not wait([future], timeout=0.2).done:
+                self.step(*latest[-1])
+            return future.result()
+
+        with ThreadPoolExecutor(1) as pool:
+            future = pool.submit(work, replace(self, progress=lambda *step: latest.append(step), check=check))
+            try:
+                yield result
+            finally:
+                left.set()

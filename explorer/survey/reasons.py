@@ -60,7 +60,7 @@ _TRAILER = re.compile(
 )
 _FIX = re.compile(r"\b(?:fix\w*|bug)\b")
 _ITEM = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)]) ")
-_WORD = re.compile(r"[^\W\d_]+(?:'t)?")
+_WORD = re.compile(r"[a-z]+")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")  # scripts with about two letters to a word
 _LITERAL = re.compile(r"\b\d|[a-zA-Z]_[a-zA-Z]|[`\"]")
 

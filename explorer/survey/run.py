@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from explorer.snapshot import Coverage, Reason, Snapshot
@@ -39,9 +40,12 @@ def survey(
     cache = Cache(cache_dir, snapshot.repo)
     finished = False
     try:
-        inventory = Inventory(snapshot, cache, pace)
-        pages_by_name = manual(inventory, cache)
-        history = read_history(snapshot, cache, pace)
+        # git takes about as long to walk the history as the code takes to parse, so both go on at once.
+        with pace.alongside(partial(read_history, snapshot, cache)) as history_when_read:
+            inventory = Inventory(snapshot, cache, pace)
+            pages_by_name = manual(inventory, cache)
+            pace.step("Reading history")
+            history = history_when_read()
         finished = True
     finally:
         cache.save(prune=finished)

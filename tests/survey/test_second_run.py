@@ -34,7 +34,7 @@ def test_a_second_survey_reads_only_what_changed_and_writes_the_same_pages(repo,
     assert work == []
     repo.commit({"shop/orders.py": "def cancel(order): ...\n"}, 'Revert "Keep amounts in cents"')
     second = surveyed(repo, cache_dir=tmp_path / "cache")
-    assert work == ["shop/orders.py", 'Revert "Keep amounts in cents"']
+    assert sorted(work) == ['Revert "Keep amounts in cents"', "shop/orders.py"]
     assert second == surveyed(repo)
     assert "Superseded" in second.pages[3].markdown
 
@@ -71,7 +71,7 @@ def test_a_cancelled_survey_stops_and_keeps_what_it_had_parsed(repo, surveyed, w
     steps = []
 
     def check():
-        if "Parsing code" in steps and len(work) >= 3:
+        if "Parsing code" in steps and set(work) >= {path for path in SHOP if path.endswith(".py")}:
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
@@ -79,4 +79,4 @@ def test_a_cancelled_survey_stops_and_keeps_what_it_had_parsed(repo, surveyed, w
     assert "Writing pages" not in steps
     work.clear()
     surveyed(repo, cache_dir=tmp_path / "cache")
-    assert work == ["Keep amounts in cents"]
+    assert [path for path in work if path in SHOP] == []
