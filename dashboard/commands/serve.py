@@ -11,9 +11,9 @@ import threading
 import webbrowser
 from typing import NoReturn
 
-import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
 
 from dashboard import startup, terminal
 from dashboard.access import exposure, links
@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> NoReturn:
     listener = _listen(options.host, options.port)
     exposure.listening_on(options.host)
     startup.collect_static()
-    web = waitress.create_server(
+    web = create_server(
         get_wsgi_application(),
         sockets=[listener],
         threads=settings.WEB_THREADS,

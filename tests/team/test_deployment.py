@@ -2,10 +2,12 @@
 
 import contextlib
 import re
+import sys
 
 import httpx
 import pytest
 
+from tests.explorer.repos import SHOP, Repo
 from tests.support import processes, services
 from tests.support.waiting import eventually
 
@@ -17,13 +19,14 @@ class Team:
         self.stack, self.folder, self.hindsight = stack, folder, hindsight
         self.journal = folder / "journal"
         self.journal.touch()
-        self.redis_port = processes.free_port()
+        self.redis_port, self.git_port = processes.free_port(), processes.free_port()
         self.start_redis()
         self.shared = {
             "DATABASE_URL": stack.enter_context(services.postgresql()),
             "CELERY_BROKER_URL": f"redis://127.0.0.1:{self.redis_port}/0",
             "DASHBOARD_SECRET_KEY": "the same for every process of this test",
             "DASHBOARD_LOGIN": "true",
+            "DASHBOARD_EXPLORE_HOSTS": f"127.0.0.1:{self.git_port}",
             "DJANGO_SETTINGS_MODULE": "tests.team.probe.settings",
             "PROBE_JOURNAL": self.journal,
         }
@@ -81,6 +84,26 @@ def test_jobs_from_both_run_once_each_on_the_workers_and_two_beats_do_a_chore_on
     assert all(len(team.pids("began", job)) == 1 for job in jobs)
     assert {pid for job in jobs for pid in team.pids("began", job)} <= {worker.pid for worker in team.workers}
     assert len(eventually(lambda: team.pids("hourly", 0))) == 1
+
+
+def test_a_repo_explored_by_url_on_a_worker_is_read_and_searched_on_the_other_web_process(team, hindsight, bank):
+    shop = Repo(team.folder / "shop", SHOP)
+    shop.git("update-server-info")
+    (team.folder / "shop.git").symlink_to(shop.path / ".git")
+    files = ["-m", "http.server", "--bind", "127.0.0.1", "--directory", team.folder, team.git_port]
+    first, second = (web.http for web in team.webs)
+    with processes.Process(*files, program=[sys.executable], env={}) as git:
+        git.answers_at(team.git_port)
+        assert first.post("/explore/", data={"repo": str(shop.path), "bank": bank}).status_code != 302
+        assert first.post("/explore/", data={"repo": f"{git.url}/shop.git", "bank": bank}).status_code == 302
+        eventually(lambda: not {"queued", "running"} & set(second.get("/probe/").json().values()))
+    assert "Core concepts" in second.get(f"/banks/{bank}/", follow_redirects=True).text
+
+    def found():
+        answer = second.get("/search/", params={"q": "Ledger", "bank": bank}, headers={"Accept": "application/json"})
+        return "Core concepts" in {result["title"] for result in answer.json()["results"]}
+
+    eventually(found)
 
 
 def test_a_job_sent_while_redis_is_down_is_not_lost(team):
