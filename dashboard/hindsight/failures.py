@@ -85,7 +85,8 @@ def from_status(
         kind = errors.NotHindsight
         message = f"The server's URL must not end in {suffix[0]}. Set HINDSIGHT_API_URL to {url[: suffix.start()]}."
     elif status == 404 and detail in ("", "Not Found"):
-        kind = errors.NotFound
+        # Not NotFound: callers take that as word that an item is gone, and a proxy's 404 says no such thing.
+        kind = errors.NotHindsight
         message = f"{url} has no such route (404). Check that HINDSIGHT_API_URL names Hindsight's API, 0.9 or later."
     elif status == 404:
         kind, message = errors.NotFound, f"Hindsight says: {detail.rstrip('.')}."

@@ -64,8 +64,10 @@ class Knowledge(Resource):
         path = _path(bank, "tree")
         try:
             reply = self._get(path)
-        except errors.NotFound:
+        except errors.HindsightError as error:
             # A server that is being replaced behind a proxy answers 404 for a moment.
+            if error.status != 404:
+                raise
             reply = self._get(path)
         pending = reply.rows("roots")[::-1]
         nodes = []

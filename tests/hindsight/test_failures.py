@@ -44,7 +44,7 @@ def test_five_common_faults_get_five_messages_that_name_what_to_change(hindsight
         (lambda proxy: proxy.drop(), errors.Unreachable, "cut off"),
         (lambda proxy: proxy.status(429), errors.Overloaded, "too busy"),
         (lambda proxy: proxy.status(502), errors.Unreachable, "proxy"),
-        (lambda proxy: proxy.status(404, {"detail": "Not Found"}), errors.NotFound, "no such route"),
+        (lambda proxy: proxy.status(404, {"detail": "Not Found"}), errors.NotHindsight, "no such route"),
         (lambda proxy: proxy.status(302, headers={"Location": proxy.url + "/login"}), errors.NotHindsight, "redirects"),
         (lambda proxy: proxy.without("banks"), errors.NotHindsight, "lacks the field “banks”"),
         (lambda proxy: proxy.rewrite(lambda _: {"banks": 7}), errors.NotHindsight, "wrong kind"),
@@ -95,7 +95,7 @@ def test_a_tree_that_answers_404_once_is_never_taken_for_an_empty_bank(proxy, pr
     assert len(proxied.knowledge.tree(bank)) == 5
 
     proxy.status(404, {"detail": "Not Found"}, path="/tree")
-    with pytest.raises(errors.NotFound):
+    with pytest.raises(errors.NotHindsight):
         proxied.knowledge.tree(bank)
 
 
