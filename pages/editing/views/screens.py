@@ -32,7 +32,8 @@ def locate(bank: str, node_id: str, kind: str = "") -> tuple[Tree, Node]:
 
 def about(tree: Tree, node: Node | None = None, **more: Any) -> dict[str, Any]:
     trail = tree.ancestors(node.id) if node and node.id in tree.nodes else []
-    return {"bank": tree.bank, "tab": "pages", "node": node, "trail": trail, **more}
+    stale = tree if tree.error else None
+    return {"bank": tree.bank, "tab": "pages", "node": node, "trail": trail, "stale": stale, **more}
 
 
 def url_of(bank: str, kind: str, node_id: str | None) -> str:
