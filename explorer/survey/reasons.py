@@ -49,7 +49,8 @@ _TURN = re.compile(
     r"\b(?:switch|replac|migrat|adopt|drop|remov|deprecat|default|rewrit|redesign|introduc|requir|disabl|stop|limit)"
 )
 _CHORE = re.compile(
-    r"^\W*(?:docs?|tests?|ci|chore|style|lint|changelog|readme|release|deps)\b|\b(?:typos?|spelling|whitespace|flaky)\b"
+    r"^\W*(?:docs?|tests?|ci|chore|style|lint|changelog|readme|release|deps)\b"
+    r"|\b(?:typos?|spelling|whitespace|flaky|unit tests?|test coverage|review (?:feedback|comments))\b"
 )
 _TRAILER = re.compile(
     r"(?i)(?:[\w-]+-(?:by|id|url|revid)|cc|r|tbr|(?:submitted|reviewed|contributed) by)[:=]|\w+_revid="

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import islice
 
 from explorer.snapshot.filters import is_manifest
-from explorer.survey import themes
+from explorer.survey import prose, themes
 from explorer.survey.components import Component, Need, connect, parts_of
 from explorer.survey.graph import Definition
 from explorer.survey.markup import cite, cite_commit, code, count, day, listed, mention, text
@@ -22,7 +22,7 @@ MAJOR_FILES = 10
 MAX_FOLDERS = 40
 MAX_DEPENDENCIES = 30
 _LAUNCHERS = tuple(f"/{name}" for name in ("__main__.py", "main.py", "wsgi.py", "main.ts", "main.tsx", "main.js"))
-_PROGRAM = re.compile(r"(?i)(?:^|/)(?:cmd|bin|exe)/|(?:main|cli|program|app|run|manage|serve)[^/]*$")
+_PROGRAM_WORDS = frozenset({"main", "cli", "cmd", "bin", "exe", "program", "app", "application", "manage", "server"})
 
 
 def write(findings: Findings) -> list[Draft]:
@@ -109,7 +109,9 @@ def _programs(components: list[Component]) -> list[tuple[str, int]]:
     found = []
     for component in components:
         for path, _, outline in component.sources:
-            if outline.main and _PROGRAM.search(path):
+            # Every module of a Python package called "app" would pass by its folder.
+            name = stem(path) if path.endswith(".py") else path.replace("src/main/", "")
+            if outline.main and _PROGRAM_WORDS.intersection(prose.words(name)):
                 found.append((path, outline.main))
             elif outline.lines > 3 and path.endswith(_LAUNCHERS) and path.rpartition("/")[0] == component.folder:
                 found.append((path, 1))
