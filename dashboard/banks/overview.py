@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
 from django.db.models import F
 from django.utils import timezone
@@ -11,8 +10,10 @@ from django.utils import timezone
 from dashboard import hooks
 from dashboard.banks.models import BankState
 from dashboard.hindsight import bank_id_problem
+from dashboard.repos.reports import RepoLink
 from dashboard.server.connection import Connection
 
+Repos = dict[str, list[RepoLink]]
 SORTS = {"recent": "Latest write", "name": "Name", "memories": "Most memories", "pages": "Most pages"}
 ACTIVITY_DAYS = 14
 SPARK_HEIGHT = 18
@@ -26,7 +27,7 @@ class Row:
     last_write_at: datetime | None
     unreachable: str | None
     pages: int | None
-    repos: Sequence[Any]
+    repos: Sequence[RepoLink]
     level: str  # Of the worst thing that needs attention, if any does.
     recent: int
     spark: str  # An SVG path with a bar for each day.
@@ -36,7 +37,7 @@ def attention(connection: Connection) -> list[hooks.Attention]:
     return sorted(hooks.attention.collect(connection), key=lambda item: item.level != "bad")
 
 
-def matching(connection: Connection, query: str, sort: str, pages: dict[str, int], repos: dict[str, Any]) -> list[str]:
+def matching(connection: Connection, query: str, sort: str, pages: dict[str, int], repos: Repos) -> list[str]:
     """The ids of the banks whose id, name or repo holds every word, in order."""
     states = BankState.objects.filter(server=connection.key, gone=False)
     order = F("fact_count") if sort == "memories" else F("last_write_at")
@@ -59,7 +60,7 @@ def rows(
     connection: Connection,
     banks: Sequence[str],
     pages: dict[str, int],
-    repos: dict[str, Any],
+    repos: Repos,
     items: list[hooks.Attention],
 ) -> list[Row]:
     states = {s.bank: s for s in BankState.objects.filter(server=connection.key, bank__in=banks).defer("findings")}

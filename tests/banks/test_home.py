@@ -9,6 +9,8 @@ from dashboard.banks import collection
 from dashboard.banks.models import BankState
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact, ArchivePage, Note
+from dashboard.repos.models import Row
+from dashboard.repos.reports import watch_of
 from pages import copies, trees
 from tests.banks.conftest import Screen
 
@@ -46,6 +48,14 @@ def test_banks_are_listed_filtered_and_sorted(screens, three):
     assert [(row.memories, row.recent) for row in home.context["rows"] if row.bank == facts] == [(2, 2)]
     assert home.links_to(reverse("pages:bank", args=[empty]))
     assert "Nothing needs attention" in home
+
+
+def test_a_bank_shows_its_repo_and_is_found_by_it(screens, three):
+    connection, _, facts, _ = three
+    Row.objects.create(watch=watch_of(connection), key="k", rank=0, name="ledger-api", verdict="healthy", banks=[facts])
+    home = screens.home(q="ledger")
+    assert [row.bank for row in home.context["rows"]] == [facts]
+    assert home.links_to(reverse("repos:repo", args=["k"]))
 
 
 def test_the_home_page_makes_one_call_and_then_none(screens, proxy, three):

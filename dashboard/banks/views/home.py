@@ -13,6 +13,7 @@ from dashboard.banks.models import BankState
 from dashboard.banks.views import paging
 from dashboard.banks.views.screens import errors_on, posted, show
 from dashboard.problems import Problem
+from dashboard.repos.reports import repos_by_bank
 from dashboard.server import connection
 
 ATTENTION_SHOWN = 6
@@ -23,7 +24,7 @@ def banks(request: HttpRequest) -> HttpResponse:
     server = connection.current()
     listed = roster.current(server)
     query, sort = request.GET.get("q", "")[:200], request.GET.get("sort", "recent")
-    pages, repos, items = dict(hooks.page_counts.collect(server)), {}, overview.attention(server)
+    pages, repos, items = dict(hooks.page_counts.collect(server)), repos_by_bank(server), overview.attention(server)
     page = paging.sliced(request, overview.matching(server, query, sort, pages, repos))
     context: dict[str, Any] = {
         "roster": listed,
