@@ -52,7 +52,7 @@ def test_banks_are_listed_filtered_and_sorted(screens, three):
 
 def test_a_bank_shows_its_repo_and_is_found_by_it(screens, three):
     connection, _, facts, _ = three
-    Row.objects.create(watch=watch_of(connection), key="k", rank=0, name="ledger-api", verdict="healthy", banks=[facts])
+    Row.objects.create(watch=watch_of(connection), key="k", rank=0, name="ledger-api", banks=[facts], report={})
     home = screens.home(q="ledger")
     assert [row.bank for row in home.context["rows"]] == [facts]
     assert home.links_to(reverse("repos:repo", args=["k"]))
