@@ -1,6 +1,5 @@
 """Every setting, read from the environment. docs/settings.md describes each one."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -77,20 +76,14 @@ AUTH_PASSWORD_VALIDATORS = [
 INSTALLED_APPS = [
     "dashboard",
     "dashboard.jobs",
-    *(
-        app
-        for app in [
-            "dashboard.access",
-            "dashboard.banks",
-            "dashboard.repos",
-            "pages",
-            "pages.editing",
-            "pages.search",
-            "pages.seeding",
-            "explorer",
-        ]
-        if find_spec(app)
-    ),
+    "dashboard.access",
+    "dashboard.banks",
+    "dashboard.repos",
+    "pages",
+    "pages.editing",
+    "pages.search",
+    "pages.seeding",
+    "explorer",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

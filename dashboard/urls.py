@@ -1,8 +1,5 @@
 """The URL table. Each module spells its paths out in full, under its own namespace."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
 from django.urls import include, path
 
 from dashboard import health
@@ -22,7 +19,7 @@ _AREAS = [
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
-    *(path("", include(import_module(f"{a}.urls"))) for a in _AREAS if find_spec(a) and find_spec(f"{a}.urls")),
+    *(path("", include(f"{area}.urls")) for area in _AREAS),
 ]
 
 handler400 = "dashboard.failures.bad_request"

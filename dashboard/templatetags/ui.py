@@ -88,11 +88,3 @@ def server_chip() -> dict[str, Any]:
         return {"server": connection.current()}
     except Problem:
         return {"server": None}
-
-
-@register.simple_tag(takes_context=True)
-def optional(context: template.Context, name: str) -> str:
-    try:
-        return context.template.engine.get_template(name).render(context)
-    except template.TemplateDoesNotExist:
-        return ""
