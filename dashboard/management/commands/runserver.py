@@ -11,6 +11,9 @@ from dashboard.commands.serve import start_background
 
 
 class Command(runserver.Command):
+    addr: str
+    port: str
+
     def inner_run(self, *args: Any, **options: Any) -> None:
         serve_sources()
         exposure.listening_on(self.addr)
