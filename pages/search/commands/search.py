@@ -49,7 +49,8 @@ def run(options: argparse.Namespace) -> int:
         terminal.print_json(findings.as_json())
     else:
         _show(findings)
-    return 0
+    # To a script, no hits and success would mean that there is nothing to find.
+    return int(bool(findings.warnings) and not (findings.pages or findings.memories))
 
 
 def _sync(connection: Connection, search: Search) -> None:
