@@ -5,7 +5,7 @@ from typing import Any
 
 from dashboard.hindsight import Client
 from dashboard.hindsight.types import Directive, Model, Node
-from pages.editing.journal import STAGED_PREFIX
+from pages.trees import STAGED_PREFIX
 
 
 @dataclass(frozen=True)
