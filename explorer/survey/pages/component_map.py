@@ -6,7 +6,7 @@ from itertools import islice
 
 from explorer.snapshot.filters import is_manifest
 from explorer.survey import prose, themes
-from explorer.survey.components import Component, Need, connect, parts_of
+from explorer.survey.components import Component, Need, connect, parts_of, stem
 from explorer.survey.graph import Definition
 from explorer.survey.markup import cite, cite_commit, code, count, day, listed, mention, text
 from explorer.survey.pages import symbols
