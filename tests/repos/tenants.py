@@ -1,6 +1,7 @@
 """A share of the real server that looks like a whole one, so that a scan meets no other test's banks."""
 
 import json
+import re
 import uuid
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ class Tenant:
         self.server, self.proxy = server, proxy
         self.url, self.token = proxy.url, server.token
         self.prefix = f"t{uuid.uuid4().hex[:8]}-"
+        self.changes = []
         proxy.rule(self._pass_on, path=f"^{BANKS}")
 
     def _pass_on(self, request, forward):
@@ -20,7 +22,16 @@ class Tenant:
             response = forward(replace(request, path=request.path.replace(f"{BANKS}/", f"{BANKS}/{self.prefix}", 1)))
         else:
             response = forward(replace(request, query=f"q={self.prefix}&limit=10000"))
-        return replace(response, body=response.body.replace(self.prefix.encode(), b""))
+        body = response.body.replace(self.prefix.encode(), b"")
+        for change, path in self.changes:
+            if re.search(path, request.path):
+                change(reply := json.loads(body))
+                body = json.dumps(reply).encode()
+        return replace(response, body=body)
+
+    def rewrite(self, change, path):
+        """Have `change` edit the JSON answers of matching paths in place."""
+        self.changes.append((change, path))
 
     def retain(self, bank, *documents, text=TEXT):
         items = [{"content": text, **document} for document in documents]
