@@ -86,7 +86,7 @@ class _Assembly:
             folder = str(case.checkout.folder) if case.checkout else ""
             return replace(self._agent(source), shared=True, folder=folder, retain_at=None, recall_at=at, recall=how)
         finding, recall, sent = self.findings[case], _last_recall(case), case.last("retain", "ok")
-        retained = [document.at for document in case.documents[:1] if not case.elsewhere] or [sent and sent.at]
+        retained = case.documents[0].at if case.documents and not case.elsewhere else sent.at if sent else None
         return AgentReport(
             agent=case.setup.agent,
             label=case.label,
@@ -99,7 +99,7 @@ class _Assembly:
             fix=finding.fix,
             recall_at=recall[0],
             recall=recall[1],
-            retain_at=retained[0],
+            retain_at=retained,
             chain=chain_of(case, finding),
             bank_exists=bool(case.view and case.view.exists and not case.elsewhere),
             configured_server=public_url(case.setup.url) if case.agent.installs or case.setup.config.exists else "",
@@ -140,7 +140,7 @@ class _Assembly:
 
     def _main_bank(self, repo: Repo, cases: list[Case]) -> str:
         explored = self.explored.get(repo)
-        banks = [*(case.bank for case in cases), explored and explored.bank, self.repos.git_log_banks.get(repo)]
+        banks = [*(case.bank for case in cases), explored.bank if explored else "", self.repos.git_log_banks.get(repo)]
         if repo.checkout:
             banks.append(bank_ids.bank_for(self.inventory.setup(UNIFIED), repo.checkout))
         return next(filter(None, banks), "")

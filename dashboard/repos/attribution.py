@@ -60,7 +60,7 @@ class Attribution:
 
     def _case(self, who: Who, repo: Repo | None, bank: str, folder: Path | None = None) -> Case:
         if (who, repo, bank) not in self._cases:
-            folders = [*filter(None, [folder, repo and repo.root]), *sorted(repo.folders if repo else ())]
+            folders = [*filter(None, [folder, repo.root if repo else None]), *sorted(repo.folders if repo else ())]
             setup = self.inventory.setup(*who, folders)
             checkout = self.inventory.checkout(folders[0]) if folders else None
             self._cases[who, repo, bank] = Case(
@@ -102,9 +102,9 @@ class Attribution:
             self._ran_in[_who(event), bank].add(repo)
             self._add(self._case(_who(event), repo, bank, folder), event)
         for files in self.inventory.sessions.values():
-            if files.folder and (repo := self.repos.holding(self.inventory.machine.locate(files.folder))):
+            if files.folder and (home := self.repos.holding(self.inventory.machine.locate(files.folder))):
                 who = UNIFIED, files.agent
-                if case := self._cases.get((who, repo, files.bank or recorded.get((who, files.folder), ""))):
+                if case := self._cases.get((who, home, files.bank or recorded.get((who, files.folder), ""))):
                     self._session_cases[who, files.id] = case
 
     def _add(self, case: Case, event: Event) -> None:

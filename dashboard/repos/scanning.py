@@ -28,6 +28,8 @@ from dashboard.server.connection import Connection
 LEASE_SECONDS = 600
 #: Between two scans while no hook writes anything.
 IDLE_SECONDS = 15
+#: Even while they do, a scan is followed by a rest of this many times its processor time.
+REST_FACTOR = 20
 #: Of each background scan, for reading banks.
 BANK_SECONDS = 10
 
@@ -72,12 +74,15 @@ def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: fl
 def scan_if_due(connection: Connection) -> None:
     """Scan as soon as a hook has written, since Cursor overwrites a failure with its very next record."""
     signs = _signs_of_life(Machine.at())
-    due, seen = _last_scan.get(connection.key, (0.0, None))
-    if signs != seen or time.monotonic() >= due:
-        if connection.key not in _last_scan:
-            scan(connection, bank_seconds=0)  # Something to show while the banks are read.
-        scan(connection, bank_seconds=BANK_SECONDS)
-        _last_scan[connection.key] = time.monotonic() + IDLE_SECONDS, signs
+    rested, seen = _last_scan.get(connection.key, (0.0, None))
+    if time.monotonic() < rested + (IDLE_SECONDS if signs == seen else 0):
+        return
+    if not reports.watch_of(connection).scanned_at:
+        scan(connection, bank_seconds=0)  # Something to show while the banks are read.
+    began = time.thread_time()
+    scan(connection, bank_seconds=BANK_SECONDS)
+    rest = min((time.thread_time() - began) * REST_FACTOR, IDLE_SECONDS)
+    _last_scan[connection.key] = time.monotonic() + rest, signs
 
 
 def forget(connection: Connection, bank: str = "") -> None:
@@ -86,8 +91,7 @@ def forget(connection: Connection, bank: str = "") -> None:
         _folders.clear()
     if evidence := _evidence.get(connection.key):
         evidence.doubt(bank)
-    if connection.key in _last_scan:
-        _last_scan[connection.key] = 0.0, None
+    _last_scan.pop(connection.key, None)
 
 
 def _read_banks(

@@ -58,7 +58,7 @@ class Computer:
     def session(self, name, folder, bank, at=None, retained=True):
         """A session of the unified plugin, as its hooks record it."""
         self.write(f"tmp/hindsight-claude-code/{name}.root", str(folder))
-        self.log("session_start", at, bank=bank)
+        self.log("session_start", at, bank=bank, cold=False)
         if retained:
             self.write(f"tmp/hindsight-claude-code/{name}.retain.json", {"turns": 4, "bank": bank})
             self.log("retain_ok", at, session=name, turns=4)

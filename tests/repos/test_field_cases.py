@@ -184,3 +184,35 @@ def test_a_leftover_cline_transcript_is_unconfirmed_and_is_never_read(computer, 
     status = computer.status(connection)
     assert verdicts(status) == [("shop", "cline", "unconfirmed")]
     assert "private prompt" not in words(status)
+
+
+def test_a_session_that_starts_against_a_hung_server_is_not_healthy(computer, connection, shop):
+    computer.log("session_start", bank=BANK, ms=300)  # As in a folder without git.
+    assert verdicts(computer.status(connection)) == HEALTHY
+    computer.log("session_start", bank=BANK, ms=30_000)
+    assert verdicts(computer.status(connection)) == [("shop", "claude-code", "unknown")]
+
+
+def test_any_path_after_our_servers_address_is_named_as_the_fault(computer, tenant, connection, shop):
+    computer.unified(f"{tenant.url}/api")
+    [agent] = computer.status(connection)["agents"]
+    assert agent["verdict"] == "failing"
+    assert f'"apiUrl": "{tenant.url}"' in agent["fix"]
+
+
+def test_an_old_failure_stops_failing_once_retains_work_in_another_repo(computer):
+    computer.unified()
+    computer.session("a", computer.repo("shop"), BANK, stamp(days=9))
+    computer.log("retain_failed", stamp(days=8), session="a", error="reflect 500")
+    assert verdicts(computer.status()) == FAILING
+    computer.session("b", computer.repo("blog"), "coding-agent::blog")
+    assert "the last retain failed and none has been accepted since" in words(computer.status())
+
+
+def test_cursors_second_retain_of_a_session_can_be_masked_too(computer):
+    computer.unpack("cursor-error-masked")
+    computer.write("home/.hindsight/cursor-state/state/turns.json", {"s": 21})
+    computer.write("home/.hindsight/cursor-state/state/retained.json", {"s": 20})
+    assert "due at turn 20" in words(computer.status())
+    computer.write("home/.hindsight/cursor-state/state/retained.json", {"s": 40})
+    assert "failing" not in words(computer.status())

@@ -19,7 +19,13 @@ def retired(case: Case) -> Finding | None:
     rival = case.agent.rival
     if rival and rival.agent == case.setup.agent:
         return Finding("off", "installed", f"The {rival.plugin.label} has replaced the {case.plugin.label}.")
-    if case.recorded and case.active_at and case.now - case.active_at > RETIRED_AFTER:
+    # In a copy of a home, the repo that holds the hooks may just not have been copied.
+    if (
+        case.recorded
+        and not case.setup.machine.is_copy
+        and case.active_at
+        and case.now - case.active_at > RETIRED_AFTER
+    ):
         cause = f"Its hooks are not registered any more, and last ran on {case.active_at:%Y-%m-%d}."
         fix = f"To use it again, run `{install_command(case.plugin, case.setup.agent)}`."
         return Finding("off", "installed", cause, fix)
@@ -81,7 +87,7 @@ def bad_setting(case: Case) -> Finding | None:
         fix = f"Set `{key}` in {place(case, key)} to an address such as `http://127.0.0.1:8888`."
         return Finding("failing", "accepted", f"`{key}` is not a valid http or https URL.", fix)
     url = public_url(setup.url)
-    if (suffix := wrong_suffix(url)) and not _recalls(case):
+    if (suffix := wrong_suffix(url, case.evidence.url if case.evidence else "")) and not _recalls(case):
         cause = f"`{key}` ends in `{suffix}`, so every request gets 404 and nothing is stored."
         if case.plugin is UNIFIED:
             cause += " The plugin takes 404 for success, and logs `retain_ok` all the same."

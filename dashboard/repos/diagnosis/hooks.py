@@ -4,13 +4,16 @@ from datetime import timedelta
 
 from dashboard.repos.cases import Case
 from dashboard.repos.diagnosis import remedies
-from dashboard.repos.diagnosis.findings import Finding, counted
+from dashboard.repos.diagnosis.findings import TEST_IT, Finding, counted
 from dashboard.repos.plugins.catalog import UNIFIED
 from dashboard.repos.records.events import Event, Step, newest
 from dashboard.repos.records.faults import OF_CONNECTION
 
 #: How long before its timeout a request may have reached the server.
 IN_FLIGHT = timedelta(minutes=2)
+#: A fault of any kind is over once the same step has worked in another repo this much later.
+PASSING = timedelta(days=1)
+HUNG_MILLISECONDS = 10_000
 
 
 def daemon_down(case: Case) -> Finding | None:
@@ -22,7 +25,7 @@ def daemon_down(case: Case) -> Finding | None:
 
 def failed_request(case: Case) -> Finding | None:
     retain, recall = standing_fault(case, "retain"), standing_fault(case, "recall")
-    if retain and not recall and retain.reason in OF_CONNECTION and _answered_since(case, retain):
+    if retain and not recall and _is_over(case, retain):
         cause = "The server answers again, but the last retain failed and none has been accepted since."
         return Finding("unconfirmed", "accepted", cause, f"Finish a session in {case.label}.")
     others = [standing_fault(case, "pages"), case.last_in_bank("git")]
@@ -47,7 +50,14 @@ def standing_fault(case: Case, step: Step) -> Event | None:
     if step == "retain":
         later = [d for d in case.documents if d.at > fault.at - IN_FLIGHT and fault.session in ("", d.session)]
         return None if fault.reason == "timeout" and later else fault
-    return None if fault.reason in OF_CONNECTION and _answered_since(case, fault) else fault
+    return None if _is_over(case, fault) else fault
+
+
+def _is_over(case: Case, fault: Event) -> bool:
+    if fault.reason in OF_CONNECTION:
+        return _answered_since(case, fault)
+    worked = (e for e in case.agent.events if e.step == fault.step and e.answered and not e.inferred)
+    return any(event.at > fault.at + PASSING for event in worked)
 
 
 def _answered_since(case: Case, fault: Event) -> bool:
@@ -75,6 +85,17 @@ def fails_elsewhere(case: Case) -> Finding | None:
     cause, fix = remedies.describe(case, fault)
     where = f"in the bank `{fault.bank}`" if fault.bank else "in a record that names no repo"
     return Finding("unconfirmed", "accepted", f"The same set-up has since failed {where}: {cause}.", fix)
+
+
+def unanswered_start(case: Case) -> Finding | None:
+    """The agent kills a hook that waits too long, and then nothing more is logged."""
+    start = case.last("start")
+    if not start or start.reason != "unanswered" or _anything_worked_since(case, start):
+        return None
+    if (start.number or 0) < HUNG_MILLISECONDS and (case.documents or case.last("retain", "ok")):
+        return None
+    cause = "The latest session began without an answer from the server, and logged nothing more. The server may hang."
+    return Finding("unknown", "accepted", cause, TEST_IT)
 
 
 def deleted_documents(case: Case) -> Finding | None:

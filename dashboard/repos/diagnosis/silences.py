@@ -14,16 +14,21 @@ def is_stored(case: Case, session: Session) -> bool:
 def hidden_failure(case: Case) -> Finding | None:
     """A session that is past its turn window with nothing accepted had a retain that failed without a trace."""
     session, window = case.latest_session, case.setup.turn_window
-    if not session or window == 1 or session.turns < window or is_stored(case, session):
+    if not session or window == 1 or session.turns < window:
+        return None
+    due = session.turns // window * window
+    # A turn adds at least two messages, so a count this low dates from the window before.
+    overtaken = case.plugin is CURSOR and session.accepted and session.accepted <= 2 * (due - window)
+    if is_stored(case, session) and not overtaken:
         return None
     tracks = case.plugin is CURSOR or (case.plugin is CLAUDE_CODE and case.setup.text("retainMode") != "chunked")
     if not (tracks or (case.proof and case.proof.complete and not case.proof.work)):
         return None
-    if session.turns == window and case.plugin is CURSOR and case.last("retain", "error"):
-        return None  # The error is still on record.
+    if session.turns == due and case.plugin is CURSOR and case.last("retain", "error", "ok"):
+        return None  # How it ended is still on record.
     why = "no record of the error is left" if case.plugin is CURSOR else "this plugin records no errors"
     cause = (
-        f"The latest session reached turn {session.turns}, so a retain was due at turn {window}, but none was "
+        f"The latest session reached turn {session.turns}, so a retain was due at turn {due}, but none was "
         f"accepted: it failed, and {why}."
     )
     return Finding("failing", "accepted", cause, TEST_IT)

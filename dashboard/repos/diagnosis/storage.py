@@ -118,7 +118,7 @@ def gone_quiet(case: Case) -> Finding | None:
     if not times:
         return None
     retained = max(times)
-    age = counted((case.now - retained).days, "day")
+    age = counted(round((case.now - retained) / timedelta(days=1)), "day")
     used = newest(e for e in case.events if e.step in ("recall", "start") and (not e.inferred or case.plugin is CURSOR))
     if used and used.at - retained > QUIET_RETAINS:
         cause = f"Recall is in use, but the last retain is {age} old: nothing was stored since {retained:%Y-%m-%d}."

@@ -28,6 +28,7 @@ RULES: tuple[Callable[[Case], Finding | None], ...] = (
     storage.operation,
     storage.not_stored,
     hooks.fails_elsewhere,
+    hooks.unanswered_start,
     silences.recall_vanished,
     silences.unaccounted_session,
     storage.gone_quiet,

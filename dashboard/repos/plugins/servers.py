@@ -12,10 +12,13 @@ def same_server(one: str, other: str) -> bool:
     return _identity(one) == _identity(other)
 
 
-def wrong_suffix(url: str) -> str:
-    """The part of the API's own paths that a base URL wrongly ends in, if any."""
-    match = _API_SUFFIX.search(url.partition("://")[2])
-    return match[0] if match else ""
+def wrong_suffix(url: str, ours: str) -> str:
+    """What a base URL wrongly ends in, if anything: a part of the API's own paths, or any path on our server."""
+    _, slash, path = url.partition("://")[2].partition("/")
+    if ours and path and same_server(url.removesuffix(slash + path), ours):
+        return slash + path
+    match = _API_SUFFIX.search(slash + path)
+    return match[0] if match and not same_server(url, ours) else ""
 
 
 def _identity(url: str) -> object:

@@ -31,7 +31,7 @@ class Event(NamedTuple):
     project: str = ""
     url: str = ""
     number: int | None = None
-    """The HTTP status of an error, the results of a recall, the messages of a retain, or a skipped turn."""
+    """An error's HTTP status, a recall's results, a retain's messages, a skipped turn or a start's milliseconds."""
     inferred: bool = False
     """Deduced from a file that lay there. Its time is too rough to order it among the others."""
     misdated: bool = False

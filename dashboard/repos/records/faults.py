@@ -48,7 +48,8 @@ def classify(error: object) -> Fault:
         status = int(request["a"] or request["b"] or request["c"])
         path = _BANK_PATH.match(request["first"] or request["second"] or "")
         url, bank = (public_url(path[1]), text_of(unquote(path[2]))) if path else ("", "")
-        if status == 404 and re.search(r"bank .* not found", text[request.end() :], re.IGNORECASE):
+        # Cursor cuts its reason short, so with a long id only the start of the server's sentence is left.
+        if status == 404 and re.search(r"bank '|bank .* not found", text[request.end() :], re.IGNORECASE):
             return Fault("no_bank", status, url, bank)
         return Fault(kind_of_status(status), status, url, bank)
     refused = _REFUSED_AT.search(text)

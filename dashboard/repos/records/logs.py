@@ -142,6 +142,8 @@ def _read_event(log: _Log, line: bytes, sessions: Mapping[tuple[str, str], Sessi
     if outcome == "error" and not reason:
         reason, status, url, named = faults.classify(row.get("error"))
         bank, number = bank or named, status or None
+    if name == "session_start" and "cold" not in row:  # The server failed, or there was no git to ask it about.
+        reason, number = "unanswered", count_of(row.get("ms"))
     if files := sessions.get((agent, session)):
         bank, folder = bank or files.bank, files.folder
     if step == "start" and bank:
