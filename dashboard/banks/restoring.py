@@ -10,9 +10,10 @@ from dashboard import signals
 from dashboard.banks import roster, wording
 from dashboard.hindsight import bank_id_problem, errors
 from dashboard.hindsight.backups import read_manifest
+from dashboard.hindsight.types import Operation
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
-from dashboard.jobs.running import Run
+from dashboard.jobs.running import Cancelled, Run
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 
@@ -49,13 +50,23 @@ def begin(connection: Connection, archive: IO[bytes], size: int, bank: str, *, m
     return queue.submit("banks.restore", connection, args, bank=bank, title=f"Restore “{bank}”", next_url=next_url)
 
 
+def _wait(run: Run) -> Operation:
+    operations, via, operation_id = run.connection.client.operations, run.args["via"], run.args["operation"]
+    try:
+        return operations.wait(via, operation_id, timeout=WAIT_SECONDS, on_poll=lambda _: run.step("Importing"))
+    except Cancelled:
+        with contextlib.suppress(errors.Conflict):
+            operations.cancel(via, operation_id)
+        if via != run.job.bank:
+            roster.delete(run.connection, via)
+        raise
+
+
 def finish(run: Run) -> dict[str, Any]:
     """Safe to repeat: it only waits, tidies up and checks."""
     client, bank, via = run.connection.client, run.job.bank, run.args["via"]
     if "status" not in run.job.result:
-        operation = client.operations.wait(
-            via, run.args["operation"], timeout=WAIT_SECONDS, on_poll=lambda _: run.step("The server is importing")
-        )
+        operation = _wait(run)
         run.save(status=operation.status, cause=wording.cause(operation.error))
     if via != bank:
         roster.delete(run.connection, via)

@@ -10,7 +10,7 @@ from dashboard.banks.models import BankState, Budget, Evidence, Hold, Roster, Wo
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Bank
 from dashboard.jobs import leases
-from dashboard.server.connection import Connection
+from dashboard.server.connection import Connection, ServerStarting
 
 FRESH_FOR = timedelta(seconds=10)
 #: With a copy to fall back on, a screen does not wait long for a newer one.
@@ -27,6 +27,8 @@ def current(connection: Connection) -> Roster:
         with leases.hold(f"roster {connection.key}", 60) as ours:
             try:
                 return refresh(connection, PATIENCE_SECONDS) if ours else roster
+            except ServerStarting:
+                raise  # Its own screen shows the progress, and moves on by itself.
             except errors.HindsightError as error:
                 roster.error = str(error)
     return roster

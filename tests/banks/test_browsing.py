@@ -88,6 +88,20 @@ def test_a_page_leads_down_to_its_document_and_back(screens, hindsight_llm, llm,
     assert shown.links_to(screens.url("memory", fact.id))
 
 
+def test_an_observation_shows_its_earlier_wording(screens, hindsight_llm, llm, model, bank):
+    hindsight_llm.retain(bank, "The gateway listens on port 8080.")
+    hindsight_llm.settle(bank)
+    [observation] = llm.client.memories.list(bank, type="observation").items
+    change = {"observation_id": "O1", "observation_about": "port", "effect": "changes", "text": "The port is now 9090."}
+    update = {"fact_id": "F1", "about": "port", "kind": "lasting", "existing": [change], "adds": "no", "new": []}
+    model.on(kind="consolidate", raw={"facts": [update], "deletes": []})
+    hindsight_llm.retain(bank, f"The gateway now listens on port 9090, says {model.marker}.")
+    hindsight_llm.settle(bank)
+    shown = screens.get("memory", observation.id)
+    assert "Observation The port is now 9090." in shown
+    assert "Earlier wordings The gateway listens on port 8080." in shown
+
+
 @pytest.mark.parametrize("document_id", ["a/b//c", "x#1?%2F", "my café/text", SCRIPT])
 def test_a_document_with_an_odd_id_opens_and_is_deleted(screens, api, bank, document_id):
     api.archive.write(bank, documents=[ArchiveDocument(document_id, f"Say {SCRIPT}", [ArchiveFact("A fact.")])])
