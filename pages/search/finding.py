@@ -51,7 +51,7 @@ class Search:
         asked, not_asked = self._whom_to_ask(lookup)
         one_bank = lookup.banks[0] if lookup.banks and len(lookup.banks) == 1 else ""
         recall_in = one_bank if asked and not self.query.folders and not self.offset else ""
-        answers = asking.ask(self.connection, self.query, asked, recall_in, seconds)
+        answers = asking.ask(self.connection, lookup.as_meant(), asked, recall_in, seconds)
         if isinstance(missing := answers.failed.get(self.bank), errors.NotFound) and self.bank not in self.ready.banks:
             raise missing
         moved = [bank for bank, hits in answers.hits.items() if bank in self.ready.lags or lookup.is_behind(bank, hits)]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import tantivy
 from django.conf import settings
 
-from dashboard import markdown
+from dashboard import allocator, markdown
 from dashboard.hindsight.types import Node
 from dashboard.server.connection import Connection
 from pages import trees
@@ -65,6 +65,7 @@ class Index:
                 raise OSError(28, "No space left on device") from error
             self.store.discard()
             self._update(distrust)
+        allocator.trim()
 
     def _update(self, distrust: bool) -> None:
         with self.store.locked() as snapshot:

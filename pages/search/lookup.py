@@ -1,6 +1,7 @@
 """One query against our own index. Nothing here asks Hindsight."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import tantivy
 
@@ -34,6 +35,11 @@ class Lookup:
         self.searcher, self.query, self.banks = searcher, query, banks
         self.plan = matching.plan(self.searcher, query, banks)
         self.hits, self.total = ([], 0) if query.is_empty else ranking.by_words(self.searcher, self.plan, depth)
+
+    def as_meant(self) -> Query:
+        """With our respellings, since Hindsight makes nothing of a typo."""
+        meant = self.plan.respelled
+        return replace(self.query, text=" ".join(meant.get(word.lower(), word) for word in self.query.text.split()))
 
     def best_banks(self) -> list[str]:
         return list(dict.fromkeys(entries.read(self.searcher, hit.address).bank for hit in self.hits[:20]))

@@ -14,7 +14,8 @@ from pages.search.query import Query
 SENTENCE_SHARE, KEYWORD_SHARE = 0.5, 0.1
 #: Hindsight fills its list whatever was asked, so only its top says that a page is about the query.
 MEANING_RANKS = 3
-MAX_BY_MEANING = 6
+#: How many hits by meaning alone are shown, and how many after pages that hold every keyword.
+MAX_BY_MEANING, MAX_BESIDE_KEYWORDS = 6, 2
 #: After this many hits come up to three that complete the word in other ways.
 LEADERS, OTHER_COMPLETIONS = 2, 3
 
@@ -51,15 +52,16 @@ def fuse(
     in_scope = _ranked(searcher, searcher.search(all_of(plan.scope, suggested), len(ranks)).hits)
     order = {key: at for at, key in enumerate(ranks)}
     others = sorted((hit for hit in in_scope if hit.key not in hits), key=lambda hit: order[hit.key])
-    for hit in [hit for hit in others if ranks[hit.key] < MEANING_RANKS][:MAX_BY_MEANING]:
+    exact_first = bool(ours) and not query.is_sentence and not plan.partial
+    room = MAX_BESIDE_KEYWORDS if exact_first else MAX_BY_MEANING
+    for hit in [hit for hit in others if ranks[hit.key] < MEANING_RANKS][:room]:
         hits[hit.key] = Ranked(hit.key, hit.address, 0.0, by_words=False)
     top = max((hit.score for hit in ours), default=0) or 1
-    share = SENTENCE_SHARE if query.is_sentence or plan.partial else KEYWORD_SHARE
+    share = KEYWORD_SHARE if exact_first else SENTENCE_SHARE
     for hit in hits.values():
         rank = ranks.get(hit.key)
         hit.by_meaning = rank is not None and rank < MEANING_RANKS
         hit.score = hit.score / top + (0 if rank is None else share * 2 / (2 + rank))
-    exact_first = share == KEYWORD_SHARE
     return sorted(hits.values(), key=lambda hit: (exact_first and not hit.by_words, -hit.score))
 
 

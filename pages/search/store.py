@@ -84,6 +84,11 @@ class Store:
                 writer.wait_merging_threads()
         self._seal(notes)
 
+    def unmap(self) -> None:
+        """Opens the files anew: the parts that searches have read count as this process's memory until then."""
+        with suppress(Timeout), self._lock(timeout=0):
+            self._open()
+
     def discard(self) -> None:
         with self._lock(timeout=-1):
             self._start_over()
@@ -121,14 +126,14 @@ class Store:
         if self.folder.is_file():
             self.folder.unlink()
         self.folder.mkdir(exist_ok=True)
-        self._index = _index(self.folder)
+        _index(self.folder)
         self._seal({})
 
     def _seal(self, notes: dict[str, Any]) -> None:
         draft = self.folder / f".{SEAL}"
         draft.write_text(json.dumps({"format": entries.FORMAT, "files": self._sum(self._look()), "notes": notes}))
         draft.replace(self.folder / SEAL)
-        self._index.reload()
+        self._index = _index(self.folder)
         self._snapshot, self._stats = Snapshot(self._index.searcher(), notes), self._look()
 
     def _sum(self, stats: Stats) -> dict[str, int]:

@@ -21,6 +21,7 @@ def sync(connection: Connection) -> None:
         if settings.CELERY_BROKER_URL == "memory://":
             from pages.search.indexing import index_of
 
+            index_of(connection).store.unmap()
             index_of(connection).current(pulse(connection.key), seconds=0)
 
 

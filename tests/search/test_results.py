@@ -143,6 +143,7 @@ def test_within_a_bank_memories_come_too_each_with_its_document(library, search,
     page, memory = search("otter", bank=bank)["results"]
     assert (page["kind"], memory["kind"], memory["document"]) == ("page", "memory", "notes/a b")
     assert "called Zed" in memory["snippet"]
+    assert search("ottre", bank=bank)["results"][1] == memory
     assert "called Zed" in client.get(memory["url"]).text
     assert [hit["kind"] for hit in search("otter")["results"]] == ["page"]
     library.proxy.status(500, path="/recall")
