@@ -20,7 +20,6 @@ from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchivePage
 from tests.support import loopback, processes
 from tests.support.servers import CHECKOUT
-from tests.support.waiting import eventually
 
 QUESTION = "What was discussed?"
 JSON = {"accept": "application/json"}
@@ -145,10 +144,9 @@ def _scale(bench, pages, reports, words, dice, server_seconds):
     bench.report("web process afterwards", web.resident_megabytes(), "MB", at_most=150)
 
     server.paths.clear()
-    eventually(lambda: any(path.endswith("/tree") for path in server.paths), what="a round of the background sync")
-    server.paths.clear()
-    time.sleep(10)
-    bench.report("trees read in 10 idle seconds", sum(path.endswith("/tree") for path in server.paths), "", at_most=20)
+    time.sleep(20)
+    bench.report("trees read in 20 idle seconds", sum(path.endswith("/tree") for path in server.paths), "", at_most=30)
+    bench.report("page texts read in them", sum("/pages/" in path for path in server.paths), "", at_most=0)
 
 
 class StandIn(loopback.Server):

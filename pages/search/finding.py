@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import F
 from django.utils import timezone
 
+from dashboard import hooks
 from dashboard.hindsight import bank_id_problem, errors
 from dashboard.server.connection import Connection
 from pages.search import asking, syncing
@@ -100,6 +101,10 @@ class Search:
             banks = list(dict.fromkeys(lookup.best_banks() + with_pages))
         return list(banks[: asking.MAX_BANKS]), list(banks[asking.MAX_BANKS :])
 
+    def _pages_known(self, lookup: Lookup) -> int:
+        counts = hooks.page_counts.collect(self.connection)
+        return sum(count for bank, count in counts if lookup.banks is None or bank in lookup.banks)
+
     def _findings(self, lookup: Lookup, not_searched: dict[str, str], outage: Exception | None) -> Findings:
         notes, lags = self.ready.snapshot.notes, self.ready.lags
         if lookup.banks is not None:
@@ -108,7 +113,8 @@ class Search:
         held = Held(*map(sum, zip((0, 0, 0), *notes.values(), strict=True)))
         unread = {bank for bank, lag in lags.items() if not lag.ever_read}
         updating = not self.ready.is_current or any(lag.ever_read and not lag.error for lag in lags.values())
-        coverage = Coverage(len(notes.keys() - unread), held.pages, held.with_text, len(unread), updating)
+        pages = held.pages if self.ready.is_current else max(held.pages, self._pages_known(lookup))
+        coverage = Coverage(len(notes.keys() - unread), pages, held.with_text, len(unread), updating)
         findings = lookup.findings(self.offset, self.limit, coverage)
         not_read = {bank: lag.error for bank, lag in lags.items() if lag.error}
         findings.failed = not_searched | not_read

@@ -103,7 +103,7 @@ def _id(prefix: str, job: Job) -> str:
 
 def _save(server: Connection, job: Job, form: PageForm, user: str) -> None:
     options = job.args["options"]
-    trigger = DEFAULT_PAGE_TRIGGER | {"refresh_after_consolidation": form.cleaned_data["refresh"]}
+    trigger = {**DEFAULT_PAGE_TRIGGER, "refresh_after_consolidation": form.cleaned_data["refresh"]}
     trigger |= {"fact_types": options["types"]} if options["types"] else {}
     trigger |= {"tags_match": options["tags_match"]} if options["tags"] else {}
     page = ArchivePage(
