@@ -114,6 +114,7 @@ MISTAKES = [
     (b"PK\x03\x04", "ZIP archive"),
     ("# nothing\n", "It is empty"),
     ("just some words", "A template is JSON or YAML"),
+    ("variables:\n" + "".join(f"  v{n}: x\n" for n in range(101)), "at most 100 variables"),
     ("version: 1", "holds no “pages”"),
     (nested(33), "would be 33 levels deep"),
     (nested(50_000), "nested more than 100 levels"),

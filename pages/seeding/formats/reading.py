@@ -69,6 +69,9 @@ def _is_plain(data: dict[str, Any]) -> bool:
 
 
 def _variables(source: Source, data: dict[str, Any], mistakes: list[tuple[Key, str]]) -> tuple[Variable, ...]:
+    if len(data.get("variables", {})) > limits.MAX_VARIABLES:
+        mistakes.append((("variables",), f"a template can have at most {limits.MAX_VARIABLES} variables."))
+        return ()
     known = {"project": Variable("project", "The project's name")}
     for name, about in data.get("variables", {}).items():
         about = about if isinstance(about, dict) else {"default": about}

@@ -9,10 +9,12 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from pages.seeding.formats.source import MISTAKES_SHOWN, Bare, Key, Source, shorten, suggest
+from pages.seeding.formats.source import Bare, Key, Source, shorten, suggest
 
 Schema = Mapping[str, Any]
 
+#: Checking stops after this many mistakes.
+ENOUGH = 200
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"[+-]?(?:0|[1-9][0-9]{0,17})(\.[0-9]{1,30})?(e[+-]?[0-9]{1,2})?", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -31,7 +33,7 @@ class Checker:
         self.mistakes: list[tuple[Key, str]] = []
 
     def conform(self, value: Any, schema: Schema, key: Key) -> Any:
-        if len(self.mistakes) > 10 * MISTAKES_SHOWN:
+        if len(self.mistakes) > ENOUGH:
             return None
         schema = self._choose(value, schema)
         kind = schema.get("type")
@@ -76,6 +78,8 @@ class Checker:
         found: dict[str, Any] = {}
         misspelt = False
         for spelled, item in value.items():
+            if len(self.mistakes) > ENOUGH:
+                return found
             name = known.get(fold(spelled))
             if item is None and (name or schema.get("title")):
                 continue  # The server's own exports spell out every key that it has, as null.

@@ -21,7 +21,7 @@ class Invalid(Problem):
         found = list(dict.fromkeys(mistakes))
         self.mistakes = found[:MISTAKES_SHOWN]
         if len(found) > MISTAKES_SHOWN:
-            self.mistakes.append(f"And {len(found) - MISTAKES_SHOWN} more.")
+            self.mistakes.append("There are more.")
         self.title = f"{name} cannot be used, so nothing was changed."
         super().__init__("\n".join([self.title, *self.mistakes]))
 
