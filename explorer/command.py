@@ -73,9 +73,9 @@ def _orders(options: argparse.Namespace) -> list[starting.Order]:
 def _publication(options: argparse.Namespace) -> list[starting.Order]:
     if options.repos or options.dry_run or options.bank:
         raise Problem("--publish takes the repo and the bank from the dry run, so give neither, nor --dry-run.")
-    dry_run = Exploration.objects.filter(pk=options.publish, options__dry_run=True, draft__isnull=False).first()
+    dry_run = Exploration.objects.filter(pk=options.publish, report__published=False, draft__isnull=False).first()
     if dry_run is None:
-        raise Problem(f"There is no dry run {options.publish} whose pages are still kept.")
+        raise Problem(f"There is no unpublished run {options.publish} whose pages are still kept.")
     return [starting.publication(dry_run)]
 
 
@@ -104,7 +104,7 @@ def _remarks(result: dict[str, Any]) -> list[str]:
         remarks.append(f"The agent has yet to finish: {', '.join(left)}. Run the same command again to continue.")
     if any(page["outcome"] == "conflict" for page in result["pages"]):
         remarks.append("Pages marked conflict hold someone else's text and were left alone. The dashboard has a diff.")
-    if result["dry_run"] and result["pages"]:
+    if result["pages"] and not any(page["outcome"] for page in result["pages"]):
         remarks.append(
             f"Nothing was published. “explore --publish {result['id']}” writes these pages and up to "
             f"{facts['chosen']:,} facts to {result['bank']}."

@@ -27,7 +27,7 @@ def explore(run: Run) -> None:
     journal = Journal(run, starting.exploration_of(run.job))
     with sources.explained():
         draft = _reviewed(journal) if journal.exploration.publishes_id else _explored(journal)
-    if not journal.options.dry_run:
+    if not (journal.options.dry_run or journal.report.withheld):
         _send_facts(journal, draft, _publish(journal, draft))
     if journal.report.agent_error:
         stand = "The draft holds" if journal.options.dry_run else "The bank has"
@@ -51,7 +51,10 @@ def _explored(journal: Journal) -> Draft:
         journal.save(report={"coverage": asdict(surveyed.coverage), "cap": cap})
         findings = _inherited(journal, snapshot)
         draft = _draft(journal, surveyed, findings, snapshot)
-        if not options.paid:
+        if cap == "seconds" and not options.dry_run and _has_pages(journal.exploration):
+            # Half a survey must not take the place of a whole one unasked.
+            journal.save(report={"withheld": True})
+        if not options.paid or journal.report.withheld:
             return draft
         seconds = options.max_seconds - journal.seconds
         if not options.dry_run:
@@ -73,7 +76,13 @@ def _folder(journal: Journal) -> Path:
 
 
 def _cap_in(coverage: Coverage) -> str:
-    return next((_CAPS[gap.reason] for gap in coverage.not_read if gap.reason in _CAPS), "")
+    reasons = {gap.reason for gap in coverage.not_read}
+    return next((cap for reason, cap in _CAPS.items() if reason in reasons), "")
+
+
+def _has_pages(exploration: Exploration) -> bool:
+    same = {name: getattr(exploration, name) for name in ("server", "bank", "identity")}
+    return Placement.objects.filter(**same).exists()
 
 
 def _inherited(journal: Journal, snapshot: Snapshot) -> Findings:

@@ -29,6 +29,7 @@ class Report:
     facts_chosen: int = 0
     facts_sent: int = 0
     published: bool = False
+    withheld: bool = False  # the survey ran out of time, and the bank has earlier pages
 
     @property
     def dropped_count(self) -> int:

@@ -23,6 +23,7 @@ def summary(exploration: Exploration) -> dict[str, Any]:
         "bank": exploration.bank,
         "runner": exploration.chosen.runner,
         "dry_run": exploration.chosen.dry_run,
+        "published": report.published,
         "pages": [
             {
                 "name": page["name"],

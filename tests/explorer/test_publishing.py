@@ -238,3 +238,14 @@ def test_a_server_with_a_model_keeps_the_pages_current_from_the_facts(explore, s
     assert all(hindsight_llm.client.knowledge.page(bank, node.id).body for node in pages)
     assert any(hindsight_llm.client.models.get(bank, node.model_id).citations for node in pages)
     assert not {"updated", "conflict", "created"} & set(outcomes(explore(shop, max_facts=6)).values())
+
+
+def test_a_survey_that_ran_out_of_time_does_not_replace_a_whole_one(explore, shop, published, client):
+    explore(shop, max_facts=0)
+    before = published()
+    shop.commit({"shop/late.py": "class Late:\n    pass\n", "shop/money.py": "class Changed:\n    pass\n"})
+
+    hurried = explore(shop, max_seconds=0)
+
+    assert (hurried.status, published()) == ("capped", before)
+    assert f"/explore/runs/{hurried.pk}/publish/" in client.get(hurried.get_absolute_url()).text
