@@ -81,7 +81,7 @@ class Checker:
             if len(self.mistakes) > ENOUGH:
                 return found
             name = known.get(fold(spelled))
-            if item is None and (name or schema.get("title")):
+            if item is None and (name or _is_servers(schema)):
                 continue  # The server's own exports spell out every key that it has, as null.
             if name is None:
                 misspelt = True
@@ -142,7 +142,12 @@ def _guess(text: str) -> Any:
 
 def _nearest(name: str, schema: Schema) -> str:
     meant = schema.get("synonyms", {}).get(name.lower())
-    return f"Did you mean “{meant}”?" if meant else suggest(name, schema["properties"])
+    hint = f"Did you mean “{meant}”?" if meant else suggest(name, schema["properties"])
+    return f"{hint} If it is spelled right, this version of Hindsight lacks it." if _is_servers(schema) else hint
+
+
+def _is_servers(schema: Schema) -> bool:
+    return "title" in schema
 
 
 def _described(value: Any) -> str:
