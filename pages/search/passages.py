@@ -15,6 +15,8 @@ LENGTH = 220
 LEAD = 40
 #: A passage is chosen among so many places of so many of the query's words, however often a page holds them.
 PLACES, PLACED_WORDS = 5, 2
+#: A word's letters may turn up inside other words this often before we stop looking for it.
+MAX_CANDIDATES = 3000
 
 _UNUSUAL = re.compile(r"[^\x00-\x5e\x60-\x7f]")
 _RUN = re.compile(r"[^\W_]+")
@@ -179,7 +181,7 @@ class _Text:
         start = max(begin, first.start - LEAD)
         if start > begin:
             start = text.find(" ", start, first.start) + 1 or start
-        stop = min(end, max(start + LENGTH, first.end))
+        stop = min(end, max(start + LENGTH, first.end), start + 2 * LENGTH)
         if stop < end and (space := text.rfind(" ", max(first.end, stop - 30), stop + 1)) > 0:
             stop = space
         marked = _marked(text, self.matches(needles, start, stop), start, stop)
@@ -194,7 +196,9 @@ class _Text:
 
     def _find(self, needle: Needle, at: int, stop: int) -> Iterator[Match]:
         text, at = self.original, at - 1
-        while (at := self.folded.find(needle.root, at + 1, stop)) >= 0:
+        for _ in range(MAX_CANDIDATES):
+            if (at := self.folded.find(needle.root, at + 1, stop)) < 0:
+                return
             start = _carry(at, self._folded_marks, self._original_marks)
             if not _begins_word(text, start):
                 continue
@@ -204,7 +208,7 @@ class _Text:
                     yield Match(start, start + fit[0], needle.group, fit[1])
             elif phrase := needle.pattern.match(self.folded, at):
                 end = _carry(phrase.end() - 1, self._folded_marks, self._original_marks) + 1
-                rest = _RUN.match(text, end) if needle.prefix else None
+                rest = _RUN.match(text, end, end + analysis.MAX_WORD) if needle.prefix else None
                 if needle.prefix or _begins_word(text, end):
                     yield Match(start, rest.end() if rest else end, needle.group, needle.weight)
 

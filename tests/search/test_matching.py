@@ -177,3 +177,9 @@ def test_one_slip_is_exactly_one_edit():
         edits = {a + letter + rest for a, b in cuts for letter in ("", *"abc") for rest in (b, b[1:])}
         edits |= {a + b[1::-1] + b[2:] for a, b in cuts}
         assert {other for other in words if spelling.within(word, other, 1)} == edits & {*words}
+
+
+def test_a_passage_stays_short_in_a_page_of_one_endless_word():
+    passage = passages.best([("", "", "a_" * 100_000)], [passages.Needle("aa", ("a", "a"), 1.0, prefix=True)])
+    assert passage.text[0][1]
+    assert len(passages.unmarked(passage.text)) < 3 * passages.LENGTH
