@@ -58,7 +58,7 @@ def test_text_is_replaced_by_deleting_and_writing_again(api, bank, writes_text):
 
 
 def test_a_page_cites_facts_from_its_own_archive(api, bank, writes_text):
-    if not api.abilities().whole_bank_transfer:
+    if api.abilities().legacy:
         pytest.skip("In this release, an import leaves a page's citations pointing at the old ids.")
     fact = ArchiveFact("The gateway listens on port 8080.", id="11111111-1111-4111-8111-111111111111")
     evidence = {"based_on": {"world": [{"id": fact.id, "text": fact.text, "type": "world"}]}}
