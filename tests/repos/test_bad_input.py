@@ -83,6 +83,14 @@ def test_a_config_that_the_plugin_cannot_use_is_a_finding(computer, content, rea
     assert reason in agent["cause"]
 
 
+def test_a_half_written_file_is_named_beside_a_failure_too(computer):
+    computer.unpack("unified-401")
+    next(computer.tmp.glob("*/*.retain.json")).write_text('{"turns": 4, "ba')
+    [agent] = computer.status()["agents"]
+    assert (agent["repo"], agent["verdict"]) == ("shop", "failing")
+    assert ".retain.json` is invalid JSON" in agent["cause"]
+
+
 def test_bad_lines_of_a_log_are_counted_and_the_rest_is_read(computer):
     computer.unpack("unified-401")
     log = computer.machine.event_log

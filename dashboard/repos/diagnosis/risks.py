@@ -48,8 +48,6 @@ class Risks:
         if view and view.pages and (view.pages_failed or view.consolidation_failed):
             text = f"Pages in `{case.bank}` no longer follow new memories: a refresh or a consolidation failed."
             yield Risk("pages", text, "Retry it among the bank's failed operations.", case.bank)
-        if case.flaws and case.plugin is UNIFIED:
-            yield Risk("file", "; ".join(case.flaws[:3]) + ".", "Delete the file once its session has ended.")
 
     def _collision(self, case: Case) -> Iterator[Risk]:
         show, by_accident = case.setup.machine.show, bool(bank_ids.project_named(case.bank, case.setup))
@@ -82,9 +80,9 @@ def untagged(view: BankView) -> Risk:
 
 
 def _split(cases: list[Case]) -> Iterator[Risk]:
-    banks = {case.bank: case for case in cases if case.bank}
+    banks = {case.bank: [other.label for other in cases if other.bank == case.bank] for case in cases if case.bank}
     if len(banks) > 1:
-        parts = ", ".join(f"`{bank}` ({case.label})" for bank, case in banks.items())
+        parts = ", ".join(f"`{bank}` ({', '.join(labels)})" for bank, labels in banks.items())
         text = f"This repo's memory is split across {len(banks)} banks, which do not see each other: {parts}."
         fix = f"Use the unified plugin for every agent, which gives a repo one bank: `{UNIFIED_INSTALLER} all`."
         yield Risk("split", text, fix)

@@ -49,6 +49,7 @@ def judge(case: Case) -> Finding:
 
 def _caveats(case: Case, finding: Finding) -> Iterator[tuple[str, str]]:
     """What else the reader must know, whatever the verdict: more of the cause, and more of the fix."""
+    yield from ((f"{flaw}.", "") for flaw in case.flaws[:3] if flaw not in finding.cause)
     yield from _overrides(case)
     yield _server(case), ""
     if (git := case.last_in_bank("git", "ok", "unfinished")) and git.reason == "extraction":

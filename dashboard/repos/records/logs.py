@@ -116,8 +116,8 @@ class _Log:
 
     def only_bank(self, agent: str, seconds: float) -> str:
         """The bank that a line without one must mean; "" when work in several overlaps."""
-        since = self.last.timestamp() - seconds
-        banks = [bank for bank, began in self.begun.get(agent, {}).items() if began >= since]
+        now = self.last.timestamp()
+        banks = [bank for bank, began in self.begun.get(agent, {}).items() if abs(now - began) <= seconds]
         return banks[0] if len(banks) == 1 else ""
 
     def add(self, event: Event) -> None:

@@ -47,7 +47,6 @@ _WARNINGS = {
     "short": "short sessions are lost",
     "mcp": "tools use another bank",
     "pages": "pages fail to refresh",
-    "file": "unreadable file",
 }
 
 
