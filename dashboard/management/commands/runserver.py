@@ -7,12 +7,24 @@ from django.core.management.commands import runserver
 
 from dashboard import startup
 from dashboard.access import exposure, links
-from dashboard.commands.serve import start_background
+from dashboard.commands.serve import shut_down, start_background
 
 
 class Command(runserver.Command):
     addr: str
     port: str
+    has_workers = False
+
+    def run(self, **options: Any) -> None:
+        """Ends as `serve` does, on Ctrl-C and on a reload. Left to a normal exit, the workers crash or hold it up."""
+        try:
+            super().run(**options)
+        except SystemExit as leaving:
+            if not self.has_workers:
+                raise
+            shut_down(leaving.code if isinstance(leaving.code, int) else 1)
+        if self.has_workers:
+            shut_down()
 
     def inner_run(self, *args: Any, **options: Any) -> None:
         serve_sources()
@@ -20,6 +32,7 @@ class Command(runserver.Command):
         startup.migrate()
         links.announce_first_run(f"http://localhost:{self.port}")
         start_background()
+        self.has_workers = True
         super().inner_run(*args, **options)
 
 
