@@ -9,12 +9,13 @@ from pathlib import Path
 
 from dashboard.hindsight.addresses import public_url
 from dashboard.repos.attribution import Attribution
+from dashboard.repos.bank_views import BankView
 from dashboard.repos.cases import Case, Repo
 from dashboard.repos.diagnosis import risks
 from dashboard.repos.diagnosis.chain import chain_of
 from dashboard.repos.diagnosis.findings import VERDICTS, Finding
 from dashboard.repos.diagnosis.verdicts import judge
-from dashboard.repos.evidence import BankView, Evidence
+from dashboard.repos.evidence import Evidence
 from dashboard.repos.explorations import Exploration
 from dashboard.repos.git import commits_between, head_of
 from dashboard.repos.inventory import Inventory
@@ -222,7 +223,7 @@ def _last_recall(case: Case) -> tuple[datetime | None, str]:
     logged = case.last("recall", "ok", "empty", "error")
     # Where sessions overlap, the log cannot say whose reflect it was, but each session's file can.
     inferred = max((e.at for e in case.events if e.step == "recall" and e.inferred), default=None)
-    unplaced = max((e.at for e in case.agent.loose if e.step == "recall" and e.answered), default=None)
+    unplaced = max(filter(None, map(case.agent.unplaced_recalls.get, (case.bank, ""))), default=None)
     if inferred and unplaced and (logged is None or logged.inferred or logged.at < min(inferred, unplaced)):
         return min(inferred, unplaced), "ok"
     return (logged.at, logged.outcome) if logged else (None, "")

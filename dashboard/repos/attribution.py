@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from dashboard.repos.bank_views import Stored
 from dashboard.repos.cases import Agent, Case, Repo
-from dashboard.repos.evidence import Evidence, Stored
+from dashboard.repos.evidence import Evidence
 from dashboard.repos.files import strings_of
 from dashboard.repos.inventory import Inventory
 from dashboard.repos.plugins import bank_ids

@@ -6,7 +6,8 @@ from functools import cached_property
 from pathlib import Path
 
 from dashboard.hindsight.addresses import public_url
-from dashboard.repos.evidence import BankView, Evidence, Stored
+from dashboard.repos.bank_views import BankView, Stored
+from dashboard.repos.evidence import Evidence
 from dashboard.repos.git import Checkout
 from dashboard.repos.plugins.catalog import UNIFIED, Plugin, agent_label
 from dashboard.repos.plugins.servers import same_server
@@ -41,6 +42,11 @@ class Agent:
     @cached_property
     def loose(self) -> list[Event]:
         return [event for event in self.events if not (event.bank or event.folder or event.inferred)]
+
+    @cached_property
+    def unplaced_recalls(self) -> dict[str, datetime]:
+        """By bank, when a recall last worked that names no folder."""
+        return {e.bank: e.at for e in self.events if e.step == "recall" and e.answered and not e.folder}
 
     @cached_property
     def last_request(self) -> Event | None:

@@ -119,3 +119,9 @@ def test_without_its_logs_the_unified_plugin_is_judged_by_its_session_files(comp
     computer.unpack("unified-401")
     computer.machine.event_log.unlink()
     check(computer.status(), {CLAUDE: "unconfirmed"}, "begun and never confirmed")
+
+
+def test_a_reflect_in_a_shared_bank_is_placed_by_its_session_file_and_dated_by_the_log(computer):
+    computer.unpack("unified-shared-bank")
+    recalls = {agent["repo"]: agent["last_recall"] for agent in computer.status()["agents"]}
+    assert (recalls["shop"], f"{recalls['blog']:%M:%S}") == (None, "52:48")

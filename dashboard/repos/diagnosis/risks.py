@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from dashboard.repos.bank_views import BankView
 from dashboard.repos.cases import Case, Repo
 from dashboard.repos.diagnosis import silences
 from dashboard.repos.diagnosis.findings import counted, setting
-from dashboard.repos.evidence import BankView
 from dashboard.repos.plugins import bank_ids
 from dashboard.repos.plugins.catalog import CLAUDE_CODE, OPENCODE, UNIFIED, UNIFIED_INSTALLER
 from dashboard.repos.register import Register
@@ -101,7 +101,8 @@ def _doubled(case: Case) -> Iterator[Risk]:
 def _own_bank(case: Case, by_accident: bool) -> str:
     key = {UNIFIED: "mapPathToBank", CLAUDE_CODE: "directoryBankMap"}.get(case.plugin)
     if key and case.repo and (root := case.repo.root):
-        entry = f'{{"{case.setup.machine.show(root)}": "{root.parent.name}-{root.name}"}}'
+        bank = f"{root.parent.name}-{root.name}" if by_accident else root.name
+        entry = f'{{"{case.setup.machine.show(root)}": "{bank}"}}'
         return f"To give this repo a bank of its own, add {setting(case, key, entry)}."
     if by_accident:
         return "Rename one of the folders, or use the unified plugin with `mapPathToBank`."

@@ -1,8 +1,8 @@
 """Verdicts that follow from what the per-agent hooks should have recorded and did not."""
 
+from dashboard.repos.bank_views import Stored
 from dashboard.repos.cases import Case
 from dashboard.repos.diagnosis.findings import TEST_IT, Finding, counted, setting
-from dashboard.repos.evidence import Stored
 from dashboard.repos.plugins.catalog import CLAUDE_CODE, CLINE, COPILOT_CLI, CURSOR, UNIFIED_INSTALLER
 from dashboard.repos.records.states import Session
 

@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
+from dashboard.repos.bank_views import BankView, Stored, Work
 from dashboard.repos.cases import Case
 from dashboard.repos.diagnosis.findings import TEST_IT, Finding, counted, place, setting
 from dashboard.repos.diagnosis.remedies import EXTRACTION
-from dashboard.repos.evidence import BankView, Stored, Work
 from dashboard.repos.plugins.catalog import CURSOR, UNIFIED, install_command
 from dashboard.repos.records.events import newest
 
