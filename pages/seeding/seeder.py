@@ -20,7 +20,7 @@ from pages.seeding.formats.source import Invalid, Key, Source
 from pages.seeding.formats.template import Model, Page, Template
 from pages.seeding.models import OwedBuild
 
-LOCK_SECONDS = 900
+LOCK_SECONDS = 45
 STAND_IN = "new-bank"
 
 
@@ -92,7 +92,7 @@ class Seeder:
     ) -> dict[str, Any]:
         """Adds what is missing, overwrites the conflicts whose ticks `consent` gives, and returns the report."""
         while True:
-            with leases.hold(f"seed {self.connection.key} {bank}", LOCK_SECONDS, wait=1) as held:
+            with leases.hold(f"seed {self.connection.key} {bank}", LOCK_SECONDS, wait=1, renew=True) as held:
                 if held:
                     plan = self.preview(bank, choices)
                     ticks = consent(plan)
