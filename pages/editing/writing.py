@@ -30,6 +30,8 @@ __all__ = ["Author", "Changed", "Edit", "Unfinished", "create", "locked", "recov
 #: How long a bank stays locked after its writer died on another machine, or in a container that has restarted.
 LOCK_SECONDS = 45
 WAIT_SECONDS = 120
+#: More new pages than this are read back in two calls for the whole bank, instead of one each.
+READ_SINGLY = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,12 +164,22 @@ def _check_new(folders: Sequence[ArchiveFolder], pages: Sequence[ArchivePage]) -
         seen.add(place)
 
 
+def _all_pages(connection: Connection, bank: str) -> dict[str, Page]:
+    bodies = {model.id: model.body for model in connection.client.models.list(bank, content=True)}
+    return {
+        node.id: Page(node.id, node.name, node.question, bodies[node.model_id], node.updated_at)
+        for node in connection.client.knowledge.tree(bank)
+        if node.model_id and node.model_id in bodies
+    }
+
+
 def _confirm_new(connection: Connection, bank: str, pages: Sequence[ArchivePage], awaited: list[Revision]) -> None:
     by_page = {revision.page_id: revision for revision in awaited}
     refused = []
+    listed = _all_pages(connection, bank) if len(pages) > READ_SINGLY else {}
     for page in pages:
         try:
-            found = connection.client.knowledge.page(bank, page.id)
+            found = listed.get(page.id) or connection.client.knowledge.page(bank, page.id)
         except errors.NotFound:
             refused.append(page)
             # The server keeps the model of a page whose name was taken, and would go on paying to refresh it.

@@ -9,6 +9,7 @@ from dashboard.hindsight import errors
 from dashboard.problems import Problem
 from pages import topics
 from pages.editing import writing
+from pages.editing.models import Revision
 from pages.seeding import capturing, gallery
 from pages.seeding.seeder import Choices
 
@@ -315,3 +316,13 @@ def test_the_example_in_the_docs_applies(seeding, bank):
     example = manual.partition("```yaml\n")[2].partition("```")[0]
     seeding.apply(bank, example, variables={"owner": "Payments", "project": "shop"})
     assert seeding.text(bank, "Start here").startswith("Payments runs shop. Ask in #shop, and read [[page:kp-")
+
+
+def test_many_new_pages_are_read_back_together(seeding_at, proxy, bank, monkeypatch):
+    monkeypatch.setattr(writing, "READ_SINGLY", 1)
+    seeding = seeding_at(proxy)
+    seeding.apply(bank, TEMPLATE)
+    assert not proxy.seen("/knowledge-base/pages/")
+    page = seeding.client.knowledge.page(bank, seeding.tree(bank)["Start"].id)
+    revision = Revision.objects.get(page_id=page.id)
+    assert (revision.status, revision.body, revision.at) == (Revision.Status.SAVED, page.body, page.updated_at)
