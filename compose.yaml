@@ -34,12 +34,29 @@ services:
     healthcheck: { disable: true }
 
   hindsight:
-    image: ghcr.io/vectorize-io/hindsight-api:1.2.0
+    # The same pins and embedding model as the embedded server, which the tests run against.
+    build:
+      context: dashboard/server/embedded
+      dockerfile_inline: |
+        FROM python:3.11-slim-bookworm
+        COPY requirements.txt /tmp/
+        RUN pip install --no-cache-dir --no-deps --requirement /tmp/requirements.txt \
+         && useradd --uid 10001 --create-home hindsight
+        USER 10001
+        CMD ["hindsight-api"]
+    init: true
     restart: unless-stopped
     depends_on:
       postgres: { condition: service_healthy }
     ports: ["127.0.0.1:8888:8888"]
+    volumes: ["models:/home/hindsight"]
     environment:
+      HINDSIGHT_API_HOST: 0.0.0.0
+      HINDSIGHT_API_EMBEDDINGS_PROVIDER: onnx
+      HINDSIGHT_API_EMBEDDINGS_ONNX_MODEL_ID: Xenova/all-MiniLM-L6-v2
+      HINDSIGHT_API_EMBEDDINGS_ONNX_QUERY_PREFIX: ""
+      HINDSIGHT_API_EMBEDDINGS_ONNX_PASSAGE_PREFIX: ""
+      HINDSIGHT_API_RERANKER_PROVIDER: rrf
       HINDSIGHT_API_DATABASE_URL: postgresql://postgres:${POSTGRES_PASSWORD:?set it in .env}@postgres/hindsight
       HINDSIGHT_API_TENANT_EXTENSION: hindsight_api.extensions.builtin.tenant:ApiKeyTenantExtension
       HINDSIGHT_API_TENANT_API_KEY: ${HINDSIGHT_API_TOKEN:?set it in .env}
@@ -79,5 +96,6 @@ configs:
     content: CREATE DATABASE dashboard;
 
 volumes:
+  models:
   postgres:
   web:
