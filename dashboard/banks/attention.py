@@ -34,7 +34,8 @@ def _finding(level: str, text: str, remedy: str, screen: str, query: str = "", p
 def _operations(state: BankState) -> Iterator[Finding]:
     rows = work.troubled(state)
     if failed := [row for row in rows if row.status == "failed"]:
-        text = f"{wording.count(len(failed), 'operation')} failed. {failed[0].cause}".strip()
+        cause = f"The latest: {failed[0].cause}" if len({row.cause for row in failed}) > 1 else failed[0].cause
+        text = f"{wording.count(len(failed), 'operation')} failed. {cause}".strip()
         yield _finding("bad", text, "Review and retry", "banks:operations", "status=failed")
     if lossy := [row for row in rows if row.status == "completed"]:
         text = f"{wording.count(len(lossy), 'operation')} ended as completed, but lost facts on the way."
