@@ -14,6 +14,7 @@ import re
 import statistics
 import time
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 from dashboard.hindsight.archive import new_id
@@ -35,8 +36,8 @@ def run(bench):
     bench.server.client.archive.write(bank, pages=made)
     dice = random.Random(6)
     words = _rare_words(pages, dice, 10 if bench.quick else 100)
-    server_seconds = _finding(bench, bank, reports, words, dice)
-    _scale(bench, pages, reports, words, dice, server_seconds)
+    _finding(bench, bank, reports, words, dice)
+    _scale(bench, pages, reports, words, dice, bank)
 
 
 def _corpus():
@@ -63,16 +64,15 @@ def _swapped(word, dice):
     return word[:at] + word[at + 1] + word[at] + word[at + 2 :]
 
 
+def _server_search(bench, bank, query):
+    return bench.server.api("GET", bank, "/knowledge-base/search", params={"q": query})["results"]
+
+
 def _finding(bench, bank, reports, words, dice):
-    """Returns the median time of the server's search."""
     bench.command("sync", bank)
-    seconds = []
 
     def theirs(query):
-        began = time.perf_counter()
-        hits = bench.server.api("GET", bank, "/knowledge-base/search", params={"q": query})["results"]
-        seconds.append(time.perf_counter() - began)
-        return {hit["name"]: hit["snippet"] for hit in hits[:5]}
+        return {hit["name"]: hit["snippet"] for hit in _server_search(bench, bank, query)[:5]}
 
     def ours(query):
         hits = bench.web.get("/search/", {"q": query, "bank": bank}, headers=JSON).json()["results"]
@@ -93,7 +93,6 @@ def _finding(bench, bank, reports, words, dice):
         answers = ask(reports)
         compare(f"{len(reports)} bug reports, top five", reports, answers, in_top_five)
         compare("bug reports, first", reports, answers, lambda case, hits: [*hits][:1] == [case[1]])
-        seconds.clear()
     answers = ask(words)
     compare("a word of one page, top five", words, answers, in_top_five, 100)
     compare("snippet shows the word", words, answers, lambda case, hits: case[0] in hits.get(case[1], "").lower(), 99)
@@ -101,10 +100,9 @@ def _finding(bench, bank, reports, words, dice):
     compare("its first seven letters", begun, ask(begun), in_top_five, 95)
     swapped = [(_swapped(word, dice), name) for word, name in words]
     compare("two letters swapped", swapped, ask(swapped), in_top_five, 90)
-    return statistics.median(seconds)
 
 
-def _scale(bench, pages, reports, words, dice, server_seconds):
+def _scale(bench, pages, reports, words, dice, bank):
     banks, each = (10, 10) if bench.quick else (100, 50)
     server = StandIn(list(pages.values()), banks, each)
     bench.stack.callback(server.close)
@@ -128,7 +126,6 @@ def _scale(bench, pages, reports, words, dice, server_seconds):
         at = dice.randrange(len(tokens) - 3)
         phrases.append(" ".join(tokens[at : at + 3])[:40])
     phrases += [query[:60] for query, _ in reports[:2]]
-    keystrokes = [phrase[:end] for phrase in phrases for end in range(1, len(phrase) + 1)]
 
     def answer(typed):
         began = time.perf_counter()
@@ -137,8 +134,14 @@ def _scale(bench, pages, reports, words, dice, server_seconds):
         return time.perf_counter() - began
 
     answer("warm")
-    seconds = [answer(typed) for typed in keystrokes]
-    baseline = {"baseline": server_seconds, "against": "median server search"}
+    seconds, server_seconds = [], []
+    # Turn about, so that both meet the same load.
+    for phrase in phrases:
+        seconds += [answer(phrase[:end]) for end in range(1, len(phrase) + 1)]
+        server_seconds += [
+            bench.time(partial(_server_search, bench, bank, phrase), repeat=1, warm_up=0) for _ in range(3)
+        ]
+    baseline = {"baseline": statistics.median(server_seconds), "against": "median server search"}
     bench.report(f"as you type, median of {len(seconds)} keystrokes", statistics.median(seconds), **baseline)
     bench.report("as you type, p95", statistics.quantiles(seconds, n=20)[-1], **baseline, at_most=1)
     bench.report("web process afterwards", web.resident_megabytes(), "MB", at_most=150)

@@ -13,6 +13,10 @@ from pages.search.results import Coverage, Findings, Result
 #: How far down our list Hindsight's ranks can still change the order.
 DEPTH = 50
 MEMORY_TITLE = 80
+#: The same pages come up at one keystroke after another, so the latest few stay unpacked, unless they are long.
+KEPT_PAGES, KEPT_CHARACTERS = 48, 20_000
+
+_kept: dict[object, tuple[entries.Entry, passages.Page]] = {}
 
 
 def banks_named(query: Query, bank: str, known: Iterable[str]) -> list[str] | None:
@@ -28,6 +32,19 @@ def banks_named(query: Query, bank: str, known: Iterable[str]) -> list[str] | No
             or [each for each in known if wanted in analysis.fold(each)]
         )
     return list(dict.fromkeys(found))
+
+
+def _opened(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> tuple[entries.Entry, passages.Page]:
+    [version] = searcher.fast_field_values("version", [address])
+    if opened := _kept.get(version):
+        return opened
+    entry = entries.read(searcher, address)
+    opened = replace(entry, sections=[]), passages.Page(entry.sections)
+    if sum(len(text) for _, _, text in entry.sections) <= KEPT_CHARACTERS:
+        _kept[version] = opened
+        for oldest in list(_kept)[:-KEPT_PAGES]:
+            _kept.pop(oldest, None)
+    return opened
 
 
 class Lookup:
@@ -84,11 +101,11 @@ class Lookup:
         )
 
     def _page(self, hit: ranking.Ranked) -> Result:
-        entry = entries.read(self.searcher, hit.address)
+        entry, page = _opened(self.searcher, hit.address)
         needles = self.plan.needles
         if hit.completion:
             needles = [*needles, passages.Needle(needles[0].group, (hit.completion,), weight=100)]
-        passage = passages.best(entry.sections, needles)
+        passage = page.best(needles)
         return Result(
             kind="page",
             bank=entry.bank,

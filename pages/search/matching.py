@@ -16,6 +16,8 @@ from pages.search.query import COMMON_WORDS, Query, Term
 MAX_COMPLETIONS = 32
 #: Only so many unknown words of one query are respelled, since each takes a walk through the index's words.
 MAX_RESPELLED = 4
+#: The index's count of a word includes deleted pages, but hardly so many that none is left.
+SURELY_PRESENT = 50
 #: A beginning this long says which word is meant, so a rare completion may count as much as its rarity suggests.
 TELLING_PREFIX = 5
 
@@ -82,6 +84,7 @@ class _Planner:
         self.needles: list[Needle] = []
         self.respelled: dict[str, str] = {}
         self.completions: list[str] = []
+        self.commonest: dict[str, list[str]] = {}
         self.respellings_left = MAX_RESPELLED
         self.filters = [] if banks is None else [one_of("bank", banks)]
         self.filters += [one_of("tags", [analysis.label(tag)]) for tag in query.tags]
@@ -106,6 +109,10 @@ class _Planner:
     def _exists(self, clause: Clause) -> bool:
         """Asked of the pages in scope: the index's own counts include other banks, and deleted pages."""
         return bool(self.searcher.search(all_of(unscored(clause), *self.filters), 1, count=False).hits)
+
+    def _holds(self, word: str) -> bool:
+        pages = self.searcher.doc_freq("words", word)
+        return pages > 0 and ((pages > SURELY_PRESENT and not self.filters) or self._exists(word_in("words", word)))
 
     def _rarity(self, word: str) -> float:
         pages = self.searcher.doc_freq("words", word)
@@ -177,11 +184,11 @@ class _Planner:
         self._mark(word, [word], 1.0, stemmed=True)
         exact = word_in("words", word)
         clauses = [any_of(self._stemmed(word), exact, Clause.const_score_query(exact, EXACT_POINTS))]
-        known = self._exists(exact)
+        known = self._holds(word)
         if unfinished or not known:
             clauses += self._completions(word)
         if not known:
-            found = self._exists(_best(clauses))
+            found = any(map(self._holds, self.commonest.get(word, []))) or self._exists(_best(clauses))
             clauses += self._respellings(word, unfinished=unfinished, only_swaps=found)
         return clauses
 
@@ -190,9 +197,11 @@ class _Planner:
         in_name = beginning("name", prefix, NAME_POINTS)
         if len(prefix) == 1:
             return [in_name]
-        words = [word for word, _ in self.searcher.terms_with_prefix("words", prefix, limit=MAX_COMPLETIONS)]
+        most = MAX_COMPLETIONS if len(prefix) >= TELLING_PREFIX else MAX_COMPLETIONS // 4
+        words = [word for word, _ in self.searcher.terms_with_prefix("words", prefix, limit=most)]
         if not words:
             return []
+        self.commonest[prefix] = words[:1]
         if len(prefix) < TELLING_PREFIX:
             usual = self._rarity(words[0])
             clauses = [word_in("words", word, COMPLETED * usual / self._rarity(word)) for word in words]
@@ -200,7 +209,8 @@ class _Planner:
             clauses = [word_in("words", word, COMPLETED) for word in words]
             if len(self.query.terms) == 1 and not self.query.phrases:
                 self.completions += [word for word in reversed(words) if word != prefix]
-        if len(words) == MAX_COMPLETIONS:
+        # In a sentence the other completions could not change the order, and they are dear to match.
+        if len(words) == most and not self.query.is_sentence:
             clauses.append(beginning("words", prefix, 0.01))
         return [any_of(_best(clauses), in_name)]
 
@@ -210,7 +220,7 @@ class _Planner:
         self.respellings_left -= 1
         guesses = spelling.guesses(self.searcher, word, unfinished=unfinished)
         for group in [spelling.swaps(self.searcher, word)] if only_swaps else guesses:
-            if found := [guess for guess in group if self._exists(word_in("words", guess))]:
+            if found := [guess for guess in group if self._holds(guess)]:
                 if not only_swaps:
                     self.respelled[word] = found[0]
                 clauses = []

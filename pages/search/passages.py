@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import accumulate, islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from pages.search import analysis
@@ -14,7 +15,7 @@ LENGTH = 220
 #: How much comes before the first match. Little, so that the match still shows where a narrow row cuts the passage.
 LEAD = 40
 #: A passage is chosen among so many places of so many of the query's words, however often a page holds them.
-PLACES, PLACED_WORDS = 5, 2
+PLACES, PLACED_WORDS = 4, 2
 #: A word's letters may turn up inside other words this often before we stop looking for it.
 MAX_CANDIDATES = 3000
 
@@ -90,31 +91,42 @@ def highlight(text: str, needles: Sequence[Needle]) -> Marked:
     return _marked(text, _Text(text).matches(needles, 0, len(text)), 0, len(text))
 
 
-def best(sections: Sequence[tuple[str, str, str]], needles: Sequence[Needle]) -> Passage:
-    """Of the places that hold one of the rarest words, the one with most others near it. Else the top of the page."""
-    texts = [f"{heading}: {body}" if heading and body else heading or body for _, heading, body in sections]
-    starts = [0, *accumulate(len(text) + 1 for text in texts)]
-    text = _Text("\n".join(texts))
-    needles = sorted((needle for needle in needles if not needle.names_only), key=lambda needle: -needle.weight)
+class Page:
+    """A page's sections, each as anchor, heading and text, made ready to have passages picked from them."""
 
-    def worth(place: Match) -> float:
-        at = bisect_right(starts, place.start) - 1
-        total = place.weight
-        if others := [needle for needle in needles if needle.group != place.group]:
-            near = text.original[max(starts[at], place.start - LEAD) : min(place.start + LENGTH - LEAD, starts[at + 1])]
-            near = near.lower()
-            total += sum({needle.group: needle.weight for needle in others[::-1] if needle.root in near}.values())
-        in_heading = place.start < starts[at] + len(sections[at][1])
-        return total * (1.1 if in_heading else 1) + place.weight / 100
+    def __init__(self, sections: Sequence[tuple[str, str, str]]) -> None:
+        texts = [f"{heading}: {body}" if heading and body else heading or body for _, heading, body in sections]
+        self._headings = [(anchor, heading) for anchor, heading, _ in sections]
+        self._starts = [0, *accumulate(len(text) + 1 for text in texts)]
+        self._top = next((body for _, _, body in sections if body), "")[: 2 * LENGTH]
+        self._text = _Text("\n".join(texts))
 
-    first = max(text.places(needles), key=worth, default=None)
-    if first is None:
-        return Passage("", "", excerpt(next((body for _, _, body in sections if body), "")[: 2 * LENGTH], []))
-    at = bisect_right(starts, first.start) - 1
-    anchor, heading, _ = sections[at]
-    after_heading = starts[at] + (len(heading) + 2 if heading else 0)
-    begin = after_heading if first.start >= after_heading else starts[at]
-    return Passage(anchor, heading, text.window(needles, first, begin, starts[at + 1] - 1))
+    def best(self, needles: Sequence[Needle]) -> Passage:
+        """Of the places that hold one of the rarest words, the one with most others near it. Else the page's top."""
+        text, starts = self._text, self._starts
+        needles = sorted(
+            (needle for needle in needles if not needle.names_only), key=attrgetter("weight"), reverse=True
+        )
+        needles = [needle for needle in needles if needle.root in text.folded]
+
+        def worth(place: Match) -> float:
+            at = bisect_right(starts, place.start) - 1
+            total = place.weight
+            if others := [needle for needle in reversed(needles) if needle.group != place.group]:
+                start, stop = max(starts[at], place.start - LEAD), min(place.start + LENGTH - LEAD, starts[at + 1])
+                near = text.original[start:stop].lower()
+                total += sum({needle.group: needle.weight for needle in others if needle.root in near}.values())
+            in_heading = place.start < starts[at] + len(self._headings[at][1])
+            return total * (1.1 if in_heading else 1) + place.weight / 100
+
+        first = max(text.places(needles), key=worth, default=None)
+        if first is None:
+            return Passage("", "", excerpt(self._top, []))
+        at = bisect_right(starts, first.start) - 1
+        anchor, heading = self._headings[at]
+        after_heading = starts[at] + (len(heading) + 2 if heading else 0)
+        begin = after_heading if first.start >= after_heading else starts[at]
+        return Passage(anchor, heading, text.window(needles, first, begin, starts[at + 1] - 1))
 
 
 def excerpt(text: str, needles: Sequence[Needle]) -> Marked:
@@ -174,7 +186,8 @@ class _Text:
 
     def matches(self, needles: Sequence[Needle], start: int, stop: int) -> list[Match]:
         start, stop = (_carry(at, self._original_marks, self._folded_marks) for at in (start, stop))
-        return sorted(match for needle in needles for match in self._find(needle, start, stop))
+        here = self.folded[start:stop]
+        return sorted(match for needle in needles if needle.root in here for match in self._find(needle, start, stop))
 
     def window(self, needles: Sequence[Needle], first: Match, begin: int, end: int) -> Marked:
         text = self.original

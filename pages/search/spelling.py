@@ -12,26 +12,31 @@ MAX_GUESSES = 12
 
 
 def guesses(searcher: tantivy.Searcher, word: str, *, unfinished: bool) -> Iterator[list[str]]:
-    """Groups of words, the likeliest first: one slip away, two away, and those whose beginning is one away."""
+    """Groups of words, the likeliest first: a swap away, one slip, two, and those whose beginning is one away."""
     if len(word) < MIN_LENGTH or not any(map(str.isalpha, word)):
         return
+    if swapped := swaps(searcher, word):
+        yield swapped
     # The index cannot list the terms near a word, only those that begin alike. A slip in the first two letters is
     # therefore tried letter by letter.
     alike = [term for term, _ in searcher.terms_with_prefix("words", word[:2])]
     early = [guess for guess in _early_slips(word) if guess[:2] != word[:2] and searcher.doc_freq("words", guess)]
     near = [term for term in alike if abs(len(term) - len(word)) <= 2 and term != word]
-    close = [term for term in near if within(word, term, 1)] + early
-    yield sorted(close, key=lambda term: not is_swap(word, term))[:MAX_GUESSES]
+    # One slip leaves either the first half or the second as it was.
+    head, tail = word[: len(word) // 2], word[len(word) // 2 + 1 :]
+    close = [term for term in near if (term.startswith(head) or term.endswith(tail)) and within(word, term, 1)] + early
+    yield close[:MAX_GUESSES]
     if len(word) >= LONG:
         letters = {*word}
         yield [term for term in near if len(letters ^ {*term}) <= 4 and within(word, term, 2)][:MAX_GUESSES]
     if unfinished and len(word) > MIN_LENGTH + 1:
-        yield [term for term in alike if within(word, term[: len(word)], 1)][:MAX_GUESSES]
+        likely = (term for term in alike if term.startswith(head) or term.startswith(tail, len(head) + 1))
+        yield [term for term in likely if within(word, term[: len(word)], 1)][:MAX_GUESSES]
 
 
 def swaps(searcher: tantivy.Searcher, word: str) -> list[str]:
     tried = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1))
-    return [guess for guess in tried if len(word) > MIN_LENGTH and guess != word and searcher.doc_freq("words", guess)]
+    return [guess for guess in tried if len(word) >= MIN_LENGTH and guess != word and searcher.doc_freq("words", guess)]
 
 
 def is_swap(word: str, other: str) -> bool:

@@ -44,7 +44,9 @@ def find(searcher, typed):
     plan = matching.plan(searcher, parsed, None)
     hits = ranking.vary(searcher, parsed, plan, ranking.by_words(searcher, plan, 20)[0])
     found = [entries.read(searcher, hit.address) for hit in hits]
-    return {e.name: [text for text, marked in passages.best(e.sections, plan.needles).text if marked] for e in found}
+    return {
+        e.name: [text for text, marked in passages.Page(e.sections).best(plan.needles).text if marked] for e in found
+    }
 
 
 @pytest.mark.parametrize(
@@ -133,7 +135,7 @@ def test_the_passage_is_the_one_with_most_of_the_words():
     filler = "Filler words go here. " * 40
     sections = [("one", "One", f"A token. {filler}"), ("two", "Two", f"{filler} The token expires daily. {filler}")]
     needles = [passages.Needle(word, (word,), 1.0, stemmed=True) for word in ("tokens", "expire")]
-    passage = passages.best(sections, needles)
+    passage = passages.Page(sections).best(needles)
     assert (passage.anchor, passage.heading) == ("two", "Two")
     assert [text for text, marked in passage.text if marked] == ["token", "expires"]
     assert len(passages.unmarked(passage.text)) <= passages.LENGTH + 2
@@ -180,6 +182,6 @@ def test_one_slip_is_exactly_one_edit():
 
 
 def test_a_passage_stays_short_in_a_page_of_one_endless_word():
-    passage = passages.best([("", "", "a_" * 100_000)], [passages.Needle("aa", ("a", "a"), 1.0, prefix=True)])
+    passage = passages.Page([("", "", "a_" * 100_000)]).best([passages.Needle("aa", ("a", "a"), 1.0, prefix=True)])
     assert passage.text[0][1]
     assert len(passages.unmarked(passage.text)) < 3 * passages.LENGTH
