@@ -17,7 +17,8 @@ logger = logging.getLogger(__name__)
 TICK_SECONDS = 2
 SILENT_FOR = timedelta(seconds=60)
 RESEND_AFTER = timedelta(seconds=30)
-CHORE_LIMIT_SECONDS = 1800
+#: How long a chore stays locked after its process died on another machine, or in a container that has restarted.
+CHORE_LOCK_SECONDS = 45
 
 
 def run_job(job_id: int) -> None:
@@ -29,7 +30,7 @@ def run_job(job_id: int) -> None:
 
 def run_chore(name: str) -> None:
     server = connection.current()
-    with leases.hold(f"chore {name} {server.key}", CHORE_LIMIT_SECONDS) as held:
+    with leases.hold(f"chore {name} {server.key}", CHORE_LOCK_SECONDS, renew=True) as held:
         if not held:
             return
         try:

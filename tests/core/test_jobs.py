@@ -112,3 +112,11 @@ def test_a_lease_has_one_holder_until_it_dies(transactional_db, dead_process):
         Lease.objects.update(holder=f"token {dead_process}")
         with leases.hold("name", 600) as third:
             assert third
+
+
+def test_a_chore_whose_container_died_is_locked_for_under_a_minute(connection, monkeypatch):
+    ends = []
+    chore = registry.Chore(lambda _: ends.append(Lease.objects.get(name__startswith="chore test").until), 10)
+    monkeypatch.setitem(registry.chores, "test", chore)
+    scheduler.run_chore("test")
+    assert ends[0] < timezone.now() + timedelta(minutes=1)
