@@ -4,6 +4,7 @@ Each command is a module with `add_arguments(parser)` and `run(options) -> int`,
 """
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -35,6 +36,9 @@ def main(argv: list[str] | None = None) -> int:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dashboard.settings")
     # Ends like Ctrl-C, so that a service manager's stop cleans up in the same way.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A name that the terminal's encoding lacks must not turn the report of a finished write into a crash.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         django.setup()
         return _run(name, arguments)
@@ -83,13 +87,22 @@ def _run(name: str, arguments: list[str]) -> int:
         startup.migrate()
         return int(module.run(options))
     except Exception as error:
-        if (message := explain(error)) is None:
+        if (message := explain(error) or _undecodable(error, arguments)) is None:
             raise
         if getattr(options, "json", False):
             terminal.print_json({"status": "failed", "error": message})
         return _fail(terminal.plain(message))
     finally:
         connection.release()
+
+
+def _undecodable(error: Exception, arguments: list[str]) -> str | None:
+    """Bytes of another encoding may name a file, so they are refused only once something has to store them."""
+    if isinstance(error, UnicodeEncodeError):
+        for argument in arguments:
+            if any("\udc80" <= character <= "\udcff" for character in argument):
+                return f"The argument “{argument}” is not valid UTF-8."
+    return None
 
 
 def _fail(message: str) -> int:

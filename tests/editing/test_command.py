@@ -84,3 +84,14 @@ def test_get_says_what_is_missing(wiki, page):
     assert "is a folder" in page("get", "Ops")[2]
     wiki.add(folder="Ops")
     assert "2 pages are at" in page("get", "Ops/Ports")[2]
+
+
+def test_an_argument_in_another_encoding_is_named(wiki, page):
+    wiki.bank = "caf\udce9"
+    status, _, message = page("put", "Page", stdin=b"Text")
+    assert (status, "“caf\ufffd” is not valid UTF-8" in message) == (1, True)
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(wiki, hindsight, program):
+    done = program.use(hindsight).run("page", "put", wiki.bank, "汇率", input="Text", PYTHONIOENCODING="ascii")
+    assert (done.returncode, done.stdout[:21], wiki.paths()) == (0, r"Created: \u6c47\u7387", ["汇率"])
