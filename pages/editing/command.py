@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from dashboard import terminal
 from dashboard.hindsight import bank_id_problem, errors
 from dashboard.hindsight.archive import new_id
-from dashboard.hindsight.types import ArchiveFolder, Node
+from dashboard.hindsight.types import ArchiveFolder, Node, Page
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from pages.editing import arranging, names, writing
@@ -46,13 +46,14 @@ def _connect() -> Connection:
 
 def _get(options: argparse.Namespace) -> int:
     connection = _connect()
-    nodes = connection.client.knowledge.tree(options.bank)
-    node = _find(nodes, options.path)
-    if node is None:
-        raise Problem(_not_found(nodes, options.bank, options.path))
-    page = connection.client.knowledge.page(options.bank, node.id)
+    try:
+        path, node, page = _read(connection, options.bank, options.path)
+    except errors.NotFound:
+        # A page is gone for a moment while another process saves it.
+        with writing.locked(connection, options.bank):
+            path, node, page = _read(connection, options.bank, options.path)
     if options.json:
-        about = {"bank": options.bank, "id": page.id, "path": _paths(nodes)[node.id], "name": page.name}
+        about = {"bank": options.bank, "id": page.id, "path": path, "name": page.name}
         terminal.print_json(about | {"question": page.question, "tags": node.tags, "markdown": page.body})
     elif sys.stdout.isatty():
         print(terminal.plain(page.body).rstrip("\n"))
@@ -60,6 +61,14 @@ def _get(options: argparse.Namespace) -> int:
         sys.stdout.buffer.write(page.body.encode())
         sys.stdout.buffer.flush()
     return 0
+
+
+def _read(connection: Connection, bank: str, path: str) -> tuple[str, Node, Page]:
+    nodes = connection.client.knowledge.tree(bank)
+    node = _find(nodes, path)
+    if node is None:
+        raise errors.NotFound(_not_found(nodes, bank, path))
+    return _paths(nodes)[node.id], node, connection.client.knowledge.page(bank, node.id)
 
 
 def _put(options: argparse.Namespace) -> int:

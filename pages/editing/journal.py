@@ -17,6 +17,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
+from django import db
 from django.utils import timezone
 
 from dashboard.hindsight import errors
@@ -65,7 +66,9 @@ def swap(connection: Connection, bank: str, entries: Sequence[Replacement]) -> l
         if entry.step == Step.DELETE:
             with suppress(errors.NotFound):
                 connection.client.knowledge.delete(bank, entry.page_id)
-            _record([entry], step=Step.IMPORT)
+            # A disk that fills up just now must not keep the page from agents. `resume` can tell without the record.
+            with suppress(db.Error):
+                _record([entry], step=Step.IMPORT)
     _import(connection, bank, entries, [snapshots.load(entry.page) for entry in entries])
     pages = [_landed(connection, bank, entry) for entry in entries]
     if missing := [entry.page["name"] for entry, page in zip(entries, pages, strict=True) if page is None]:
@@ -133,6 +136,8 @@ def _needs_swap(connection: Connection, bank: str, entry: Replacement) -> bool:
     if page.body == entry.old_body:
         _record([entry], step=Step.DELETE)
         return True
+    if page.body == entry.page["body"] and _landed(connection, bank, entry):
+        return False
     # Someone else has written the page since. Their text stands, and ours stays in the history as unsaved.
     discard([entry])
     return False

@@ -6,7 +6,7 @@ a second or more, and must not be called inside a database transaction.
 
 import dataclasses
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,7 +17,7 @@ from django.utils import timezone
 from dashboard import signals
 from dashboard.hindsight import errors
 from dashboard.hindsight.models import built_text
-from dashboard.hindsight.types import ArchiveDocument, ArchiveFolder, ArchivePage, Operation, Page
+from dashboard.hindsight.types import ArchiveDocument, ArchiveFolder, ArchivePage, Node, Operation, Page
 from dashboard.jobs import leases
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
@@ -209,9 +209,7 @@ def _plan(
     nodes = {node.id: node for node in connection.client.knowledge.tree(bank)}
     entries = []
     for edit in {edit.page_id: edit for edit in edits}.values():
-        node = nodes.get(edit.page_id)
-        if node is None or node.kind != "page":
-            raise errors.NotFound("That page no longer exists.", status=404)
+        node = _page_in(nodes, edit.page_id)
         old, body = snapshots.take(connection, bank, node), built_text(edit.body)
         if old.body == body:
             continue
@@ -242,16 +240,18 @@ def _prepare(connection: Connection, bank: str, entries: list[Replacement]) -> N
     try:
         journal.stage(connection, bank, entries)
         journal.wait_for_refreshes(connection, bank, entries)
+        # Staging takes a while, so look again. A name, place or setting that changed meanwhile is carried along.
+        nodes = {node.id: node for node in connection.client.knowledge.tree(bank)}
         for entry in entries:
-            # Staging takes a while, so look again. Settings that changed meanwhile are carried along.
+            node = _page_in(nodes, entry.page_id)
             model = connection.client.models.get(bank, entry.page["model_id"])
-            name = model.name if entry.page["name"] != model.name and _renamed(connection, bank, entry) else None
-            now = snapshots.of_model(entry.page_id, name or entry.page["name"], entry.page["parent_id"], model)
+            now = snapshots.of_model(node.id, node.name, node.parent_id, model)
             if now.body != entry.old_body:
                 raise Changed(now)
             seen_at = max(filter(None, [now.seen_at, snapshots.load(entry.page).seen_at]), default=None)
             entry.page = snapshots.dump(dataclasses.replace(now, body=entry.page["body"], seen_at=seen_at))
-            entry.save(update_fields=["page"])
+            entry.folders = [[each.id, each.name, each.parent_id] for each in snapshots.folders_above(node, nodes)]
+            entry.save(update_fields=["page", "folders"])
     except (errors.HindsightError, Problem):
         journal.discard(entries)
         with suppress(errors.HindsightError):
@@ -260,9 +260,11 @@ def _prepare(connection: Connection, bank: str, entries: list[Replacement]) -> N
     journal.commit(entries)
 
 
-def _renamed(connection: Connection, bank: str, entry: Replacement) -> bool:
-    """A model's name can differ from its page's, and only the page's counts."""
-    return bool(connection.client.knowledge.page(bank, entry.page_id).name != entry.page["name"])
+def _page_in(nodes: Mapping[str, Node], page_id: str) -> Node:
+    node = nodes.get(page_id)
+    if node is None or node.kind != "page":
+        raise errors.NotFound("That page no longer exists.", status=404)
+    return node
 
 
 def _finish(connection: Connection, bank: str, entries: list[Replacement]) -> list[Page]:

@@ -2,8 +2,10 @@
 
 import json
 import re
+import resource
 import sqlite3
 import subprocess
+import time
 from contextlib import closing
 
 import pytest
@@ -28,6 +30,7 @@ STEPS = {
     "await the staging": "GET .*/operations/",
     "read the staged copy": "GET .*/pages/kp-staged-",
     "look for refreshes": "GET .*/operations$",
+    "read the tree again": "GET .*/tree$",
     "read the page again": "GET .*/mental-models/[^/]+$",
     "delete": "DELETE .*/nodes/",
     "import": "POST .*/document-transfer$",
@@ -161,6 +164,20 @@ def test_a_staged_copy_that_arrives_late_is_removed(faulty, proxy):
     assert not Replacement.objects.exists()
 
 
+def test_a_move_and_a_new_name_that_come_during_staging_are_kept(faulty, proxy):
+    page = add(faulty)
+    folder = faulty.api.knowledge.create_folder(faulty.bank, "Elsewhere", None)
+
+    def move(request, forward):
+        faulty.api.knowledge.update(faulty.bank, page.id, name="Sockets", parent_id=folder.id)
+        return forward(request)
+
+    proxy.rule(move, path="/pages/kp-staged-", times=1)
+    save(faulty, page)
+
+    assert (faulty.paths(), faulty.text(page)) == (["Elsewhere/", "Elsewhere/Sockets", "Ops/"], NEW)
+
+
 def stopped_at(wiki, proxy, step):
     page = add(wiki)
     at(proxy, step, False, broken)
@@ -252,3 +269,47 @@ def test_a_dashboard_that_starts_after_a_kill_puts_the_page_back_unasked(faulty,
 
     eventually(faulty.corrections)
     assert_whole(faulty, page, NEW)
+
+
+def test_get_waits_for_a_page_that_another_process_is_saving(faulty, proxy, program):
+    page, readers = add(faulty), []
+
+    def read_in_the_gap(request, forward):
+        answer = forward(request)
+        before = len(proxy.seen("/tree$", "GET"))
+        readers.append(program.use(proxy).start("page", "get", faulty.bank, "Ops/Ports"))
+        eventually(lambda: len(proxy.seen("/tree$", "GET")) > before)
+        time.sleep(0.5)
+        return answer
+
+    proxy.rule(read_in_the_gap, path="/nodes/", times=1)
+    assert program.use(proxy).run("page", "put", faulty.bank, "Ops/Ports", input=NEW).returncode == 0
+
+    assert (readers[0].wait(60), readers[0].log.read_text()) == (0, NEW)
+    assert_whole(faulty, page, NEW)
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux can limit a running process")
+@pytest.mark.parametrize("step", ["read its history", "stage", "delete", "retain the correction"])
+def test_a_disk_that_fills_up_during_a_save_loses_nothing(faulty, proxy, program, step):
+    page = add(faulty)
+    command = [*PROGRAM, "page", "put", faulty.bank, "Ops/Ports"]
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+
+    def fill(request, forward):
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (0, 0))
+        return forward(request)
+
+    with subprocess.Popen(command, env=program.use(proxy).env, text=True, **pipes) as process:
+        proxy.rule(fill, when=lambda request: re.match(STEPS[step], f"{request.method} {request.path}"), times=1)
+        message = process.communicate(NEW)[1]
+
+    expected = NEW if is_committed(step) else OLD
+    assert (process.returncode, "disk" in message, "Traceback" in message) == (1, True, False), message
+    assert faulty.text(page) == expected  # Agents can read it even before there is space again.
+    assert program.run("page", "get", faulty.bank, "Ops/Ports").stdout == expected
+    assert_whole(faulty, page, expected)
+    if step != "read its history":
+        with closing(sqlite3.connect(program.data / "dashboard.sqlite3")) as database:
+            kept = set(database.execute("SELECT body, status FROM editing_revision"))
+        assert kept == {(OLD, "saved"), (NEW, "saved" if is_committed(step) else "unsaved")}
