@@ -14,7 +14,6 @@ from .addresses import bank_path
 from .replies import Listing, Record
 from .resource import Resource, walk
 
-STATUSES = ("pending", "processing", "completed", "failed", "cancelled")
 MAX_LIMIT = 100
 
 

@@ -14,12 +14,13 @@ def test_the_settings_page_lists_exactly_the_settings_that_the_code_reads():
         f.read_text() for app in ("dashboard", "pages", "explorer") for f in (CHECKOUT / app).rglob("*.py")
     )
     listed = re.findall(r"^\| `(DASHBOARD_\w+)`", (CHECKOUT / "docs/settings.md").read_text(), re.M)
-    assert set(listed) == set(re.findall(r'"(DASHBOARD_[A-Z_]+)"', source))
+    assert set(listed) == set(re.findall(r'"(DASHBOARD_[A-Z_]+)"', source)) - {"DASHBOARD_EXPLORE"}  # A prefix.
 
 
 @pytest.mark.parametrize("doc", DOCS, ids=lambda doc: doc.name)
 def test_links_between_docs_lead_somewhere(doc):
-    for path, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([\w-]+))?\)", doc.read_text()):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", doc.read_text(), flags=re.S)
+    for path, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([\w-]+))?\)", prose):
         target = doc.parent / path if path else doc
         assert target.exists()
         assert not anchor or f"s-{anchor}" in [section.anchor for section in markdown.sections(target.read_text())]
