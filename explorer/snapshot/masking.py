@@ -12,13 +12,15 @@ MASK = b"[masked]"
 _TOKENS = [
     re.compile(pattern)
     for pattern in (
-        rb"sk(?:-(?=[\w-]{0,200}\d)[\w-]{20,}|_(?:live|test)_\w{10,})",
+        rb"sk(?:-(?=[\w-]{0,200}[\dA-Z])[\w-]{20,}|_(?:live|test)_\w{10,})",
         rb"rk_(?:live|test)_\w{10,}",
         rb"whsec_\w{20,}",
         rb"gh[pousr]_\w{20,}",
         rb"github_pat_\w{20,}",
         rb"glpat-[\w-]{16,}",
-        rb"xox[abeoprs]-[\w-]{10,}",
+        rb"x(?:ox[abeoprs]|app)-[\w-]{10,}",
+        rb"ya29\.[\w-]{20,}",
+        rb"dop_v1_\w{20,}",
         rb"A(?:[KS]IA[0-9A-Z]{16}\b|Iza[\w-]{30,})",
         rb"eyJ(?<![\w-]eyJ)[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*",
         rb"npm_[A-Za-z0-9]{30,}",
@@ -35,15 +37,24 @@ _PRIVATE_KEY = re.compile(
     re.DOTALL,
 )
 _IN_URL = re.compile(
-    rb"://(?:[^\s/:@\"'`]{0,100}:([^\s/@\"'`]{3,200})@"
+    rb"://(?:[^\s/:@\"'`]{0,100}:([^\s/\"'`]{3,200}|(?!\d+/)[^\s@\"'`]{3,200})@|([A-Za-z0-9]{24,200})@"
     rb"|(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]{20,}))"
 )
+_IN_PLACE = [
+    _IN_URL,
+    re.compile(rb"""curl [^\n]{0,200}?(?<= )(?:-u|--user) ["']?[^\s:]{1,100}:([^\s"']{4,200})"""),
+    re.compile(rb"""mysql\w{0,5} [^\n]{0,200}?(?<= )-p["']?([^\s"'`]{4,200})"""),
+    re.compile(rb"""PASS(?:WORD|PHRASE) ?[=:] ?["']((?![^"'\n]{0,200}[Pp]ass)\w[^"'\n]{7,200})["']"""),
+]
 # The rest are matched against the text in lower case.
 _AUTHORIZATION = [re.compile(word + rb" ([\w.~+/=-]{16,})") for word in (b"bearer", b"basic")]
 _VALUE = (
-    rb"""(?:[_-]?(?:key|value|base|id|hash|\d))?["'\]]{0,2}(?:: ?&?\w{3,10}(?= ?=))?"""
-    rb"""(?:[ \t]{0,40}(?::=|=>|=|:)[ \t]{0,40}| (?:is|was|to) | )"""
-    rb"""(?:[bru@]?(["'`])([^\s"'`]{6,500})\1|([^\s"'`,;&<>(){}\[\]]{6,500}+)(?![({\[<]))"""
+    rb"""(?:[_-]?(?:key|value|base|id|hash|\d|prod(?:uction)?|staging|dev|live|test|old|new))?"""
+    rb"""["'\]]{0,2}(?:: ?&?\w{3,10}(?= ?=))?"""
+    rb"""(?:[ \t]{0,40}(?::=|=>|=|:)[ \t]{0,40}| (?:is now|is|was|to) | """
+    # An argument, or the default for a variable that is not set.
+    rb"""|(?:\(|, ?(?:default=)?|\)? (?:or|\|\||\?\?) )(?=["']))"""
+    rb"""(?:[bru@]?(?:"")?(["'`])([^\s"'`]{6,500})\1|([^\s"'`,;&<>(){}\[\]]{6,500}+)(?![({\[<]))"""
 )
 _NAMED = [
     re.compile(word + _VALUE)
@@ -52,11 +63,21 @@ _NAMED = [
 _IN_XML = re.compile(
     rb"""(?:password|passphrase|secret|token|api_?key)(?:>([^\s<]{6,500})</|" value="([^\s"]{6,500})")"""
 )
+# Where nothing is code, a bare word is a value too, and not the name of a variable or a type.
+_SETTINGS_FILES = (".yml", ".yaml", ".ini", ".cfg", ".cnf", ".conf", ".properties", ".example", ".sample")
+_IN_SETTINGS = re.compile(
+    rb"""(?:password|passwd|passphrase|_pass|secret(?:[_-]?key)?|api[_-]?key|token)[ \t]{0,40}[:=][ \t]{0,40}["']?"""
+    rb"""(?!(?:true|false|write|null|none)\b)(\w[^\n"']{4,200}?)["']?(?= #|[ \t]{0,40}$)""",
+    re.MULTILINE,
+)
 _SECRET_KIND_OF_KEY = re.compile(
     rb"(?:api|access|private|secret|auth|signing|encryption|license|master|account)[ _-]?$"
 )
 _PLACEHOLDER = re.compile(rb"^[$%{<\[*]|^(?:https?://|\.{0,2}/)|[{}]|^your[_-]|^x+$|\.\.\.")
 _IDENTIFIER = re.compile(rb"[A-Za-z_.:@$!?*/-]+\d{0,3}|\w+(?:(?:\.|::|->)[A-Za-z_]\w*)+|[\d._]+")
+_RANDOM = re.compile(rb"(?=(?:[A-Za-z]*+\d){3})(?=\d*+[A-Za-z])[A-Za-z\d]{16}")
+_GENERATED = re.compile(rb"(?=(?:\D*+\d){4})[^{}/.]{28,}")  # may begin as a placeholder does
+_NAME_WITH_DIGIT = re.compile(rb"(?i)argon2|pbkdf2|sha-?\d|base\d|utf-?\d|md5|oauth|(?:\w+_)?password\d$")
 _SETTING_NAME = re.compile(rb"[A-Z]+(?:_[A-Z]+)+")
 
 
@@ -64,9 +85,9 @@ def mask(text: str) -> str:
     return mask_bytes(text.encode(errors="replace")).decode(errors="replace")
 
 
-def mask_bytes(data: bytes) -> bytes:
+def mask_bytes(data: bytes, path: str = "") -> bytes:
     pieces, position = [], 0
-    for start, end in sorted(_secrets(data)):
+    for start, end in sorted(_secrets(data, path)):
         if start >= position:
             lines = data[start:end].split(b"\n")
             pieces += [data[position:start], b"\n".join(MASK if line.strip() else line for line in lines)]
@@ -74,17 +95,21 @@ def mask_bytes(data: bytes) -> bytes:
     return b"".join([*pieces, data[position:]]) if pieces else data
 
 
-def _secrets(data: bytes) -> Iterator[tuple[int, int]]:
+def _secrets(data: bytes, path: str) -> Iterator[tuple[int, int]]:
     for pattern in _TOKENS:
         for match in pattern.finditer(data):
             if not data[max(match.start() - 1, 0) : match.start()].isalnum():
                 yield match.span()
     for match in _PRIVATE_KEY.finditer(data):
         yield match.span(1)
-    for match in _IN_URL.finditer(data):
-        if not _PLACEHOLDER.search(match[1] or match[2]):
-            yield match.span(1 if match[1] else 2)
+    for pattern in _IN_PLACE:
+        for match in pattern.finditer(data):
+            if not _PLACEHOLDER.search(match[match.lastindex or 1]):
+                yield match.span(match.lastindex or 1)
     lower = data.lower()
+    for match in _IN_SETTINGS.finditer(lower) if path.lower().endswith(_SETTINGS_FILES) else ():
+        if not _PLACEHOLDER.search(match[1]):
+            yield match.span(1)
     for pattern in _AUTHORIZATION:
         for match in pattern.finditer(lower):
             if not _IDENTIFIER.fullmatch(data[match.start(1) : match.end(1)]):
@@ -104,10 +129,12 @@ def _is_secret(match: re.Match[bytes], value: bytes, data: bytes) -> bool:
     lead = match.string[match.start() : match.start(2 if match[2] else 3)]
     before = match.string[max(match.start() - 12, 0) : match.start()]
     if lead.startswith(b"key") and not _SECRET_KIND_OF_KEY.search(before):
-        return False
+        # As in STRIPE_KEY or stripeKey. Most keys are no secret, so the value must look like one.
+        is_suffix = before.endswith(b"_") or data[match.start() : match.start() + 1] == b"K"
+        return is_suffix and _RANDOM.search(value) is not None
     if re.match(rb"pass(?!word|wd|phrase)", lead) and not before.endswith(b"_"):
         return False
-    if _PLACEHOLDER.search(value.lower()) or _SETTING_NAME.fullmatch(value):
+    if _SETTING_NAME.fullmatch(value) or (_PLACEHOLDER.search(value.lower()) and not _GENERATED.fullmatch(value)):
         return False
     assigned = b"=" in lead or b":" in lead
     if assigned and match[2]:
@@ -117,6 +144,7 @@ def _is_secret(match: re.Match[bytes], value: bytes, data: bytes) -> bool:
         return True  # a line of a shell script or an env file
     value = value.rstrip(b".:")
     has_digit = re.search(rb"\d", value) is not None
-    if assigned and lead.startswith((b"pass", b"pwd")) and has_digit and b"." not in value:
+    stated = assigned or ((match[2] or lead.count(b" ") > 1) and not _NAME_WITH_DIGIT.match(value))
+    if stated and lead.startswith((b"pass", b"pwd")) and has_digit and b"." not in value:
         return True
     return has_digit and len(value) >= (8 if assigned else 12) and not _IDENTIFIER.fullmatch(value)

@@ -61,7 +61,7 @@ class Snapshot:
             reason = self.left_out.get(path)
             raise NotInSnapshot(f"{path} was left out: {reason}." if reason else f"{path} is not in this commit.")
         found = self._store.read(file.blob)
-        text = _as_text(found[1]) if found else None
+        text = _as_text(found[1], path) if found else None
         if text is None:
             raise NotInSnapshot(f"{path} was left out: {Reason.BINARY if found else Reason.ABSENT}.")
         return text
@@ -70,7 +70,7 @@ class Snapshot:
         """`read_bytes` for many files, or their first `limit` bytes. Those that turn out binary are passed over."""
         with closing(self._store.read_many(self.files[path].blob for path in paths)) as blobs:
             for path, blob in zip(paths, blobs, strict=True):
-                if blob is not None and (text := _as_text(blob[:limit])) is not None:
+                if blob is not None and (text := _as_text(blob[:limit], path)) is not None:
                     yield path, text
 
     def export(self, folder: Path, check: Callable[[], object] = lambda: None) -> int:
@@ -135,7 +135,7 @@ class Snapshot:
         return found[0] if found else ""
 
 
-def _as_text(data: bytes) -> bytes | None:
+def _as_text(data: bytes, path: str) -> bytes | None:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.decode("utf-16", errors="replace").encode()
     if b"\0" in data:
@@ -145,4 +145,4 @@ def _as_text(data: bytes) -> bytes | None:
     except UnicodeDecodeError:
         if data.decode(errors="ignore").isascii():  # else it is UTF-8 with a stray byte
             data = data.decode("cp1252", errors="replace").encode()
-    return mask_bytes(data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))
+    return mask_bytes(data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"), path)

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.snapshot import mask
+from explorer.snapshot.masking import mask_bytes
 
 RANDOM = "q7Zt2LmX9vKp4RwB8nYc3JdF6hGs1AeU"
 
@@ -22,6 +23,21 @@ RANDOM = "q7Zt2LmX9vKp4RwB8nYc3JdF6hGs1AeU"
         ("aws_secret_access_key = {}", f"{RANDOM}/x+Y"),
         ("Authorization: Bearer {}", RANDOM),
         ("The new password is {} until Friday", RANDOM),
+        ("export STRIPE_KEY={}", RANDOM),
+        ('API_KEY_STAGING = "{}"', RANDOM),
+        ("SECRET_KEY = '{}'", f"%a^{RANDOM}(!"),
+        ('os.environ.get("SECRET_KEY", "{}")', RANDOM),
+        ("process.env.DB_PASSWORD || '{}'", "hunter2"),
+        ('user.setPassword("{}")', "hunter2"),
+        ('#define WIFI_PASSWORD "{}"', "hunter2"),
+        ('DB_PASSWORD = "{}"', "correct horse battery"),
+        ('API_TOKEN = """{}"""', RANDOM),
+        ("The admin password is now {}", "Tr0ub4dor"),
+        ("postgres://shop:{}@db/shop", "p@ssw0rd"),
+        ("postgres://shop:{}@db/shop", "p/ssw0rd"),
+        ("https://{}@errors.example/1", RANDOM),
+        ("curl -u admin:{} https://shop.example", "swordfish"),
+        ("mysql -u root -p{} shop", "swordfish"),
         ("<password>{}</password>", "hunter2hunter2"),
         ('<add key="ApiKey" value="{}" />', RANDOM),
         ("Server=db;User Id=sa;Password={};", "Tr0ub4dor"),
@@ -41,6 +57,12 @@ def test_a_secret_is_masked_and_its_surroundings_are_kept(template, secret):
         "api_key: ${{ secrets.API_KEY }}",
         "def check(password: str) -> bool:",
         'sort(key="created_at")',
+        'CACHE_KEY = "orders:v2:by_customer"',
+        'fields = ["password", "password2", "username"]',
+        'get("password", "username")',
+        "Move the password to argon2id",
+        "http://localhost:4873/@shop/money",
+        'ENTER_PASSWORD = "Enter your password"',
         "MAX_TOKENS = 200000",
         "task-runner-configuration-2",
         "postgres://user:${PASSWORD}@db/shop",
@@ -49,6 +71,13 @@ def test_a_secret_is_masked_and_its_surroundings_are_kept(template, secret):
 )
 def test_ordinary_code_is_left_alone(text):
     assert mask(text) == text
+
+
+@pytest.mark.parametrize("line", ["  POSTGRES_PASSWORD: {}", "db.password={}", "secret = {} # rotate"])
+def test_a_bare_word_is_a_secret_in_a_settings_file_but_not_in_code(line):
+    text = line.format("OpenSesame").encode()
+    assert mask_bytes(text, "deploy/compose.yaml") == line.format("[masked]").encode()
+    assert mask_bytes(text, "shop/settings.py") == text
 
 
 PIECES = ["password", "token", " = ", ": ", '"', "\n", RANDOM, "ghp_", "://a:", "@", "-----BEGIN PRIVATE KEY-----", "é"]
