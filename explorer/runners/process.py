@@ -75,10 +75,7 @@ def run(
                     lines.read(POLL_SECONDS)
                     on_poll()
                     session.check_cancelled()
-                    if session.finished:
-                        session.meter.check_time()
-                    else:
-                        session.meter.check_room()
+                    session.check_caps()
             except BaseException:
                 session.meter.note_cut_off()
                 raise

@@ -39,6 +39,7 @@ class Session:
     last_words: str = ""
     answered: bool = False  # the agent's latest message was an answer
     finished: bool = False  # the agent said that it has nothing to add
+    _responses_before_end: int = 0
 
     def hear(self, text: str) -> None:
         """Take findings from any message, so that a run that is stopped keeps what it had found."""
@@ -47,8 +48,16 @@ class Session:
         answers = answers_in(text)
         self.last_words, self.answered = text, bool(answers)
         for answer in answers:
-            self.finished |= answer.finished
+            if answer.finished and not self.finished:
+                self.finished, self._responses_before_end = True, self.meter.spend.responses
             self.on_answer(answer)
+
+    def check_caps(self) -> None:
+        """An agent that has finished may state what that response cost, but one that goes on is held to the caps."""
+        if self.finished and self.meter.spend.responses <= self._responses_before_end + 1:
+            self.meter.check_time()
+        else:
+            self.meter.check_room()
 
     def relative(self, path: str) -> str:
         return path.removeprefix(f"{self.export}{os.sep}")

@@ -73,6 +73,18 @@ def test_a_model_that_never_stops_is_stopped_with_what_it_had_found(runner, scri
     assert 0.02 < spend.usd <= 0.05 + (runner.name != "api") * spend.usd / spend.responses
 
 
+def test_an_agent_that_says_it_has_finished_and_goes_on_is_held_to_the_cap(log_in, scripted, session):
+    log_in("opencode")
+    session.meter = Meter(Caps(usd=0.05, seconds=120))
+    costly = {"read": f"{session.export}/shop.py", "input_tokens": 2000, "output_tokens": 500, "seconds": 0.3}
+    scripted.play(Reply(text=json.dumps(findings(FINDING)), **costly), Reply(**costly))
+
+    with pytest.raises(CapReached, match="dollar"):
+        AGENTS["opencode"].run(session)
+
+    assert session.meter.spend.usd < 0.07
+
+
 def test_a_rejected_key_is_named(runner, scripted, session):
     scripted.play(Reply(status=401))
     with pytest.raises(AgentFailed, match="401") as failure:
