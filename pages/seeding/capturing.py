@@ -9,10 +9,11 @@ from typing import Any
 
 from django.utils.text import slugify
 
-from dashboard.hindsight import Client
 from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER
 from dashboard.hindsight.types import Node
-from pages.editing import names
+from dashboard.problems import Problem
+from dashboard.server.connection import Connection
+from pages.editing import names, writing
 from pages.seeding import holdings
 from pages.seeding.formats import dumping, grammar, limits, links, markdown_files, variables, yaml_text
 from pages.seeding.formats.template import ALL_FACT_TYPES, Directive, Model, Page, Path, Template, default_question
@@ -20,16 +21,17 @@ from pages.seeding.holdings import Holdings
 from pages.seeding.planning import PAGE_TOKENS
 
 
-def as_files(client: Client, bank: str) -> markdown_files.Files:
-    return markdown_files.write(bank, _tree(_read(client, bank), explicit=True))
+def as_files(connection: Connection, bank: str) -> markdown_files.Files:
+    return markdown_files.write(bank, _tree(_read(connection, bank), explicit=True))
 
 
 def as_template(
-    client: Client, bank: str, *, title: str, description: str = "", text: bool = False, project: str = ""
+    connection: Connection, bank: str, *, title: str, description: str = "", text: bool = False, project: str = ""
 ) -> tuple[str, Template]:
     """The YAML, and what it holds. Wherever the word `project` stands, it becomes the variable of that name."""
-    held = _read(client, bank)
-    portable = client.banks.template_schema()["$defs"].get("BankTemplateConfig", {}).get("properties", {})
+    held = _read(connection, bank)
+    schema = connection.client.banks.template_schema()
+    portable = schema["$defs"].get("BankTemplateConfig", {}).get("properties", {})
     template = replace(
         _with_own_ids(_tree(held, explicit="knowledge_page_default_trigger" in held.overrides), text),
         settings={key: value for key, value in sorted(held.overrides.items()) if key in portable},
@@ -45,9 +47,13 @@ def as_template(
     return yaml_text.write({"version": "1", **about, **data}), template
 
 
-def _read(client: Client, bank: str) -> Holdings:
-    if not (held := holdings.read(client, bank)).exists:
-        client.banks.require(bank)
+def _read(connection: Connection, bank: str) -> Holdings:
+    connection.client.banks.require(bank)
+    # A save deletes its page for a moment, or until it is resumed. An export without it would remove its file.
+    with writing.locked(connection, bank):
+        held = holdings.read(connection.client, bank)
+    if not held.exists:
+        raise Problem(f"The bank “{bank}” was deleted while it was being read.")
     return held
 
 

@@ -69,7 +69,8 @@ class Plan:
                 yield change
 
     def builds(self, ticks: Collection[str] = ()) -> int:
-        return len(self.owed) + sum(change.builds for change in self.chosen(ticks))
+        paid = [c.subject for c in self.chosen(ticks) if c.builds and isinstance(c.subject, ArchivePage | Model)]
+        return len({*self.owed, *(each.model_id if isinstance(each, ArchivePage) else each.id for each in paid)})
 
     def report(self, ticks: Collection[str] = ()) -> dict[str, Any]:
         """The JSON of `seed` and `import`."""

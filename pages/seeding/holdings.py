@@ -32,7 +32,6 @@ def read(client: Client, bank: str) -> Holdings:
     else:
         stored = client.banks.export_template(bank).get("bank") or {}
         overrides = effective = {key: value for key, value in stored.items() if value is not None}
-    # In this order, the model of a page whose import lands between the two reads is not taken for an orphan.
     listed, tree = client.models.list(bank, content=True), client.knowledge.tree(bank)
     # A save that is under way has a staged copy in the tree, which is no page of the bank's.
     staged = {node.model_id for node in tree if node.id.startswith(STAGED_PREFIX)}

@@ -11,7 +11,7 @@ from itertools import count
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import Node
 from pages.editing.names import name_key
-from pages.seeding.formats.template import Path, Template
+from pages.seeding.formats.template import Page, Path, Template, default_question
 from pages.seeding.holdings import Holdings
 
 
@@ -46,6 +46,14 @@ def place(bank: str, template: Template, held: Holdings) -> tuple[dict[Path, Pla
         parents[path] = [node.id for node in found] or [own]
         folders[path] = Place(found[0].id if found else own, "", parents[path[:-1]][0], found[0] if found else None)
 
+    behind_pages = {node.model_id for node in held.nodes}
+
+    def is_free(model_id: str, page: Page) -> bool:
+        """An import stores models before their pages, so one without a page may be from a run that is still landing."""
+        if (model := held.models.get(model_id)) is None:
+            return True
+        return model_id not in behind_pages and model.question == (page.question or default_question(page.name))
+
     matches = {page.path: found[0] for page in template.pages if (found := named("page", page.path))}
     claimed = {node.id for node in matches.values()}
     pages = {}
@@ -58,6 +66,6 @@ def place(bank: str, template: Template, held: Holdings) -> tuple[dict[Path, Pla
             pages[page.path] = Place(match.id, match.model_id or "", match.parent_id, match)
             continue
         ids = ((seeded("kp", page.path, attempt), seeded("mm", page.path, attempt)) for attempt in count())
-        page_id, model_id = next(pair for pair in ids if pair[0] not in by_id and pair[1] not in held.models)
+        page_id, model_id = next(pair for pair in ids if pair[0] not in by_id and is_free(pair[1], page))
         pages[page.path] = Place(page_id, model_id, parents[page.path[:-1]][0])
     return folders, pages

@@ -11,7 +11,7 @@ from dashboard.hindsight.types import ArchiveFolder, ArchivePage
 from dashboard.jobs import leases
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
-from pages.editing import names
+from pages.editing import names, writing
 from pages.seeding import holdings, planning
 from pages.seeding.applying import Applier, Progress
 from pages.seeding.changes import Plan
@@ -94,11 +94,15 @@ class Seeder:
         while True:
             with leases.hold(f"seed {self.connection.key} {bank}", LOCK_SECONDS, wait=1, renew=True) as held:
                 if held:
-                    plan = self.preview(bank, choices)
+                    # A save deletes its page for a moment, or until it is resumed, and that is no page to create.
+                    with writing.locked(self.connection, bank):
+                        plan = self.preview(bank, choices)
                     ticks = consent(plan)
                     if any(plan.chosen(ticks)) or plan.owed or not plan.exists:
                         self._write(plan, ticks, user, progress)
-                        self._confirm(plan, self._plan(bank, self.template(bank, choices)), ticks)
+                        with writing.locked(self.connection, bank):
+                            after = self._plan(bank, self.template(bank, choices))
+                        self._confirm(plan, after, ticks)
                     return plan.report(ticks)
             progress("Waiting for another run on this bank", 0, 0)
 

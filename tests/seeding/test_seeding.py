@@ -1,6 +1,8 @@
 """Previewing and applying, on the real server."""
 
 import dataclasses
+import io
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,8 @@ from pages.editing import writing
 from pages.editing.models import Revision
 from pages.seeding import capturing, gallery
 from pages.seeding.seeder import Choices
+from tests.editing.conftest import faulty  # noqa: F401
+from tests.editing.test_journal import NEW, stopped_at
 
 TEMPLATE = {
     "bank": {"reflect_mission": "Know the shop", "entity_labels": [{"key": "ops", "values": [{"value": "deploy"}]}]},
@@ -286,7 +290,7 @@ def test_a_saved_bank_seeds_the_same_tree_elsewhere(seeding, new_bank):
     extra["trigger"] = {"refresh_cron": "0 6 * * *", "mode": "full"}
     escaped = extra | {"name": "shop \\{{ notes }}", "text": "\\\\{{ project }}"}
     seeding.apply(source, TEMPLATE | {"pages": [*TEMPLATE["pages"], escaped]})
-    text, _ = capturing.as_template(seeding.client, source, title="Shop", text=True, project="shop")
+    text, _ = capturing.as_template(seeding.connection, source, title="Shop", text=True, project="shop")
     assert seeding.preview(source, text, variables={"project": "shop"})["conflicts"] == []
 
     seeding.apply(copy, text, variables={"project": "mill"})
@@ -307,7 +311,7 @@ def test_a_bank_with_names_that_only_the_server_takes_can_be_saved_too(seeding, 
         knowledge.create_page(source, "Same", "", parent_id=knowledge.create_folder(source, "Twin").id, max_tokens=-5)
     knowledge.create_page(source, " ", "q")
     knowledge.create_folder(source, "two\nlines" + "x" * 300)
-    seeding.apply(copy, capturing.as_template(seeding.client, source, title="Odd")[0])
+    seeding.apply(copy, capturing.as_template(seeding.connection, source, title="Odd")[0])
     assert set(seeding.tree(copy)) == {"Twin/", "Twin/Same", "Twin/Same (2)", "Untitled", f"two lines{'x' * 247}/"}
 
 
@@ -326,3 +330,27 @@ def test_many_new_pages_are_read_back_together(seeding_at, proxy, bank, monkeypa
     page = seeding.client.knowledge.page(bank, seeding.tree(bank)["Start"].id)
     revision = Revision.objects.get(page_id=page.id)
     assert (revision.status, revision.body, revision.at) == (Revision.Status.SAVED, page.body, page.updated_at)
+
+
+@pytest.mark.parametrize("then", ["seed", "export"])
+def test_a_page_that_a_stopped_save_left_deleted_is_not_missing(faulty, proxy, seeding_at, bank, then):  # noqa: F811
+    page = stopped_at(faulty, proxy, "import")
+    seeding = seeding_at(proxy)
+    if then == "seed":
+        template = {"pages": [{"folder": "Ops", "pages": [{"name": "Ports", "text": "From the template"}]}]}
+        assert seeding.apply(bank, template)["created"] == []
+    else:
+        assert capturing.as_files(seeding.connection, bank).contents["Ops/Ports.md"].decode().endswith(NEW)
+    assert faulty.text(page) == NEW
+
+
+def test_a_model_whose_page_has_not_landed_yet_keeps_its_id(seeding_at, proxy, bank):
+    seeding, template = seeding_at(proxy), {"pages": [{"name": "Ports", "question": "Which?"}]}
+    seeding.apply(bank, template)
+    proxy.rewrite(lambda tree: {"roots": []}, path="/tree$", times=1)
+    seeding.apply(bank, template)
+    assert len(seeding.client.models.list(bank)) == 1
+    first, second = (
+        zipfile.ZipFile(io.BytesIO(sent.body[sent.body.index(b"PK\3\4") :])) for sent in proxy.seen("transfer")
+    )
+    assert first.read("knowledge_pages.json") == second.read("knowledge_pages.json")

@@ -23,15 +23,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if (options.with_text or options.project) and not options.template:
         raise Problem("--with-text and --project go with --template.")
-    client, bank = terminal.connect().client, options.bank
+    server, bank = terminal.connect(), options.bank
     with disk.using(options.folder, "write") as path:
         if options.template:
             text, template = capturing.as_template(
-                client, bank, title=bank, text=options.with_text, project=options.project
+                server, bank, title=bank, text=options.with_text, project=options.project
             )
             pages, result = len(template.pages), _write(path, text.encode(), options.force)
         else:
-            files = capturing.as_files(client, bank)
+            files = capturing.as_files(server, bank)
             pages = len(files.contents.keys() - {markdown_files.MANIFEST})
             if path.suffix.lower() == ".zip" and not path.is_dir():
                 result = _write(path, zips.pack(files), options.force)

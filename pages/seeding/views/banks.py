@@ -21,7 +21,7 @@ from pages.seeding.views.choosing import refusal
 
 @require_safe
 def export(request: HttpRequest, bank: str) -> HttpResponse:
-    packed = zips.pack(capturing.as_files(connection.current().client, bank))
+    packed = zips.pack(capturing.as_files(connection.current(), bank))
     headers = {"Content-Disposition": content_disposition_header(True, f"{file_names.safe(bank)}.zip")}
     return HttpResponse(packed, content_type="application/zip", headers=headers)
 
@@ -53,7 +53,7 @@ def save(request: HttpRequest, bank: str) -> HttpResponse:
         wanted = dict(form.cleaned_data)
         try:
             slug = gallery.slug_for(wanted["title"], replace=wanted.pop("replace"))
-            text, template = capturing.as_template(connection.current().client, bank, **wanted)
+            text, template = capturing.as_template(connection.current(), bank, **wanted)
             about = {"title": wanted["title"], "description": wanted["description"], "pages": len(template.pages)}
             SavedTemplate.objects.update_or_create(slug=slug, defaults={"text": text, **about})
             messages.success(request, f"Saved “{wanted['title']}”. On the command line it is called {slug}.")
