@@ -27,6 +27,16 @@ def test_a_page_to_write_by_hand_opens_in_the_editor_and_is_never_refreshed(wiki
     assert (wiki.text(node), node.trigger["refresh_after_consolidation"]) == ("By hand", False)
 
 
+def test_a_stale_dialog_does_not_undo_what_someone_else_did(wiki):
+    page, other = wiki.add(), wiki.add("Other", folder="Ops")
+    first, second = wiki.get("move", page.id), wiki.get("move", page.id)
+    wiki.submit(first, "Save", parent=other.parent_id)
+    wiki.submit(second, "Save", name="Sockets")
+    assert wiki.paths() == ["Ops/", "Ops/Other", "Ops/Sockets"]
+    wiki.submit(first, "Save", parent=other.parent_id)
+    assert wiki.paths() == ["Ops/", "Ops/Other", "Ops/Sockets"]
+
+
 def test_a_rename_and_a_move_send_only_what_changed(faulty, proxy):
     page, other = faulty.add(), faulty.add("Other", folder="Ops")
 

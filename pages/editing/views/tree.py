@@ -33,7 +33,9 @@ def new_folder(request: HttpRequest, bank: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def move(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
     tree, node = locate(bank, node_id)
-    initial = {"name": node.name, "parent": node.parent_id}
+    # What the form first showed, so that a field left alone does not undo what someone else has done since.
+    shown = request.POST.get
+    initial = {"name": shown("shown_name", node.name), "parent": shown("shown_parent", node.parent_id or "")}
     form = PlaceForm(request.POST or None, tree=tree, moving=node.id, initial=initial)
     back = url_of(bank, node.kind, node.id)
     if form.is_valid():
