@@ -8,7 +8,7 @@ import hashlib
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import tantivy
@@ -20,10 +20,11 @@ FORMAT = 1
 
 _MARKUP = re.compile(
     r"^[ \t]*(?:```|~~~).*$|^[ \t|:=*_-]{3,}$|^[ \t>]*(?:[-*+]|#{1,6})[ \t]+(?:\[[ xX]\] )?|^[ \t]*>+"
-    r"|\[\[page:[\w-]{1,80}\]\]|[\x00-\x08\x0e-\x1f\x7f]",
+    r"|[\x00-\x08\x0e-\x1f\x7f]",
     re.MULTILINE,
 )
 _EMPHASIS = re.compile(r"\*(?<![\w*]\*)(\*{0,2})(?=[^\s*])([^*\n]{1,300})(?<=\S)\*\1(?![\w*])")
+_PAGE_LINK = re.compile(r"\[\[page: ?([\w.-]{1,100})(?:\|([^\[\]\n]{1,300}))?\]\]")
 _LINK = re.compile(r"!?\[([^\[\]\n]{1,300})\]\(([^()\s]{1,500})\)")
 
 
@@ -62,8 +63,9 @@ def number(*values: object) -> int:
     return int.from_bytes(hashlib.blake2b(ascii(values).encode(), digest_size=7).digest())
 
 
-def plain(markdown: str) -> str:
+def plain(markdown: str, page_name: Callable[[str], str] = str) -> str:
     """One line of text without the commonest marks. Parsing it properly would make indexing ten times slower."""
+    markdown = _PAGE_LINK.sub(lambda link: link[2] or page_name(link[1]), markdown)
     text = _EMPHASIS.sub(r"\2", _MARKUP.sub(" ", markdown)).replace("`", "").replace(" | ", " · ")
     return unicodedata.normalize("NFC", " ".join(_LINK.sub(r"\1 (\2)", text).split()))
 

@@ -114,7 +114,7 @@ class Index:
             while batch := list(islice(waiting, TEXTS_IN_MEMORY)):
                 bodies = dict(copies.filter(page_id__in=[node.id for _, node in batch]).values_list("page_id", "body"))
                 for version, node in batch:
-                    sections = _sections(node, bodies.get(node.id, ""))
+                    sections = _sections(tree, node, bodies.get(node.id, ""))
                     entry = entries.Entry(tree.bank, node.id, node.name, _folders(tree, node), _seconds(node), sections)
                     yield entries.document(entry, node.tags, version)
 
@@ -127,8 +127,12 @@ def _seconds(node: Node) -> float:
     return node.updated_at.timestamp() if node.updated_at else 0
 
 
-def _sections(node: Node, body: str) -> list[tuple[str, str, str]]:
-    found = [(part.anchor, entries.plain(part.title), entries.plain(part.text)) for part in markdown.sections(body)]
+def _sections(tree: Tree, node: Node, body: str) -> list[tuple[str, str, str]]:
+    def page_name(page_id: str) -> str:
+        return tree.nodes[page_id].name if page_id in tree.nodes else "a missing page"
+
+    parts = markdown.sections(body)
+    found = [(part.anchor, entries.plain(part.title), entries.plain(part.text, page_name)) for part in parts]
     # The reader leaves out an opening heading that repeats the page's name.
     if found and found[0][1].casefold() == node.name.strip().casefold():
         found[0] = ("", "", found[0][2])

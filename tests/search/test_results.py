@@ -32,6 +32,12 @@ def test_a_hit_says_where_it_is_and_opens_at_its_section(library, search, client
     assert "1 page in 1 bank indexed" in screen
 
 
+def test_a_link_to_a_page_reads_as_its_name(library, search):
+    bank = library.bank({"Limits": "Five."})
+    library.write(bank, {"Index": f"Otters are in [[page:{library.id(bank, 'Limits')}]] and [[page:kp-0|the rest]]."})
+    assert search("otters")["results"][0]["snippet"] == "Otters are in Limits and the rest."
+
+
 def test_a_word_inside_cjk_text_is_found(library, search):
     library.bank({"Money": "外币汇率换算", "Other": "Nothing here."})
     assert by_words(search("汇率")) == ["Money"]
