@@ -154,11 +154,13 @@ def _fetch(connection: Connection, bank: str, *, fall_back: bool) -> Tree:
 
 
 def _ask(client: Client, bank: str) -> list[Node] | None:
-    """None if there is no such bank. The tree of a bank that does exist can answer 404 once."""
+    """None if there is no such bank. A 404 alone does not prove that, and our copies are at stake."""
     try:
         return client.knowledge.tree(bank)
     except errors.NotFound:
-        return client.knowledge.tree(bank) if client.banks.exists(bank) else None
+        if client.banks.exists(bank):
+            raise
+        return None
 
 
 def _drop_vanished(connection: Connection, tree: Tree, began: datetime) -> None:

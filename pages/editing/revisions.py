@@ -25,17 +25,6 @@ def saved(connection: Connection, bank: str, page_id: str) -> QuerySet[Revision]
     return of_page(connection, bank, page_id).filter(status=Revision.Status.SAVED)
 
 
-def author_of(connection: Connection, bank: str, page_id: str, body: str) -> Author:
-    """Who last gave the page this text. Text that we did not write is the server's."""
-    ours = of_page(connection, bank, page_id).exclude(author=Author.SERVER).filter(body=body).last()
-    return Author(ours.author) if ours else Author.SERVER
-
-
-def edited_by_person(connection: Connection, bank: str, page_id: str) -> bool:
-    """Whether a person has ever written the page's text. A later refresh may have built on it."""
-    return saved(connection, bank, page_id).filter(author=Author.PERSON).exists()
-
-
 def observe(connection: Connection, bank: str, page_id: str, body: str, at: datetime | None) -> None:
     """Note the text that the page has on the server now, unless that is what we last knew."""
     with transaction.atomic():

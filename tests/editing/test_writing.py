@@ -41,7 +41,7 @@ def test_pages_and_folders_are_created_in_one_import_and_repeating_it_adds_nothi
         "Top",
     ]
     assert faulty.text(pages[1]) == "外币 café\n"
-    assert revisions.author_of(faulty.connection, faulty.bank, pages[0].id, "Text.\n") == Author.TEMPLATE
+    assert revisions.saved(faulty.connection, faulty.bank, pages[0].id).last().author == Author.TEMPLATE
 
 
 def test_a_taken_name_is_reported_and_leaves_no_orphaned_model(wiki):
