@@ -31,6 +31,8 @@ def public_url(url: str) -> str:
         parts = urlsplit(url.strip())
     except ValueError:
         return ""
+    if parts.path and not (parts.scheme or parts.netloc or "/" in parts.path or parts.path == "localhost"):
+        return "(not a URL)"  # It may be a token that was put in the wrong field.
     return urlunsplit((parts.scheme, parts.netloc.rpartition("@")[2], parts.path.rstrip("/"), "", ""))
 
 

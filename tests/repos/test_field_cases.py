@@ -1,6 +1,8 @@
 """Faults that users have reported, and the warnings."""
 
 import contextlib
+import os
+import time
 
 import pytest
 
@@ -216,3 +218,39 @@ def test_cursors_second_retain_of_a_session_can_be_masked_too(computer):
     assert "due at turn 20" in words(computer.status())
     computer.write("home/.hindsight/cursor-state/state/retained.json", {"s": 40})
     assert "failing" not in words(computer.status())
+
+
+def test_a_retain_whose_hook_was_killed_is_not_covered_by_an_earlier_success(computer, tenant, connection, shop):
+    def age(path, minutes):
+        os.utime(path, (time.time() - minutes * 60,) * 2)
+
+    sessions = computer.tmp / "hindsight-claude-code"
+    computer.session("new", shop, BANK, stamp(minutes=30), retained=False)
+    computer.write("tmp/hindsight-claude-code/new.retain.json", {"turns": 2, "bank": BANK, "dirty": True})
+    assert verdicts(computer.status(connection)) == HEALTHY  # It may be under way.
+    for path in sessions.iterdir():
+        age(path, 20 if path.name.startswith("new") else 60)
+    status = computer.status(connection)
+    assert verdicts(status) == [("shop", "claude-code", "unconfirmed")]
+    assert "never confirmed" in words(status)
+    tenant.retain(BANK, conversation("new"))
+    assert verdicts(computer.status(connection)) == HEALTHY
+
+
+@pytest.mark.parametrize(("turn", "accepted"), [(2, {}), (13, {"newer": 4})], ids=["followed", "resumed"])
+def test_a_masked_failure_is_found_in_a_session_that_is_not_the_newest(computer, turn, accepted):
+    computer.unpack("cursor-error-masked")
+    state = "home/.hindsight/cursor-state/state"
+    computer.write(f"{state}/turns.json", {"older": 13, "newer": 2})
+    computer.write(f"{state}/retained.json", accepted)
+    skipped = {"saved_at": stamp(), "status": "skipped", "reason": "turn_window", "turn": turn}
+    computer.write(f"{state}/last_retain.json", skipped)
+    (agent,) = computer.status()["agents"]
+    assert agent["verdict"] == "failing" and "turn 13" in agent["cause"]
+
+
+def test_a_token_in_the_place_of_the_url_is_not_shown(computer):
+    computer.unified("hsk_the-plugins-key")
+    status = computer.status()
+    assert verdicts(status) == [(None, "claude-code", "failing")]
+    assert "the-plugins-key" not in words(status)

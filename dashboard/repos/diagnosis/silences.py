@@ -13,7 +13,10 @@ def is_stored(case: Case, session: Session) -> bool:
 
 def hidden_failure(case: Case) -> Finding | None:
     """A session that is past its turn window with nothing accepted had a retain that failed without a trace."""
-    session, window = case.latest_session, case.setup.turn_window
+    window = case.setup.turn_window
+    # Sessions that have only just begun prove nothing, so they must not hide the one before them.
+    telling = (each for each in reversed(case.sessions) if each.turns >= window or is_stored(case, each))
+    session = next(telling, None) if case.latest_session else None
     if not session or window == 1 or session.turns < window:
         return None
     due = session.turns // window * window
@@ -27,8 +30,9 @@ def hidden_failure(case: Case) -> Finding | None:
     if session.turns == due and case.plugin is CURSOR and case.last("retain", "error", "ok"):
         return None  # How it ended is still on record.
     why = "no record of the error is left" if case.plugin is CURSOR else "this plugin records no errors"
+    which = "The latest" if session is case.latest_session else "An earlier"
     cause = (
-        f"The latest session reached turn {session.turns}, so a retain was due at turn {due}, but none was "
+        f"{which} session reached turn {session.turns}, so a retain was due at turn {due}, but none was "
         f"accepted: it failed, and {why}."
     )
     return Finding("failing", "accepted", cause, TEST_IT)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from dashboard.repos.bank_views import BankView, Stored, Work
 from dashboard.repos.cases import Case
 from dashboard.repos.diagnosis.findings import TEST_IT, Finding, counted, place, setting
+from dashboard.repos.diagnosis.hooks import IN_FLIGHT
 from dashboard.repos.diagnosis.remedies import EXTRACTION
 from dashboard.repos.plugins.catalog import CURSOR, UNIFIED, install_command
 from dashboard.repos.records.events import newest
@@ -128,6 +129,17 @@ def gone_quiet(case: Case) -> Finding | None:
         cause = f"The last retain is {age} old, and no record would show a failure since."
         return Finding("unconfirmed", "accepted", cause, TEST_IT)
     return None
+
+
+def left_unfinished(case: Case) -> Finding | None:
+    """A hook that is killed while it retains logs nothing. Only its session's file stays marked as dirty."""
+    attempt = newest(event for event in case.events if event.step == "retain" and event.outcome != "skipped")
+    if not attempt or attempt.outcome != "unfinished" or case.now - attempt.at < IN_FLIGHT:
+        return None
+    if any(document.at > attempt.at - IN_FLIGHT for document in case.documents_of(attempt.session)):
+        return None
+    cause = "The last retain was begun and never confirmed: the hook was killed as it waited, or the log is gone."
+    return Finding("unconfirmed", "accepted", cause, TEST_IT)
 
 
 def other_server(case: Case) -> Finding | None:

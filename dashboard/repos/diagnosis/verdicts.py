@@ -31,6 +31,7 @@ RULES: tuple[Callable[[Case], Finding | None], ...] = (
     hooks.unanswered_start,
     silences.recall_vanished,
     silences.unaccounted_session,
+    storage.left_unfinished,
     storage.gone_quiet,
     storage.other_server,
     storage.no_facts,

@@ -70,7 +70,15 @@ def read_state(machine: Machine, plugin: Plugin, now: datetime) -> State:
                     state.events.append(_last_attempt(plugin, step, file, now))
                 except ValueError as problem:
                     state.flaws.append(f"`{machine.show(file.path)}` {problem}")
+    _put_resumed_last(state)
     return state
+
+
+def _put_resumed_last(state: State) -> None:
+    """A resumed session keeps its old place in the maps, but the turn that Cursor last skipped gives it away."""
+    turns = {event.number for event in state.events if event.reason == "turn_window"}
+    if matching := [name for name, session in state.sessions.items() if session.turns in turns]:
+        state.sessions[matching[-1]] = state.sessions.pop(matching[-1])
 
 
 def _read_sessions(state: State, files: dict[str, File], folder: Path) -> None:
