@@ -32,6 +32,7 @@ class Findings:
     claims: list[Claim] = field(default_factory=list)
     outdated: list[Claim] = field(default_factory=list)  # held once; an agent has yet to look at them again
     done: dict[str, str] = field(default_factory=dict)  # for each page, the commit at which an agent finished it
+    foreign: list[str] = field(default_factory=list)  # the texts of claims in a language that is no longer wanted
 
     @classmethod
     def load(cls, stored: dict[str, Any]) -> "Findings":
@@ -45,13 +46,19 @@ class Findings:
             "outdated": [claim.dump() for claim in self.outdated],
         }
 
+    @property
+    def known(self) -> list[Claim]:
+        """The claims that an agent need not find again."""
+        return [claim for claim in self.claims if claim.text not in self.foreign]
+
     def add(self, claim: Claim) -> bool:
         """Whether the claim is new. A repeat takes the place of the earlier one."""
+        self.foreign = [text for text in self.foreign if text != claim.text]
         for index, known in enumerate(self.claims):
             if claim.repeats(known):
                 self.claims[index] = claim
                 return False
-        if sum(known.page == claim.page for known in self.claims) >= MAX_CLAIMS_A_PAGE:
+        if sum(known.page == claim.page for known in self.known) >= MAX_CLAIMS_A_PAGE:
             raise Dropped("surplus", claim.title)
         self.claims.append(claim)
         return True
@@ -59,11 +66,12 @@ class Findings:
     def finish(self, task: Task) -> None:
         self.done |= dict.fromkeys(task.pages, self.commit)
         self.outdated = [claim for claim in self.outdated if claim.page not in task.pages]
+        self.claims = [claim for claim in self.claims if claim.page not in task.pages or claim.text not in self.foreign]
 
     def rebrief(self, brief: str, language: str) -> None:
-        """A new question reopens every page. Claims stay, unless they are in another language than is now wanted."""
+        """A new question reopens every page. Claims in another language stay only until their page is finished."""
         if language.casefold() != self.language.casefold():
-            self.claims, self.outdated = [], []
+            self.foreign, self.outdated = [claim.text for claim in self.claims], []
         if brief != self.brief:
             self.done = {}
         self.brief, self.language = brief, language

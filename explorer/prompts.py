@@ -66,7 +66,7 @@ def for_task(
             room = MAP_CHARACTERS if page in task.pages else MAP_CHARACTERS // 3
             parts.append(f'A parser drew this map for "{page}". Start from it:\n<map>\n{maps[page][:room]}\n</map>')
     parts += [
-        _listed("Already known:", _described(findings.claims, task)),
+        _listed("Already known:", _described(findings.known, task)),
         _listed(
             "The evidence for these has changed. Report again what still holds:", _described(findings.outdated, task)
         ),

@@ -89,6 +89,15 @@ def test_after_a_commit_the_agent_is_asked_once_and_only_about_the_change(api, e
     assert "A finding about" not in text_of(explore(shop, dry_run=True))
 
 
+def test_findings_in_another_language_stay_until_their_page_is_done_again(api, explore, shop):
+    explore(shop, runner="api", language="Dutch", dry_run=True)
+    api.play(Reply(status=401))
+    assert text_of(explore(shop, runner="api", dry_run=True)).count("A finding about") == 5
+    assert "Already known" not in api.requests[-1]
+    api.play(Reply(answer=findings()))
+    assert "A finding about" not in text_of(explore(shop, runner="api", dry_run=True))
+
+
 def test_pruning_keeps_what_the_next_exploration_needs(api, explore, shop, connection, client):
     paid = explore(shop, runner="api", dry_run=True)
     for _ in range(tasks.KEPT_FOR_A_REPO):
