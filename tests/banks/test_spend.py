@@ -238,6 +238,18 @@ def test_a_budget_gives_a_slowed_page_back_slowed(screens, page, trigger):
     assert trigger() == (False, "0 3 * * *")
 
 
+def test_a_pause_can_be_undone_after_its_page_was_gone_for_a_moment(
+    screens, hindsight_llm, proxy_for, connect, page, trigger
+):
+    proxy = proxy_for(hindsight_llm)
+    connect(proxy)
+    screens.post("hold", action="pause", model=page.model_id)
+    proxy.status(404, {"detail": "Mental model not found"}, path=f"/{page.model_id}$", times=1)
+    assert "Nothing to undo" in screens.post("hold", action="undo", model=page.model_id)
+    screens.post("hold", action="undo", model=page.model_id)
+    assert trigger() == (True, None)
+
+
 def test_explorations_and_unpriced_models_show_beside_the_rest(
     client, hindsight_llm, llm, bank, page, visit, monkeypatch
 ):

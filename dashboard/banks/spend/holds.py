@@ -48,12 +48,15 @@ def lift(client: Client, state: BankState, model_id: str, *, budget_only: bool =
     """Puts the timing back. Returns False, and changes nothing, where someone else has set it since."""
     holds = Hold.objects.filter(state=state, model_id=model_id)
     holds = holds.filter(reason=Hold.Reason.BUDGET) if budget_only else holds
-    restored = False
-    with contextlib.suppress(errors.NotFound):
+    try:
         model = client.models.get(state.bank, model_id)
         now = timing(model.trigger)
         if restored := any(hold.after == now for hold in holds):
             _set(client, state.bank, model, _original(list(holds), now))
+    except errors.NotFound:
+        # It may be back, still paused, after a save or from the trash. It then shows as paused, with its Undo.
+        holds.filter(reason=Hold.Reason.BUDGET).update(reason=Hold.Reason.PAUSED)
+        return False
     holds.delete()
     return restored
 
