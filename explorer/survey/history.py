@@ -24,6 +24,7 @@ _ROUTINE = re.compile(
     r"|(?:update|lock file) (?:dependenc|maint)|merge (?:branch|tag|remote|commit))"
     r"|^\[maven-release-plugin\]|^release: v?\d|^\d{4}\.\d\d\.\d\d, version"
 )
+_ARGUES = re.compile(r"(?i)\b(?:because|rather than|instead of|chose|decided|so that|must|supersedes|amends)\b")
 _REVERT = re.compile(r"""(?i)(?:\w+: |\[[\w-]+\] )?(?:revert|back out|roll ?back)\b:? *(?:["'“](.+)["'”]|(.*))""")
 _UNDOES = re.compile(r"(?i)\b(?:revert(?:s|ed|ing)?|backs? out|undo(?:es)?)(?: of)?(?: commit)?:?\s+([0-9a-f]{7,64})\b")
 _AMENDS = re.compile(
@@ -121,7 +122,8 @@ def _weightiest(argued: list[Argued]) -> list[Argued]:
 def _note(history: History, commit: Commit) -> None:
     history.hashes.append(commit.short)
     subject, body = commit.subject, commit.body
-    if _is_bot(commit.author) or (_ROUTINE.match(subject) and not _RECONSIDERS.search(body)):
+    routine = _ROUTINE.match(subject) is not None
+    if _is_bot(commit.author) or (routine and not _ARGUES.search(body[:600])):
         return
     if commit.is_merge and subject.startswith("Merge "):
         subject, _, body = body.partition("\n")
@@ -129,7 +131,7 @@ def _note(history: History, commit: Commit) -> None:
         subject, body = prose.lead(subject, 1, 120), f"{subject}\n{body}"
     found = reasons.paragraphs(body) if body else []
     paths = commit.paths[:: len(commit.paths) // MAX_PATHS + 1]
-    if not commit.is_merge and len(history.recent) < RECENT:
+    if not (commit.is_merge or routine) and len(history.recent) < RECENT:
         breaking = "BREAKING CHANGE" in body or "!:" in subject[:40]
         history.recent.append(
             Change(

@@ -56,9 +56,11 @@ _TRAILER = re.compile(
     r"(?i)(?:[\w-]+-(?:by|id|url|revid)|cc|r|tbr|(?:submitted|reviewed|contributed) by)[:=]|\w+_revid="
     r"|(?:this )?(?:fix(?:e[sd])?|(?:re)?(?:close|open|solve)[sd]?|see|refs?|link|bug|issue|pr)"
     r":? (?:(?:(?=\S*[#/\d])\S++|closes|fixes|and) ?)+$"
-    r"|\(cherry picked from|this reverts commit \w+\.?$|[-*] \[[ x]\]|#+ \w|[-=_*]{3,}$|https?://\S+$"
+    r"|\(cherry picked from|this reverts commit \w+\.?$|[-*] \[[ x]\]|#+ [^\W\d]|[-=_*]{3,}$|https?://\S+$"
     r"|.{0,4}generated with|created by moe|conflicts:$"
 )
+_STATED_CAUSE = re.compile(r" (?:because|so that|otherwise|to (?:avoid|prevent)) \S+ \S")
+_ASSIGNMENT = re.compile(r"\w ?= ?[\w\"]")
 _FIX = re.compile(r"\b(?:fix\w*|bug)\b")
 _ITEM = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)]) ")
 _WORD = re.compile(r"[a-z]+")
@@ -85,7 +87,11 @@ def paragraphs(body: str) -> list[str]:
             else:
                 found[-1] += f" {line.strip()}"
     if sum(text.startswith("* ") for text in found) > 1:
-        found = [text for text in found if not text.startswith("* ") or (len(text) > 60 and _cues(text))]
+        found = [
+            text
+            for text in found
+            if not text.startswith("* ") or _STATED_CAUSE.search(text) or (len(text) > 60 and _cues(text))
+        ]
     return found[:-1] if found and found[-1] == OMISSION else found
 
 
@@ -107,9 +113,11 @@ def weigh(subject: str, found: list[str]) -> float:
     body = " ".join(text for text in found if "\n" not in text)
     length = max(body.count(" "), 0 if body.isascii() else len(_UNSPACED.findall(body)) // 2)
     if length < 6:
-        return 1.0 if subject.count(" ") > 8 and _cues(subject) > 1.2 else 0
+        return (
+            1.0 if _STATED_CAUSE.search(f"{subject} {body}") or (subject.count(" ") > 8 and _cues(subject) > 1.2) else 0
+        )
     score = _cues(f"{subject} {body[: MAX_QUOTE * 2]}")
-    if not score and length < 18:
+    if not score and length < 18 and not _ASSIGNMENT.search(body) and len(_LITERAL.findall(body)) < 3:
         return 0
     score += min(length / 40, 1.5) + 0.25 * min(len(_LITERAL.findall(body[:MAX_QUOTE])), 4)
     score += 1.5 * bool(_TURN.search(subject.lower())) + 2 * ("BREAKING" in body or "!:" in subject)

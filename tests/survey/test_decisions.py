@@ -45,6 +45,21 @@ def test_a_reason_needs_no_particular_wording(repo, pages_of, body):
     assert body in pages_of(repo)["decisions"]
 
 
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        ("cache for 47s because the token lives 50s", "47s"),
+        ("Round half to even\n\nAudit of Q3: ROUND_MODE = HALF_EVEN, 4 places.", "HALF_EVEN"),
+        ("Upgrade redis to 5.0\n\nWe chose 5.0 rather than 6 because our host has no 6.", "rather than 6"),
+        ("Tune the queue\n\n* 9 workers because of memory\n* 3 retries because of cost", "3 retries"),
+        ("Lock orders\n\n#42 showed that two tills can book one basket, so orders are locked.", "#42 showed"),
+    ],
+)
+def test_a_terse_or_oddly_shaped_reason_is_kept(repo, pages_of, message, kept):
+    change(repo, message)
+    assert kept in pages_of(repo)["decisions"]
+
+
 def test_a_table_of_values_is_kept_as_it_stands(repo, pages_of):
     change(
         repo, "Set tiers\n\nWe agreed on these with sales, instead of one flat rate:\n\n    gold    15\n    silver   5"
@@ -54,7 +69,9 @@ def test_a_table_of_values_is_kept_as_it_stands(repo, pages_of):
 
 def test_routine_commits_are_not_decisions(repo, pages_of):
     change(repo, "Fix a typo")
-    change(repo, "Bump left-pad from 1.0 to 1.1\n\nBumps left-pad because a newer version is out, rather than waiting.")
+    change(
+        repo, "Bump left-pad from 1.0 to 1.1\n\nBumps left-pad from 1.0 to 1.1. See its release notes for 3 changes."
+    )
     assert "No commit message gives a reason" in pages_of(repo)["decisions"]
 
 
