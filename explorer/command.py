@@ -73,7 +73,8 @@ def _orders(options: argparse.Namespace) -> list[starting.Order]:
 def _publication(options: argparse.Namespace) -> list[starting.Order]:
     if options.repos or options.dry_run or options.bank:
         raise Problem("--publish takes the repo and the bank from the dry run, so give neither, nor --dry-run.")
-    dry_run = Exploration.objects.filter(pk=options.publish, report__published=False, draft__isnull=False).first()
+    unpublished = Exploration.objects.filter(report__published=False, draft__isnull=False)
+    dry_run = unpublished.filter(pk=options.publish).first() if abs(options.publish) < 2**63 else None
     if dry_run is None:
         raise Problem(f"There is no unpublished run {options.publish} whose pages are still kept.")
     return [starting.publication(dry_run)]

@@ -45,6 +45,11 @@ def test_bad_input_fails_with_its_cause(program, shop):
         assert cause in done.stderr and "Traceback" not in done.stderr
 
 
+def test_a_run_that_cannot_exist_is_not_published(program):
+    done = program.run("explore", "--publish", 10**30)
+    assert done.returncode == 1 and "no unpublished run" in done.stderr
+
+
 def test_a_runner_that_is_not_installed_fails_the_run_and_the_static_pages_stand(program, shop):
     program.env["PATH"] = agents.without_agents(program.home / "bin")
     done = program.run("explore", shop, "--runner", "codex", "--dry-run", "--json")
