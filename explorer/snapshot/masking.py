@@ -136,6 +136,8 @@ def _is_secret(match: re.Match[bytes], value: bytes, data: bytes) -> bool:
         return False
     if _SETTING_NAME.fullmatch(value) or (_PLACEHOLDER.search(value.lower()) and not _GENERATED.fullmatch(value)):
         return False
+    if lead[:-1].endswith((b" or ", b" || ", b" ?? ")) and data[match.start() : match.start() + 3].isupper():
+        return True  # the default for an environment variable
     assigned = b"=" in lead or b":" in lead
     if assigned and match[2]:
         # Lexers assign plain words to "token" all the time.
