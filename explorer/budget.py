@@ -120,14 +120,14 @@ class Meter:
         output = min(most_output, self.tokens_left - input_tokens)
         if output < least_output:
             raise CapReached("tokens")
-        while _worst_price(model, input_tokens, output) > self.usd_left:
+        while worst_price(model, input_tokens, output) > self.usd_left:
             if output == least_output:
                 raise CapReached("usd")
             output = max(least_output, output * 3 // 4)
         return output
 
 
-def _worst_price(model: str, input_tokens: int, output_tokens: int) -> float:
+def worst_price(model: str, input_tokens: int, output_tokens: int) -> float:
     # Some providers charge extra for input that they put in their cache.
     cases = Usage(input_tokens, output_tokens), Usage(input_tokens, output_tokens, cache_write=input_tokens)
     return max(usage.price(model) or 0 for usage in cases)

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from decimal import ROUND_DOWN, Decimal
 from typing import Any
 
 from django.db import transaction
@@ -44,7 +45,16 @@ def together(wanted: list[Order]) -> list[Order]:
 def again(exploration: Exploration) -> Order:
     """The same exploration once more. What an agent has finished is inherited, so this is also how one resumes."""
     repo = {name: getattr(exploration, name) for name in ("source", "identity", "name", "bank")}
-    return {**repo, "options": replace(exploration.chosen, fresh=False).dump()}
+    return {**repo, "options": renewed(exploration).dump()}
+
+
+def renewed(exploration: Exploration) -> Options:
+    """One of several repos gets an even share, so that resuming them all renews their caps only once."""
+    chosen, size = exploration.chosen, exploration.batch_size
+    usd = Decimal(str(chosen.max_usd)) / size
+    # Down to the figure that the button shows.
+    usd = usd.quantize(Decimal("0.01" if usd >= Decimal("0.1") else "0.0001"), ROUND_DOWN)
+    return replace(chosen, fresh=False, max_usd=float(usd), max_tokens=chosen.max_tokens // size)
 
 
 def publication(dry_run: Exploration) -> Order:

@@ -10,7 +10,7 @@ from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, Tool
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
 
-from explorer.budget import Usage
+from explorer.budget import Usage, worst_price
 from explorer.runners.answers import SCHEMA
 from explorer.runners.api import Endpoint
 from explorer.runners.session import AgentFailed, Session, shorten
@@ -95,12 +95,22 @@ class _Conversation:
                 self.session.meter.check_time()
         except BaseException:
             call.cancel()
-            self.session.meter.note_cut_off()
+            self._charge_lost(output)
             raise
         try:
             return call.result()
-        except exceptions.AgentRunError as error:
-            raise AgentFailed(_explain(error, self.endpoint)) from error
+        except Exception as error:
+            if _may_be_billed(error):
+                self._charge_lost(output)
+            if isinstance(error, exceptions.AgentRunError):
+                raise AgentFailed(_explain(error, self.endpoint)) from error
+            raise
+
+    def _charge_lost(self, output: int) -> None:
+        """The provider may bill a response that never reached us, so what was set aside for it stays spent."""
+        meter, name = self.session.meter, self.endpoint.model
+        meter.charge(name, Usage(self.input_bound, output), worst_price(name, self.input_bound, output))
+        meter.note_cut_off()
 
     async def _request(self, output: int) -> ModelResponse:
         settings: Any = {"max_tokens": output, "anthropic_cache_messages": True}
@@ -148,6 +158,13 @@ def _connect(endpoint: Endpoint) -> tuple[Any, Model]:
     newer_name = openai.base_url.host.endswith((".openai.com", ".azure.com"))
     profile: Any = {"openai_chat_supports_max_completion_tokens": newer_name}
     return openai, OpenAIChatModel(endpoint.model, provider=OpenAIProvider(openai_client=openai), profile=profile)
+
+
+def _may_be_billed(error: Exception) -> bool:
+    if isinstance(error, exceptions.ModelHTTPError):
+        # A gateway answers 502 or 504 while the model behind it works on.
+        return error.status_code >= 500 and error.status_code not in BUSY_STATUSES
+    return not (isinstance(error, exceptions.ModelConnectionError) and error.phase in ("pool", "connect"))
 
 
 def _explain(error: Exception, endpoint: Endpoint) -> str:

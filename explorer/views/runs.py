@@ -62,6 +62,7 @@ def report(request: HttpRequest, run_id: int) -> HttpResponse:
         "agent": None if run.publishes_id else AGENTS.get(run.chosen.runner),
         "cap": CAP_NAMES.get(outcome.cap),
         "caps": run.allotment or (run.chosen.max_usd, run.chosen.max_tokens),
+        "renewed": starting.renewed(run),
         "pages": _page_rows(run),
         "dropped": [(count, claims.REASONS[reason]) for reason, count in outcome.claims_dropped.items()],
         "steps": run.steps[-LIVE_STEPS:] if run.job.active else run.steps,

@@ -18,6 +18,7 @@ class Reply:
     call: tuple | None = None  # any other tool: (name, arguments)
     status: int = 200
     hang: bool = False
+    lost: bool = False  # the connection closes without an answer
     seconds: float = 0  # how long the model takes
     input_tokens: int = 1000
     output_tokens: int = 100
@@ -80,7 +81,7 @@ class _Handler(BaseHTTPRequestHandler):
         text = self.rfile.read(int(self.headers["Content-Length"])).decode()
         self.server.requests.append(text)
         reply = self.server.script(text, len(self.server.requests) - 1)
-        if self.server.closing.wait(300 if reply.hang else reply.seconds):
+        if self.server.closing.wait(300 if reply.hang else reply.seconds) or reply.lost:
             return None
         request = json.loads(text)
         if reply.status != 200:

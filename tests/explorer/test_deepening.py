@@ -156,7 +156,7 @@ def test_cancelling_keeps_what_was_paid_for(api, explore, shop):
 
     api.script = cancel_at_the_third
     run = explore(shop, runner="api", dry_run=True)
-    assert (run.status, len(run.findings["claims"]), run.spent.responses) == ("cancelled", 2, 2)
+    assert (run.status, len(run.findings["claims"]), run.spent.responses) == ("cancelled", 2, 3)
 
 
 def test_repos_explored_together_stay_under_one_cap(api, connection, shop, tmp_path, client, run_jobs):
@@ -178,6 +178,39 @@ def test_repos_explored_together_stay_under_one_cap(api, connection, shop, tmp_p
     assert [(run.publishes, run.status) for run in Exploration.objects.order_by("pk")[3:]] == [
         (run, "cancelled") for run in runs
     ]
+
+
+def test_resuming_one_of_several_repos_renews_only_its_share(api, connection, shop, tmp_path, client, run_jobs):
+    repos = [shop, Repo(tmp_path / "second", SHOP), Repo(tmp_path / "third", SHOP)]
+    form = {"repo": list(map(str, repos)), "runner": "api", "max_usd": 1, "max_tokens": 60_000, "dry_run": "on"}
+    client.post(client.post("/explore/", form).url + "cancel/")
+    member = Exploration.objects.earliest("pk")
+    api.play(Reply(read="README.md", input_tokens=4000))
+
+    client.post(f"/explore/runs/{member.pk}/again/")
+    (job,) = run_jobs()
+
+    assert 0 < job.exploration.spent.tokens <= 20_000
+    assert job.exploration.chosen.max_usd == 0.33
+    for run in (member, job.exploration):
+        assert "up to $0.33 and 20,000 tokens more" in client.get(run.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("reply", [Reply(lost=True), Reply(status=504)])
+def test_a_lost_response_is_counted_at_its_worst_case(api, explore, shop, client, reply):
+    api.play(reply)
+    run = explore(shop, runner="api", max_usd=0.1, dry_run=True)
+    assert (run.status, len(api.requests)) == ("failed", 1)
+    assert 0 < run.spent.usd <= 0.1 and run.spent.output_tokens >= 1000
+    assert "counted at the most" in client.get(run.get_absolute_url()).text
+
+
+def test_a_call_that_was_refused_or_never_sent_costs_nothing(api, explore, shop):
+    api.play(Reply(status=401))
+    assert explore(shop, runner="api", dry_run=True).spent.tokens == 0
+    api.close()
+    run = explore(shop, runner="api", dry_run=True)
+    assert "did not answer" in run.job.error and run.spent.tokens == 0
 
 
 @pytest.mark.parametrize("runner", list(AGENTS))
