@@ -37,6 +37,18 @@ def test_rejections_after_a_success_are_failing_until_a_request_works(computer, 
     assert verdicts(computer.status(connection)) == HEALTHY
 
 
+def test_hooks_that_were_just_uninstalled_are_not_healthy(computer, connection, shop):
+    settings = computer.write("home/.claude/settings.json", {"hooks": {}})
+    status = computer.status(connection)
+    assert verdicts(status) == [("shop", "claude-code", "unconfirmed")]
+    assert "`~/.claude/settings.json` has changed" in words(status)
+    # Hooks that ran after the file's last change are registered somewhere else.
+    os.utime(settings, (time.time() - 7200,) * 2)
+    assert verdicts(computer.status(connection)) == HEALTHY
+    settings.unlink()
+    assert verdicts(computer.status(connection)) == HEALTHY
+
+
 def test_a_reflect_of_overlapping_sessions_is_blamed_on_no_repo(computer, tenant, connection, shop):
     computer.session("b", computer.repo("src/blog"), "coding-agent::blog", stamp(minutes=5))
     tenant.retain("coding-agent::blog", conversation("b"))

@@ -5,8 +5,10 @@ from datetime import timedelta
 from dashboard.hindsight.addresses import public_url, url_problem
 from dashboard.repos.cases import Case
 from dashboard.repos.diagnosis.findings import Finding, place, setting
+from dashboard.repos.files import read_text
 from dashboard.repos.plugins import bank_ids
 from dashboard.repos.plugins.catalog import CLINE, CLOUD_URL, CURSOR, UNIFIED, install_command
+from dashboard.repos.plugins.installs import host_files
 from dashboard.repos.plugins.servers import wrong_suffix
 
 RETIRED_AFTER = timedelta(days=14)
@@ -29,6 +31,24 @@ def retired(case: Case) -> Finding | None:
         cause = f"Its hooks are not registered any more, and last ran on {case.active_at:%Y-%m-%d}."
         fix = f"To use it again, run `{install_command(case.plugin, case.setup.agent)}`."
         return Finding("off", "installed", cause, fix)
+    return None
+
+
+def unregistered(case: Case) -> Finding | None:
+    """A missing file proves nothing, and neither does one that the hooks have outlived: they may be set elsewhere."""
+    setup, folders = case.setup, case.repo.folders if case.repo else set()
+    installs = [each.install for each in case.agent.installs if each.install]
+    if any(not (install.folder and case.repo) or install.folder in folders for install in installs):
+        return None
+    # The unified plugin's config serves all agents, so it does not show that this one ever ran here.
+    if not (case.recorded or (setup.config.exists and case.plugin is not UNIFIED)):
+        return None
+    ran = max((event.at for event in case.events if not event.inferred), default=case.active_at)
+    for path in host_files(setup.machine, case.plugin, setup.agent, case.checkout.folder if case.checkout else None):
+        if ran and (changed := read_text(path).modified) and changed > ran:
+            cause = f"`{setup.machine.show(path)}` has changed since the hooks last ran, and does not register them."
+            fix = f"If they were not removed on purpose, run `{install_command(case.plugin, setup.agent)}`."
+            return Finding("unconfirmed", "installed", cause, fix)
     return None
 
 

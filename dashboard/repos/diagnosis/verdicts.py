@@ -41,6 +41,8 @@ RULES: tuple[Callable[[Case], Finding | None], ...] = (
 
 def judge(case: Case) -> Finding:
     finding = next(filter(None, (rule(case) for rule in RULES)), None) or unproven(case)
+    if finding.verdict == "healthy":
+        finding = configuration.unregistered(case) or finding
     if finding.verdict == "off":
         return finding
     parts = [(finding.cause, finding.fix), *_caveats(case, finding)]

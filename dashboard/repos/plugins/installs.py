@@ -29,6 +29,14 @@ _UNIFIED_HOSTS = {
     "dsh": [".dsh/cordis.patch.yml"],
     "cline-cli": [".cline/data/settings/cline_mcp_settings.json"],
 }
+#: The files that register each older plugin: under the home folder, and in a repo.
+_HOSTS: dict[str, tuple[list[str], list[str]]] = {
+    catalog.CLAUDE_CODE.id: ([".claude/settings.json"], []),
+    catalog.CODEX.id: ([".codex/hooks.json"], []),
+    catalog.CURSOR_CLI.id: ([".cursor/hooks.json"], []),
+    catalog.CURSOR.id: ([], [".cursor/hooks.json"]),
+    catalog.OPENCODE.id: (_UNIFIED_HOSTS["opencode"], ["opencode.json", "opencode.jsonc"]),
+}
 _SCRIPT = re.compile(r'"(/[^"]+\.(?:js|py))"')
 _CLINE_HOOKS = ("TaskStart", "UserPromptSubmit", "TaskComplete", "TaskCancel")
 
@@ -81,6 +89,12 @@ def folder_installs(machine: Machine, folder: Path) -> list[Install]:
         _kitsonk(folder),
     ]
     return [replace(install, folder=folder) for install in found if install]
+
+
+def host_files(machine: Machine, plugin: Plugin, agent: str, folder: Path | None) -> list[Path]:
+    """The agent's own files, which stay when the plugin is taken out of them."""
+    at_home, in_repo = (_UNIFIED_HOSTS.get(agent, []), []) if plugin is UNIFIED else _HOSTS.get(plugin.id, ([], []))
+    return [*(machine.home / name for name in at_home), *(folder / name for name in in_repo if folder)]
 
 
 def _registered(machine: Machine, plugin: Plugin, path: Path, marker: str, agent: str = "") -> Install | None:
