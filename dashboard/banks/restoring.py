@@ -5,9 +5,10 @@ import uuid
 from typing import IO, Any
 
 from django.urls import reverse
+from django.utils import timezone
 
 from dashboard import signals
-from dashboard.banks import roster, wording
+from dashboard.banks import leftovers, roster, wording
 from dashboard.hindsight import bank_id_problem, errors
 from dashboard.hindsight.backups import read_manifest
 from dashboard.hindsight.types import Operation
@@ -17,6 +18,7 @@ from dashboard.jobs.running import Cancelled, Run
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 
+KIND = "banks.restore"
 MAX_BYTES = 500 * 2**20
 WAIT_SECONDS = 6 * 3600
 
@@ -36,10 +38,11 @@ def begin(connection: Connection, archive: IO[bytes], size: int, bank: str, *, m
     if manifest.whole_bank and not exists and client.abilities().whole_bank_transfer:
         # The server restores only into a bank that does not exist, yet keeps the operation in one that does.
         via = f"restoring-{uuid.uuid4().hex[:8]}"
-        client.banks.create(via, f"Restoring {bank}")
         try:
+            client.banks.create(via, f"Restoring {bank}")
             operation_id = client.backups.restore(archive, bank, via=via)
-        except errors.HindsightError:
+        except errors.HindsightError as error:
+            _record_failure(connection, bank, via, error)
             with contextlib.suppress(errors.HindsightError):
                 client.banks.delete(via)
             raise
@@ -47,7 +50,26 @@ def begin(connection: Connection, archive: IO[bytes], size: int, bank: str, *, m
         operation_id = client.backups.merge(archive, bank)
     args = {"via": via, "operation": operation_id, "documents": manifest.documents, "pages": manifest.pages}
     next_url = reverse("pages:bank", args=[bank])
-    return queue.submit("banks.restore", connection, args, bank=bank, title=f"Restore “{bank}”", next_url=next_url)
+    return queue.submit(KIND, connection, args, bank=bank, title=f"Restore “{bank}”", next_url=next_url)
+
+
+def _record_failure(connection: Connection, bank: str, via: str, error: errors.HindsightError) -> None:
+    """The row is the proof that `via` is ours, should the server fail to delete it now."""
+    Job.objects.create(
+        kind=KIND,
+        server=connection.key,
+        bank=bank,
+        title=f"Restore “{bank}”",
+        args={"via": via},
+        status=Job.Status.FAILED,
+        error=str(error).replace("\0", ""),
+        finished_at=timezone.now(),
+    )
+
+
+def remove_leftovers(connection: Connection) -> None:
+    jobs = leftovers.ended_jobs(connection, KIND)
+    leftovers.remove(connection, {job.args["via"] for job in jobs if job.args["via"] != job.bank})
 
 
 def _wait(run: Run) -> Operation:

@@ -8,7 +8,8 @@ from dashboard.problems import Problem
 
 registry.every(collection.ROUND_SECONDS)(collection.run)
 registry.every(6 * 3600)(collection.tidy)
-registry.kind("banks.restore", repeatable=True)(restoring.finish)
+registry.every(3600)(restoring.remove_leftovers)
+registry.kind(restoring.KIND, repeatable=True)(restoring.finish)
 
 
 @registry.kind("banks.bulk")

@@ -23,6 +23,16 @@ def test_setup(run: Run) -> None:
     trials.try_setup(run)
 
 
+@registry.every(3600)
+def remove_scratch_banks(connection: Connection) -> None:
+    """Only on the dashboard's own server: a plugin's URL and token are never used without a click."""
+    from dashboard.banks import leftovers
+    from dashboard.repos import trials
+
+    jobs = leftovers.ended_jobs(connection, "repos.test")
+    leftovers.remove(connection, {job.result["scratch"] for job in jobs if "scratch" in job.result}, [trials.DOCUMENT])
+
+
 @registry.kind("repos.tag", repeatable=True)
 def tag_untagged(run: Run) -> dict[str, Any]:
     from dashboard.repos import scanning

@@ -26,6 +26,7 @@ from dashboard.repos.records.events import Event
 from dashboard.repos.records.states import State
 
 SCRATCH_PREFIX = "dashboard-test-"
+DOCUMENT = "set-up-test"
 CALL_SECONDS = 30
 EXTRACTION_SECONDS = 180
 #: Cursor's hook gives up on a recall after this long.
@@ -128,13 +129,14 @@ class _Trial:
 
     def _retain(self) -> str:
         client, began = self.client, time.monotonic()
+        self.run.save(scratch=self.scratch)  # First, so that it can be removed after a kill.
         client.banks.create(self.scratch)
         # Queued, as the plugins do it, so that the server's worker is tested too.
-        queued = client.memories.retain(self.scratch, [Note(NOTE, "set-up-test", tags=["set-up-test"])])
+        queued = client.memories.retain(self.scratch, [Note(NOTE, DOCUMENT, tags=["set-up-test"])])
         operation = client.operations.wait(self.scratch, queued, timeout=EXTRACTION_SECONDS, on_poll=self._on_poll)
         if operation.status != "completed":
             raise _extraction_failed(operation.error)
-        if not (facts := client.documents.get(self.scratch, "set-up-test").fact_count):
+        if not (facts := client.documents.get(self.scratch, DOCUMENT).fact_count):
             raise _extraction_failed("")
         return f"Stored with {counted(facts, 'fact')} in {time.monotonic() - began:.1f} s."
 

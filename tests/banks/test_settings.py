@@ -7,6 +7,7 @@ from django.urls import reverse
 from dashboard.banks import restoring
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact, ArchivePage
+from dashboard.jobs.models import Job
 from pages import trees
 from tests.banks.conftest import Screen
 
@@ -111,6 +112,30 @@ def test_a_bank_is_backed_up_deleted_and_restored(client, screens, api, connecti
     assert api.banks.config(bank).overrides == {"retain_mission": "Keep decisions."}
     assert [api.knowledge.page(bank, node.id).body for node in api.knowledge.tree(bank)] == ["Port 8080."]
     assert not api.banks.exists(job.args["via"])
+
+
+@pytest.mark.parametrize("upload_fails", [False, True])
+def test_the_bank_that_a_faulty_restore_left_is_removed_later(
+    client, api, hindsight, bank, backup, proxy, connect, run_jobs, upload_fails
+):
+    api.banks.delete(bank)
+    connection = connect(proxy)
+    proxy.status(500, method="DELETE")
+    if upload_fails:
+        proxy.status(500, method="POST", path="/transfer/import")
+    client.post(reverse("banks:restore"), {"archive": SimpleUploadedFile("backup.zip", backup)})
+    run_jobs()
+    via = Job.objects.get(kind="banks.restore", status="failed").args["via"]
+    proxy.heal()
+    api.archive.write(via, documents=[ArchiveDocument("mine", "Text.", [ArchiveFact("A fact.")])])
+    hindsight.settle(via)
+    restoring.remove_leftovers(connection)
+    assert api.banks.exists(via)
+
+    api.documents.delete(via, "mine")
+    hindsight.settle(via)
+    restoring.remove_leftovers(connection)
+    assert (api.banks.exists(via), api.banks.exists(bank)) == (False, not upload_fails)
 
 
 def test_a_backup_adds_to_a_bank_only_when_asked(client, api, bank, backup, run_jobs):

@@ -7,7 +7,8 @@ import pytest
 from django.core import serializers
 
 from dashboard import hooks
-from dashboard.repos import explorations, reports, scanning
+from dashboard.jobs.models import Job
+from dashboard.repos import explorations, reports, scanning, tasks
 from dashboard.repos.models import Row, Sighting, Watch
 from tests.repos.machines import SAMPLES, SECRETS, conversation, verdicts
 
@@ -177,6 +178,23 @@ def test_the_scratch_bank_is_removed_after_a_failure_too(try_setup, tenant):
     assert passed == [True, True, False, True]
     assert "secret words" not in page
     assert tenant.banks() == []
+
+
+def test_a_scratch_bank_that_was_left_is_removed_later_unless_someone_uses_it(try_setup, tenant, connection):
+    tenant.proxy.status(500, method="DELETE", times=1)
+    try_setup(tenant.url, tenant.token)
+    [left] = tenant.banks()
+    Job.objects.update(status="interrupted")
+    tenant.server.client.banks.create(tenant.prefix + "dashboard-test-0123456789ab")
+    tenant.retain(left, conversation("mine"))
+    tenant.server.settle(tenant.prefix + left)
+    tasks.remove_scratch_banks(connection)
+    assert left in tenant.banks()
+
+    connection.client.documents.delete(left, "conversation:mine")
+    tenant.server.settle(tenant.prefix + left)
+    tasks.remove_scratch_banks(connection)
+    assert tenant.banks() == ["dashboard-test-0123456789ab"]
 
 
 def test_a_test_never_goes_to_a_url_that_the_user_did_not_see(
