@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from unittest import mock
 
+from django.db.models import Q
 from django.utils import timezone
 
 from dashboard.banks import collection
@@ -30,9 +31,10 @@ def run(bench):
         assert bench.web.get("/").status_code == 200
     bench.report(f"Calls of the first home page, {count:,} banks", sent.call_count, "", at_most=1)
 
-    while BankState.objects.filter(visited_at=None, gone=False).exists():
-        collection.run(bench.connection)
+    # The first sync gives every bank a visit to catch up on. The target is for a server on which nothing changes.
     bench.command("sync")
+    while BankState.objects.filter(Q(visited_at=None) | Q(busy=True) | Q(written=True), gone=False).exists():
+        collection.run(bench.connection)
     dashboard = bench.dashboard()
     home_page(bench, dashboard, count)
     recall(bench, dashboard, banks[0])
