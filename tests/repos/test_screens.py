@@ -100,11 +100,11 @@ def test_a_name_from_a_file_stays_text(client, computer, connection):
 
 
 def test_a_folder_is_added_and_removed(client, computer, connection):
-    folder = computer.repo("work/api")
+    folder = computer.repo("code/api")
     (folder / "lib").mkdir()
     assert "is not a folder" in client.post("/repos/add/", {"folder": "~/nowhere"}).text
-    assert "full path" in client.post("/repos/add/", {"folder": "work/api"}).text
-    page = client.post("/repos/add/", {"folder": ' "~/work/api/lib" '}, follow=True).text
+    assert "full path" in client.post("/repos/add/", {"folder": "code/api"}).text
+    page = client.post("/repos/add/", {"folder": ' "~/code/api/lib" '}, follow=True).text
     assert "No agent has used memory here" in page
     assert "bank=coding-agent%3A%3Aapi" in page
     client.post(link(connection, "api") + "remove/")
