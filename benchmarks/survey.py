@@ -77,7 +77,7 @@ def run(bench):
 
 
 def explore(repo, cache=None, commit=None):
-    with Snapshot(repo, commit=commit) as snapshot:
+    with Snapshot(repo, commit=commit, cache_dir=cache) as snapshot:
         return survey(snapshot, cache_dir=cache)
 
 

@@ -38,14 +38,15 @@ def _explored(journal: Journal) -> Draft:
     options = journal.options
     folder = _folder(journal)
     journal.step("Opening the repo")
-    with Snapshot(folder, exclude=options.exclude, limits=options.limits) as snapshot:
+    cache_dir = Path(settings.DATA_DIR, "survey-cache")
+    with Snapshot(folder, exclude=options.exclude, limits=options.limits, cache_dir=cache_dir) as snapshot:
         journal.save(commit=snapshot.commit, remote=snapshot.repo.remote, unpushed=links.is_unpushed(snapshot.repo))
         surveyed = survey(
             snapshot,
             progress=journal.step,
             check=journal.run.check,
             max_seconds=max(options.max_seconds - journal.seconds, 0),
-            cache_dir=Path(settings.DATA_DIR, "survey-cache"),
+            cache_dir=cache_dir,
         )
         cap = _cap_in(surveyed.coverage)
         journal.save(report={"coverage": asdict(surveyed.coverage), "cap": cap})

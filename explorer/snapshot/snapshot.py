@@ -8,6 +8,8 @@ from typing import Self
 from explorer.snapshot.coverage import Coverage, Reason, gaps
 from explorer.snapshot.errors import NotInSnapshot, SnapshotError, UnknownCommit
 from explorer.snapshot.git import ObjectStore
+from explorer.snapshot.last_listing import list_and_keep
+from explorer.snapshot.listing import list_commit
 from explorer.snapshot.log import Commit, read_log
 from explorer.snapshot.masking import mask_bytes
 from explorer.snapshot.repository import locate
@@ -20,7 +22,13 @@ class Snapshot:
     """The readable files of one commit, and the history that leads to it. Threads may share one. Close it when done."""
 
     def __init__(
-        self, path: str | Path, *, commit: str | None = None, exclude: Iterable[str] = (), limits: Limits | None = None
+        self,
+        path: str | Path,
+        *,
+        commit: str | None = None,
+        exclude: Iterable[str] = (),
+        limits: Limits | None = None,
+        cache_dir: Path | None = None,
     ) -> None:
         self.repo = locate(path)
         self.limits = limits or Limits()
@@ -32,7 +40,11 @@ class Snapshot:
             self.commit = self._resolve(wanted)
             if not self.commit:
                 raise UnknownCommit(f"{self.repo.name} has no commit {wanted}.")
-            self.files, self.left_out = select(self._store, self.commit, self.excludes, self.limits)
+            if cache_dir:
+                listing = list_and_keep(self._store, self.commit, self.repo, cache_dir)
+            else:
+                listing = list_commit(self._store, self.commit)
+            self.files, self.left_out = select(listing, self.excludes, self.limits)
         except BaseException:
             self.close()
             raise

@@ -1,5 +1,10 @@
 """The cache, the cap on time and cancelling."""
 
+import os
+import random
+import subprocess
+from pathlib import Path
+
 import pytest
 
 from explorer.snapshot import Reason, Snapshot
@@ -80,3 +85,31 @@ def test_a_cancelled_survey_stops_and_keeps_what_it_had_parsed(repo, surveyed, w
     work.clear()
     surveyed(repo, cache_dir=tmp_path / "cache")
     assert [path for path in work if path in SHOP] == []
+
+
+PATHS = [
+    *("a.py", "a/b.py", "a-b.py", "é*.py", ":x", ".env", "logs/x.log", "lib/build/x.js", "lib/package.json"),
+    *("out/x.py", "out/__init__.py", ".gitignore", "lib/.gitignore", "link", "odd\tname"),
+]
+
+
+def test_a_listing_that_was_brought_up_to_date_equals_a_new_one(make_repo, tmp_path):
+    repo, dice = make_repo({"README.md": "Shop.\n", ".gitignore": "*.log\n"}), random.Random(5)
+    root = Path(str(repo))
+    for step in range(80):
+        path = root / dice.choice(PATHS)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if os.path.lexists(path) and dice.random() < 0.5:
+            path.unlink()
+        elif path.name == "link" and not os.path.lexists(path):
+            path.symlink_to("README.md")
+        else:
+            path.unlink(missing_ok=True)
+            path.write_text(f"{dice.choice(['*.log', '*.js', 'a*'])}\n# {step}\n")
+        for command in (["add", "--all", "--force"], ["commit", "--quiet", "--message", "Change"]):
+            subprocess.run(
+                ["git", "-c", "user.name=T", "-c", "user.email=t@example.com", *command], cwd=root, check=True
+            )
+        with Snapshot(root, cache_dir=tmp_path / "cache") as kept, Snapshot(root) as new:
+            assert list(kept.files.items()) == list(new.files.items())
+            assert list(kept.left_out.items()) == list(new.left_out.items())
