@@ -14,8 +14,9 @@ def lived_in(hindsight_llm, llm, model, bank, visit):
     note = Note("We run Postgres behind Pgbouncer. We deploy with Argo.", "chat/1", tags=["harness:codex"])
     api.memories.retain(bank, [note])
     hindsight_llm.settle(bank)
-    api.knowledge.create_page(bank, "Databases", "What do we run?")
     api.models.create(bank, "Deploys", "How do we deploy?", model_id="deploys")
+    hindsight_llm.settle(bank)  # Built alone, it cannot answer from the page instead of from the memories.
+    api.knowledge.create_page(bank, "Databases", "What do we run?")
     api.directives.create(bank, "Brief", "Be brief.")
     model.on(status=401)
     api.memories.retain(bank, [Note(f"A fact about {model.marker}.", "chat/2")])

@@ -125,7 +125,9 @@ def test_a_new_question_rebuilds_the_page_once_and_keeps_the_old_text(living, ll
     page = living.add(body="Written by hand.")
     living.retain("Deploys run on Fridays.")
 
-    living.submit(living.get("settings", page.id), "Save", question=f"When? {model.marker}", rebuild="on")
+    living.submit(
+        living.get("settings", page.id), "Save", question=f"When do deploys run? {model.marker}", rebuild="on"
+    )
     living.settle()
 
     assert "Fridays" in living.text(page) and not llm_proxy.seen("/refresh$", "POST")
@@ -133,7 +135,7 @@ def test_a_new_question_rebuilds_the_page_once_and_keeps_the_old_text(living, ll
 
 
 def test_an_empty_page_over_20_facts_and_no_observations_offers_to_widen_its_types(living, model):
-    page = living.add(body="", trigger=OBSERVATIONS, question=f"What is known? {model.marker}")
+    page = living.add(body="", trigger=OBSERVATIONS, question=f"Which service has an owner? {model.marker}")
     living.api.banks.update_config(living.bank, {"enable_observations": False})
     living.facts(*(f"Service {number} has an owner." for number in range(20)))
 

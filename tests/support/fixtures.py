@@ -58,8 +58,10 @@ def model_url():
 
 
 @pytest.fixture
-def model(model_url):
-    with contextlib.closing(Model(model_url)) as handle:
+def model(model_url, request):
+    # The marker is embedded with the text around it, so a random one would change what recall finds from run to run.
+    # Only a kept model, which remembers earlier runs, needs a new one each time.
+    with contextlib.closing(Model(model_url, "" if keeper.FOLDER else request.node.nodeid)) as handle:
         yield handle
 
 

@@ -32,9 +32,9 @@ class Call:
 class Model:
     """One test's hold on the scripted model."""
 
-    def __init__(self, url):
+    def __init__(self, url, seed=""):
         self.url = url
-        self.marker = f"marker{uuid.uuid4().hex[:10]}"
+        self.marker = f"marker{(uuid.uuid5(uuid.NAMESPACE_URL, seed) if seed else uuid.uuid4()).hex[:10]}"
         self._http = httpx.Client(base_url=url, trust_env=False, timeout=60, params={"owner": self.marker})
 
     def on(self, marker=None, *, kind=None, text=None, raw=None, status=200, usage=None, delay=0, times=None):
