@@ -6,6 +6,7 @@ import pytest
 
 from dashboard.hindsight import errors
 from dashboard.hindsight.traces import question_digest
+from tests.support.waiting import eventually
 
 
 def test_nodes_are_created_moved_and_deleted_without_a_model(api, bank):
@@ -60,6 +61,8 @@ def test_a_page_is_built_previewed_rebuilt_and_traced(hindsight_llm, llm_api, ba
     assert "Argo" in llm_api.knowledge.page(bank, page.id).body
     assert llm_api.models.history(bank, page.model_id)[-1].previous_body == ""
 
+    # The server writes a trace a moment after its operation has ended.
+    eventually(lambda: any(trace.operation == "refresh_mental_model" for trace in llm_api.traces.all(bank)))
     traces = list(llm_api.traces.all(bank))
     assert {"retain", "consolidation", "refresh_mental_model"} <= {trace.operation for trace in traces}
     assert all(trace.input_tokens and trace.model == "gpt-4o-mini" for trace in traces)
