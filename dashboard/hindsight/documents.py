@@ -59,6 +59,13 @@ class Documents(Resource):
             raise errors.Unsupported("Hindsight's API cannot open a document whose id ends in /chunks or /history.")
         return _document(self._get(_path(bank, document_id)))
 
+    def exists(self, bank: str, document_id: str) -> bool:
+        try:
+            self.get(bank, document_id)
+        except errors.NotFound:
+            return False
+        return True
+
     def chunks(self, bank: str, document_id: str, *, limit: int = 100, offset: int = 0) -> Listing[Chunk]:
         return self._listing(bank, _path(bank, document_id) + "/chunks", _chunk, limit=limit, offset=offset)
 

@@ -51,7 +51,8 @@ def plan(client: Client, draft: Draft, placement: Placement) -> Plan:
         document
         for document in wanted
         if held.get(document.id) != document.metadata["digest"]
-        and (document.id in held or document.facts or not _exists(client, placement.bank, document.id))
+        # The plugin writes under its own ids too, and what it wrote stays.
+        and (document.id in held or document.facts or not client.documents.exists(placement.bank, document.id))
     ]
     obsolete = held.keys() - {document.id for document in wanted}
     if not (draft.complete and draft.documents):
@@ -103,12 +104,3 @@ def _stamped(document: ArchiveDocument, placement: Placement) -> ArchiveDocument
 
 def _time(day: str) -> datetime | None:
     return datetime.fromisoformat(day).replace(tzinfo=UTC) if day else None
-
-
-def _exists(client: Client, bank: str, document_id: str) -> bool:
-    """The plugin writes under its own ids too, and what it wrote stays."""
-    try:
-        client.documents.get(bank, document_id)
-    except errors.NotFound:
-        return False
-    return True

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -14,7 +13,7 @@ from explorer.snapshot.repository import Repository
 
 
 def list_and_keep(store: ObjectStore, commit: str, repo: Repository, folder: Path) -> Listing:
-    file = folder / f"{hashlib.sha256(os.fsencode(repo.common_dir)).hexdigest()[:24]}.json"
+    file = folder / f"{repo.cache_name}.json"
     listing = list_commit(store, commit, _load(file))
     # A write that is cut off leaves invalid JSON, which reads as no listing.
     with suppress(OSError):

@@ -1,5 +1,6 @@
 """Finding the repo that a path belongs to. These are the only git commands that see its config, and they read refs."""
 
+import hashlib
 import os
 import re
 from dataclasses import dataclass
@@ -25,6 +26,11 @@ class Repository:
         else:
             folder = self.common_dir if self.common_dir.suffix == ".git" else self.root
         return os.fsencode(folder.name).decode(errors="replace").removesuffix(".git")
+
+    @property
+    def cache_name(self) -> str:
+        """Names the repo's files in a cache folder that all repos share."""
+        return hashlib.sha256(os.fsencode(self.common_dir)).hexdigest()[:24]
 
     @property
     def shallow(self) -> bool:

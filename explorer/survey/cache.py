@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import sqlite3
 from contextlib import closing, suppress
 from functools import cache
@@ -26,8 +25,7 @@ class Cache:
     """JSON values by key, in one file per repo. Saving keeps only what this survey used, so the file does not grow."""
 
     def __init__(self, folder: Path | None, repo: Repository) -> None:
-        name = hashlib.sha256(os.fsencode(repo.common_dir)).hexdigest()[:24]
-        self._path = folder / f"{name}.sqlite3" if folder else None
+        self._path = folder / f"{repo.cache_name}.sqlite3" if folder else None
         self._held = self._load()
         self._used: set[str] = set()
         self._new: dict[str, str] = {}

@@ -8,6 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from dashboard import hooks
+from dashboard.banks import wording
 from dashboard.hindsight import bank_id_problem, errors
 from dashboard.server.connection import Connection
 from pages.search import asking, syncing
@@ -15,7 +16,7 @@ from pages.search.indexing import Held
 from pages.search.lookup import DEPTH, Lookup, banks_named
 from pages.search.query import Query
 from pages.search.readiness import Readiness, prepare
-from pages.search.results import Coverage, Findings, counted
+from pages.search.results import Coverage, Findings
 
 #: How long a keystroke's answer may wait for a change to reach the index.
 QUICK_SECONDS = 0.6
@@ -125,5 +126,5 @@ class Search:
             how = "could not be read, so hits may be missing" if bank in not_read else "was searched by words only"
             findings.warnings.append(f"The bank “{bank}” {how}. {error}")
         if (more := len(findings.failed) - MAX_NAMED_FAILURES) > 0:
-            findings.warnings.append(f"{counted(more, 'more bank')} failed too.")
+            findings.warnings.append(f"{wording.count(more, 'more bank')} failed too.")
         return findings

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
+from dashboard.banks import wording
 from pages.search.passages import Marked, unmarked
 from pages.search.query import Query
 
@@ -92,9 +93,9 @@ class Coverage:
 
     def __str__(self) -> str:
         some = f"{self.indexed:,} of " if self.indexed < self.pages else ""
-        text = f"{some}{counted(self.pages, 'page')} in {counted(self.banks, 'bank')} indexed"
+        text = f"{some}{wording.count(self.pages, 'page')} in {wording.count(self.banks, 'bank')} indexed"
         if self.unread_banks:
-            text += f"; {counted(self.unread_banks, 'bank')} not read yet"
+            text += f"; {wording.count(self.unread_banks, 'bank')} not read yet"
         return text + ("; the index is being updated" if self.updating else "")
 
 
@@ -134,7 +135,3 @@ class Findings:
                 "complete": self.coverage.complete,
             },
         }
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -83,7 +83,7 @@ def _send(client: Client, bank: str, data: dict[str, Any]) -> int:
             "Set HINDSIGHT_API_ENABLE_FILE_UPLOAD_API=true there."
         )
     ids = [*texts, *(name for name, _ in files)]
-    if not data["replace"] and (taken := next((each for each in ids if _exists(client, bank, each)), None)):
+    if not data["replace"] and (taken := next((each for each in ids if client.documents.exists(bank, each)), None)):
         raise Problem(f"The bank already has a document “{taken}”. Tick “Replace”, or use another name.")
     about = {"context": data["context"], "tags": data["tags"], "metadata": {"added_by": authors.DASHBOARD}}
     if files:
@@ -91,14 +91,6 @@ def _send(client: Client, bank: str, data: dict[str, Any]) -> int:
     if texts:
         client.memories.retain(bank, [Note(body, name, **about) for name, body in texts.items()])
     return len(ids)
-
-
-def _exists(client: Client, bank: str, document_id: str) -> bool:
-    try:
-        client.documents.get(bank, document_id)
-    except errors.NotFound:
-        return False
-    return True
 
 
 @require_POST

@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable
 
 from dashboard import terminal
+from dashboard.banks.wording import count
 from dashboard.hindsight import bank_id_problem
 from dashboard.problems import Problem
 from pages.search import syncing
 from pages.search.indexing import index_of
-from pages.search.results import counted
 
 PROGRESS_SECONDS = 3
 
@@ -34,9 +34,7 @@ def run(options: argparse.Namespace) -> int:
         counts = {"banks": report.banks, "pages": report.pages, "fetched": report.fetched}
         terminal.print_json({"status": "failed" if report.failed else "done", **counts, "failed": report.failed})
     else:
-        print(
-            f"Up to date: {counted(report.pages, 'page')} in {counted(report.banks, 'bank')}; {report.fetched:,} read."
-        )
+        print(f"Up to date: {count(report.pages, 'page')} in {count(report.banks, 'bank')}; {report.fetched:,} read.")
     return 1 if report.failed else 0
 
 
@@ -48,8 +46,6 @@ def progress(banks: int) -> Callable[[syncing.Report], None]:
         nonlocal shown
         if time.monotonic() - shown > PROGRESS_SECONDS:
             shown = time.monotonic()
-            terminal.note(
-                f"Syncing: {report.banks:,} of {counted(banks, 'bank')}, {counted(report.fetched, 'page')} read"
-            )
+            terminal.note(f"Syncing: {report.banks:,} of {count(banks, 'bank')}, {count(report.fetched, 'page')} read")
 
     return show
