@@ -19,6 +19,7 @@ PROGRAM = "hindsight-dashboard"
 COMMANDS = {
     "serve": ("dashboard.commands.serve", "run the dashboard (the default)"),
     "explore": ("explorer.command", "survey a repo and publish its first pages"),
+    "connect": ("dashboard.repos.connect.command", "point a coding agent at this server"),
     "seed": ("pages.seeding.commands.seed", "apply a template to a bank"),
     "page": ("pages.editing.command", "read or write a page's text"),
     "export": ("pages.seeding.commands.export", "write a bank's pages to a folder of Markdown files"),
@@ -26,6 +27,7 @@ COMMANDS = {
     "sync": ("pages.search.commands.sync", "bring our copy of the pages and the search index up to date"),
     "search": ("pages.search.commands.search", "search pages and memories"),
     "status": ("dashboard.repos.command", "say for each repo and agent whether memory works"),
+    "service": ("dashboard.service.command", "keep the dashboard and its server running from login"),
     "worker": ("dashboard.commands.worker", "run jobs from the broker in CELERY_BROKER_URL"),
     "user": ("dashboard.access.command", "manage accounts"),
 }

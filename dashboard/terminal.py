@@ -2,10 +2,14 @@
 
 import json
 import re
+import shlex
+import shutil
 import sys
+from pathlib import Path
 
 from django.core.serializers.json import DjangoJSONEncoder
 
+from dashboard.cli import PROGRAM
 from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.server.embedded import EmbeddedError
@@ -16,6 +20,16 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 def plain(text: str) -> str:
     """Text from a page, a repo or a server, without the control characters that would steer the terminal."""
     return _CONTROLS.sub("\ufffd", text)
+
+
+def invocation() -> str:
+    """How this user runs the program, ready to paste into a shell."""
+    beside_python = Path(sys.executable).with_name(PROGRAM)
+    for script in (Path(__file__).parents[1] / "scripts/run", beside_python):
+        if script.is_file():
+            on_path = shutil.which(PROGRAM)
+            return PROGRAM if on_path and script.samefile(on_path) else shlex.quote(str(script))
+    return PROGRAM
 
 
 def note(text: str) -> None:

@@ -26,6 +26,7 @@ class Abilities:
     document_text: bool = True
     date_filter: bool = True
     legacy: bool = False  # Before 1.0, where the client has to make up for the server.
+    aliases: bool = True  # A bank can answer to further ids.
 
 
 class Detector:
@@ -70,6 +71,7 @@ def _detect(transport: Transport) -> Abilities:
         document_text=features.data.get("store_document_text") is not False,
         date_filter=release >= (0, 10, 1),
         legacy=release < (1, 0),
+        aliases=release >= (1, 0),
     )
 
 

@@ -103,6 +103,29 @@ class Banks(Resource):
     def delete(self, bank: str) -> None:
         self._call("DELETE", bank_path(bank), slow=True)
 
+    def resolve(self, bank: str) -> str:
+        """The id of the bank that this id or alias reaches; "" when there is none."""
+        if bank_id_problem(bank, new=False) or not self._client.abilities().aliases:
+            return bank if self.exists(bank) else ""
+        try:
+            return self._get(bank_path(bank, "aliases")).need("bank_id", str)
+        except errors.NotFound:
+            return ""
+
+    def aliases(self, bank: str) -> builtins.list[str]:
+        """The further ids that reach this bank."""
+        if not self._client.abilities().aliases:
+            return []
+        return [row.need("alias", str) for row in self._get(bank_path(bank, "aliases")).rows("aliases")]
+
+    def add_alias(self, bank: str, alias: str) -> None:
+        """Raises Conflict when a bank or another alias has that id."""
+        if not (abilities := self._client.abilities()).aliases:
+            raise errors.Unsupported(f"Hindsight {abilities.version} has no bank aliases.")
+        if problem := bank_id_problem(alias):
+            raise errors.Rejected(problem)
+        self._call("POST", bank_path(bank, "aliases"), json={"alias": alias})
+
     def config(self, bank: str) -> BankConfig:
         self._doubt_empty(bank)
         return _config(self._get(bank_path(bank, "config")))

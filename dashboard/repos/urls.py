@@ -1,13 +1,14 @@
 from django.urls import path
 
 from dashboard.repos import actions, views
+from dashboard.repos.connect import views as connect_views
 
 app_name = "repos"
 urlpatterns = [
     path("repos/", views.repo_list, name="list"),
     path("repos/add/", actions.add, name="add"),
     path("repos/check/", actions.check_now, name="check"),
-    path("repos/connect/", views.connect, name="connect"),
+    path("repos/connect/", connect_views.connect, name="connect"),
     path("repos/files/", views.files, name="files"),
     path("repos/<slug:key>/", views.repo, name="repo"),
     path("repos/<slug:key>/files/", views.files, name="repo_files"),

@@ -12,13 +12,12 @@ from django.views.decorators.http import require_safe
 from dashboard.failures import wants_json
 from dashboard.jobs.models import Job
 from dashboard.problems import Problem
-from dashboard.repos import connecting, reports, scanning, viewer
+from dashboard.repos import reports, scanning, viewer
 from dashboard.repos.diagnosis.findings import VERDICTS
 from dashboard.repos.files import count_of, text_of
 from dashboard.repos.history import digest
 from dashboard.repos.machine import Machine
 from dashboard.repos.models import Row, Watch
-from dashboard.repos.plugins.catalog import AGENT_LABELS
 from dashboard.repos.tasks import KEEP_TAG
 from dashboard.server import connection as connections
 
@@ -94,24 +93,6 @@ def files(request: HttpRequest, key: str = "") -> HttpResponse:
         "events": [] if folder else viewer.last_events(machine),
     }
     return render(request, "repos/files.html", context)
-
-
-@require_safe
-def connect(request: HttpRequest) -> HttpResponse:
-    connection = connections.current()
-    agent = request.GET.get("agent", "claude-code")
-    if agent not in AGENT_LABELS:
-        raise Http404("Hindsight has no plugin for an agent of that name.")
-    if not connection.url:
-        _ = connection.client  # The embedded server has no address until it runs; this shows its progress.
-    context = {
-        "agents": AGENT_LABELS.items(),
-        "agent": agent,
-        "label": AGENT_LABELS[agent],
-        "server": connection,
-        "steps": connecting.instructions(connection, agent),
-    }
-    return render(request, "repos/connect.html", context)
 
 
 @require_safe

@@ -210,11 +210,3 @@ def test_a_test_never_goes_to_a_url_that_the_user_did_not_see(
     computer.unified(other.url)
     assert "has changed" in run_jobs()[0].error
     assert other.requests == []
-
-
-def test_connecting_names_this_server_and_not_its_token(client, tenant, connection):
-    page = client.get("/repos/connect/?agent=codex").text
-    assert f"install codex --server self-hosted --api-url {tenant.url} --api-token" in page
-    assert tenant.token not in page
-    assert "hindsight-cursor init --api-url" in client.get("/repos/connect/?agent=cursor").text
-    assert client.get("/repos/connect/?agent=;rm").status_code == 404
