@@ -2,12 +2,16 @@
 
 import threading
 import time
+from dataclasses import replace
 from functools import cache
+from urllib.parse import urlsplit
 
 from django.conf import settings
 
 from dashboard.hindsight import Client, errors
+from dashboard.hindsight.addresses import is_loopback
 from dashboard.models import ChosenServer
+from dashboard.problems import Problem
 from dashboard.server import discovery
 from dashboard.server.embedded import Embedded, Status
 
@@ -28,6 +32,33 @@ class ServerStarting(errors.Unreachable):
 @cache
 def embedded() -> Embedded:
     return Embedded(settings.DATA_DIR)
+
+
+def local_address(url: str) -> tuple[str, int] | None:
+    """The host and port of a URL on this machine, however it is spelled."""
+    try:
+        parts = urlsplit(discovery.clean_url(url, "The address"))
+    except Problem:
+        return None
+    host = (parts.hostname or "").rstrip(".")
+    return (host, parts.port or (443 if parts.scheme == "https" else 80)) if is_loopback(host) else None
+
+
+def is_embedded_address(url: str, token: str = "") -> bool:
+    """Whether a config, a setting or a form with this URL and token means the embedded server, running or not.
+
+    With its token, any port on this machine does, since it may have moved. Without, its present port does, unless
+    something else holds that. This says who is meant, not that the URL and token would work as they are.
+    """
+    address = local_address(url)
+    return address is not None and embedded().is_at(*address, token.strip())
+
+
+def recognised(candidate: discovery.Candidate) -> discovery.Candidate:
+    """The embedded server if that is what the candidate names, for the same reason. Else the candidate itself."""
+    if not is_embedded_address(candidate.url, candidate.token):
+        return candidate
+    return replace(candidate, url="", token="")
 
 
 class Connection:
@@ -72,6 +103,8 @@ class Connection:
 class _State:
     flag_url = ""
     found: discovery.Candidate | None = None
+    #: The server as it was named, which may be by an address of the embedded one.
+    named: discovery.Candidate | None = None
     current: Connection | None = None
     checked = 0.0
 
@@ -89,9 +122,9 @@ def current() -> Connection:
             candidate = discovery.named(_state.flag_url) or discovery.chosen()
             if candidate is None:
                 # Looked for once: a server that goes down is an error, never a reason to write elsewhere.
-                candidate = _state.found = _state.found or discovery.found()
-            if _state.current is None or _state.current.candidate != candidate:
-                _state.current = Connection(candidate)
+                candidate = _state.found = _state.found or discovery.found(is_embedded_address)
+            if _state.current is None or _state.named != candidate:
+                _state.named, _state.current = candidate, Connection(recognised(candidate))
                 _state.used[_state.current.key] = _state.current
             _state.checked = time.monotonic()
         return _state.current
@@ -105,6 +138,8 @@ def known() -> dict[str, Connection]:
 
 def choose(url: str, token: str = "") -> None:
     """Remember a server from now on. An empty URL is the embedded one."""
+    if is_embedded_address(url, token):
+        url = token = ""
     ChosenServer.objects.update_or_create(pk=1, defaults={"url": url, "token": token})
     _state.checked = -RECHECK_SECONDS
 

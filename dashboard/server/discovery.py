@@ -1,7 +1,7 @@
 """Which Hindsight server to use, and why. Each source brings its own token, which goes nowhere else."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -77,9 +77,12 @@ def from_plugins() -> Iterator[Candidate]:
             continue
 
 
-def from_probes() -> Iterator[Candidate]:
+def from_probes(is_embedded: Callable[[str], bool] | None = None) -> Iterator[Candidate]:
     for address in settings.PROBE_URLS:
         url = clean_url(address, "Each of DASHBOARD_PROBE_URLS")
+        if is_embedded and is_embedded(url):
+            yield Candidate("probe", "its address is in DASHBOARD_PROBE_URLS")
+            continue
         client = Client(url)
         try:
             client.within(PROBE_SECONDS).abilities()
@@ -90,5 +93,5 @@ def from_probes() -> Iterator[Candidate]:
         yield Candidate("probe", "found running on this machine", url)
 
 
-def found() -> Candidate:
-    return next(from_plugins(), None) or next(from_probes(), None) or EMBEDDED
+def found(is_embedded: Callable[[str], bool] | None = None) -> Candidate:
+    return next(from_plugins(), None) or next(from_probes(is_embedded), None) or EMBEDDED

@@ -27,25 +27,27 @@ def show(request: HttpRequest) -> HttpResponse:
 @require_POST
 def choose(request: HttpRequest) -> HttpResponse:
     """Test a server and, if it passes and that was asked for, use it from now on."""
-    form, tested = ServerForm(request.POST), None
+    form, tested, is_embedded = ServerForm(request.POST), None, False
     if form.is_valid():
         url, token = form.cleaned_data["url"], form.cleaned_data["token"]
+        is_embedded = connection.is_embedded_address(url, token)
         try:
-            with Client(url, token) as client:
-                tested = client.within(CHECK_SECONDS).check()
+            if not is_embedded:
+                with Client(url, token) as client:
+                    tested = client.within(CHECK_SECONDS).check()
         except errors.HindsightError as error:
             form.add_error(None, str(error))
-    if tested and request.POST.get("action") == "use":
+    if (tested or is_embedded) and request.POST.get("action") == "use":
         _refuse_if_pinned()
         connection.choose(url, token)
-        messages.success(request, f"Now using {url}.")
+        messages.success(request, f"Now using {'the embedded server' if is_embedded else url}.")
         if request.headers.get("HX-Request"):
             return HttpResponseClientRedirect(redirect("server:connection").url)
         return redirect("server:connection")
     if request.headers.get("HX-Request"):
         # Only the verdict is replaced, so the token stays in its field without being sent back.
-        return render(request, "server/_verdict.html", {"form": form, "tested": tested})
-    return _screen(request, form, tested=tested)
+        return render(request, "server/_verdict.html", {"form": form, "tested": tested, "is_embedded": is_embedded})
+    return _screen(request, form, tested=tested, is_embedded=is_embedded)
 
 
 @roles.admin
@@ -101,7 +103,8 @@ def _screen(request: HttpRequest, form: ServerForm, **context: Any) -> HttpRespo
         context["error"] = str(error)
     if server.is_embedded:
         context["token_file"] = connection.embedded().token_file
-    others = {found.url: found for found in discovery.from_plugins() if found.url != server.key}
+    named = map(connection.recognised, discovery.from_plugins())
+    others = {found.url: found for found in named if found.url not in ("", server.key)}
     context |= {"server": server, "form": form, "pinned": _is_pinned(), "others": others.values()}
     return render(request, "server/connection.html", context)
 

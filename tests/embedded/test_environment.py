@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from dashboard.server.embedded.environment import server_environment
+from dashboard.server.embedded import EmbeddedError
+from dashboard.server.embedded.environment import check_settings, server_environment
 from dashboard.server.embedded.indexes import uv_environment
 from dashboard.server.embedded.install import Installation
 
@@ -37,6 +38,20 @@ def test_the_user_cannot_move_the_address_or_the_data_but_can_tune_the_rest():
     assert (env["HINDSIGHT_API_HOST"], env["HINDSIGHT_API_DATABASE_URL"]) == ("127.0.0.1", "our database")
     assert env["HINDSIGHT_API_LOG_LEVEL"] == "debug"
     assert "PGPORT" not in env
+
+
+def test_of_the_embedding_settings_only_those_that_leave_the_vectors_alone_can_be_changed():
+    size, tokens = "HINDSIGHT_API_EMBEDDINGS_ONNX_BATCH_SIZE", "HINDSIGHT_API_EMBEDDINGS_ONNX_MAX_TOKENS"
+    assert server_gets()[size] == server_gets(**{size: ""})[size] == "1"
+    env = server_gets(**{size: "32", tokens: "128"})
+    assert (env[size], tokens in env) == ("32", False)
+
+
+@pytest.mark.parametrize("value", ["0", "-1", "many", "1.5", "²"])
+@pytest.mark.parametrize("name", ["BATCH_SIZE", "CPU_MEM_ARENA"])
+def test_a_malformed_embedding_setting_is_named(name, value):
+    with pytest.raises(EmbeddedError, match=f"HINDSIGHT_API_EMBEDDINGS_ONNX_{name} must be"):
+        check_settings({f"HINDSIGHT_API_EMBEDDINGS_ONNX_{name}": value})
 
 
 def test_the_index_in_a_pip_file_saved_on_windows_is_used_unless_uv_has_its_own(tmp_path):

@@ -76,18 +76,32 @@ class Children:
             process.wait()
 
     def stop_orphans(self) -> None:
-        """End what a killed supervisor left. The time of birth tells it from a stranger that now has the same id."""
-        try:
-            births = json.loads(self.folder.read("children.json"))
-        except ValueError:
-            return
-        for pid, born in reversed(births.values()):
+        """End what a killed supervisor left."""
+        for process in reversed(_alive(self.folder).values()):
             with contextlib.suppress(psutil.Error):
-                process = psutil.Process(pid)
-                if process.create_time() == born and process.status() != psutil.STATUS_ZOMBIE:
-                    process.send_signal(signal.SIGINT)
-                    if psutil.wait_procs([process], GRACE_SECONDS)[1]:
-                        process.kill()
+                process.send_signal(signal.SIGINT)
+                if psutil.wait_procs([process], GRACE_SECONDS)[1]:
+                    process.kill()
+
+
+def is_running(folder: Folder, name: str) -> bool:
+    """For any process to ask, not only the supervisor."""
+    return name in _alive(folder)
+
+
+def _alive(folder: Folder) -> dict[str, psutil.Process]:
+    """The time of birth tells a child from a stranger that now has the same id."""
+    try:
+        births = json.loads(folder.read("children.json"))
+    except ValueError:
+        return {}
+    alive = {}
+    for name, (pid, born) in births.items():
+        with contextlib.suppress(psutil.Error):
+            process = psutil.Process(pid)
+            if process.create_time() == born and process.status() != psutil.STATUS_ZOMBIE:
+                alive[name] = process
+    return alive
 
 
 def _die_with_parent() -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dashboard.server.embedded import locks
+from dashboard.server.embedded import locks, ports
 from dashboard.server.embedded.state import EmbeddedError, Folder, Phase, State
 
 POLL_SECONDS = 0.2
@@ -50,6 +50,22 @@ class Embedded:
     def token_file(self) -> Path:
         """Where a user finds the token, to point an agent at this server."""
         return self._folder.path / "token"
+
+    @property
+    def port(self) -> int:
+        """Its port, whether it runs or not. 0 before the first start."""
+        return ports.remembered(self._folder)
+
+    @property
+    def former_ports(self) -> list[int]:
+        return ports.former(self._folder)
+
+    def is_at(self, host: str, port: int, token: str = "") -> bool:
+        """Whether this loopback address, named with this token, means this server."""
+        try:
+            return ports.is_ours(self._folder, host, port, token)
+        except OSError:
+            return False
 
     def start(self) -> None:
         """Join the running server or have it started, and return at once. After a failure, try again."""

@@ -10,9 +10,9 @@ import time
 from pathlib import Path
 from typing import BinaryIO
 
-from dashboard.server.embedded import locks
+from dashboard.server.embedded import locks, ports
 from dashboard.server.embedded.children import Children
-from dashboard.server.embedded.environment import server_environment
+from dashboard.server.embedded.environment import check_settings, server_environment
 from dashboard.server.embedded.install import Installation
 from dashboard.server.embedded.postgres import Postgres
 from dashboard.server.embedded.state import EmbeddedError, Folder, Phase, State
@@ -41,6 +41,7 @@ class Supervisor:
         outcome = State()
         try:
             self.children.stop_orphans()
+            check_settings(os.environ)
             self.serve()
         except Dismissed:
             self.report("starting", "Stopping Hindsight")
@@ -84,13 +85,12 @@ class Supervisor:
     def start_processes(self) -> str:
         self.report("starting", "Starting the database")
         assert self.installation.postgres
-        database_url = Postgres(self.installation.postgres, self.children).start(free_port())
+        while (database_port := free_port()) == ports.remembered(self.folder):
+            pass
+        database_url = Postgres(self.installation.postgres, self.children).start(database_port)
 
         self.report("starting", "Starting Hindsight (about 20 seconds)")
-        # The address stays the same if it can, because users point their agents at it.
-        remembered = self.folder.read("port")
-        port = free_port(int(remembered) if remembered.isdecimal() else 0)
-        self.folder.write("port", str(port))
+        port = ports.claim(self.folder, self.pause)
         # Hindsight lets the nearest .env above its working folder override everything, so give it an empty one.
         self.folder.write(".env", "")
         env = server_environment(
