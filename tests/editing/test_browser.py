@@ -65,21 +65,21 @@ def test_dragging_moves_a_page_in_and_out_and_a_refusal_is_shown(wiki, site, bro
     assert wiki.paths() == ["Deploy", "Ops/", "Ops/Deploy", "Ports"]
 
 
+def open_move_dialog(tab):
+    tab.locator("article summary", has_text="More").press("Enter")
+    tab.get_by_role("link", name="Rename or move").press("Enter")
+    expect(tab.get_by_label("Name", exact=True)).to_be_focused()
+
+
 def test_the_dialog_renames_and_moves_by_keyboard(wiki, site, browser_page):
     page, tab = wiki.add(), browser_page
     wiki.add("Deploy", folder="Ops")
     tab.goto(site + wiki.url("pages:page", page.id))
-    more = tab.locator("article summary", has_text="More")
 
-    def open_dialog():
-        more.press("Enter")
-        tab.get_by_role("link", name="Rename or move").press("Enter")
-        expect(tab.get_by_label("Name", exact=True)).to_be_focused()
-
-    open_dialog()
+    open_move_dialog(tab)
     tab.keyboard.press("Escape")
-    expect(more).to_be_focused()
-    open_dialog()
+    expect(tab.locator("article summary", has_text="More")).to_be_focused()
+    open_move_dialog(tab)
     for keys in ("Control+a", "Space", "Enter"):
         tab.keyboard.press(keys)
     expect(tab.get_by_role("dialog")).to_contain_text("A name cannot be empty")
@@ -90,6 +90,30 @@ def test_the_dialog_renames_and_moves_by_keyboard(wiki, site, browser_page):
 
     expect(tab.get_by_text("Moved “Sockets” to “Ops”")).to_be_visible()
     assert wiki.paths() == ["Ops/", "Ops/Deploy", "Ops/Sockets"]
+
+
+def test_enter_in_a_dialog_that_has_only_just_opened_is_answered_in_the_dialog(wiki, site, browser_page):
+    page, tab = wiki.add(), browser_page
+    tab.goto(site + wiki.url("pages:page", page.id))
+    # No timer fires from here on, so the keys come before anything that htmx puts off.
+    tab.evaluate("() => { window.setTimeout = () => 0 }")
+    open_move_dialog(tab)
+    for keys in ("Control+a", "Space", "Enter"):
+        tab.keyboard.press(keys)
+
+    expect(tab.get_by_role("dialog")).to_contain_text("A name cannot be empty")
+    assert tab.url == site + wiki.url("pages:page", page.id)
+
+
+def test_the_form_of_the_dialog_also_works_when_the_browser_sends_it(wiki, site, browser_page):
+    page, tab = wiki.add(), browser_page
+    tab.goto(site + wiki.url("pages:page", page.id))
+    open_move_dialog(tab)
+    tab.get_by_label("Name", exact=True).fill("Sockets")
+    tab.locator("#editing-dialog form").evaluate("form => form.submit()")  # It fires no event for htmx to catch.
+
+    expect(tab.get_by_role("heading", name="Sockets", level=1)).to_be_visible()
+    assert wiki.paths() == ["Sockets"]
 
 
 def test_the_scope_is_counted_as_you_type_and_an_empty_page_explains_itself(wiki, site, browser_page):
