@@ -1,0 +1,1 @@
+"""Keeping the dashboard running from login, through the user's own service manager."""

@@ -1,0 +1,92 @@
+"""The service as a launchd agent."""
+
+import os
+import plistlib
+import re
+import shlex
+import time
+from pathlib import Path
+from typing import Any
+from xml.parsers.expat import ExpatError
+
+from dashboard.problems import Problem
+from dashboard.service.manager import RESTART_SECONDS, STOP_SECONDS, Manager, Standing
+
+LABEL = "local.hindsight-dashboard"
+
+
+class Launchd(Manager):
+    name = "launchd"
+    control = ("launchctl",)
+
+    def __init__(self) -> None:
+        self.file = Path.home() / "Library/LaunchAgents" / f"{LABEL}.plist"
+        self._domain = f"gui/{os.getuid()}"
+        self._target = f"{self._domain}/{LABEL}"
+
+    def describe(self, command: list[str], log: Path) -> str:
+        agent = {
+            "Label": LABEL,
+            "ProgramArguments": command,
+            "WorkingDirectory": str(Path.home()),
+            "RunAtLoad": True,
+            "KeepAlive": {"SuccessfulExit": False},
+            "ThrottleInterval": RESTART_SECONDS,
+            "ExitTimeOut": STOP_SECONDS,
+            # Agents wait for its answers, and launchd slows any other type down.
+            "ProcessType": "Interactive",
+            # launchd's own limit is 256, fewer than the connections that the web server accepts.
+            "SoftResourceLimits": {"NumberOfFiles": 4096},
+            "StandardOutPath": str(log),
+            "StandardErrorPath": str(log),
+        }
+        return plistlib.dumps(agent).decode()
+
+    def command(self) -> list[str]:
+        return [str(word) for word in self._agent().get("ProgramArguments", [])]
+
+    def standing(self) -> Standing:
+        said = dict(re.findall(r"^\t(\w[\w ]*) = (.*)", self.ask("print", self._target) or "", re.M))
+        if not self.is_our_file(said.get("path", "")):
+            return Standing(reachable=self.ask("print", self._domain) is not None)
+        running = said.get("state") == "running"
+        failed = not running and bool(re.match("[1-9]", said.get("last exit code", "")))
+        return Standing(reachable=True, loaded=True, running=running, failed=failed)
+
+    def is_enabled(self) -> bool:
+        overrides = self.ask("print-disabled", self._domain) or ""
+        return self.file.exists() and not re.search(rf'"{re.escape(LABEL)}" => (true|disabled)', overrides)
+
+    def enable(self) -> None:
+        # The file in its folder is enough, unless the user has switched the agent off.
+        self.ask("enable", self._target)
+
+    def restart(self) -> None:
+        if self.standing().loaded:
+            self.stop()
+        # Else launchd makes it, for all to read, and it may hold the link that makes the first admin.
+        Path(self._agent()["StandardErrorPath"]).touch(0o600)
+        self.order("bootstrap", self._domain, str(self.file))
+
+    def stop(self) -> None:
+        # It may report an error, or return, while the process is still ending.
+        self.ask("bootout", self._target)
+        deadline = time.monotonic() + STOP_SECONDS + 5
+        while self.standing().loaded:
+            if time.monotonic() > deadline:
+                raise Problem(f"launchd did not stop the service. Try: launchctl bootout {self._target}")
+            time.sleep(0.2)
+
+    def start_hint(self) -> str:
+        if self.standing().loaded:
+            return f"launchctl kickstart {self._target}"
+        return shlex.join(["launchctl", "bootstrap", self._domain, str(self.file)])
+
+    def log_hint(self) -> str:
+        return shlex.join(["tail", str(self._agent().get("StandardErrorPath", "service.log"))])
+
+    def _agent(self) -> dict[str, Any]:
+        try:
+            return dict(plistlib.loads(self.file.read_bytes()))
+        except (OSError, ValueError, TypeError, ExpatError):
+            return {}

@@ -1,0 +1,104 @@
+"""The service as a systemd user unit."""
+
+import json
+import os
+import re
+import shlex
+from pathlib import Path
+
+from dashboard.problems import Problem
+from dashboard.service.manager import RESTART_SECONDS, STOP_SECONDS, Manager, Standing
+
+UNIT = "hindsight-dashboard.service"
+TEXT = f"""\
+# Written by `hindsight-dashboard service install`, which replaces it. To add to it: systemctl --user edit {UNIT}
+[Unit]
+Description=Hindsight dashboard
+StartLimitIntervalSec=0
+
+[Service]
+ExecStart={{command}}
+SyslogIdentifier=hindsight-dashboard
+Restart=on-failure
+RestartSec={RESTART_SECONDS}
+# The status of a stop that comes during start-up.
+SuccessExitStatus=130
+# The embedded server stops by itself, database last, once no command uses it. A signal to all would cut that short.
+KillMode=process
+TimeoutStopSec={STOP_SECONDS}
+
+[Install]
+WantedBy=default.target
+"""
+
+
+class Systemd(Manager):
+    name = "systemd"
+    control = ("systemctl", "--user")
+
+    def __init__(self) -> None:
+        config = Path(os.environ.get("XDG_CONFIG_HOME", ""))
+        self.file = (config if config.is_absolute() else Path.home() / ".config") / "systemd/user" / UNIT
+        self._link = self.file.parent / "default.target.wants" / UNIT
+
+    def describe(self, command: list[str], log: Path) -> str:
+        return TEXT.format(command=" ".join(map(_quote, command)))
+
+    def command(self) -> list[str]:
+        try:
+            line = "".join(re.findall(r"^ExecStart=(.*)", self.file.read_text("utf-8"), re.M)[-1:])
+            return [_unquote(word) for word in re.findall(r'"(?:\\.|[^"\\])*"|\S+', line)]
+        except (OSError, ValueError):
+            return []
+
+    def standing(self) -> Standing:
+        answer = self.ask("show", UNIT, "--property=FragmentPath,ActiveState,SubState") or ""
+        said = dict(re.findall(r"^(\w+)=(.*)", answer, re.M))
+        if not self.is_our_file(said.get("FragmentPath", "")):
+            return Standing(reachable="ActiveState" in said)
+        failed = said.get("ActiveState") == "failed" or said.get("SubState", "").startswith("auto-restart")
+        return Standing(reachable=True, loaded=True, running=said.get("ActiveState") == "active", failed=failed)
+
+    def is_enabled(self) -> bool:
+        return self._link.exists() or (self.standing().loaded and self.ask("is-enabled", UNIT) == "enabled\n")
+
+    def enable(self) -> None:
+        # The link that `systemctl enable` would make, if it could work without a manager.
+        self._link.parent.mkdir(exist_ok=True)
+        self._link.unlink(missing_ok=True)
+        self._link.symlink_to(self.file)
+
+    def restart(self) -> None:
+        self.order("daemon-reload")
+        if not self.standing().loaded:
+            raise Problem(
+                f"systemd does not read {self.file}: its HOME or XDG_CONFIG_HOME is not this shell's. "
+                f"Show it the file with: systemctl --user enable --now {shlex.quote(str(self.file))}"
+            )
+        self.order("restart", UNIT)
+
+    def stop(self) -> None:
+        self.order("stop", UNIT)
+        self.order("disable", UNIT)
+
+    def remove(self) -> None:
+        self._link.unlink(missing_ok=True)
+        super().remove()
+        self.ask("daemon-reload")
+
+    def start_hint(self) -> str:
+        return f"systemctl --user start {UNIT}"
+
+    def log_hint(self) -> str:
+        return f"journalctl --user-unit {UNIT}"
+
+
+def _quote(word: str) -> str:
+    """systemd reads JSON's escapes, and expands % and $ even between quotes."""
+    if re.fullmatch(r"[\w./:=@+-]+", word, re.ASCII):
+        return word
+    return json.dumps(word, ensure_ascii=False).replace("%", "%%").replace("$", "$$")
+
+
+def _unquote(word: str) -> str:
+    return str(json.loads(word) if word.startswith('"') else word).replace("%%", "%").replace("$$", "$")
