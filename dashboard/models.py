@@ -6,3 +6,23 @@ class ChosenServer(models.Model):
 
     url = models.TextField(blank=True)
     token = models.TextField(blank=True)
+
+
+class UsualBudget(models.Model):
+    """The daily budget that each of a server's banks starts with. It is set together with the model."""
+
+    server = models.TextField(unique=True)
+    usd = models.FloatField(null=True)
+    tokens = models.BigIntegerField(null=True)
+
+
+class BudgetedBank(models.Model):
+    """A bank that has been given the usual budget, so that one which a person removes does not come back."""
+
+    usual = models.ForeignKey(UsualBudget, models.CASCADE)
+    bank = models.TextField()
+    #: Tells the bank from a later one with the same id.
+    created_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="budgeted_once", fields=["usual", "bank"])]

@@ -8,6 +8,7 @@ import signal
 import socket
 import sys
 import threading
+import time
 import webbrowser
 from typing import NoReturn
 
@@ -59,10 +60,24 @@ def run(options: argparse.Namespace) -> NoReturn:
 
 def start_background() -> connection.Connection:
     server = connection.current()
+    threading.Thread(target=_tell_news, args=[connection.embedded().port], name="embedded-news", daemon=True).start()
     server.start()
     scheduler.recover(starting=True)
     workers.start()
     return server
+
+
+def _tell_news(port: int) -> None:
+    """After each start of the embedded server, say whether it moved and what the user has to do."""
+    embedded, told = connection.embedded(), ""
+    while True:
+        time.sleep(1)
+        if embedded.is_held and (status := embedded.status()).phase == "ready" and status.run != told:
+            if port not in (0, embedded.port):
+                terminal.note(f"Port {port} is taken, so the embedded server is now at {status.url}.")
+            port, told = embedded.port, status.run
+            for line in embedded.advice():
+                terminal.note(line)
 
 
 def shut_down(status: int = 0) -> NoReturn:

@@ -31,7 +31,14 @@ class ServerStarting(errors.Unreachable):
 
 @cache
 def embedded() -> Embedded:
-    return Embedded(settings.DATA_DIR)
+    return Embedded(settings.DATA_DIR, advice=_advice)
+
+
+def _advice() -> list[str]:
+    from dashboard.server import renewals  # It imports this module.
+
+    model = embedded().status().model
+    return [*map(str, renewals.due()), *([model.problem] if model.outcome == "dropped" else [])]
 
 
 def local_address(url: str) -> tuple[str, int] | None:
@@ -71,6 +78,7 @@ class Connection:
         self.key = candidate.url or EMBEDDED_KEY
         self._client = None if self.is_embedded else Client(candidate.url, candidate.token or None)
         self._started = False
+        self._run = ""
 
     @property
     def url(self) -> str:
@@ -89,8 +97,9 @@ class Connection:
             status = embedded().status()
             if status.phase != "ready" or not status.url:
                 raise ServerStarting(status)
-            if self._client is None or self._client.url != status.url:
-                self._client = Client(status.url, status.token)
+            # A client remembers what its server can do, which a restart may have changed.
+            if self._client is None or (self._client.url, self._run) != (status.url, status.run):
+                self._client, self._run = Client(status.url, status.token), status.run
         assert self._client is not None
         return self._client
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -60,21 +60,35 @@ def chosen() -> Candidate | None:
     return Candidate("chosen", "chosen on the connection screen", row.url, row.token) if row else None
 
 
+def read_config(path: Path) -> dict[str, Any]:
+    """A plugin's config. Empty if the file is missing or broken."""
+    try:
+        if not path.is_file():
+            return {}
+        with path.open("rb") as file:
+            config = json.loads(file.read(MAX_CONFIG_BYTES))
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return config if isinstance(config, dict) else {}
+
+
+def address_in(config: dict[str, Any]) -> tuple[str, str]:
+    """The URL and the token in a config or in one of its sections, under any plugin's names for them."""
+    url = config.get("apiUrl") or config.get("hindsightApiUrl") or config.get("hindsight_api_url")
+    token = config.get("apiToken") or config.get("hindsightApiToken") or config.get("hindsight_api_token")
+    # That mode ignores apiUrl, and the daemon runs only now and then, so it is left to the probe.
+    return url if isinstance(url, str) and config.get("serverMode") != "daemon" else "", str(token or "")
+
+
 def from_plugins() -> Iterator[Candidate]:
     """Servers named in the plugins' config files. A file that names none, or is broken, is passed over."""
     for name in PLUGIN_FILES:
+        url, token = address_in(read_config(Path.home() / ".hindsight" / f"{name}.json"))
         try:
-            with (Path.home() / ".hindsight" / f"{name}.json").open("rb") as file:
-                config = json.loads(file.read(MAX_CONFIG_BYTES))
-            url = config.get("apiUrl") or config.get("hindsightApiUrl") or config.get("hindsight_api_url")
-            token = config.get("apiToken") or config.get("hindsightApiToken") or config.get("hindsight_api_token")
-            if config.get("serverMode") == "daemon":
-                # That mode ignores apiUrl, and the daemon runs only now and then, so it is left to the probe.
-                continue
-            if url:
-                yield Candidate("plugin", f"named in ~/.hindsight/{name}.json", clean_url(url, name), str(token or ""))
-        except (OSError, ValueError, AttributeError, RecursionError, Problem):
+            url = clean_url(url, name)
+        except Problem:
             continue
+        yield Candidate("plugin", f"named in ~/.hindsight/{name}.json", url, token)
 
 
 def from_probes(is_embedded: Callable[[str], bool] | None = None) -> Iterator[Candidate]:

@@ -12,7 +12,7 @@ from dashboard import roles
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.abilities import Abilities
 from dashboard.problems import Problem
-from dashboard.server import connection, discovery
+from dashboard.server import connection, discovery, renewals
 from dashboard.server.forms import ServerForm
 
 CHECK_SECONDS = 5
@@ -96,24 +96,27 @@ def _screen(request: HttpRequest, form: ServerForm, **context: Any) -> HttpRespo
     server = connection.current()
     try:
         abilities = server.client.within(CHECK_SECONDS).check()
-        context |= {"version": abilities.version, "abilities": _described(abilities)}
+        context |= {"version": abilities.version, "abilities": _described(abilities, server.is_embedded)}
     except connection.ServerStarting as starting:
         context["status"] = starting.progress
     except errors.HindsightError as error:
         context["error"] = str(error)
     if server.is_embedded:
-        context["token_file"] = connection.embedded().token_file
+        embedded = connection.embedded()
+        context |= {"token_file": embedded.token_file, "model": embedded.status().model}
+        context |= {"renewals": renewals.due(), "former_ports": embedded.former_ports}
     named = map(connection.recognised, discovery.from_plugins())
     others = {found.url: found for found in named if found.url not in ("", server.key)}
     context |= {"server": server, "form": form, "pinned": _is_pinned(), "others": others.values()}
     return render(request, "server/connection.html", context)
 
 
-def _described(can: Abilities) -> list[tuple[str, bool | None, str]]:
+def _described(can: Abilities, is_embedded: bool) -> list[tuple[str, bool | None, str]]:
     """Each ability, whether the server has it, and how to get it."""
+    how = "an admin can choose one above" if is_embedded else "set HINDSIGHT_API_LLM_PROVIDER on the server"
     return [
         ("Write page text", can.import_text, "Needs 0.10 or later and HINDSIGHT_API_ENABLE_DOCUMENT_IMPORT_API=true."),
-        ("Refresh pages and reflect", can.llm, "Needs a language model: set HINDSIGHT_API_LLM_PROVIDER on the server."),
+        ("Refresh pages and reflect", can.llm, f"Needs a language model: {how}."),
         (
             "Consolidate facts into observations",
             can.observations,

@@ -11,7 +11,10 @@ import psutil
 import pytest
 
 from dashboard.server.embedded import Embedded
+from dashboard.server.embedded.choice import NO_MODEL, Choice
+from tests.program import Program
 from tests.support import processes, servers
+from tests.support.model import NAME, Model, ModelServer
 from tests.support.servers import Server, embedded_processes
 from tests.support.waiting import eventually
 
@@ -22,6 +25,7 @@ print("ready at", Embedded(pathlib.Path(sys.argv[1])).wait().url, flush=True)
 time.sleep(900)
 """
 KEYS = {"OPENAI_API_KEY": "sk-lying-around", "HINDSIGHT_API_LLM_API_KEY": "sk-also-lying-around"}
+MODEL_KEY = "sk-typed-into-the-form"
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +35,11 @@ def life(tmp_path_factory, hindsight):
     closed.chmod(0o700)
     data = closed / "my data"
     install = servers.borrowed_installation(closed / "install", ["model"])
-    env = servers.BASE_ENV | KEYS | {"DASHBOARD_INSTALL_DIR": str(install)}
+    env = (
+        servers.BASE_ENV
+        | KEYS
+        | {"DASHBOARD_INSTALL_DIR": str(install), "HINDSIGHT_API_MAINTENANCE_START_JITTER_SECONDS": "0"}
+    )
     handle = Embedded(data, env=env)
     steps = []
     try:
@@ -43,6 +51,32 @@ def life(tmp_path_factory, hindsight):
         yield SimpleNamespace(handle=handle, data=data, env=env, first=first, steps=steps, interrupted=interrupted)
     finally:
         handle.release()
+
+
+@pytest.fixture(scope="module")
+def provider():
+    """A scripted model of this module's own, since the test call has no marker to tell it from other tests' calls."""
+    with contextlib.closing(ModelServer()) as server, contextlib.closing(Model(server.url)) as model:
+        yield model
+
+
+@pytest.fixture
+def dashboard(life, tmp_path):
+    """Another process that shares the server, and names it by another spelling and without its token."""
+    shared = {
+        "DASHBOARD_DATA_DIR": str(life.data),
+        "HINDSIGHT_API_URL": life.first.url.replace("127.0.0.1", "localhost"),
+    }
+    with Program(tmp_path) as program:
+        site = program.serve(**life.env | shared | {"HOME": str(program.home)}).url
+        with httpx.Client(base_url=site, trust_env=False, timeout=300) as http:
+            http.headers["X-CSRFToken"] = http.get("/server/").cookies["hindsight_dashboard_csrf"]
+            yield http
+
+
+def model_form(provider, **changes):
+    form = {"provider": "openai", "model": NAME, "key": MODEL_KEY, "base_url": f"{provider.url}/v1"}
+    return form | {"usd": 1, "action": "save"} | changes
 
 
 @contextlib.contextmanager
@@ -90,6 +124,46 @@ def test_a_key_in_the_environment_does_not_turn_a_model_on(life):
         assert server.http.post("/v1/default/banks/kept/reflect", json={"query": "Why?"}).status_code == 400
 
 
+def test_a_wrong_key_or_a_provider_that_is_down_changes_nothing(life, dashboard, provider):
+    before = life.handle.status().run
+    provider.on("Say 'ok'", status=401, raw=f"Incorrect API key provided: {MODEL_KEY}", times=1)
+    down = {"base_url": f"http://127.0.0.1:{processes.free_port()}/v1"}
+    for changes, cause in [({}, "rejected the key"), (down, "cannot be reached")]:
+        screen = dashboard.post("/server/model/", data=model_form(provider, **changes)).text
+        assert cause in screen
+        assert MODEL_KEY not in screen
+    assert (life.handle.status().run, life.handle.chosen_model) == (before, NO_MODEL)
+
+
+def test_a_model_chosen_in_the_browser_consolidates_the_facts_that_were_announced(life, dashboard, provider):
+    with connected(life) as server:
+        server.retain("spared", "This bank wants no observations.")
+        server.api("PATCH", "spared", "/config", json={"updates": {"enable_observations": False}})
+    screen = dashboard.get("/server/model/").text
+    assert "1 stored fact in 1 bank will be consolidated" in screen
+    assert '<option value="" selected>' in screen
+    assert "Needs a language model" in dashboard.get("/server/").text
+
+    assert dashboard.post("/server/model/", data=model_form(provider)).status_code == 302
+    after = life.handle.wait()
+    assert (after.url, after.token) == (life.first.url, life.first.token)
+    assert "Needs a language model" not in dashboard.get("/server/").text
+    screen = dashboard.get("/server/model/").text
+    assert "connect your agents again" in screen
+    assert MODEL_KEY not in screen
+    assert not any(MODEL_KEY in " ".join(each.cmdline()) for each in embedded_processes(life.data).values())
+    assert 'name="usd" value="1.0"' in dashboard.get("/banks/kept/spend/").text
+    eventually(lambda: provider.calls("The note first must survive", kind="consolidate"))
+    assert not provider.calls("This bank wants no observations")
+
+
+def test_it_goes_back_to_the_model_before_if_it_cannot_start_with_a_new_one(life, dashboard):
+    life.handle.change_model(Choice("no-such-provider", "model", key="sk-for-nobody"))
+    assert life.handle.wait().url == life.first.url
+    assert f"went back to {NAME}" in dashboard.get("/server/model/").text
+    assert life.handle.chosen_model.key == MODEL_KEY
+
+
 @pytest.mark.parametrize("victim", ["postgres", "supervisor"])
 def test_it_comes_back_at_the_same_address_with_its_data_after_a_kill(life, victim):
     remember(life, victim)
@@ -98,6 +172,7 @@ def test_it_comes_back_at_the_same_address_with_its_data_after_a_kill(life, vict
     eventually(lambda: life.handle.status().phase != "ready")
     assert life.handle.wait().url == life.first.url
     assert victim in remembered(life)
+    assert life.handle.status().model.name == f"{NAME} (openai)"
     assert not {process.pid for process in before.values() if process is not before["supervisor"]} & {
         process.pid for process in embedded_processes(life.data).values()
     }
@@ -115,10 +190,14 @@ def test_processes_share_it_and_it_ends_with_the_last_even_if_that_is_killed(lif
         other.popen.kill()
     eventually(lambda: not embedded_processes(life.data))
 
-    # Meanwhile a stranger has taken its port, and another process has the database's old id.
+    # Meanwhile a stranger has taken its port, and another process has the database's old id. The model is removed.
     (life.data / "hindsight/database/postmaster.pid").write_text(f"{os.getpid()}\n")
-    with socket.create_server(("127.0.0.1", httpx.URL(life.first.url).port)):
-        again = life.handle.wait()
+    life.handle.change_model(NO_MODEL)
+    steps = []
+    with socket.create_server(("127.0.0.1", old := httpx.URL(life.first.url).port)):
+        again = life.handle.wait(steps.append)
+    assert f"because port {old} is taken" in steps[-1]
+    assert (again.model.name, MODEL_KEY in (life.data / "hindsight/model.json").read_text()) == ("", False)
     assert (again.url != life.first.url, again.token) == (True, life.first.token)
     assert "shared" in remembered(life)
     life.handle.release()

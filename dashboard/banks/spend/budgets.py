@@ -2,12 +2,16 @@
 
 import contextlib
 import time
+from collections.abc import Mapping
+from typing import Any
 
+from django.db import transaction
 from django.utils import timezone
 
 from dashboard.banks.models import BankState, Budget, Call, Hold
 from dashboard.banks.spend import holds, totals
 from dashboard.hindsight import Client, errors
+from dashboard.models import BudgetedBank, UsualBudget
 
 
 def spent_today(state: BankState) -> totals.Total:
@@ -20,8 +24,39 @@ def describe(budget: Budget) -> str:
     return " or ".join(limit for limit in limits if limit)
 
 
+def usual(server: str) -> Mapping[str, Any]:
+    """The dollars and tokens that each of this server's banks starts with. Empty if there is no such budget."""
+    return UsualBudget.objects.filter(server=server).values("usd", "tokens").first() or {}
+
+
+@transaction.atomic
+def set_usual(server: str, usd: float | None, tokens: int | None) -> None:
+    """For the banks that there are and those to come. A bank that was given other figures keeps them."""
+    before = usual(server)
+    following = Budget.objects.filter(state__server=server, **before) if before else Budget.objects.none()
+    states = BankState.objects.filter(server=server, gone=False)
+    states.filter(budget__in=following).update(busy=True)
+    if not (usd or tokens):
+        following.delete()
+        UsualBudget.objects.filter(server=server).delete()
+        return
+    following.update(usd=usd, tokens=tokens)
+    UsualBudget.objects.update_or_create(server=server, defaults={"usd": usd, "tokens": tokens})
+    for state in states:
+        _give_usual(state)
+
+
+def _give_usual(state: BankState) -> None:
+    if (start := UsualBudget.objects.filter(server=state.server).first()) is None:
+        return
+    if not BudgetedBank.objects.filter(usual=start, bank=state.bank, created_at=state.created_at).exists():
+        Budget.objects.get_or_create(state=state, defaults={"usd": start.usd, "tokens": start.tokens})
+        BudgetedBank.objects.update_or_create(usual=start, bank=state.bank, defaults={"created_at": state.created_at})
+
+
 def enforce(client: Client, state: BankState, deadline: float) -> bool:
     """Pauses or resumes as the budget demands, and returns whether it did. What time cuts short is done next visit."""
+    _give_usual(state)
     if (budget := Budget.objects.filter(state=state).first()) is None:
         return _resume(client, state, deadline)
     row = Budget.objects.filter(pk=budget.pk)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from dashboard.server.embedded.choice import NO_MODEL, Choice
 from dashboard.server.embedded.install import MODEL, Installation
 from dashboard.server.embedded.state import EmbeddedError
 
@@ -13,6 +14,10 @@ BATCH_SIZE = f"{PREFIX}EMBEDDINGS_ONNX_BATCH_SIZE"
 MEMORY_ARENA = f"{PREFIX}EMBEDDINGS_ONNX_CPU_MEM_ARENA"
 # These can reach a paid service, so they count only for a user who has chosen a model.
 SPENDING = ("LLM", "RERANKER", "DECISION_MODEL", "API_KEY")
+# Of those, these only tune a model, so they also count for one that was chosen in the browser.
+TUNING = ("_TIMEOUT", "_MAX_CONCURRENT", "_MAX_RETRIES", "_BACKOFF", "_NUM_CTX", "_REASONING_EFFORT")
+# The providers' own libraries read these, and would use another key or address than the chosen one.
+PROVIDERS_OWN = ("OPENAI_", "ANTHROPIC_", "CLAUDE_CODE_", "GEMINI_", "GOOGLE_")
 DEFAULTS = {
     "LLM_PROVIDER": "none",
     "RERANKER_PROVIDER": "rrf",
@@ -34,19 +39,45 @@ def check_settings(env: Mapping[str, str]) -> None:
         raise EmbeddedError(f"{MEMORY_ARENA} must be true or false, not {arena!r}.")
 
 
-def server_environment(
-    env: Mapping[str, str], installation: Installation, *, port: int, token: str, database_url: str
-) -> dict[str, str]:
-    """The user's environment, so that Hindsight's own settings work, under the values that must be ours."""
-    wants_model = env.get(f"{PREFIX}LLM_PROVIDER", "").strip().lower() not in ("", "none")
-    withheld = RESERVED if wants_model else RESERVED + SPENDING
+def named_provider(env: Mapping[str, str]) -> str:
+    """The provider in the environment, which may be "none". It beats a choice made in the browser."""
+    return env.get(f"{PREFIX}LLM_PROVIDER", "").strip().lower()
+
+
+def model_environment(env: Mapping[str, str], choice: Choice = NO_MODEL) -> dict[str, str]:
+    """The user's environment, so that Hindsight's own settings work, with no way to spend but the chosen one."""
+    names_model = named_provider(env) not in ("", "none")
+    is_chosen = bool(choice.provider) and not named_provider(env)
 
     def passes(name: str) -> bool:
+        if name in (BATCH_SIZE, MEMORY_ARENA):
+            return bool(env[name])
         if name.startswith(PREFIX):
-            harmless = name in (BATCH_SIZE, MEMORY_ARENA)
-            return bool(env[name]) and (harmless or not any(word in name for word in withheld))
-        return not name.startswith(("PG", "DASHBOARD_")) and (wants_model or not name.endswith("_API_KEY"))
+            may_spend = names_model or (is_chosen and name.endswith(TUNING))
+            return bool(env[name]) and not any(word in name for word in RESERVED + (() if may_spend else SPENDING))
+        if name.startswith(("PG", "DASHBOARD_")) or (is_chosen and name.startswith(PROVIDERS_OWN)):
+            return False
+        return names_model or not name.endswith("_API_KEY")
 
+    chosen = {"PROVIDER": choice.provider, "MODEL": choice.model, "BASE_URL": choice.base_url, "API_KEY": choice.key}
+    return {
+        "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+        **{PREFIX + name: value for name, value in DEFAULTS.items()},
+        **{name: value for name, value in env.items() if passes(name)},
+        **{f"{PREFIX}LLM_{name}": value for name, value in chosen.items() if is_chosen and value},
+    }
+
+
+def server_environment(
+    env: Mapping[str, str],
+    installation: Installation,
+    *,
+    port: int,
+    token: str,
+    database_url: str,
+    choice: Choice = NO_MODEL,
+) -> dict[str, str]:
+    """What `model_environment` gives, under the values that must be ours."""
     fixed = {
         "HOST": "127.0.0.1",
         "PORT": str(port),
@@ -63,9 +94,4 @@ def server_environment(
         "EMBEDDINGS_ONNX_QUERY_PREFIX": "",
         "EMBEDDINGS_ONNX_PASSAGE_PREFIX": "",
     }
-    return {
-        "LITELLM_LOCAL_MODEL_COST_MAP": "True",
-        **{PREFIX + name: value for name, value in DEFAULTS.items()},
-        **{name: value for name, value in env.items() if passes(name)},
-        **{PREFIX + name: value for name, value in fixed.items()},
-    }
+    return model_environment(env, choice) | {PREFIX + name: value for name, value in fixed.items()}

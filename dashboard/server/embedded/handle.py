@@ -5,37 +5,46 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dashboard.server.embedded import locks, ports
-from dashboard.server.embedded.state import EmbeddedError, Folder, Phase, State
+from dashboard.server.embedded import choice, locks, ports, trial
+from dashboard.server.embedded.environment import named_provider
+from dashboard.server.embedded.install import Installation
+from dashboard.server.embedded.state import EmbeddedError, Folder, Phase, RunningModel, State
 
 POLL_SECONDS = 0.2
 STOP_SECONDS = 45
 IMPORT_ROOT = Path(__file__).parents[3]
 STARTING = State("starting", "Starting the embedded server")
+RESTARTING = State("starting", "Restarting Hindsight for a change of model")
 
 
 @dataclass(frozen=True)
 class Status:
-    """`url` and `token` are set when the phase is "ready". `log` has the steps, then the installer's output."""
+    """`log` has the steps, then the installer's output. The fields after it count when the phase is "ready"."""
 
     phase: Phase
     detail: str = ""
     log: list[str] = field(default_factory=list)
     url: str = ""
     token: str = field(default="", repr=False)
+    run: str = ""
+    model: RunningModel = field(default_factory=RunningModel)
 
 
 class Embedded:
     """Thread-safe. The server runs from `start()` until every process that called it has released it or ended.
 
     Whoever starts the server decides its settings, through `env` (by default this process's environment).
+    `advice` gives what a user who has waited for it should be told once it is ready.
     """
 
-    def __init__(self, data_dir: Path, *, env: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, data_dir: Path, *, env: Mapping[str, str] | None = None, advice: Callable[[], Iterable[str]] = tuple
+    ) -> None:
+        self.advice = advice
         self._env = os.environ if env is None else env
         self._folder = Folder(data_dir.expanduser().resolve() / "hindsight")
         self._install_dir = Path(self._env.get("DASHBOARD_INSTALL_DIR") or self._folder.path / "install").expanduser()
@@ -52,6 +61,11 @@ class Embedded:
         return self._folder.path / "token"
 
     @property
+    def is_held(self) -> bool:
+        """Whether this process is among the server's users."""
+        return self._watcher is not None
+
+    @property
     def port(self) -> int:
         """Its port, whether it runs or not. 0 before the first start."""
         return ports.remembered(self._folder)
@@ -60,10 +74,30 @@ class Embedded:
     def former_ports(self) -> list[int]:
         return ports.former(self._folder)
 
+    @property
+    def chosen_model(self) -> choice.Choice:
+        return choice.stored(self._folder)
+
+    @property
+    def model_is_pinned(self) -> bool:
+        """Whether an environment decides the model: this process's, or that of the one which started the server."""
+        return bool(named_provider(self._env)) or self.status().model.from_environment
+
+    def try_model(self, model: choice.Choice) -> None:
+        """Raises EmbeddedError unless the model answers. The server is not involved."""
+        trial.run(self._folder, Installation(self._install_dir.resolve()), self._env, model)
+
+    def change_model(self, model: choice.Choice) -> None:
+        """Have the server restarted with this model, and return at once. `status().model` tells how that went."""
+        choice.ask(self._folder, model)
+
+    def has_token(self, token: str) -> bool:
+        return bool(token) and token == self._folder.read("token")
+
     def is_at(self, host: str, port: int, token: str = "") -> bool:
         """Whether this loopback address, named with this token, means this server."""
         try:
-            return ports.is_ours(self._folder, host, port, token)
+            return self.has_token(token) or ports.is_ours(self._folder, host, port, token)
         except OSError:
             return False
 
@@ -93,7 +127,7 @@ class Embedded:
             token = self._folder.read("token") if state.phase == "ready" else ""
         except OSError as error:
             return Status("failed", self._unusable(error))
-        return Status(state.phase, state.detail, log, state.url, token)
+        return Status(state.phase, state.detail, log, state.url, token, state.run, state.model)
 
     def wait(self, on_progress: Callable[[str], object] | None = None) -> Status:
         """Start the server if need be and block until it is ready, passing each new step to `on_progress`."""
@@ -106,6 +140,9 @@ class Embedded:
             if on_progress and status.detail != told:
                 on_progress(told := status.detail)
             time.sleep(POLL_SECONDS)
+        if on_progress:
+            for line in self.advice():
+                on_progress(line)
         return status
 
     def release(self) -> None:
@@ -128,7 +165,11 @@ class Embedded:
     def _state(self) -> State:
         if self._wanted.is_set():
             return STARTING
+        # Read first: the supervisor has left "ready" by the time that it settles a choice.
+        asked = choice.asked(self._folder)
         supervised, state = self._supervised(), self._folder.state()
+        if supervised and asked and state.phase == "ready":
+            return RESTARTING
         if state.phase == "failed" or (supervised and state.phase != "stopped"):
             return state
         return STARTING if self._watcher else State()

@@ -21,13 +21,17 @@ LINGER_SECONDS = 70
 
 
 def remembered(folder: Folder) -> int:
-    """0 before the first start."""
-    return next(iter(_numbers(folder.read("port"))), 0)
+    """0 before the first start, and in a folder that cannot be read."""
+    try:
+        return next(iter(_numbers(folder.read("port"))), 0)
+    except OSError:
+        return 0
 
 
 def former(folder: Folder) -> list[int]:
     """The ports that it had to leave, oldest first."""
-    return [port for port in _numbers(folder.read("former-ports")) if port != remembered(folder)]
+    present = remembered(folder)
+    return [port for port in _numbers(folder.read("former-ports")) if port != present] if present else []
 
 
 def claim(folder: Folder, pause: Callable[[], None]) -> int:
@@ -46,9 +50,7 @@ def claim(folder: Folder, pause: Callable[[], None]) -> int:
 
 
 def is_ours(folder: Folder, host: str, port: int, token: str) -> bool:
-    """Whether whoever names this loopback address, with this token, means the server in this folder."""
-    if token and token == folder.read("token"):
-        return True
+    """Whether whoever names this loopback address, with a token that is not the server's, still means the server."""
     if port != remembered(folder):
         return False
     # Asked before and after, since the server may start or stop in between.

@@ -1,5 +1,6 @@
 """The files through which the supervisor and the server's users talk to each other."""
 
+import contextlib
 import json
 import os
 import re
@@ -14,6 +15,8 @@ Phase = Literal["stopped", "installing", "starting", "ready", "failed"]
 LOG_LIMIT = 10_000_000
 TAIL_BYTES = 32_000
 COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+STORED_MODEL = "model.json"
+ASKED_MODEL = "model-asked.json"
 URL_PASSWORD = re.compile(r"(?<=://)[^/@\s]+@")
 
 
@@ -22,11 +25,26 @@ class EmbeddedError(Exception):
 
 
 @dataclass(frozen=True)
+class RunningModel:
+    """The language model that the server was started with. Without one, `name` is empty."""
+
+    name: str = ""
+    from_environment: bool = False
+    #: Of a choice made in the browser: it has just been taken up; it failed and the one before it runs; or the stored
+    #: one fails and none runs.
+    outcome: Literal["", "changed", "undone", "dropped"] = ""
+    problem: str = ""
+
+
+@dataclass(frozen=True)
 class State:
     phase: Phase = "stopped"
     detail: str = ""
     url: str = ""
     steps: tuple[str, ...] = ()
+    #: New for each start of Hindsight, after which what it can do may differ.
+    run: str = ""
+    model: RunningModel = RunningModel()
 
 
 class Folder:
@@ -64,8 +82,9 @@ class Folder:
 
     def state(self) -> State:
         try:
-            return State(**json.loads(self.read("state.json")))
-        except (ValueError, TypeError):
+            fields = json.loads(self.read("state.json"))
+            return State(**fields | {"model": RunningModel(**fields.get("model", {}))})
+        except (ValueError, TypeError, AttributeError):
             return State()
 
     def publish(self, state: State) -> None:
@@ -93,12 +112,22 @@ class Folder:
                 text = file.read().decode(errors="replace")
         except FileNotFoundError:
             return []
+        return [line.strip()[:300] for line in self.masked(text).splitlines() if line.strip()][-lines:]
+
+    def masked(self, text: str, model_key: str = "") -> str:
+        """A process's output without colours, and without any secret that we know."""
         text = URL_PASSWORD.sub("***@", COLOURS.sub("", text))
-        keys = [value for key, value in os.environ.items() if key.endswith("_API_KEY")]
-        for secret in (self.read("token"), self.read("database-password"), *keys):
-            if len(secret) >= 8:
-                text = text.replace(secret, "***")
-        return [line.strip()[:300] for line in text.splitlines() if line.strip()][-lines:]
+        chosen = [model_key]
+        for name in (STORED_MODEL, ASKED_MODEL):
+            with contextlib.suppress(ValueError, TypeError, KeyError):
+                chosen.append(str(json.loads(self.read(name))["key"]))
+        others = [self.read("token"), self.read("database-password")]
+        others += [value for key, value in os.environ.items() if key.endswith("_API_KEY")]
+        # Anything shorter is a placeholder, and masking it would garble ordinary words.
+        known = [key for key in chosen if len(key) >= 4] + [other for other in others if len(other) >= 8]
+        for secret in sorted(known, key=len, reverse=True):
+            text = text.replace(secret, "***")
+        return text
 
 
 def _private(path: str, flags: int) -> int:

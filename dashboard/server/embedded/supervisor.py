@@ -3,19 +3,22 @@
 import contextlib
 import http.client
 import os
+import secrets
 import signal
 import socket
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from dashboard.server.embedded import locks, ports
+from dashboard.server.embedded import choice, locks, ports
 from dashboard.server.embedded.children import Children
-from dashboard.server.embedded.environment import check_settings, server_environment
+from dashboard.server.embedded.choice import NO_MODEL, Choice
+from dashboard.server.embedded.environment import PREFIX, check_settings, named_provider, server_environment
 from dashboard.server.embedded.install import Installation
 from dashboard.server.embedded.postgres import Postgres
-from dashboard.server.embedded.state import EmbeddedError, Folder, Phase, State
+from dashboard.server.embedded.state import EmbeddedError, Folder, Phase, RunningModel, State
 
 POLL_SECONDS = 0.2
 START_SECONDS = 600
@@ -56,11 +59,13 @@ class Supervisor:
     def serve(self) -> None:
         crashes: list[float] = []
         while True:
-            self.report("ready", "Hindsight is running", self.start())
-            while not (dead := [name for name, child in self.children.running.items() if child.poll() is not None]):
-                self.pause()
-                for name in self.children.running:
-                    self.folder.trim_log(name)
+            url, model = self.start()
+            self.state = replace(self.state, run=secrets.token_hex(8), model=model)
+            self.report("ready", "Hindsight is running", url)
+            if not (dead := self.watch()):
+                self.report("starting", "Restarting Hindsight for a change of model")
+                self.children.stop_all()
+                continue
             now = time.monotonic()
             crashes = [*(moment for moment in crashes if now - moment < CRASH_WINDOW_SECONDS), now]
             if len(crashes) >= MAX_CRASHES:
@@ -68,21 +73,63 @@ class Supervisor:
             self.report("starting", f"The {dead[0]} process stopped; starting it again")
             self.children.stop_all()
 
-    def start(self) -> str:
-        """A second attempt covers a port lost to another process, and files gone from the installation."""
-        for attempt in range(1, ATTEMPTS + 1):
-            self.installation.complete(self.children, lambda step: self.report("installing", step))
+    def watch(self) -> list[str]:
+        """Returns the processes that have died, or none when another model is asked for."""
+        while not (dead := [name for name, child in self.children.running.items() if child.poll() is not None]):
+            if choice.asked(self.folder):
+                break
+            self.pause()
+            for name in self.children.running:
+                self.folder.trim_log(name)
+        return dead
+
+    def start(self) -> tuple[str, RunningModel]:
+        """With the model that is asked for; failing that, the stored one; failing that, none."""
+        asked, stored = choice.asked(self.folder), choice.stored(self.folder)
+        if provider := named_provider(os.environ):
+            if asked:
+                choice.settle(self.folder, asked, keep=True)
+            name = Choice(provider, os.environ.get(f"{PREFIX}LLM_MODEL") or "The default model")
+            return self.start_with(NO_MODEL), RunningModel("" if provider == "none" else str(name), True)
+        self.install()
+        model = RunningModel(_name(stored))
+        if asked:
             try:
-                return self.start_processes()
+                url = self.start_with(asked, attempts=1)
             except EmbeddedError as error:
-                if attempt == ATTEMPTS:
-                    raise
+                choice.settle(self.folder, asked, keep=False)
+                problem = f"The server could not run with {asked}, so it went back to {stored}. {error}"
+                model = replace(model, outcome="undone", problem=problem)
+            else:
+                choice.settle(self.folder, asked, keep=True)
+                return url, RunningModel(_name(asked), outcome="changed")
+        try:
+            return self.start_with(stored), model
+        except EmbeddedError as error:
+            if stored == NO_MODEL:
+                raise
+            # Such as a login that has gone. The memories are still worth reaching.
+            problem = f"The server could not run with {stored}, so it runs without a model. {error}"
+            return self.start_with(NO_MODEL), RunningModel(outcome="dropped", problem=problem)
+
+    def install(self) -> None:
+        self.installation.complete(self.children, lambda step: self.report("installing", step))
+
+    def start_with(self, model: Choice, attempts: int = ATTEMPTS) -> str:
+        """A second attempt covers a port lost to another process, and files gone from the installation."""
+        for attempt in range(1, attempts + 1):
+            self.install()
+            try:
+                return self.start_processes(model)
+            except EmbeddedError as error:
                 self.children.stop_all()
+                if attempt == attempts:
+                    raise
                 if "ModuleNotFoundError" in str(error):
                     self.installation.damaged()
         raise AssertionError("unreachable")
 
-    def start_processes(self) -> str:
+    def start_processes(self, model: Choice) -> str:
         self.report("starting", "Starting the database")
         assert self.installation.postgres
         while (database_port := free_port()) == ports.remembered(self.folder):
@@ -90,11 +137,14 @@ class Supervisor:
         database_url = Postgres(self.installation.postgres, self.children).start(database_port)
 
         self.report("starting", "Starting Hindsight (about 20 seconds)")
-        port = ports.claim(self.folder, self.pause)
+        old_port, port = ports.remembered(self.folder), ports.claim(self.folder, self.pause)
+        if old_port not in (0, port):
+            self.report("starting", f"Starting Hindsight on port {port}, because port {old_port} is taken")
         # Hindsight lets the nearest .env above its working folder override everything, so give it an empty one.
         self.folder.write(".env", "")
+        token = self.folder.secret("token")
         env = server_environment(
-            os.environ, self.installation, port=port, token=self.folder.secret("token"), database_url=database_url
+            os.environ, self.installation, port=port, token=token, database_url=database_url, choice=model
         )
         self.children.start("hindsight", [self.installation.python, "-I", "-u", "-m", "hindsight_api.main"], env)
         deadline = time.monotonic() + START_SECONDS
@@ -109,7 +159,8 @@ class Supervisor:
 
     def report(self, phase: Phase, detail: str, url: str = "") -> None:
         if detail != self.state.detail:
-            self.state = State(phase, detail, url, (*self.state.steps, detail)[-20:])
+            steps = (*self.state.steps, detail)[-20:]
+            self.state = replace(self.state, phase=phase, detail=detail, url=url, steps=steps)
             self.folder.publish(self.state)
 
     def pause(self) -> None:
@@ -121,6 +172,10 @@ class Supervisor:
 
     def on_signal(self, *_: object) -> None:
         self.signalled = True
+
+
+def _name(model: Choice) -> str:
+    return str(model) if model.provider else ""
 
 
 def free_port(preferred: int = 0) -> int:
