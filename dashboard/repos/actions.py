@@ -76,7 +76,8 @@ def test(request: HttpRequest, key: str) -> HttpResponse:
         raise Problem(_GONE)
     args = {"plugin": agent["plugin"], "agent": agent["agent"], "folder": agent["folder"]}
     title = f"Test of {agent['label']}'s set-up"
-    return _start("repos.test", connection, key, agent["bank"], title, {**args, "url": agent["configured_server"]})
+    args |= {"url": agent["configured_server"], "verdict": agent["verdict"]}
+    return _start("repos.test", connection, key, agent.get("alias") or agent["bank"], title, args)
 
 
 @require_POST

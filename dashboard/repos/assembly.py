@@ -13,13 +13,14 @@ from dashboard.repos.bank_views import BankView
 from dashboard.repos.cases import Case, Repo
 from dashboard.repos.diagnosis import risks
 from dashboard.repos.diagnosis.chain import chain_of
+from dashboard.repos.diagnosis.explored import ExploredRepo
 from dashboard.repos.diagnosis.findings import VERDICTS, Finding
 from dashboard.repos.diagnosis.verdicts import judge
 from dashboard.repos.evidence import Evidence
 from dashboard.repos.explorations import Exploration
 from dashboard.repos.git import commits_between, head_of
 from dashboard.repos.inventory import Inventory
-from dashboard.repos.plugins import bank_ids
+from dashboard.repos.plugins import bank_ids, ingester
 from dashboard.repos.plugins.catalog import UNIFIED
 from dashboard.repos.records.events import DAYS_DRAWN
 from dashboard.repos.report import AgentReport, Day, Git, RepoReport, Report
@@ -48,19 +49,41 @@ class _Assembly:
         page_counts: Mapping[str, int],
     ) -> None:
         self.inventory, self.evidence, self.page_counts = inventory, evidence, page_counts
-        self.attribution = Attribution(inventory, evidence)
+        self.attribution = Attribution(inventory, evidence, explorations)
         self.repos = self.attribution.repos
         self.added = {self.repos.at(folder) for folder in added}
-        self.explored: dict[Repo | None, Exploration] = {}
-        for each in explorations:
-            name = each.repo.rstrip("/").rpartition("/")[2].removesuffix(".git")
-            repo = self.repos.at(Path(each.repo)) if each.repo.startswith("/") else self.repos.named(name)
-            if repo:
-                self.explored.setdefault(repo, each)
+        self.explored: dict[Repo | None, Exploration] = dict(reversed(self.attribution.explored))
         self.findings = {case: judge(case) for case in _current(self.attribution.cases)}
         self.shared = _shared(self.findings)
         self.risks = risks.Risks([case for case, f in self.findings.items() if f.verdict != "off"], self.repos)
         self.days = self._days()
+        self.page_risks: dict[Repo | None, list[risks.Risk]] = defaultdict(list)
+        self.with_pages = self._with_pages()
+        self._check_pages()
+
+    def _with_pages(self) -> dict[Repo, ExploredRepo]:
+        banks: dict[Repo, list[str]] = defaultdict(list)
+        for repo, each in self.attribution.explored:
+            view = self.evidence.view(each.bank) if self.evidence else None
+            if view and view.exists and self.page_counts.get(view.id, view.pages):
+                banks[repo].append(view.id)
+        return {repo: ExploredRepo(repo.name, held) for repo, held in banks.items()}
+
+    def _check_pages(self) -> None:
+        """Whether each agent reads and spares the explored pages, or will once it runs in their repo."""
+        amended: set[Case | None] = set()
+        for repo, explored in self.with_pages.items():
+            own = [case for case in self.findings if case.repo is repo]
+            for case in [*own, *self.attribution.yet_to_run(repo, own)]:
+                if (self.findings.get(case) or judge(case)).verdict == "off":
+                    continue
+                self.page_risks[repo] += explored.risks(case)
+                # Records in a bank that names no repo have a row of their own, which must say so too.
+                sources = (c for c in self.findings if c.agent is case.agent and not c.repo and c.bank == case.bank)
+                for row in {case, self.shared.get(case), *sources} - amended if explored.is_missed_by(case) else ():
+                    if row is not None and row in self.findings:
+                        self.findings[row] = explored.amend(row, self.findings[row])
+                        amended.add(row)
 
     def report(self) -> Report:
         evidence, inventory = self.evidence or Evidence(), self.inventory
@@ -71,6 +94,8 @@ class _Assembly:
         for case, finding in self.findings.items():
             if case.repo is None and not (case.recorded or case.documents) and finding.verdict != "failing":
                 report.unused += [] if id(case.agent) in used else [self._agent(case)]
+                if id(case.agent) not in used and finding.verdict != "off":
+                    report.warnings += [risk for risk in risks.typos(case) if risk not in report.warnings]
             elif case.repo or id(case.agent) not in used or _stands_alone(case, finding):
                 by_repo.setdefault(case.repo, []).append(case)
         names = Counter(repo.name for repo in by_repo if repo)
@@ -93,7 +118,9 @@ class _Assembly:
             label=case.label,
             plugin=case.plugin.id,
             plugin_label=case.plugin.label,
-            bank=case.bank,
+            bank=case.reached_bank,
+            alias=case.bank if case.bank != case.reached_bank else "",
+            injects=case.setup.injects,
             server=case.url if case.is_local else "",
             verdict=finding.verdict,
             cause=finding.cause,
@@ -111,11 +138,12 @@ class _Assembly:
         agents = sorted(map(self._agent, cases), key=lambda agent: (VERDICTS.index(agent.verdict), agent.label))
         unified = next((case for case in cases if case.plugin is UNIFIED and case.bank), None)
         bank = self._main_bank(repo, [unified] if unified else cases) if repo else ""
-        seen = self.evidence and not any(case.bank == bank and case.elsewhere for case in cases)
+        seen = self.evidence and not any(case.reached_bank == bank and case.elsewhere for case in cases)
         view = self.evidence.view(bank) if self.evidence and seen else None
         warnings = self.risks.of(repo, [case for case in cases if self.findings[case].verdict != "off"])
-        if view and view.untagged and self._unified_reads(repo, bank) and risks.untagged(view) not in warnings:
+        if view and view.untagged and self._unified_deletes(repo, bank):
             warnings.append(risks.untagged(view))
+        warnings = [*dict.fromkeys([*self.page_risks[repo], *warnings])]
         path = repo.root if repo else None
         identity = str(path or (repo and repo.name)).encode(errors="replace")
         return RepoReport(
@@ -141,18 +169,24 @@ class _Assembly:
 
     def _main_bank(self, repo: Repo, cases: list[Case]) -> str:
         explored = self.explored.get(repo)
-        banks = [*(case.bank for case in cases), explored.bank if explored else "", self.repos.git_log_banks.get(repo)]
+        if repo in self.with_pages and not any(case.elsewhere for case in cases):
+            return self.with_pages[repo].banks[0]
+        banks = [
+            *(case.reached_bank for case in cases),
+            explored.bank if explored else "",
+            self.repos.git_log_banks.get(repo),
+        ]
         if repo.checkout:
             banks.append(bank_ids.bank_for(self.inventory.setup(UNIFIED), repo.checkout))
         return next(filter(None, banks), "")
 
-    def _unified_reads(self, repo: Repo | None, bank: str) -> bool:
-        """Whether its first session in this repo would go to that bank."""
+    def _unified_deletes(self, repo: Repo | None, bank: str) -> bool:
+        """Whether its first session in this repo would delete that bank's untagged documents."""
         setup = next((setup for setup in self.inventory.installed if setup.plugin is UNIFIED), None)
         if not (setup and repo and repo.checkout and bank_ids.is_opted_in(setup, repo.checkout)):
             return False
-        values = bank_ids.setup_in(setup, repo.checkout, "").values
-        active = not values.get("disabled") and values.get("gitIngest") != "none"
+        local = bank_ids.setup_in(setup, repo.checkout, "")
+        active = not local.values.get("disabled") and ingester.deletes_documents(local)
         return active and bank_ids.bank_for(setup, repo.checkout) == bank
 
     def _days(self) -> dict[Repo | None, dict[object, Day]]:
@@ -237,7 +271,7 @@ def _git(repo: Repo | None, unified: Case | None, view: BankView | None) -> Git:
     checkout = repo.checkout
     stored = view.git_heads.get(checkout.main_worktree.name if checkout else repo.name)
     if stored is None:
-        return Git("missing")
+        return Git("off" if unified and not ingester.runs(unified.setup) else "missing")
     if not (checkout and checkout.git_dir and (head := head_of(checkout))):
         return Git("stored")
     if head == stored:

@@ -7,10 +7,22 @@ from pathlib import Path
 from dashboard.repos.bank_views import Stored
 from dashboard.repos.cases import Agent, Case, Repo
 from dashboard.repos.evidence import Evidence
+from dashboard.repos.explorations import Exploration
 from dashboard.repos.files import strings_of
 from dashboard.repos.inventory import Inventory
 from dashboard.repos.plugins import bank_ids
-from dashboard.repos.plugins.catalog import CLINE, CURSOR, CURSOR_CLI, KITSONK, PER_AGENT, PLUGINS, UNIFIED, Plugin
+from dashboard.repos.plugins.catalog import (
+    CLINE,
+    CURSOR,
+    CURSOR_CLI,
+    KITSONK,
+    OPENCODE,
+    OPENCODE_SESSION,
+    PER_AGENT,
+    PLUGINS,
+    UNIFIED,
+    Plugin,
+)
 from dashboard.repos.plugins.settings import Setup
 from dashboard.repos.records.events import Event
 from dashboard.repos.records.logs import INGESTER
@@ -28,7 +40,7 @@ RIVALS: dict[Plugin, set[Who]] = {
 
 
 class Attribution:
-    def __init__(self, inventory: Inventory, evidence: Evidence | None) -> None:
+    def __init__(self, inventory: Inventory, evidence: Evidence | None, explored: Iterable[Exploration] = ()) -> None:
         self.inventory = inventory
         self.evidence = evidence
         self.repos = Register(inventory)
@@ -40,6 +52,7 @@ class Attribution:
         self._ran_in: dict[tuple[Who, str], set[Repo]] = defaultdict(set)
         self._session_cases: dict[tuple[Who, str], Case] = {}
 
+        self.explored = [(repo, each) for each in explored if (repo := self.repos.explored_by(each))]
         for setup in inventory.installed:
             self._agent((setup.plugin, setup.agent)).installs.append(setup)
         events = self._without_ingester(inventory.ledger.latest.values())
@@ -50,6 +63,18 @@ class Attribution:
         self.cases = [*self._cases.values()]
         for case in self.cases:
             case.documents.sort(key=lambda document: document.at, reverse=True)
+        self._part_by_server()
+
+    def _part_by_server(self) -> None:
+        """An answer from one server, or to one token, says nothing about another."""
+        groups: dict[int, dict[tuple[str, str], list[Case]]] = defaultdict(lambda: defaultdict(list))
+        for case in self.cases:
+            if case.plugin is UNIFIED and (case.bank or case.repo):
+                groups[id(case.agent)][case.setup.url, case.setup.token].append(case)
+        for cases in (cases for parts in groups.values() if len(parts) > 1 for cases in parts.values()):
+            part = Agent(cases[0].agent.state, [event for case in cases for event in case.events])
+            for case in cases:
+                case.part = part
 
     def _agent(self, who: Who) -> Agent:
         if who not in self._agents:
@@ -61,21 +86,34 @@ class Attribution:
 
     def _case(self, who: Who, repo: Repo | None, bank: str, folder: Path | None = None) -> Case:
         if (who, repo, bank) not in self._cases:
-            folders = [*filter(None, [folder, repo.root if repo else None]), *sorted(repo.folders if repo else ())]
-            setup = self.inventory.setup(*who, folders)
-            checkout = self.inventory.checkout(folders[0]) if folders else None
-            self._cases[who, repo, bank] = Case(
-                repo,
-                bank_ids.setup_in(setup, checkout, bank),
-                bank,
-                self._agent(who),
-                self.evidence,
-                self.inventory.ledger.now,
-                checkout,
-                configured_bank=bank_ids.bank_for(setup, checkout) if checkout else bank_ids.static_bank(setup),
-                bank_events=self.bank_events[bank] if who[0] is UNIFIED and bank else [],
-            )
+            self._cases[who, repo, bank] = self._new_case(who, repo, bank, folder)
         return self._cases[who, repo, bank]
+
+    def _new_case(self, who: Who, repo: Repo | None, bank: str, folder: Path | None = None) -> Case:
+        folders = [*filter(None, [folder, repo.root if repo else None]), *sorted(repo.folders if repo else ())]
+        setup = self.inventory.setup(*who, folders)
+        checkout = self.inventory.checkout(folders[0]) if folders else None
+        return Case(
+            repo,
+            bank_ids.setup_in(setup, checkout, bank),
+            bank,
+            self._agent(who),
+            self.evidence,
+            self.inventory.ledger.now,
+            checkout,
+            configured_bank=bank_ids.bank_for(setup, checkout) if checkout else bank_ids.static_bank(setup),
+            bank_events=self.bank_events[bank] if who[0] is UNIFIED and bank else [],
+            embedded=self.inventory.embedded,
+        )
+
+    def yet_to_run(self, repo: Repo, cases: list[Case]) -> list[Case]:
+        """The cases that would follow a first session of the machine's other agents in a repo that has these."""
+        present = {(case.plugin, case.setup.agent) for case in cases}
+        return [
+            self._new_case(who, repo, bank_ids.bank_for(setup, repo.checkout))
+            for setup in self.inventory.for_whole_machine
+            if repo.checkout and (who := (setup.plugin, setup.agent)) not in present
+        ]
 
     def _without_ingester(self, events: Iterable[Event]) -> list[Event]:
         own = []
@@ -116,22 +154,39 @@ class Attribution:
             self._session_cases[_who(event), event.session] = case
 
     def _place_documents(self) -> None:
-        writers = self._writers()
+        writers, aliases = self._writers(), self.evidence.aliases if self.evidence else {}
         for bank, view in sorted(self.evidence.views.items()) if self.evidence else []:
             for project in view.git_heads:
                 self.repos.note_git_log(project, bank)
             # When every retain has failed, the bank's id alone says which plugin sent them.
             if view.work and not view.conversations and (plugin := writers.get(bank.partition("::")[0])):
                 self._case_of_bank((plugin, plugin.agent), bank)
+            elif any(work.document.startswith(OPENCODE_SESSION) for work in view.work):
+                self._case_of_bank(opencode := (OPENCODE, OPENCODE.agent), self._id_used(opencode, bank))
             for document in view.conversations:
                 if who := self._writer(document, writers):
                     case = self._session_cases.get((who, document.session))
-                    if case is None or case.bank != bank:
-                        setup = self.inventory.setup(*who)
+                    if case is None or (case.bank != bank and aliases.get(case.bank) != bank):
+                        setup, used = self.inventory.setup(*who), self._id_used(who, bank, document.session)
                         project = document.project or _project_in_tags(document, setup)
-                        repo = self.repos.named(project) if project else self.repos.of_bank(bank, setup)
-                        case = self._session_cases[who, document.session] = self._case(who, repo, bank)
+                        repo = self.repos.named(project) if project else self.repos.of_bank(used, setup)
+                        case = self._session_cases[who, document.session] = self._case(who, repo, used)
                     case.documents.append(document)
+
+    def _id_used(self, who: Who, bank: str, session: str = "") -> str:
+        """The id by which an agent wrote to a bank: one of its aliases, or else the bank's own."""
+        aliases = [alias for alias, target in self.evidence.aliases.items() if target == bank] if self.evidence else []
+        if not aliases:
+            return bank
+        agent, setup = self._agent(who), self.inventory.setup(*who)
+        for event in agent.events:
+            if session and event.session == session and event.bank in (bank, *aliases):
+                return event.bank
+        configured = {bank_ids.bank_for(setup, repo.checkout) for repo in self.repos.listed if repo.checkout}
+        configured |= {self._bank_of_install(each) for each in agent.installs}
+        recorded = {*(event.bank for event in agent.events), *agent.state.reached}
+        used = configured & {bank, *aliases} or recorded & {bank, *aliases}
+        return used.pop() if len(used) == 1 else bank
 
     def _writers(self) -> dict[str, Plugin]:
         """Each per-agent plugin by the `context` that it gives its documents."""

@@ -6,9 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from dashboard.banks.extraction import needs_model
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import Document, Operation
 from dashboard.repos.files import count_of, text_of
+from dashboard.repos.plugins.ingester import STRATEGY
 from dashboard.repos.records import faults
 
 LISTED = 200
@@ -77,6 +79,8 @@ class BankView:
     pages_refreshed_at: datetime | None = None
     pages_refreshing: bool = False
     consolidation_failed: bool = False
+    model_strategies: tuple[str, ...] = ()
+    """On a server without a model, those of the agents' retain strategies that ask for one; "" is the default."""
 
 
 def read_view(client: Client, bank: str, sessions: Collection[str] | None, pages: int | None) -> BankView:
@@ -121,6 +125,14 @@ def read_view(client: Client, bank: str, sessions: Collection[str] | None, pages
         pages_refreshing=not all(operation.finished for operation in refreshes),
         consolidation_failed=any(op.status == "failed" for op in _latest_by(operations, "consolidation", "kind")),
     )
+
+
+def model_strategies(client: Client, bank: str) -> tuple[str, ...]:
+    try:
+        config = client.banks.config(bank)
+    except errors.Unsupported:
+        return ()
+    return tuple(name for name in ("", STRATEGY) if needs_model(config, name))
 
 
 def _read_more(client: Client, bank: str, documents: dict[str, Document], sessions: Collection[str]) -> None:

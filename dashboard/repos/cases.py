@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dashboard.hindsight.addresses import public_url
 from dashboard.repos.bank_views import BankView, Stored
+from dashboard.repos.embedded import EmbeddedServer
 from dashboard.repos.evidence import Evidence
 from dashboard.repos.git import Checkout
 from dashboard.repos.plugins.catalog import UNIFIED, Plugin, agent_label
@@ -82,6 +83,9 @@ class Case:
     sessions: list[Session] = field(default_factory=list)
     reached: bool = False
     flaws: list[str] = field(default_factory=list)
+    embedded: EmbeddedServer | None = None
+    part: Agent | None = None
+    """Where the config gives the agent several servers or tokens, what it did with this case's."""
 
     @property
     def plugin(self) -> Plugin:
@@ -90,6 +94,39 @@ class Case:
     @property
     def label(self) -> str:
         return agent_label(self.setup.agent) or "The unified plugin"
+
+    @property
+    def alike(self) -> Agent:
+        """The agent's records that were made with this case's URL and token."""
+        return self.part or self.agent
+
+    @property
+    def reached_bank(self) -> str:
+        """The bank itself, where the plugin's id is an alias."""
+        return self.evidence.reach(self.bank) if self.evidence and not self.elsewhere else self.bank
+
+    @property
+    def has_model(self) -> bool | None:
+        """Whether its server has a language model, if we can ask that server."""
+        return self.evidence.has_model if self.evidence and not (self.elsewhere or self.evidence.error) else None
+
+    @property
+    def uses_embedded(self) -> bool:
+        return bool(self.embedded and self.embedded.is_meant(self.url, self.setup.token))
+
+    def changed_since(self, moment: datetime) -> bool:
+        return (self.setup.config.modified or moment) > moment
+
+    def was_connected_since(self, moment: datetime) -> bool:
+        """Whether the config has since been given the URL and token that the dashboard itself uses with success."""
+        ours, setup = self.evidence, self.setup
+        if not ours or ours.error or not ours.listed_at or not self.changed_since(moment):
+            return False
+        return setup.token.strip() == ours.token and same_server(setup.url, ours.url)
+
+    def began_since(self, moment: datetime) -> bool:
+        start = self.last("start", "ok")
+        return bool(start and not start.inferred and start.at > moment)
 
     @cached_property
     def view(self) -> BankView | None:
@@ -129,10 +166,12 @@ class Case:
     @cached_property
     def recorded_url(self) -> str:
         """The server that the latest records name, which beats the config: we cannot see the agent's environment."""
-        if run := newest(e for e in self.bank_events if e.step == "server" and e.agent == self.setup.agent):
-            return run.url
-        request = newest(e for e in self.events if e.step in ("recall", "retain") and e.outcome != "skipped")
-        return request.url if request else ""
+        run = newest(e for e in self.bank_events if e.step == "server" and e.agent == self.setup.agent)
+        # Once the ingester is switched off, its last run is never followed by another.
+        if run and self.changed_since(run.at) and self.began_since(self.setup.config.modified or run.at):
+            run = None
+        record = run or newest(e for e in self.events if e.step in ("recall", "retain") and e.outcome != "skipped")
+        return record.url if record and not self.was_connected_since(record.at) else ""
 
     @property
     def url(self) -> str:

@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dashboard.repos.embedded import EmbeddedServer, embedded_server
 from dashboard.repos.git import Checkout, checkout_of
 from dashboard.repos.machine import Machine
 from dashboard.repos.plugins.catalog import CURSOR, KITSONK, PER_AGENT, UNIFIED, Plugin
-from dashboard.repos.plugins.installs import folder_installs, machine_installs
+from dashboard.repos.plugins.installs import folder_installs, installs_in_use, machine_installs
 from dashboard.repos.plugins.settings import Setup, load_setup
 from dashboard.repos.records import logs, sessions, states
 from dashboard.repos.records.events import SKEW, Event, Ledger
+from dashboard.repos.records.places import Places, places_of
 from dashboard.repos.records.sessions import SessionFiles
 from dashboard.repos.records.states import State
 
@@ -19,6 +21,8 @@ from dashboard.repos.records.states import State
 class Inventory:
     machine: Machine
     ledger: Ledger
+    places: Places
+    embedded: EmbeddedServer | None = field(default_factory=embedded_server)
     installed: list[Setup] = field(default_factory=list)
     """One for each install, for the machine or in a repo."""
     states: dict[Plugin, State] = field(default_factory=dict)
@@ -50,6 +54,10 @@ class Inventory:
         else:
             self._general[setup.plugin, setup.agent] = setup
 
+    @property
+    def for_whole_machine(self) -> list[Setup]:
+        return [setup for setup in self.installed if setup.install and not setup.install.folder]
+
     def configured(self) -> list[Setup]:
         """Plugins that have a config file or records, though no agent is seen to load them."""
         loaded = {setup.plugin for setup in self.installed}
@@ -64,8 +72,10 @@ class Inventory:
 
 def take(machine: Machine, ledger: Ledger, folders: Iterable[Path]) -> Inventory:
     """Read the machine's files, adding what is new in them to the ledger. `folders` may hold repos."""
-    inventory = Inventory(machine, ledger, sessions=sessions.read_sessions(machine))
-    inventory.notices = logs.read_logs(machine, ledger, inventory.sessions)
+    folders, installs = [*folders], machine_installs(machine)
+    places = places_of(machine, installs, folders)
+    inventory = Inventory(machine, ledger, places, sessions=sessions.read_sessions(machine, places.temp_folders))
+    inventory.notices = logs.read_logs(machine, ledger, inventory.sessions, places)
     for session in inventory.sessions.values():
         for event in sessions.events_of(session, ledger.now):
             ledger.add(event, maybe_seen=True)
@@ -76,7 +86,7 @@ def take(machine: Machine, ledger: Ledger, folders: Iterable[Path]) -> Inventory
 
     recorded = {event.folder for event in ledger.latest.values()}
     recorded |= {session.folder for state in inventory.states.values() for session in state.sessions.values()}
-    installs = machine_installs(machine)
+    installs += installs_in_use(machine, {event.agent for event in ledger.latest.values()})
     for folder in sorted({*folders, *map(machine.locate, filter(None, recorded))}):
         inventory.checkout(folder)
         installs += folder_installs(machine, folder) if folder != machine.home else []

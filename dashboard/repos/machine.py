@@ -9,6 +9,8 @@ from pathlib import Path
 
 from django.conf import settings
 
+from dashboard.repos.files import text_of
+
 _A_HOME = re.compile(r"(?:/(?:var/)?home/[^/]+|/Users/[^/]+|/root|[A-Za-z]:/Users/[^/]+)(?:/|$)")
 _LOCATIONS = (
     "HINDSIGHT_CONFIG",
@@ -64,6 +66,17 @@ class Machine:
             portable = recorded.replace("\\", "/")
             if original := _A_HOME.match(portable):
                 return Path(os.path.normpath(self.home / portable[original.end() :]))
+        return path
+
+    def named_by(self, variable: object, folder: Path) -> Path | None:
+        """The file that the value of an agent's environment variable names. `folder` is where the agent runs."""
+        if not (value := re.sub(r"^\$(HOME|\{HOME\})(?=/)", "~", text_of(variable, 4096).strip())):
+            return None
+        path = folder / self.locate(value)
+        is_copied = path.is_relative_to(self.home) or path.is_relative_to(self.tmp)
+        if self.is_copy and not is_copied and path.is_relative_to("/tmp"):
+            in_copy = self.tmp / path.relative_to("/tmp")
+            return in_copy if os.path.exists(in_copy) or not os.path.exists(path) else path
         return path
 
     def show(self, path: Path) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from dashboard.repos.cases import Repo
+from dashboard.repos.explorations import Exploration
 from dashboard.repos.files import text_of
 from dashboard.repos.git import Checkout
 from dashboard.repos.inventory import Inventory
@@ -47,6 +48,11 @@ class Register:
         if candidates := self._candidates.get(name):
             return self._only(candidates)
         return self._listed.setdefault(name, Repo(name))
+
+    def explored_by(self, exploration: Exploration) -> Repo | None:
+        if exploration.repo.startswith("/"):
+            return self.at(Path(exploration.repo))
+        return self.named(exploration.repo.rstrip("/").rpartition("/")[2].removesuffix(".git"))
 
     def of_bank(self, bank: str, setup: Setup) -> Repo | None:
         key = bank, setup.plugin.id, setup.agent

@@ -31,6 +31,9 @@ class AgentReport:
     folder: str
     shared: bool = False
     """Its verdict is that of a bank whose records name no repo."""
+    alias: str = ""
+    """The id that the plugin uses, when that is an alias of `bank`."""
+    injects: str = ""
 
 
 @dataclass
@@ -82,3 +85,5 @@ class Report:
     unused: list[AgentReport] = field(default_factory=list)
     """Plugins that are installed for the whole machine and have not run in any repo."""
     notices: list[str] = field(default_factory=list)
+    warnings: list[Risk] = field(default_factory=list)
+    """About those plugins."""

@@ -16,13 +16,17 @@ from dashboard.repos.assembly import assemble
 from dashboard.repos.attribution import Attribution
 from dashboard.repos.diagnosis.storage import last_sent
 from dashboard.repos.evidence import Evidence, describe
+from dashboard.repos.explorations import Exploration
 from dashboard.repos.inventory import Inventory
 from dashboard.repos.machine import Machine
 from dashboard.repos.models import AddedFolder
+from dashboard.repos.plugins import bank_ids
 from dashboard.repos.plugins.catalog import PER_AGENT
 from dashboard.repos.records.events import Ledger
+from dashboard.repos.records.places import Places, places_of
 from dashboard.repos.records.states import state_folders
 from dashboard.repos.report import Report
+from dashboard.server import connection as connections
 from dashboard.server.connection import Connection
 
 LEASE_SECONDS = 600
@@ -36,15 +40,18 @@ BANK_SECONDS = 10
 _evidence: dict[str, Evidence] = {}
 _folders: dict[Path, tuple[float, list[Path]]] = {}
 _last_scan: dict[str, tuple[float, object]] = {}
+_places: dict[Machine, Places] = {}
 
 
 def look(machine: Machine, connection: Connection | None = None) -> Report:
     """A scan that uses no history and leaves none. Without a connection, it reads files only."""
     found = inventory.take(machine, Ledger(timezone.now()), discovery.find_folders(machine.home))
-    evidence = Evidence() if connection else None
-    if connection and evidence:
-        _read_banks(connection, evidence, found, (), float("inf"))
-    return assemble(found, evidence)
+    if connection is None:
+        return assemble(found, None)
+    evidence = Evidence()
+    explored = [each for each in explorations.hook.collect(connection) if Path(each.repo) in found.checkouts]
+    _read_banks(connection, evidence, found, (), float("inf"), explored)
+    return assemble(found, evidence, (), explored)
 
 
 def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: float = 0) -> Report | None:
@@ -63,9 +70,10 @@ def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: fl
         folders = [*_discovered(machine.home), *added, *(Path(e.repo) for e in explored if e.repo.startswith("/"))]
         with history.ledger_of(watch, timezone.now()) as ledger:
             found = inventory.take(machine, ledger, folders)
+        _places[machine] = found.places
         evidence = _evidence.setdefault(connection.key, Evidence(connection.url))
         if bank_seconds:
-            _read_banks(connection, evidence, found, added, bank_seconds, [each.bank for each in explored])
+            _read_banks(connection, evidence, found, added, bank_seconds, explored)
         report = assemble(found, evidence, added, explored, dict(hooks.page_counts.collect(connection)))
         reports.store(watch, report)
         return report
@@ -100,17 +108,27 @@ def _read_banks(
     found: Inventory,
     added: Iterable[Path],
     seconds: float,
-    also: Iterable[str] = (),
+    explored: Iterable[Exploration],
 ) -> None:
-    attribution = Attribution(found, None)
-    wanted: dict[str, dict[str, datetime]] = {bank: {} for bank in also}
+    attribution = Attribution(found, None, explored)
+    wanted: dict[str, dict[str, datetime]] = {}
+    for repo, each in attribution.explored:
+        wanted.setdefault(each.bank, {})
+        # An agent that keeps no records may reach the explored bank through an alias.
+        if repo.checkout:
+            for setup in found.for_whole_machine:
+                wanted.setdefault(bank_ids.bank_for(setup, repo.checkout), {})
     for folder in added:
         wanted.setdefault(attribution.repos.bank_of_name(folder.name), {})
     for case in attribution.cases:
         sessions = wanted.setdefault(case.bank, {})
         if (sent := case.last("retain", "ok")) and not sent.misdated:
             sessions[last_sent(case)[0]] = sent.at
+        # Connecting an agent changes its config, and with it perhaps the bank's strategies and aliases.
+        if (changed := case.setup.config.modified) and changed <= found.ledger.now:
+            sessions[""] = max(changed, sessions.get("", changed))
     try:
+        evidence.token = connections.embedded().status().token if connection.is_embedded else connection.candidate.token
         evidence.update(connection.client, wanted, dict(hooks.page_counts.collect(connection)), seconds)
     except errors.HindsightError as error:
         evidence.error = describe(error)
@@ -127,8 +145,8 @@ def _discovered(home: Path) -> list[Path]:
 
 def _signs_of_life(machine: Machine) -> object:
     folders = [folder for plugin in PER_AGENT for folder in state_folders(machine, plugin)]
-    signs = []
-    for path in (machine.event_log, machine.text_log, machine.home / ".hindsight", *folders):
+    signs, places = [], _places.get(machine) or places_of(machine, [])
+    for path in (*places.event_logs, *places.text_logs, machine.home / ".hindsight", *folders):
         try:
             signs.append((path, os.stat(path).st_mtime_ns))
         except OSError:

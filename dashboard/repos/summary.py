@@ -8,10 +8,11 @@ from dashboard.repos.report import AgentReport, RepoReport, Report
 
 def summary(report: Report) -> dict[str, Any]:
     agents = [_agent(agent, repo) for repo in report.repos for agent in repo.agents if not agent.shared]
+    warnings = [*((repo.name, repo.warnings) for repo in report.repos), ("", report.warnings)]
     return {
         "agents": agents + [_agent(agent, None) for agent in report.unused],
         "repos": [_repo(repo) for repo in report.repos if repo.name],
-        "warnings": [{"repo": repo.name or None, **asdict(risk)} for repo in report.repos for risk in repo.warnings],
+        "warnings": [{"repo": name or None, **asdict(risk)} for name, risks in warnings for risk in risks],
         "notices": report.notices,
         "server": {"url": report.server or None, "error": report.server_error or None},
         "checked_at": report.at,
@@ -23,6 +24,7 @@ def _agent(agent: AgentReport, repo: RepoReport | None) -> dict[str, Any]:
         "repo": (repo and repo.name) or None,
         "path": (repo and repo.path) or None,
         "bank": agent.bank or None,
+        "alias": agent.alias or None,
         "agent": agent.agent or None,
         "plugin": agent.plugin,
         "verdict": agent.verdict,

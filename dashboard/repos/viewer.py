@@ -5,18 +5,24 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from dashboard.hindsight.addresses import public_url
+from dashboard.repos import sentences
+from dashboard.repos.diagnosis import remedies
 from dashboard.repos.files import count_of, open_regular, read_json, text_of, time_of
 from dashboard.repos.git import checkout_of
 from dashboard.repos.machine import Machine
-from dashboard.repos.plugins import bank_ids
+from dashboard.repos.plugins import bank_ids, ingester
 from dashboard.repos.plugins.catalog import CURSOR, KITSONK, PLUGINS, UNIFIED, Plugin, agent_label
 from dashboard.repos.plugins.installs import Install, folder_installs, machine_installs
 from dashboard.repos.plugins.settings import Setup, load_setup
 from dashboard.repos.records import faults, logs, sessions, states
+from dashboard.repos.records.places import Places, places_of
+from dashboard.repos.records.tail import rotated
+from dashboard.repos.sentences import Sentence
 
 SHOWN_SESSIONS = 10
 SHOWN_EVENTS = 25
@@ -26,7 +32,7 @@ _SETTINGS = (
     *("serverMode", "bankId", "dynamicBankId", "dynamicBankGranularity", "bankIdPrefix", "bankIdTemplate"),
     *("mapPathToBank", "directoryBankMap", "disabled", "optInOnly", "optInPaths", "autoReflect", "autoRecall"),
     *("retainSessions", "autoRetain", "retainEveryNTurns", "retainMode", "retainTags", "recallTypes", "gitIngest"),
-    "codebaseSurvey",
+    *("codebaseSurvey", "autoSeed", "autoInject", "retainExtractionMode", "manageBankConfig", "agentName"),
 )
 _COUNTS = ("result_count", "query_length", "message_count", "transcript_chars", "turn", "next_at", "port", "pid")
 _EVENT_COUNTS = ("ms", "turns", "count", "pages", "chars", "failures")
@@ -40,6 +46,7 @@ class ShownFile:
     size: int
     problem: str = ""
     fields: list[tuple[str, str]] = field(default_factory=list)
+    says: Sentence | None = None
 
 
 @dataclass
@@ -55,18 +62,18 @@ class ShownPlugin:
 def plugins_of(machine: Machine, folder: Path | None = None) -> list[ShownPlugin]:
     """Each plugin with any file on this machine. With a folder, its settings and sessions are that repo's."""
     installs = [*(folder_installs(machine, folder) if folder else []), *machine_installs(machine)]
-    shown = []
+    shown, places = [], places_of(machine, installs, filter(None, [folder]))
     for plugin in PLUGINS.values():
         own = [install for install in installs if install.plugin is plugin]
         setup = load_setup(machine, plugin, *((own[0].agent, own[0]) if own else ("", None)))
-        files = [*_state_files(machine, plugin, folder)]
+        files = [*_state_files(machine, plugin, folder, places)]
         if not (own or files or (setup.config.exists and plugin is not KITSONK)):
             continue
         bank = bank_ids.static_bank(setup)
         if folder:
             checkout = checkout_of(folder, machine)
             bank, setup = bank_ids.bank_for(setup, checkout), bank_ids.setup_in(setup, checkout, "")
-        config = _stat(machine, setup.config.path, setup.config_problem)
+        config = _stat(machine, setup.config.path, sentences.CONFIG, setup.config_problem)
         files = [*config, *(file for install in own for file in _hook_file(machine, install)), *files]
         shown.append(ShownPlugin(plugin.label, [agent_label(i.agent) for i in own], bank, [*_settings(setup)], files))
     return shown
@@ -83,35 +90,50 @@ def _settings(setup: Setup) -> Iterator[tuple[str, str, str]]:
     for key in _SETTINGS:
         if (value := setup.values.get(key)) not in (None, "", [], {}):
             yield key, text_of(json.dumps(value, ensure_ascii=False)), setup.sources.get(key, "")
+    if plugin is not UNIFIED:
+        return
+    if setup.injects == "recall":
+        types = json.dumps(setup.recall_types, ensure_ascii=False)
+        yield "recallOptions.types", types, setup.sources.get("recallOptions", "")
+    if "pages" in setup.values:
+        yield "pages", f"keeps {', '.join(ingester.managed_pages(setup)) or 'none'} of its own", setup.source("pages")
+    if sections := setup.path_sections:  # Their values can hold tokens.
+        yield "paths", text_of(", ".join(map(setup.machine.show, sections))), setup.source("paths")
 
 
-def _stat(machine: Machine, path: Path, problem: str = "", **fields: object) -> Iterator[ShownFile]:
+def _stat(machine: Machine, path: Path, says: Sentence, problem: str = "", **fields: object) -> Iterator[ShownFile]:
     try:
         status = os.stat(path)
     except (OSError, ValueError):
         return
     shown = [(name, str(value)) for name, value in fields.items() if value not in (None, "")]
     modified = datetime.fromtimestamp(status.st_mtime, UTC)
-    yield ShownFile(text_of(machine.show(path), 4096), modified, status.st_size, problem, shown)
+    yield ShownFile(
+        text_of(machine.show(path), 4096), modified, status.st_size, problem, shown, None if problem else says
+    )
 
 
 def _hook_file(machine: Machine, install: Install) -> Iterator[ShownFile]:
-    return _stat(machine, install.path, install.problem, registers=agent_label(install.agent))
+    return _stat(machine, install.path, sentences.of_hooks(agent_label(install.agent)), install.problem)
 
 
-def _state_files(machine: Machine, plugin: Plugin, folder: Path | None) -> Iterator[ShownFile]:
+def _state_files(machine: Machine, plugin: Plugin, folder: Path | None, places: Places) -> Iterator[ShownFile]:
     if plugin is UNIFIED:
-        yield from _stat(machine, machine.event_log)
-        yield from _stat(machine, machine.text_log)
-        yield from _session_files(machine, folder)
+        for paths, says in ((places.event_logs, sentences.EVENT_LOG), (places.text_logs, sentences.TEXT_LOG)):
+            for path in paths:
+                yield from _stat(machine, path, says)
+                yield from _stat(machine, rotated(path), sentences.ROTATED_LOG)
+        yield from _session_files(machine, folder, places)
     for state in states.state_folders(machine, plugin):
         for name in ("last_recall.json", "last_retain.json", "daemon.json", *states.MAPS):
             file = read_json(state / name)
-            yield from _stat(machine, file.path, file.problem, **_fields(name, file.data))
+            yield from _stat(
+                machine, file.path, sentences.of_state(name, file.data), file.problem, **_fields(name, file.data)
+            )
         for path in sorted(state.glob("transcript_*.json"))[-SHOWN_SESSIONS:]:
-            yield from _stat(machine, path)
+            yield from _stat(machine, path, sentences.TRANSCRIPT)
     if plugin is CURSOR and folder:
-        yield from _stat(machine, folder / states.RULES_FILE, recalled=states.recalled_at(folder))
+        yield from _stat(machine, folder / states.RULES_FILE, sentences.RULES, recalled=states.recalled_at(folder))
 
 
 def _fields(name: str, data: Mapping[str, Any]) -> dict[str, object]:
@@ -136,26 +158,29 @@ def _error(text: object) -> str:
     return f"HTTP {fault.status} " * bool(fault.status) + f"from {fault.url} " * bool(fault.url) + f"({fault.kind})"
 
 
-def _session_files(machine: Machine, folder: Path | None) -> Iterator[ShownFile]:
-    found = [*sessions.read_sessions(machine).values()]
+def _session_files(machine: Machine, folder: Path | None, places: Places) -> Iterator[ShownFile]:
+    found = [*sessions.read_sessions(machine, places.temp_folders).values()]
     if folder:
         roots = {name: checkout_of(machine.locate(name), machine).root for name in {s.folder for s in found} if name}
         found = [session for session in found if roots.get(session.folder) == folder]
     for session in reversed(found[-SHOWN_SESSIONS:]):
         for path in map(Path, session.paths):
-            fields: dict[str, object] = {"reflect gave an answer": "yes" if session.reflected else "no"}
+            fields: dict[str, object] = {}
             if path.suffix == ".root":
                 fields = {"folder": session.folder}
             elif path.name.endswith(".retain.json"):
                 fields = {"bank": session.bank, "dirty": str(session.dirty).lower()}
             problem = session.problem.removeprefix(f"`{path.name}` ") if f"`{path.name}`" in session.problem else ""
-            yield from _stat(machine, path, problem, **fields)
+            yield from _stat(machine, path, sentences.of_session(path.name, session), problem, **fields)
 
 
-def last_events(machine: Machine) -> list[dict[str, object]]:
-    """The end of the unified plugin's event log, newest first."""
-    events = []
-    for line in _last_lines(machine.event_log):
+def last_events(machine: Machine) -> list[dict[str, Any]]:
+    """The end of the unified plugin's event logs, newest first."""
+    events: list[dict[str, Any]] = []
+    paths = [
+        each for path in places_of(machine, machine_installs(machine)).event_logs for each in (rotated(path), path)
+    ]
+    for line in chain.from_iterable(map(_last_lines, paths)):
         try:
             row = json.loads(line)
             name, agent, at = row["event"], row["harness"], time_of(row["ts"])
@@ -166,8 +191,18 @@ def last_events(machine: Machine) -> list[dict[str, object]]:
             continue
         counts = [f"{key} {number}" for key in _EVENT_COUNTS if (number := count_of(row.get(key))) is not None]
         detail = ", ".join(filter(None, [text_of(row.get("bank")), _error(row.get("error")), *counts]))
-        events.append({"at": at, "agent": agent, "name": name if known else "(an unknown kind)", "detail": detail})
-    return events[::-1][:SHOWN_EVENTS]
+        _, outcome, reason = logs.MEANINGS.get(name, ("", "", ""))
+        failure = remedies.in_words(faults.Fault(reason)) if reason else sentences.of_error(row.get("error"))
+        events.append(
+            {
+                "at": at,
+                "agent": agent,
+                "name": name if known else "(an unknown kind)",
+                "detail": detail,
+                "error": failure if outcome == "error" or row.get("error") else "",
+            }
+        )
+    return sorted(events, key=lambda event: event["at"])[::-1][:SHOWN_EVENTS]
 
 
 def _last_lines(path: Path) -> list[bytes]:

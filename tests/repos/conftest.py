@@ -1,8 +1,11 @@
 import contextlib
+from types import SimpleNamespace
 
 import pytest
 
-from dashboard.repos import scanning
+from dashboard.repos import embedded, scanning
+from dashboard.server.connection import local_address
+from dashboard.server.embedded import Embedded
 from tests.repos.machines import Computer
 from tests.repos.tenants import Tenant
 
@@ -13,7 +16,7 @@ def computer(tmp_path, settings):
     it = Computer(tmp_path / "computer")
     settings.AGENT_HOME, settings.AGENT_TMP = it.home, it.tmp
     yield it
-    for cache in (scanning._evidence, scanning._folders, scanning._last_scan):
+    for cache in (scanning._evidence, scanning._folders, scanning._last_scan, scanning._places):
         cache.clear()
 
 
@@ -26,3 +29,14 @@ def tenant(hindsight, proxy):
 @pytest.fixture
 def connection(connect, tenant):
     return connect(tenant)
+
+
+@pytest.fixture
+def embedded_files(tmp_path, monkeypatch):
+    """What an embedded server on port 20001 leaves in the data folder. None runs."""
+    handle = Embedded(tmp_path / "data")
+    handle.token_file.parent.mkdir(parents=True, exist_ok=True)
+    handle.token_file.write_text("the-embedded-token")
+    handle.token_file.with_name("port").write_text("20001")
+    monkeypatch.setattr(embedded, "connections", SimpleNamespace(embedded=lambda: handle, local_address=local_address))
+    return handle

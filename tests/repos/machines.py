@@ -1,20 +1,23 @@
 """Developers' machines for tests: recorded ones, and ones built a file at a time.
 
 Each file in samples/ holds what a real plugin wrote when its hooks were fed a short session (`files`, as under
-/home/dev and /tmp), and what the server held afterwards (`banks`). Tokens are fake; prose is taken out.
+/home/dev and /tmp), and what the server held afterwards (`banks`). Tokens are fake; prose is taken out. The
+unified8-* files come from release 0.4.1, altered to log and behave as the source of 0.8 reads.
 """
 
 import json
+import os
 import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from dashboard.repos import scanning
+from dashboard.repos import reports, scanning
 from dashboard.repos.machine import Machine
 from dashboard.repos.summary import summary
 
 SAMPLES = Path(__file__).parent / "samples"
 RECORDED_URL = "http://127.0.0.1:8888"
+NEW_LOG = ".hindsight/coding-agents-logs/diag.jsonl"
 SECRETS = ("hsk_FAKE", "invoice totals", "Invoice totals", "Totals: cents", "rounding test", "Example memory")
 
 
@@ -28,6 +31,7 @@ class Computer:
         self.home.mkdir(parents=True, exist_ok=True)
         self.tmp.mkdir(exist_ok=True)
         self.machine = Machine.at(self.home, self.tmp)
+        self.event_log = self.machine.event_log
 
     def write(self, name, content):
         path = self.folder / name
@@ -46,13 +50,17 @@ class Computer:
             self.write(name, content).chmod(0o755)
         return recorded.get("banks", {})
 
-    def unified(self, url=RECORDED_URL, **config):
+    def unified(self, url=RECORDED_URL, version="", **config):
+        if version:
+            self.write("home/.hindsight/coding-agents/package.json", {"version": version})
+            self.event_log = self.home / NEW_LOG if version >= "0.5" else self.event_log
         script = self.write("home/.hindsight/coding-agents/dist/claude-hook.js", "")
         self.write("home/.claude/settings.json", {"hooks": {"Stop": [{"hooks": [{"command": f'node "{script}"'}]}]}})
-        self.write("home/.hindsight/coding-agent.json", {"serverMode": "self-hosted", "apiUrl": url, **config})
+        return self.write("home/.hindsight/coding-agent.json", {"serverMode": "self-hosted", "apiUrl": url, **config})
 
     def log(self, event, at=None, harness="claude-code", **fields):
-        with self.machine.event_log.open("a") as log:
+        self.event_log.parent.mkdir(parents=True, exist_ok=True)
+        with self.event_log.open("a") as log:
             print(json.dumps({"ts": at or stamp(), "harness": harness, "event": event, **fields}), file=log)
 
     def session(self, name, folder, bank, at=None, retained=True):
@@ -83,8 +91,20 @@ class Computer:
         return summary(scanning.look(self.machine, connection))
 
 
+def age(path, **ago):
+    os.utime(path, ((datetime.now(UTC) - timedelta(**ago)).timestamp(),) * 2)
+
+
+def link(connection, name):
+    return f"/repos/{reports.rows_of(connection).get(name=name).key}/"
+
+
 def verdicts(status):
     return [(agent["repo"], agent["agent"], agent["verdict"]) for agent in status["agents"]]
+
+
+def warnings(status):
+    return sorted((warning["repo"], warning["kind"]) for warning in status["warnings"])
 
 
 def words(status):

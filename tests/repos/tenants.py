@@ -45,6 +45,18 @@ class Tenant:
             for name in held["pages"]:
                 self.server.client.knowledge.create_page(self.prefix + bank, name, "What is it?")
 
+    def alias(self, bank, alias):
+        self.server.client.banks.add_alias(self.prefix + bank, self.prefix + alias)
+
+    def configure(self, bank, **settings):
+        self.server.client.banks.create(self.prefix + bank)
+        return self.server.client.banks.update_config(self.prefix + bank, settings)
+
+    def ask_for_model(self, bank, mode="verbose"):
+        """Give a bank the strategies that the unified plugin does."""
+        strategies = {name: {"retain_extraction_mode": mode} for name in ("git", "conversation")}
+        self.configure(bank, retain_strategies=strategies, retain_default_strategy="git")
+
     def tags(self, bank):
         return {document.id: document.tags for document in self.server.client.documents.all(self.prefix + bank)}
 

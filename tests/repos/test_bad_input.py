@@ -136,8 +136,10 @@ VALUES = st.recursive(
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3) | st.just("\0"), inner, max_size=2),
     max_leaves=4,
 )
-KEYS = [*viewer._SETTINGS, "apiUrl", "hindsightApiUrl", "apiToken", "banks", "harnesses", "apiPort", "agentName"]
+KEYS = [*viewer._SETTINGS, "apiUrl", "hindsightApiUrl", "apiToken", "banks", "harnesses", "apiPort", "paths", "pages"]
 FIELDS = ["bank", "bank_id", "session", "error", "reason", "turn", "turns", "document_id", "dirty", "cwd"]
+FIELDS += ["count", "directory", "pending", "result_count", "port"]
+KEYS += ["recallOptions"]
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])

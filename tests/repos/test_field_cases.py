@@ -1,21 +1,15 @@
 """Faults that users have reported, and the warnings."""
 
 import contextlib
-import os
-import time
 
 import pytest
 
 from dashboard.repos import bank_views
-from tests.repos.machines import conversation, stamp, verdicts, words
+from tests.repos.machines import age, conversation, stamp, verdicts, warnings, words
 from tests.repos.tenants import Tenant
 
 BANK = "coding-agent::shop"
 HEALTHY, FAILING = [("shop", "claude-code", "healthy")], [("shop", "claude-code", "failing")]
-
-
-def warnings(status):
-    return sorted((warning["repo"], warning["kind"]) for warning in status["warnings"])
 
 
 @pytest.fixture
@@ -43,7 +37,7 @@ def test_hooks_that_were_just_uninstalled_are_not_healthy(computer, connection, 
     assert verdicts(status) == [("shop", "claude-code", "unconfirmed")]
     assert "`~/.claude/settings.json` has changed" in words(status)
     # Hooks that ran after the file's last change are registered somewhere else.
-    os.utime(settings, (time.time() - 7200,) * 2)
+    age(settings, hours=2)
     assert verdicts(computer.status(connection)) == HEALTHY
     settings.unlink()
     assert verdicts(computer.status(connection)) == HEALTHY
@@ -233,15 +227,12 @@ def test_cursors_second_retain_of_a_session_can_be_masked_too(computer):
 
 
 def test_a_retain_whose_hook_was_killed_is_not_covered_by_an_earlier_success(computer, tenant, connection, shop):
-    def age(path, minutes):
-        os.utime(path, (time.time() - minutes * 60,) * 2)
-
     sessions = computer.tmp / "hindsight-claude-code"
     computer.session("new", shop, BANK, stamp(minutes=30), retained=False)
     computer.write("tmp/hindsight-claude-code/new.retain.json", {"turns": 2, "bank": BANK, "dirty": True})
     assert verdicts(computer.status(connection)) == HEALTHY  # It may be under way.
     for path in sessions.iterdir():
-        age(path, 20 if path.name.startswith("new") else 60)
+        age(path, minutes=20 if path.name.startswith("new") else 60)
     status = computer.status(connection)
     assert verdicts(status) == [("shop", "claude-code", "unconfirmed")]
     assert "never confirmed" in words(status)

@@ -47,6 +47,17 @@ OFFLINE = {
         {("shop", "opencode"): "unconfirmed", ("shop", "cline-cli"): "unconfirmed"},
         *("too late", "bank was new"),
     ),
+    "unified8-healthy": ({CLAUDE: "unconfirmed"}, "only means queued", '"notices": []', '"warnings": []'),
+    "unified8-401-after-success": ({CLAUDE: "failing"}, "Reflect and retain fail", "rejected the plugin's token"),
+    "unified8-reflect-timeout-fallback": ({CLAUDE: "unconfirmed"}, "timed out, so the session got 5 page hits"),
+    "unified8-paths-other-server": (
+        {CLAUDE: "unconfirmed", ("client-x", "claude-code"): "unconfirmed"},
+        '"server": "http://127.0.0.1:8890"',
+    ),
+    "unified8-no-model-default": (
+        {CLAUDE: "failing"},
+        *("has no language model", "connect claude-code", "retainExtractionMode", "give the server a model"),
+    ),
     "claude-code-success": ({CLAUDE: "unconfirmed"}, "deprecated"),
     "claude-code-401-after-success": ({CLAUDE: "unconfirmed"}, "1 of 3 sessions", "old success"),
     "claude-code-500": ({(None, "claude-code"): "failing"}, "never answered", "cause is unknown"),

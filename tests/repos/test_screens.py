@@ -1,24 +1,13 @@
 """The screens, their buttons, and what they add to other screens."""
 
-import json
 import re
 
-import pytest
 from django.core import serializers
 
 from dashboard import hooks
-from dashboard.jobs.models import Job
-from dashboard.repos import explorations, reports, scanning, tasks
+from dashboard.repos import explorations, reports, scanning, viewer
 from dashboard.repos.models import Row, Sighting, Watch
-from tests.repos.machines import SAMPLES, SECRETS, conversation, verdicts
-
-
-def link(connection, name):
-    return f"/repos/{reports.rows_of(connection).get(name=name).key}/"
-
-
-def form_of(page):
-    return dict(re.findall(r'name="(plugin|agent|bank|configured_server)" value="([^"]*)"', page))
+from tests.repos.machines import SAMPLES, SECRETS, conversation, link, verdicts
 
 
 def test_the_list_is_worst_first_and_a_warm_one_calls_no_server(client, computer, tenant, connection):
@@ -89,6 +78,33 @@ def test_state_files_are_shown_by_their_allowed_fields(client, computer, connect
     assert "~/.hindsight/cursor-state/state/last_retain.json" in page
     assert "HTTP 401 from http://127.0.0.1:8899 (token)" in page
     assert "set, and never shown" in page
+    assert re.search(r'class="bad">.*?The last retain failed: http://127.0.0.1:8899 rejected', page, re.DOTALL)
+
+
+def test_every_file_gets_a_sentence_or_a_problem(computer):
+    for sample in SAMPLES.glob("*.json"):
+        machine = type(computer)(computer.folder / sample.stem)
+        machine.unpack(sample.stem)
+        files = [file for plugin in viewer.plugins_of(machine.machine) for file in plugin.files]
+        assert [file.path for file in files if not (file.says or file.problem)] == []
+
+
+def test_failed_events_and_waiting_turns_stand_out(client, computer, connection):
+    computer.unpack("unified8-401-after-success")
+    page = client.get("/repos/files/").text
+    assert page.count("Failed: ") == 7
+    assert page.count("last retain was not confirmed") == 2
+    assert ".usage.json" not in page
+
+
+def test_a_report_without_the_newer_fields_is_drawn(client, computer, connection):
+    computer.unpack("unified-401")
+    scanning.scan(connection, bank_seconds=0)
+    row = Row.objects.get()
+    for agent in row.report["agents"]:
+        del agent["alias"], agent["injects"]
+    row.save()
+    assert "Last reflect" in client.get(link(connection, "shop")).text
 
 
 def test_a_name_from_a_file_stays_text(client, computer, connection):
@@ -137,76 +153,3 @@ def test_untagged_documents_are_warned_of_and_tagged(client, computer, tenant, c
     assert tenant.tags(bank)["notes/team"] == ("keep",)
     assert set(tenant.tags(bank)["conversation:s"]) == {"source:chat", "harness:claude-code"}
     assert "untagged document" not in client.get(url).text
-
-
-@pytest.fixture
-def try_setup(client, computer, connection, run_jobs):
-    def press(url, token):
-        computer.unified(url, apiToken=token)
-        computer.session("s", computer.repo("shop"), "coding-agent::shop")
-        scanning.scan(connection)
-        screen = link(connection, "shop")
-        outcome = client.post(screen + "test/", form_of(client.get(screen).text)).url
-        [job] = run_jobs()
-        assert token not in json.dumps([job.args, job.result, job.error])
-        return [step["passed"] for step in job.result["outcomes"]], client.get(outcome).text
-
-    return press
-
-
-def test_a_working_setup_passes_and_leaves_no_scratch_bank(try_setup, tenant):
-    tenant.retain("coding-agent::shop", conversation("s"))
-    passed, page = try_setup(tenant.url, tenant.token)
-    assert passed == [True] * 5
-    assert "URL and token work" in page
-    assert tenant.banks() == ["coding-agent::shop"]
-    assert [*tenant.tags("coding-agent::shop")] == ["conversation:s"]
-
-
-def test_the_plugins_own_server_is_called_only_by_the_test_and_with_its_own_token(try_setup, proxy_for, hindsight):
-    other = proxy_for(hindsight)
-    passed, page = try_setup(other.url, "the-plugins-key")
-    assert passed == [False]
-    assert "Set <code>apiToken</code> in <code>~/.hindsight/coding-agent.json</code>" in page
-    [request] = other.requests
-    assert "Bearer the-plugins-key" in request.headers.values()
-
-
-def test_the_scratch_bank_is_removed_after_a_failure_too(try_setup, tenant):
-    tenant.proxy.status(500, {"detail": "secret words"}, method="POST", path="/memories$")
-    passed, page = try_setup(tenant.url, tenant.token)
-    assert passed == [True, True, False, True]
-    assert "secret words" not in page
-    assert tenant.banks() == []
-
-
-def test_a_scratch_bank_that_was_left_is_removed_later_unless_someone_uses_it(try_setup, tenant, connection):
-    tenant.proxy.status(500, method="DELETE", times=1)
-    try_setup(tenant.url, tenant.token)
-    [left] = tenant.banks()
-    Job.objects.update(status="interrupted")
-    tenant.server.client.banks.create(tenant.prefix + "dashboard-test-0123456789ab")
-    tenant.retain(left, conversation("mine"))
-    tenant.server.settle(tenant.prefix + left)
-    tasks.remove_scratch_banks(connection)
-    assert left in tenant.banks()
-
-    connection.client.documents.delete(left, "conversation:mine")
-    tenant.server.settle(tenant.prefix + left)
-    tasks.remove_scratch_banks(connection)
-    assert tenant.banks() == ["dashboard-test-0123456789ab"]
-
-
-def test_a_test_never_goes_to_a_url_that_the_user_did_not_see(
-    client, computer, tenant, connection, run_jobs, proxy_for
-):
-    computer.unified(tenant.url)
-    computer.session("s", computer.repo("shop"), "coding-agent::shop")
-    scanning.scan(connection)
-    screen, other = link(connection, "shop"), proxy_for(tenant.server)
-    form = form_of(client.get(screen).text)
-    assert client.post(screen + "test/", {**form, "configured_server": other.url}).status_code == 400
-    client.post(screen + "test/", form)
-    computer.unified(other.url)
-    assert "has changed" in run_jobs()[0].error
-    assert other.requests == []

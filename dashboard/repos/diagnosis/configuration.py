@@ -4,12 +4,13 @@ from datetime import timedelta
 
 from dashboard.hindsight.addresses import public_url, url_problem
 from dashboard.repos.cases import Case
-from dashboard.repos.diagnosis.findings import Finding, place, setting
+from dashboard.repos.diagnosis.findings import Finding, can_connect, connect_command, place, setting
 from dashboard.repos.files import read_text
-from dashboard.repos.plugins import bank_ids
+from dashboard.repos.plugins import bank_ids, ingester
 from dashboard.repos.plugins.catalog import CLINE, CLOUD_URL, CURSOR, UNIFIED, install_command
 from dashboard.repos.plugins.installs import host_files
 from dashboard.repos.plugins.servers import wrong_suffix
+from dashboard.repos.plugins.typos import typos_of
 
 RETIRED_AFTER = timedelta(days=14)
 
@@ -92,13 +93,26 @@ def broken_install(case: Case) -> Finding | None:
         cause = f"The hooks cannot run: `{case.setup.machine.show(install.path)}` {install.problem}."
         fix = f"Upgrade or reinstall: run `{command}`{' in the repo' * bool(install.folder)}."
         return Finding("failing", "installed", cause, fix)
-    if case.plugin is CURSOR and case.bank.endswith("::unknown"):
+    if case.plugin is CURSOR and case.bank.endswith("::unknown") and not any(typos_of(case.setup)):
         cause = (
             f"The bank `{case.bank}` is shared by every repo: version 0.2.0 of the plugin cannot tell which repo it "
             "is in, and registers no hook with Cursor."
         )
         return Finding("failing", "installed", cause, f"Upgrade: run `{command}` in each repo.")
     return None
+
+
+def moved_port(case: Case) -> Finding | None:
+    setup, embedded = case.setup, case.embedded
+    if not embedded or setup.uses_daemon or not (port := embedded.has_left(setup.url, setup.token)):
+        return None
+    cause = (
+        f"The embedded server has moved to port {embedded.port}, and {place(case, case.plugin.url_key)} still names "
+        f"port {port}, so nothing is recalled or stored."
+    )
+    by_hand = "Set " + setting(case, case.plugin.url_key, f'"http://127.0.0.1:{embedded.port}"')
+    fix = f"Run {connect_command(setup)}" if can_connect(setup) else by_hand
+    return Finding("failing", "accepted", cause, f"{fix}.")
 
 
 def bad_setting(case: Case) -> Finding | None:
@@ -135,7 +149,7 @@ def retain_off(case: Case) -> Finding | None:
     retain = case.last("retain")
     if not setup.values.get(key):
         if case.plugin is UNIFIED:
-            rest = " The bank gets git history only." if setup.values.get("gitIngest") != "none" else ""
+            rest = " The bank gets git history only." if ingester.ingests_git(setup) else ""
         else:
             rest = "" if setup.values.get(setup.recall_key) else f" So is recall (`{setup.recall_key}`)."
         cause = f"Storing conversations is disabled on purpose: `{key}` is false in {place(case, key)}.{rest}"

@@ -1,15 +1,25 @@
 """Each kind of fault in plain words, with what mends it."""
 
 from dashboard.repos.cases import Case
-from dashboard.repos.diagnosis.findings import TEST_IT, place, setting
+from dashboard.repos.diagnosis.findings import (
+    MODEL_FORM,
+    TEST_IT,
+    can_connect,
+    command,
+    connect_command,
+    give_model,
+    place,
+    setting,
+)
 from dashboard.repos.plugins.catalog import CLOUD_URL, UNIFIED
 from dashboard.repos.plugins.servers import same_server
 from dashboard.repos.records.events import Event
+from dashboard.repos.records.faults import Fault
 
 #: A cause and a fix. In them, {url_key} and {token_key} each come with the file that holds it.
 _FAULTS = {
-    "token": ("{url} rejected the plugin's token ({status})", "Set {token_key} to a key that the server accepts."),
-    "no_token": ("{url} wants a token ({status}), and the config has none", "Set {token_key} to the server's key."),
+    "token": ("{url} rejected the plugin's token ({status})", "Set {token_key} to {token}.{or_connect}"),
+    "no_token": ("{url} wants a token ({status}), and the config has none", "Set {token_key} to {token}.{or_connect}"),
     "credit": ("{url} wants payment ({status})", "Add credit to the account, or point {url_key} at your own server."),
     "refused": ("nothing listens at {url} (connection refused)", "Start Hindsight there, or correct {url_key}."),
     "host": ("the host name of {url} does not resolve", "Check the network or VPN, or correct {url_key}."),
@@ -40,7 +50,13 @@ _FAULTS = {
         "{url} refused the conversation as too large ({status})",
         "Raise the limit on request size in the server or the proxy in front of it.",
     ),
-    "rejected": ("{url} refused the request ({status})", "Upgrade the plugin and the server. " + TEST_IT),
+    "rejected": ("{url} refused the request ({status})", "The server's log has the reason. " + TEST_IT),
+    "maybe_no_model": ("{url} refused the request ({status})", "The server's log has the reason. " + TEST_IT),
+    "no_model": ("{url} has no language model ({status})", "Run {connect}, or {give_model}."),
+    "unresolved": (
+        "the plugin could not tell which repo the folder belongs to, and ran without memory",
+        "Check that the folder exists and that `git status` works in it, or name its bank in `mapPathToBank`.",
+    ),
     "no_bank": ("the bank does not exist on {url} ({status})", "Create the bank, or correct the plugin's `bankId`."),
     "daemon": (
         "the local daemon could not be started",
@@ -69,21 +85,43 @@ _SUBJECTS = {
     "pages": "Listing pages fails",
     "git": "Git ingestion fails",
     "daemon": "The daemon is not running",
+    "start": "The hook gives up",
 }
 
 EXTRACTION = {
+    "no_model": ("it has no language model", "Set `HINDSIGHT_API_LLM_PROVIDER` on the server"),
     "model_key": ("its language model rejected the key", "Correct `HINDSIGHT_API_LLM_API_KEY` on the server"),
     "model_quota": ("its language model is out of quota or rate limited", "Raise the quota with the model's provider"),
     "model_unreachable": ("its language model did not answer", "Check `HINDSIGHT_API_LLM_BASE_URL` on the server"),
     "other": ("extraction ended with errors", "Find the cause in the bank's operations or the server's log"),
 }
+_IN_MODEL_FORM = {
+    "no_model": "Choose a provider",
+    "model_key": "Correct the key",
+    "model_unreachable": "Check the provider and its address",
+}
+
+
+def extraction(case: Case, kind: str) -> tuple[str, str]:
+    """Why the server drew no facts from a document, and what to do, each without its full stop."""
+    why, fix = EXTRACTION[kind or "other"]
+    if case.uses_embedded and kind in _IN_MODEL_FORM:
+        fix = f"{_IN_MODEL_FORM[kind]} in the Connection screen's model form (`{MODEL_FORM}`)"
+    return why, fix
+
+
+def in_words(fault: Fault) -> str:
+    """A clause for an error that is shown outside any verdict."""
+    cause = _FAULTS.get(fault.kind, _FAULTS["other"])[0]
+    return cause.format(url=fault.url or "the server", status=fault.status)
 
 
 def explain(case: Case, fault: Event, also: Event | None = None) -> tuple[str, str]:
     """The cause and the fix of a failed request. `also` is another step that fails in the same way."""
     cause, fix = describe(case, fault)
     subject = "Recall and retain fail" if also else _SUBJECTS[fault.step]
-    subject = subject.replace("Recall", "Reflect") if case.plugin is UNIFIED else subject
+    if case.plugin is UNIFIED and case.setup.injects != "recall":
+        subject = subject.replace("Recall", "Searching pages" if case.setup.injects == "pages" else "Reflect")
     cause = f"{subject}: {cause}."
     if fault.step == "retain":
         timed_out = fault.reason == "timeout"
@@ -102,6 +140,12 @@ def describe(case: Case, fault: Event) -> tuple[str, str]:
     cause, fix = _FAULTS.get(kind, _FAULTS["other"])
     if kind == "refused" and setup.uses_daemon and not overridden:
         fix = "The plugin's own daemon is not running. Restart the agent to start it, or set {own_server}."
+    embedded = case.embedded if case.embedded and case.embedded.is_meant(url, setup.token) else None
+    if kind == "refused" and embedded and not setup.uses_daemon:
+        fix = "That is the embedded server, which runs only with the dashboard. Run {install_service} to keep it up."
+        if embedded.has_left(url, setup.token):
+            fix = "The embedded server has moved to port {port}. Run {connect}."
+    is_ours = embedded or (case.evidence and same_server(url, case.evidence.url))
     url_key = f"`{plugin.url_key}` in {place(case, plugin.url_key)}"
     self_hosted = setting(case, "serverMode", '"self-hosted"') + " with an `apiUrl`"
     words = {
@@ -109,7 +153,21 @@ def describe(case: Case, fault: Event) -> tuple[str, str]:
         "status": fault.number,
         "url_key": url_key,
         "token_key": f"`{plugin.token_key}` in {place(case, plugin.token_key)}",
+        "token": f"the token in `{setup.machine.show(embedded.token_file)}`" if embedded else _any_token(case, url),
+        "or_connect": f" Or run {connect_command(setup)}, which does it." if is_ours and can_connect(setup) else "",
+        "connect": connect_command(setup),
+        "install_service": command("service install"),
+        "give_model": give_model(case),
+        "port": embedded.port if embedded else 0,
         "certificates": "NODE_EXTRA_CA_CERTS" if plugin is UNIFIED else "SSL_CERT_FILE",
         "own_server": self_hosted if plugin is UNIFIED else url_key,
     }
     return cause.format(**words), fix.format(**words)
+
+
+def _any_token(case: Case, url: str) -> str:
+    if same_server(url, CLOUD_URL):
+        return "an API key of your Hindsight Cloud account"
+    if case.evidence and case.evidence.token and same_server(url, case.evidence.url):
+        return "the token that the dashboard uses"
+    return "that server's key, which is its `HINDSIGHT_API_TENANT_API_KEY` unless it has accounts"

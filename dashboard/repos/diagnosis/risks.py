@@ -3,14 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
 from urllib.parse import unquote
 
 from dashboard.repos.bank_views import BankView
 from dashboard.repos.cases import Case, Repo
 from dashboard.repos.diagnosis import silences
-from dashboard.repos.diagnosis.findings import counted, setting
-from dashboard.repos.plugins import bank_ids
-from dashboard.repos.plugins.catalog import CLAUDE_CODE, OPENCODE, UNIFIED, UNIFIED_INSTALLER
+from dashboard.repos.diagnosis.findings import connect_command, counted, place, setting
+from dashboard.repos.git import Checkout
+from dashboard.repos.plugins import bank_ids, ingester
+from dashboard.repos.plugins.catalog import CLAUDE_CODE, OPENCODE, UNIFIED
+from dashboard.repos.plugins.typos import typos_of
+from dashboard.repos.records.events import newest
 from dashboard.repos.register import Register
 
 
@@ -27,47 +32,60 @@ class Risks:
 
     def __init__(self, cases: list[Case], repos: Register) -> None:
         self.repos = repos
-        self.users: dict[str, set[Repo]] = defaultdict(set)
-        self.unified_banks = {case.bank for case in cases if case.plugin is UNIFIED}
+        self.users: dict[str, list[Case]] = defaultdict(list)
         for case in cases:
-            if case.repo and case.bank:
-                self.users[case.bank].add(case.repo)
+            if case.bank:
+                self.users[case.reached_bank].append(case)
 
     def of(self, repo: Repo | None, cases: list[Case]) -> list[Risk]:
         found = [risk for case in cases for risk in self._of_case(case)]
         return [*dict.fromkeys([*found, *_split(cases if repo else [])])]
 
     def _of_case(self, case: Case) -> Iterator[Risk]:
-        if (view := case.proof) and view.untagged and (case.bank in self.unified_banks or view.git_heads):
+        if (view := case.proof) and view.untagged and self._loses_documents(view):
             yield untagged(view)
+        yield from typos(case)
         yield from _deletions(case)
         yield from self._collision(case)
         yield from _doubled(case)
+        yield from _older_plugin(case)
         yield from _short_sessions(case)
         yield from _other_mcp_bank(case)
         if view and view.pages and (view.pages_failed or view.consolidation_failed):
             text = f"Pages in `{case.bank}` no longer follow new memories: a refresh or a consolidation failed."
             yield Risk("pages", text, "Retry it among the bank's failed operations.", case.bank)
 
+    def _loses_documents(self, view: BankView) -> bool:
+        """Without the unified plugin on this machine, a git log shows that some release of it runs elsewhere."""
+        unified = [case.setup for case in self.users[view.id] if case.plugin is UNIFIED]
+        general = self.repos.inventory.setup(UNIFIED)
+        return any(map(ingester.deletes_documents, unified or [general] * bool(view.git_heads)))
+
     def _collision(self, case: Case) -> Iterator[Risk]:
-        show, by_accident = case.setup.machine.show, bool(bank_ids.project_named(case.bank, case.setup))
-        if not case.bank or not (case.repo or by_accident):
+        """Repos collide when their names give them one id. Any other way into one bank is somebody's choice."""
+        setup, own = case.setup, _id_by_name(case)
+        if not case.bank or not (case.repo or own) or any(typos_of(setup)):
             return
-        others = {show(repo.root) if repo.root else repo.name for repo in self.users[case.bank] - {case.repo}}
-        if not (case.setup.install and case.setup.install.folder):
-            namesakes = self.repos.namesakes(bank_ids.project_named(case.bank, case.setup), case.repo)
-            others |= {show(c.root) for c in namesakes if bank_ids.bank_for(case.setup, c) == case.bank}
-        if not others:
-            return
-        names = ", ".join(f"`{name}`" for name in sorted(others)[:3])
-        names += f" and {len(others) - 3} more" * (len(others) > 3)
-        if by_accident:
-            text = f"Banks collide: the plugin gives `{case.bank}` to {names}{' too' * bool(case.repo)}, by name."
-        else:
-            text = f"The bank `{case.bank}` is shared with {names}."
-        if case.plugin is UNIFIED and case.setup.values.get("gitIngest") != "none":
-            text += " Their memories mix, and each repo's session deletes or replaces the others' git log."
-        yield Risk("collision" if by_accident else "shared", text, _own_bank(case, by_accident), case.bank)
+        others = {
+            setup.machine.show(other.repo.root) if other.repo.root else other.repo.name: _id_by_name(other)
+            for other in self.users[case.reached_bank]
+            if other.repo and other.repo is not case.repo and other.elsewhere == case.elsewhere
+        }
+        if not (setup.install and setup.install.folder):
+            for checkout in self.repos.namesakes(bank_ids.project_named(own or case.bank, setup), case.repo):
+                if bank_ids.bank_for(setup, checkout) == case.bank:
+                    others.setdefault(setup.machine.show(checkout.root), bank_ids.id_by_name(setup, checkout))
+        colliding = {name for name, by_name in others.items() if own and by_name == own}
+        mix = " Their memories mix." if case.plugin is UNIFIED else ""
+        if ingester.deletes_documents(setup):
+            mix = " Their memories mix, and each repo's session deletes or replaces the others' git log."
+        if colliding:
+            text = f"Banks collide: the plugin gives `{case.bank}` to {_listed(colliding)}{' too' * bool(case.repo)}"
+            yield Risk("collision", f"{text}, by name.{mix}", _own_bank(case, True), case.bank)
+        if case.repo and (sharing := others.keys() - colliding):
+            text = f"The bank `{case.reached_bank}` is shared with {_listed(sharing)}.{mix}"
+            fix = f"If that is meant, nothing needs doing. {_own_bank(case, False)}"
+            yield Risk("shared", text, fix, case.reached_bank)
 
 
 def untagged(view: BankView) -> Risk:
@@ -79,13 +97,45 @@ def untagged(view: BankView) -> Risk:
     return Risk("untagged", text, "Give each a tag before then.", view.id)
 
 
+def typos(case: Case) -> Iterator[Risk]:
+    setup = case.setup
+    for typo in typos_of(setup):
+        banks = {bank_ids.bank_for(setup, Checkout(Path(name))) for name in ("one", "other")}
+        result = f", and every repo goes to the bank `{banks.pop()}`" if len(banks) == 1 else ""
+        yield Risk("template", f"{typo.problem}{result}.", f"{typo.advice}, in {place(case, typo.key)}.", case.bank)
+
+
+def _id_by_name(case: Case) -> str:
+    if case.checkout and case.bank == case.configured_bank:
+        return bank_ids.id_by_name(case.setup, case.checkout)
+    project = bank_ids.project_named(case.bank, case.setup)
+    names = {case.repo.name, *(folder.name for folder in case.repo.folders)} if case.repo else {project}
+    return case.bank if project and project in names else ""
+
+
+def _listed(names: set[str]) -> str:
+    return ", ".join(f"`{name}`" for name in sorted(names)[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
+
+
 def _split(cases: list[Case]) -> Iterator[Risk]:
-    banks = {case.bank: [other.label for other in cases if other.bank == case.bank] for case in cases if case.bank}
+    banks: dict[str, list[str]] = defaultdict(list)
+    for case in cases:
+        if case.bank:
+            banks[case.reached_bank].append(case.label)
     if len(banks) > 1:
         parts = ", ".join(f"`{bank}` ({', '.join(labels)})" for bank, labels in banks.items())
         text = f"This repo's memory is split across {len(banks)} banks, which do not see each other: {parts}."
-        fix = f"Use the unified plugin for every agent, which gives a repo one bank: `{UNIFIED_INSTALLER} all`."
-        yield Risk("split", text, fix)
+        strays = [case for case in cases if case.plugin is not UNIFIED] or cases
+        commands = " and ".join(dict.fromkeys(connect_command(case.setup) for case in strays))
+        yield Risk("split", text, f"To give the repo one bank, run {commands}.")
+
+
+def _older_plugin(case: Case) -> Iterator[Risk]:
+    """The unified plugin says so as a session starts, also where we cannot find the older one's hooks."""
+    seen, start = newest(e for e in case.agent.loose if e.step == "rival"), case.last("start", "ok")
+    if seen and start and seen.at > start.at - timedelta(minutes=1):
+        text = f"An older Hindsight plugin is still active in {case.label}, so each conversation is retained twice."
+        yield Risk("double", text, f"Uninstall it in {case.label}, and keep the unified plugin.")
 
 
 def _doubled(case: Case) -> Iterator[Risk]:
@@ -136,7 +186,7 @@ def _deletions(case: Case) -> Iterator[Risk]:
 
 def _other_mcp_bank(case: Case) -> Iterator[Risk]:
     install = case.setup.install
-    if install and install.folder and install.mcp_bank not in ("", case.bank, unquote(case.bank)):
+    if install and install.folder and install.mcp_bank not in ("", case.bank, unquote(case.bank), case.reached_bank):
         text = f"Cursor's MCP tools use the bank `{install.mcp_bank}`, while its hooks use `{case.bank}`."
         path = case.setup.machine.show(install.folder / ".cursor/mcp.json")
         yield Risk("mcp", text, f"Name the hooks' bank after `/mcp/` in `{path}`.", case.bank)

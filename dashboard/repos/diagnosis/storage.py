@@ -1,13 +1,24 @@
 """Verdicts that follow from the bank: whether what was accepted was stored, and gave facts."""
 
-from datetime import timedelta
+import re
+from datetime import datetime, timedelta
 
 from dashboard.repos.bank_views import BankView, Stored, Work
 from dashboard.repos.cases import Case
-from dashboard.repos.diagnosis.findings import TEST_IT, Finding, counted, place, setting
+from dashboard.repos.diagnosis import model, remedies
+from dashboard.repos.diagnosis.findings import (
+    TEST_IT,
+    Finding,
+    can_connect,
+    connect_command,
+    counted,
+    new_session,
+    place,
+    setting,
+)
 from dashboard.repos.diagnosis.hooks import IN_FLIGHT
-from dashboard.repos.diagnosis.remedies import EXTRACTION
-from dashboard.repos.plugins.catalog import CURSOR, UNIFIED, install_command
+from dashboard.repos.plugins.catalog import CLINE, CURSOR, OPENCODE, OPENCODE_SESSION, UNIFIED, install_command
+from dashboard.repos.plugins.servers import same_server
 from dashboard.repos.records.events import newest
 
 #: Sessions that go on for this long after the last stored one are a sign that retains are lost.
@@ -15,6 +26,7 @@ QUIET_RETAINS = timedelta(days=7)
 #: Without a record of failures, a success this old says nothing about today.
 OLD_PROOF = timedelta(days=30)
 
+_ID_FORMS = {OPENCODE: OPENCODE_SESSION + ".+", CLINE: r"\d{13}", CURSOR: r".+-\d{13}"}
 _QUEUED = Finding("waiting", "stored", "The last retain was accepted, and the server is working on it.")
 
 
@@ -60,15 +72,21 @@ def _work_on(case: Case, view: BankView) -> Work | None:
 
 
 def _looks_like_session(document: str, case: Case) -> bool:
+    """Several plugins may share a bank, so the id must not have another's form."""
     own_bank = case.bank.partition("::")[0] in (case.setup.text("agentName"), case.setup.text("bankId"))
-    is_id = document.startswith("ses_") or sum(map(str.isdigit, document)) > 8
-    return case.plugin is not UNIFIED and own_bank and is_id and ":" not in document
+    if case.plugin is UNIFIED or not own_bank or ":" in document:
+        return False
+    if writer := next((plugin for plugin, form in _ID_FORMS.items() if re.fullmatch(form, document)), None):
+        return writer.agent == case.plugin.agent
+    return sum(map(str.isdigit, document)) > 8 and (case.plugin not in _ID_FORMS or case.plugin.agent in case.bank)
 
 
 def operation(case: Case) -> Finding | None:
     if not case.proof or not (work := _work_on(case, case.proof)):
         return None
-    why, fix = EXTRACTION[work.fault or "other"]
+    if work.fault == "no_model":
+        return model.failed_retain(case, is_recent=not case.changed_since(work.at))
+    why, fix = remedies.extraction(case, work.fault)
     if work.active and work.fault:
         return Finding("failing", "extracted", f"The server keeps retrying the last retain: {why}.", f"{fix}.")
     if work.active and case.now - work.at > timedelta(hours=1):
@@ -93,6 +111,9 @@ def not_stored(case: Case) -> Finding | None:
         return None if _has_facts(case) else _QUEUED
     if (sent and not sent.inferred and sent.at > view.checked_at) or not (sent or view.complete):
         return None
+    if sent and not sent.inferred and _went_elsewhere(case, sent.at):
+        cause = "The last retain went to another server. The config now names this one."
+        return Finding("unconfirmed", "stored", cause, new_session(case))
     lacking = f"`{case.bank}` has no such document" if view.exists else f"the bank `{case.bank}` does not exist"
     fix = (
         f"Unless it was deleted since, the plugin's requests go somewhere else: check `{case.plugin.url_key}` and "
@@ -100,6 +121,11 @@ def not_stored(case: Case) -> Finding | None:
         "starts."
     )
     return Finding("failing", "stored", f"The last retain was accepted but not stored: {lacking}.", fix)
+
+
+def _went_elsewhere(case: Case, sent: datetime) -> bool:
+    run = case.last_in_bank("server")
+    return bool(run and not same_server(run.url, case.url) and case.was_connected_since(sent))
 
 
 def no_facts(case: Case) -> Finding | None:
@@ -147,7 +173,9 @@ def other_server(case: Case) -> Finding | None:
         return None
     ours = setting(case, case.plugin.url_key, f'"{case.evidence.url}"')
     fix = f"Run the dashboard with `--api-url {case.url}`, or set {ours} to use this server."
-    if case.plugin is UNIFIED and case.setup.uses_daemon:
+    if can_connect(case.setup):
+        fix = f"Run the dashboard with `--api-url {case.url}`, or run {connect_command(case.setup)} to use this server."
+    elif case.plugin is UNIFIED and case.setup.uses_daemon:
         fix += ' That needs `"serverMode": "self-hosted"` too.'
     if was_accepted(case):
         return Finding("unconfirmed", "stored", "The last retain was accepted, but is unconfirmed from here.", fix)

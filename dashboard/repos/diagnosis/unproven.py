@@ -1,9 +1,13 @@
 """The verdict when nothing is known to be wrong, and the bank proves nothing either."""
 
+from datetime import timedelta
+
 from dashboard.repos.cases import Case
-from dashboard.repos.diagnosis.findings import TEST_IT, Finding, counted, setting
+from dashboard.repos.diagnosis.findings import TEST_IT, Finding, command, counted, setting
 from dashboard.repos.diagnosis.storage import was_accepted
 from dashboard.repos.plugins.catalog import CLAUDE_CODE, CURSOR, UNIFIED, install_command
+from dashboard.repos.plugins.versions import NEWEST_KNOWN
+from dashboard.repos.records.events import newest
 
 
 def unproven(case: Case) -> Finding:
@@ -24,9 +28,25 @@ def unproven(case: Case) -> Finding:
     return _nothing_due(case)
 
 
+def newer_release(case: Case) -> tuple[str, str] | None:
+    """A release that we do not know may keep its log anywhere, or in any form."""
+    version = case.setup.version
+    if version is None or version[:2] <= NEWEST_KNOWN or not case.is_local:
+        return None
+    logged, began = (newest(e for e in case.agent.events if e.inferred is inferred) for inferred in (False, True))
+    if logged and not (began and began.at - logged.at > timedelta(days=1)):
+        return None
+    cause = (
+        f"The unified plugin is version {'.'.join(map(str, version))}, newer than this dashboard knows "
+        f"({'.'.join(map(str, NEWEST_KNOWN))}), and no {'recent ' * bool(logged)}log of it was found, so a failure "
+        "would not show."
+    )
+    return cause, f"If {case.label} has held a session since, upgrade the dashboard. {TEST_IT}"
+
+
 def _why_blind(case: Case) -> tuple[str, str]:
     if case.evidence is None:
-        return "the bank was not read", "Run `hindsight-dashboard status` without `--offline`."
+        return "the bank was not read", f"Run {command('status')} without `--offline`."
     if error := (case.view.error if case.view else case.evidence.error):
         return "the dashboard cannot read the bank", error
     if not case.evidence.listed_at or (case.bank and not case.view):

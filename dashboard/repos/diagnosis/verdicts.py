@@ -4,19 +4,23 @@ from collections.abc import Callable, Iterator
 
 from dashboard.hindsight.addresses import public_url
 from dashboard.repos.cases import Case
-from dashboard.repos.diagnosis import configuration, hooks, silences, storage
-from dashboard.repos.diagnosis.findings import Finding, counted
-from dashboard.repos.diagnosis.unproven import unproven
+from dashboard.repos.diagnosis import configuration, hooks, model, silences, storage
+from dashboard.repos.diagnosis.findings import Finding, counted, place
+from dashboard.repos.diagnosis.unproven import newer_release, unproven
+from dashboard.repos.plugins import ingester
 from dashboard.repos.plugins.catalog import CLAUDE_CODE, CLOUD_URL, UNIFIED, UNIFIED_INSTALLER
 from dashboard.repos.plugins.servers import same_server
+from dashboard.repos.plugins.typos import typos_of
 
 RULES: tuple[Callable[[Case], Finding | None], ...] = (
     configuration.retired,
     configuration.unparsed,
     configuration.switched_off,
     configuration.broken_install,
+    configuration.moved_port,
     configuration.bad_setting,
     hooks.daemon_down,
+    model.missing,
     hooks.failed_request,
     hooks.deleted_documents,
     configuration.retain_off,
@@ -26,6 +30,7 @@ RULES: tuple[Callable[[Case], Finding | None], ...] = (
     silences.no_transcript,
     silences.only_short_sessions,
     storage.operation,
+    model.mended,
     storage.not_stored,
     hooks.fails_elsewhere,
     hooks.unanswered_start,
@@ -37,6 +42,7 @@ RULES: tuple[Callable[[Case], Finding | None], ...] = (
     storage.no_facts,
     storage.proven,
 )
+_INJECTIONS = {"recall": "recall", "pages": "search of the pages"}
 
 
 def judge(case: Case) -> Finding:
@@ -46,6 +52,11 @@ def judge(case: Case) -> Finding:
     if finding.verdict == "off":
         return finding
     parts = [(finding.cause, finding.fix), *_caveats(case, finding)]
+    if newer := newer_release(case):
+        if finding.verdict in ("failing", "healthy"):
+            parts.append(newer)
+        else:
+            finding, parts = Finding("unknown", "fired", *newer), [newer, *parts[1:]]
     cause, fix = (" ".join(filter(None, sentences)) for sentences in zip(*parts, strict=True))
     return finding._replace(cause=cause, fix=fix)
 
@@ -55,11 +66,17 @@ def _caveats(case: Case, finding: Finding) -> Iterator[tuple[str, str]]:
     yield from ((f"{flaw}.", "") for flaw in case.flaws[:3] if flaw not in finding.cause)
     yield from _overrides(case)
     yield _server(case), ""
-    if (git := case.last_in_bank("git", "ok", "unfinished")) and git.reason == "extraction":
+    for typo in typos_of(case.setup):
+        yield f"{typo.problem}.", f"{typo.advice}, in {place(case, typo.key)}."
+    git = case.last_in_bank("git", "ok", "unfinished")
+    if git and git.reason == "extraction" and ingester.ingests_git(case.setup) and case.has_model is not False:
         failed = counted(git.number or 1, "git document")
         fix = "Check the server's language model, then retry the bank's failed operations."
         yield f"Extraction failed for {failed}, although the plugin reported no failures.", fix
     if finding.verdict != "failing":
+        yield from (of_model := [*model.caveats(case)])
+        if case.setup.injects == "none" and not of_model:
+            yield f"Nothing is read back: `{case.setup.recall_key}` is off.", ""
         yield from _recall(case)
     if case.plugin is CLAUDE_CODE and (lost := _lost_messages(case)):
         yield f"The plugin counts {lost[0]} messages as sent, but the bank holds {lost[1]}: it drops earlier turns.", ""
@@ -100,16 +117,17 @@ def _overrides(case: Case) -> Iterator[tuple[str, str]]:
 
 
 def _recall(case: Case) -> Iterator[tuple[str, str]]:
-    setup = case.setup
-    if not setup.values.get(setup.recall_key):
-        yield f"Nothing is read back: `{setup.recall_key}` is off.", ""
     late, recall = case.last("recall", "unfinished"), case.last("recall")
     if late and recall and (recall.at - late.at).total_seconds() < 60:
         yield "Reflect answered too late for the first prompt, which ran without memory.", ""
+    elif recall and recall.reason.startswith("fallback") and recall.answered:
+        failed, noun = case.last("recall", "error"), "page hit" if "pages" in recall.reason else "observation"
+        why = "was too slow and timed out" if failed and failed.reason == "timeout" else "failed"
+        yield f"The last reflect {why}, so the session got {counted(recall.number or 0, noun)} instead.", ""
     elif recall and recall.reason == "new_bank" and (case.documents or storage.was_accepted(case)):
         yield "Reflect was deferred because the bank was new, which is normal.", ""
     elif recall and recall.outcome == "empty" and case.plugin is UNIFIED:
-        yield "The last reflect was empty.", ""
+        yield f"The last {_INJECTIONS.get(recall.reason, 'reflect')} was empty.", ""
 
 
 def _lost_messages(case: Case) -> tuple[int, int] | None:

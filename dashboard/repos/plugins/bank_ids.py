@@ -13,6 +13,7 @@ from dashboard.repos.plugins.settings import Setup
 
 DEFAULT_TEMPLATE = "coding-agent::{gitProject}"
 
+_OF_PROJECT = ("project", "gitProject")
 _PLACEHOLDER = re.compile(r"\{([a-zA-Z_]+)\}")
 _ANY_DEFAULT = re.compile(
     "(?:[^:]+-)??(coding-agent|" + "|".join(plugin.agent for plugin in catalog.PER_AGENT) + ")::([^:]+)"
@@ -23,9 +24,8 @@ def bank_for(setup: Setup, checkout: Checkout) -> str:
     if setup.plugin is UNIFIED:
         resolved = _unified_id(setup, checkout)
         return setup.for_bank(resolved).text("bank") or resolved
-    for path, bank in mapped_folders(setup).items():
-        if os.path.realpath(path) == os.path.realpath(checkout.folder):
-            return _prefixed(setup, bank)
+    if mapped := _mapped_bank(setup, checkout):
+        return _prefixed(setup, mapped)
     if not is_dynamic(setup):
         return static_bank(setup)
     project, git_project = checkout.folder.name, checkout.main_worktree.name
@@ -40,9 +40,37 @@ def setup_in(setup: Setup, checkout: Checkout | None, bank: str) -> Setup:
     """The settings in force in one repo, or, where its folder is not known, in one bank."""
     if setup.plugin is not UNIFIED:
         return setup
+    checkout = checkout or next((c for c in map(Checkout, setup.path_sections) if _is_named_for(setup, c, bank)), None)
+    local = setup.for_folders(_lookup_folders(setup, checkout)) if checkout else setup
     if checkout and bank in ("", bank_for(setup, checkout)):
-        return setup.for_bank(_unified_id(setup, checkout))
-    return setup.for_bank(_before_renaming(setup, bank))
+        return local.for_bank(_unified_id(setup, checkout))
+    return local.for_bank(_before_renaming(setup, bank))
+
+
+def id_by_name(setup: Setup, checkout: Checkout) -> str:
+    """The id that a repo gets from its folder's name, before any renaming; "" when the config picks its bank."""
+    if setup.plugin is UNIFIED:
+        resolved = _unified_id(setup, checkout)
+        has_name = bool(fill_of(_template(setup), resolved))
+    else:
+        resolved = bank_for(setup, checkout)
+        has_name = any(name in _OF_PROJECT and name in setup.plugin.bank_fields for name in _fields(setup))
+    return resolved if has_name and is_dynamic(setup) and not _mapped_bank(setup, checkout) else ""
+
+
+def _is_named_for(setup: Setup, checkout: Checkout, bank: str) -> bool:
+    return bool(id_by_name(setup, checkout)) and bank_for(setup, checkout) == bank
+
+
+def _mapped_bank(setup: Setup, checkout: Checkout) -> str:
+    mapped = mapped_folders(setup)
+    if setup.plugin is not UNIFIED:
+        folder = os.path.realpath(checkout.folder) if mapped else ""
+        return next((bank for path, bank in mapped.items() if os.path.realpath(path) == folder), "")
+    for start in _lookup_folders(setup, checkout):
+        if prefixes := [path for path in mapped if start.is_relative_to(path)]:
+            return mapped[max(prefixes, key=lambda path: len(path.parts))]
+    return ""
 
 
 def is_dynamic(setup: Setup) -> bool:
@@ -90,7 +118,7 @@ def fill_of(template: str, text: str) -> str:
     """What stands in `text` where `template` has its project placeholder."""
     parts = _PLACEHOLDER.split(template)
     names = parts[1::2]
-    if len(names) > 6 or not {"project", "gitProject"} & set(names):  # More would make matching slow.
+    if len(names) > 6 or set(names).isdisjoint(_OF_PROJECT):  # More would make matching slow.
         return ""
     wanted = names.index("gitProject" if "gitProject" in names else "project")
     gaps = ["(.+)" if index == wanted else "[^:]+?" for index in range(len(names))]
@@ -100,10 +128,8 @@ def fill_of(template: str, text: str) -> str:
 
 
 def _unified_id(setup: Setup, checkout: Checkout) -> str:
-    mapped = mapped_folders(setup)
-    for folder in _lookup_folders(setup, checkout):
-        if prefixes := [path for path in mapped if folder.is_relative_to(path)]:
-            return mapped[max(prefixes, key=lambda path: len(path.parts))]
+    if mapped := _mapped_bank(setup, checkout):
+        return mapped
     if not is_dynamic(setup):
         return setup.text("bankId") or "coding"
     values = {
@@ -136,7 +162,7 @@ def _segments(setup: Setup, project: str | None, git_project: str | None) -> lis
         "user": setup.text("userId") or "anonymous",
     }
     segments = []
-    for name in strings_of(setup.values.get("dynamicBankGranularity")) or ("agent", "project"):
+    for name in _fields(setup):
         value = values[name] if name in setup.plugin.bank_fields else "unknown"
         if value is None:
             segments.append(f"{{{name}}}")
@@ -144,6 +170,10 @@ def _segments(setup: Setup, project: str | None, git_project: str | None) -> lis
             encoded = quote(value, safe="", errors="replace") if setup.plugin is catalog.CURSOR else value
             segments.append(encoded or "unknown")
     return segments
+
+
+def _fields(setup: Setup) -> tuple[str, ...]:
+    return strings_of(setup.values.get("dynamicBankGranularity")) or ("agent", "project")
 
 
 def _prefixed(setup: Setup, bank: str) -> str:

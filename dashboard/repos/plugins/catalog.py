@@ -6,6 +6,8 @@ from typing import Any
 
 CLOUD_URL = "https://api.hindsight.vectorize.io"
 UNIFIED_INSTALLER = "npx @vectorize-io/hindsight-coding-agents install"
+#: How the ids of OpenCode's sessions begin.
+OPENCODE_SESSION = "ses_"
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,6 +162,16 @@ AGENT_LABELS = {
     "kilo": "Kilo",
     "prime-agent": "Prime Agent",
     "dsh": "dsh",
+    "opencode2": "OpenCode 2",
+    "dcode": "DeepAgents Dcode",
+    "qwen-code": "Qwen Code",
+    "kimi-code": "Kimi Code",
+    "factory-droid": "Factory Droid",
+    "zcode": "ZCode",
+    "traecode": "TraeCode",
+    "pi": "pi",
+    "workbuddy": "WorkBuddy",
+    "codebuddy": "CodeBuddy",
 }
 
 

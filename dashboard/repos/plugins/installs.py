@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -23,12 +23,22 @@ _UNIFIED_HOSTS = {
     "opencode": [".config/opencode/opencode.json", ".config/opencode/opencode.jsonc"],
     "antigravity-cli": [".gemini/config/hooks.json"],
     "devin-cli": [".config/devin/config.json"],
-    "grok-build": [".grok/config.toml"],
+    "grok-build": [".grok/hooks/hindsight.json", ".grok/config.toml"],
     "kilo": [".config/kilo/kilo.json", ".config/kilo/kilo.jsonc"],
     "prime-agent": [".prime/agent/settings.json"],
     "dsh": [".dsh/cordis.patch.yml"],
     "cline-cli": [".cline/data/settings/cline_mcp_settings.json"],
+    "qwen-code": [".qwen/settings.json"],
+    "kimi-code": [".kimi-code/config.toml"],
+    "factory-droid": [".factory/hooks.json"],
+    "zcode": [".zcode/cli/config.json"],
+    "traecode": [".trae/hooks.json", ".trae-cn/hooks.json"],
+    "pi": [".pi/agent/settings.json"],
+    "workbuddy": [".workbuddy/settings.json"],
+    "codebuddy": [".codebuddy/settings.json"],
 }
+#: These files do not show that the agent is there: one is OpenCode's too, and the other outlives an uninstall.
+_WEAK_HOSTS = {"opencode2": _UNIFIED_HOSTS["opencode"], "dcode": [".hindsight/.agents/plugins/marketplace.json"]}
 #: The files that register each older plugin: under the home folder, and in a repo.
 _HOSTS: dict[str, tuple[list[str], list[str]]] = {
     catalog.CLAUDE_CODE.id: ([".claude/settings.json"], []),
@@ -37,8 +47,13 @@ _HOSTS: dict[str, tuple[list[str], list[str]]] = {
     catalog.CURSOR.id: ([], [".cursor/hooks.json"]),
     catalog.OPENCODE.id: (_UNIFIED_HOSTS["opencode"], ["opencode.json", "opencode.jsonc"]),
 }
+_WITH_COMMENTS = ("opencode", "opencode2", "kilo", "devin-cli", "qwen-code")
 _SCRIPT = re.compile(r'"(/[^"]+\.(?:js|py))"')
 _CLINE_HOOKS = ("TaskStart", "UserPromptSubmit", "TaskComplete", "TaskCancel")
+#: Where the installer puts Cline's hooks, and where Cline's releases look for them.
+_CLINE_IN_DOCUMENTS = ("Cline/Rules/Hooks", "Cline/Hooks")
+_CLINE_IN_REPO = (".clinerules/hooks", ".cline/hooks")
+_ASSIGNMENT = re.compile(r"""(?:^|\s)(HINDSIGHT_[A-Z_]+|TMPDIR)=(?:"([^"]*)"|'([^']*)'|([^\s;]+))""")
 
 
 @dataclass(frozen=True)
@@ -64,27 +79,29 @@ class Install:
 def machine_installs(machine: Machine) -> list[Install]:
     home = machine.home
     found = [
-        *(
-            _registered(machine, UNIFIED, home / name, "coding-agents", agent=agent)
-            for agent, names in _UNIFIED_HOSTS.items()
-            for name in names
-        ),
+        *(_unified(machine, agent, names) for agent, names in _UNIFIED_HOSTS.items()),
         _claude_code(machine),
         _registered(machine, catalog.CODEX, home / ".codex/hooks.json", ".hindsight/codex/scripts"),
         _registered(machine, catalog.CURSOR_CLI, home / ".cursor/hooks.json", "hooks/cursor-cli"),
         _registered(machine, catalog.COPILOT_CLI, home / ".copilot/hooks/hindsight-copilot-cli.json", "hindsight"),
-        _cline(home / "Documents/Cline/Rules/Hooks"),
+        _any_cline([*(f / name for f in _documents(machine) for name in _CLINE_IN_DOCUMENTS), home / ".cline/hooks"]),
         _opencode(machine, home / ".config/opencode"),
         _kitsonk(home),
     ]
     return [_with_codex_switch(machine, install) for install in found if install]
 
 
+def installs_in_use(machine: Machine, agents: Collection[str]) -> list[Install]:
+    """Those that count only once their agent is among `agents`, which have left records."""
+    found = (_unified(machine, agent, names) for agent, names in _WEAK_HOSTS.items() if agent in agents)
+    return [*filter(None, found)]
+
+
 def folder_installs(machine: Machine, folder: Path) -> list[Install]:
     found = [
         _cursor(machine, folder),
         _registered(machine, catalog.COPILOT_CLI, folder / ".github/hooks/hindsight-copilot-cli.json", "hindsight"),
-        _cline(folder / ".clinerules/hooks"),
+        _any_cline([folder / name for name in _CLINE_IN_REPO]),
         _opencode(machine, folder),
         _kitsonk(folder),
     ]
@@ -97,10 +114,15 @@ def host_files(machine: Machine, plugin: Plugin, agent: str, folder: Path | None
     return [*(machine.home / name for name in at_home), *(folder / name for name in in_repo if folder)]
 
 
+def _unified(machine: Machine, agent: str, names: list[str]) -> Install | None:
+    found = (_registered(machine, UNIFIED, machine.home / name, "coding-agents", agent=agent) for name in names)
+    return next(filter(None, found), None)
+
+
 def _registered(machine: Machine, plugin: Plugin, path: Path, marker: str, agent: str = "") -> Install | None:
     agent = agent or plugin.agent
     is_json = path.suffix in (".json", ".jsonc")
-    file = read_json(path, comments=agent in ("opencode", "kilo", "devin-cli")) if is_json else read_text(path)
+    file = read_json(path, comments=agent in _WITH_COMMENTS) if is_json else read_text(path)
     # Permissions and the like may name a plugin long after its hooks are gone.
     wiring = file.data.get("hooks", {}) if agent == "claude-code" else file.data
     entries = [text for text in (_strings(wiring) if file.data else [file.text]) if marker in text.replace("\\", "/")]
@@ -108,13 +130,16 @@ def _registered(machine: Machine, plugin: Plugin, path: Path, marker: str, agent
         return None
     scripts = [machine.locate(script) for entry in entries for script in _SCRIPT.findall(entry)] if file.data else []
     missing = next((script for script in scripts if not os.path.exists(script)), None)
+    switches = _claude_switches(file) if agent == "claude-code" else {"environment": mapping_of(file.data.get("env"))}
+    # A hook's command may begin with variables of its own.
+    assigned = {name: "".join(value) for entry in entries for name, *value in _ASSIGNMENT.findall(entry)}
     return Install(
         plugin,
         agent,
         path,
         settings_file=scripts[0].parent.parent / "settings.json" if scripts and plugin is not UNIFIED else None,
         problem=file.problem or (f"runs {machine.show(missing)}, which is gone" if missing else ""),
-        **_claude_switches(file) if agent == "claude-code" else {},
+        **switches | {"environment": switches["environment"] | assigned},
     )
 
 
@@ -175,18 +200,30 @@ def _cursor(machine: Machine, folder: Path) -> Install | None:
     return replace(install, settings_file=code / "settings.json", mcp_bank=text_of(unquote(mcp_path.strip("/"))))
 
 
+def _documents(machine: Machine) -> list[Path]:
+    """Where the user's documents may be. A desktop can rename that folder, or make it the home folder itself."""
+    named = re.search(r'^XDG_DOCUMENTS_DIR="(.+)"', read_text(machine.home / ".config/user-dirs.dirs").text, re.M)
+    own = machine.named_by(named[1], machine.home) if named else None
+    return [machine.home / "Documents", *filter(None, [own]), machine.home / "OneDrive/Documents", machine.home]
+
+
+def _any_cline(folders: list[Path]) -> Install | None:
+    return min(filter(None, map(_cline, folders)), key=lambda install: bool(install.problem), default=None)
+
+
 def _cline(hooks: Path) -> Install | None:
-    scripts = [hooks / name for name in _CLINE_HOOKS if os.path.isfile(hooks / name)]
+    scripts = [path for path in children(hooks) if path.stem in _CLINE_HOOKS and os.path.isfile(path)]
     settings = hooks / "settings.json"
     if not scripts or not any("hindsight" in read_text(path).text.lower() for path in (settings, *scripts)):
         return None
+    retains = any(script.stem == "TaskComplete" for script in scripts)
     runnable = all(os.access(script, os.X_OK) for script in scripts)
     return Install(
         catalog.CLINE,
         "cline",
         hooks,
         settings_file=settings,
-        problem="" if hooks / "TaskComplete" in scripts else "has no TaskComplete hook, which is the one that retains",
+        problem="" if retains else "has no TaskComplete hook, which is the one that retains",
         doubt="Switch hooks on in Cline's settings." if runnable else "Make the hooks executable with `chmod +x`.",
     )
 

@@ -5,16 +5,17 @@ settings file declares are applied.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from dashboard.repos.files import File, count_of, mapping_of, read_json, text_of
+from dashboard.repos.files import File, count_of, mapping_of, read_json, strings_of, text_of
 from dashboard.repos.machine import Machine
 from dashboard.repos.plugins import catalog
 from dashboard.repos.plugins.catalog import UNIFIED, Plugin
 from dashboard.repos.plugins.installs import Install
+from dashboard.repos.plugins.versions import Version, unified_version
 
 _NOT_PER_BANK = {
     "bankId",
@@ -27,8 +28,12 @@ _NOT_PER_BANK = {
 }
 _SWITCHES = {
     *("autoRecall", "autoRetain", "dynamicBankId", "resolveWorktrees", "optInOnly", "disabled", "disableHooks"),
-    *("retainSessions", "autoReflect", "autoSeed", "codebaseSurvey"),
+    *("retainSessions", "autoReflect", "autoSeed", "codebaseSurvey", "manageBankConfig", "autoUpdate"),
 }
+#: Releases of the unified plugin before this one ignore the settings below, and delete documents.
+_LATER_RELEASES = (0, 5)
+_LATER_SETTINGS = {"paths", "autoInject", "recallOptions", "pages", "retainExtractionMode", "manageBankConfig"}
+_WAYS_TO_INJECT = ("reflect", "pages", "recall", "none")
 _LISTS = {"retainTags", "recallTags", "optInPaths"}
 
 
@@ -43,6 +48,12 @@ class Setup:
     install: Install | None = None
     values: Mapping[str, Any] = field(default_factory=dict, repr=False)
     sources: Mapping[str, str] = field(default_factory=dict, repr=False)
+    version: Version | None = None
+    """Of the unified plugin, if its files say."""
+
+    @property
+    def is_early(self) -> bool:
+        return self.version is not None and self.version < _LATER_RELEASES
 
     @property
     def config_name(self) -> str:
@@ -82,7 +93,23 @@ class Setup:
 
     @property
     def recall_key(self) -> str:
-        return "autoReflect" if self.plugin is UNIFIED else "autoRecall"
+        if self.plugin is not UNIFIED:
+            return "autoRecall"
+        return "autoInject" if self.text("autoInject") in _WAYS_TO_INJECT else "autoReflect"
+
+    @property
+    def injects(self) -> str:
+        """How memory gets into a session: by reflect, pages or recall, or "none"."""
+        if self.recall_key == "autoInject":
+            return self.text("autoInject")
+        return "none" if not self.values.get(self.recall_key) else "reflect" if self.plugin is UNIFIED else "recall"
+
+    @property
+    def recall_types(self) -> tuple[str, ...]:
+        """Empty for all types."""
+        if self.plugin is not UNIFIED:
+            return strings_of(self.values.get("recallTypes"))
+        return strings_of(mapping_of(self.values.get("recallOptions")).get("types", ["observation"]))
 
     @property
     def retain_key(self) -> str:
@@ -97,28 +124,50 @@ class Setup:
 
     def over(self, layer: Mapping[str, Any], source: str) -> "Setup":
         given = {key: value for key, value in layer.items() if value is not None}
+        if self.is_early:
+            given = {key: value for key, value in given.items() if key not in _LATER_SETTINGS}
         return replace(self, values={**self.values, **given}, sources={**self.sources, **dict.fromkeys(given, source)})
 
     def for_bank(self, resolved: str) -> "Setup":
         """With the unified plugin's `banks.<id>` section applied. The id is the one before any renaming."""
         section = mapping_of(mapping_of(self.values.get("banks")).get(resolved)) if self.plugin is UNIFIED else {}
-        if not section:
-            return self
-        layer = {key: value for key, value in section.items() if key not in _NOT_PER_BANK and key != "banks"}
-        return self.over(layer, f"{self.config_name} (banks.{resolved})")
+        return self._with_section(section, f"banks.{resolved}")
+
+    def for_folders(self, folders: Iterable[Path]) -> "Setup":
+        """With the `paths` section that covers the first of these folders most closely. It comes before `banks`."""
+        sections = self.path_sections
+        for folder in folders:
+            if covering := [path for path in sections if folder.is_relative_to(path)]:
+                name = sections[max(covering, key=lambda path: len(path.parts))]
+                section = mapping_of(self.values["paths"][name])
+                return self._with_section(section | {"bank": None}, f"paths.{text_of(name)}")
+        return self
+
+    @property
+    def path_sections(self) -> dict[Path, str]:
+        names = mapping_of(self.values.get("paths")) if self.plugin is UNIFIED else {}
+        return {self.machine.locate(text_of(name, 4096)): name for name in names if name}
+
+    def _with_section(self, section: Mapping[str, Any], name: str) -> "Setup":
+        layer = {key: value for key, value in section.items() if key not in {*_NOT_PER_BANK, "banks", "paths"}}
+        return self.over(layer, f"{self.config_name} ({name})") if layer else self
 
 
-def load_setup(machine: Machine, plugin: Plugin, agent: str = "", install: Install | None = None) -> Setup:
-    config = read_json(_config_path(machine, plugin))
-    setup = Setup(plugin, agent or plugin.agent, machine, config, install, plugin.defaults)
+def load_setup(
+    machine: Machine, plugin: Plugin, agent: str = "", install: Install | None = None, config: File | None = None
+) -> Setup:
+    """With `config`, the settings as they would be if the user's file were that."""
+    config = config or read_json(_config_path(machine, plugin, install))
+    version = unified_version(machine) if plugin is UNIFIED else None
+    setup = Setup(plugin, agent or plugin.agent, machine, config, install, plugin.defaults, version=version)
     user = {} if _rejection(config) else config.data
     host = machine.show(install.path) if install else ""
     environment = _from_environment(plugin, install.environment if install else {})
     if plugin is UNIFIED:
         harness = mapping_of(mapping_of(user.get("harnesses")).get(agent))
-        banks = mapping_of(user.get("banks")) | mapping_of(harness.get("banks"))
+        sections = {key: mapping_of(user.get(key)) | mapping_of(harness.get(key)) for key in ("banks", "paths")}
         setup = setup.over(environment, f"{host} (env)").over(user, setup.config_name)
-        return setup.over(harness, f"{setup.config_name} (harnesses.{agent})").over({"banks": banks}, setup.config_name)
+        return setup.over(harness, f"{setup.config_name} (harnesses.{agent})").over(sections, setup.config_name)
     if install and install.settings_file and not _rejection(shipped := read_json(install.settings_file)):
         # An upgrade overwrites the shipped file, so a change always belongs in the user's.
         setup = replace(setup, values=setup.over(shipped.data, "").values)
@@ -128,9 +177,10 @@ def load_setup(machine: Machine, plugin: Plugin, agent: str = "", install: Insta
     return setup.over(environment, f"{host} (env)")
 
 
-def _config_path(machine: Machine, plugin: Plugin) -> Path:
+def _config_path(machine: Machine, plugin: Plugin, install: Install | None) -> Path:
     variable = {UNIFIED: "HINDSIGHT_CONFIG", catalog.KITSONK: "HINDSIGHT_CONFIG_PATH"}.get(plugin, "")
-    return machine.moved.get(variable, machine.home / ".hindsight" / plugin.config_name)
+    named = machine.named_by(install.environment.get(variable), machine.home) if install and variable else None
+    return named or machine.moved.get(variable, machine.home / ".hindsight" / plugin.config_name)
 
 
 def _rejection(file: File) -> str:

@@ -10,7 +10,7 @@ MAX_KEPT = 20_000
 #: Clocks differ a little; beyond this, a time is in the future.
 SKEW = timedelta(minutes=10)
 
-Step = Literal["start", "recall", "pages", "retain", "git", "deletion", "server", "daemon", "file"]
+Step = Literal["start", "recall", "pages", "retain", "git", "deletion", "server", "daemon", "file", "rival"]
 Outcome = Literal["ok", "empty", "error", "skipped", "unfinished"]
 #: A day, a bank, a folder, and "recalls", "retains" or "failures".
 Tally = tuple[date, str, str, str]

@@ -9,6 +9,7 @@ from dashboard.repos.files import text_of
 
 #: Faults of the set-up as a whole, which any later answer from the server disproves.
 OF_CONNECTION = frozenset({"token", "refused", "host", "tls", "network", "url", "route", "daemon", "not_hindsight"})
+OF_MODEL = frozenset({"no_model", "maybe_no_model"})
 
 _HTTP = re.compile(
     r"HTTP (?P<a>\d{3}) from (?P<first>\S+?):?(?: |$)|[A-Z]{3,6} (?P<second>\S+) -> (?P<b>\d{3})|reflect (?P<c>\d{3})"
@@ -28,7 +29,10 @@ _WORDS = [
     ("network", r"econnreset|reset by peer|unreach|no route|remote end closed|other side closed|fetch failed|urlopen"),
     ("not_hindsight", r"expecting value|unexpected token|not valid json"),
 ]
+#: The plugin cuts an error short, so a long URL leaves only the start of the server's sentence.
+_NO_MODEL = r"requires an LLM|provider is set to 'none'|mental model refresh req"
 _EXTRACTION_WORDS = [
+    ("no_model", _NO_MODEL),
     ("model_key", r"\b40[13]\b|api[ _-]?key|authenticat|unauthori"),
     ("model_quota", r"\b429\b|rate.?limit|quota|credit|billing"),
     ("model_unreachable", r"timed out|timeout|connect"),
@@ -51,6 +55,10 @@ def classify(error: object) -> Fault:
         # Cursor cuts its reason short, so with a long id only the start of the server's sentence is left.
         if status == 404 and re.search(r"bank '|bank .* not found", text[request.end() :], re.IGNORECASE):
             return Fault("no_bank", status, url, bank)
+        if re.search(_NO_MODEL, text[request.end() :], re.IGNORECASE):
+            return Fault("no_model", status, url, bank)
+        if text.strip() == "reflect 400":  # Early releases leave the server's answer out.
+            return Fault("maybe_no_model", status)
         return Fault(kind_of_status(status), status, url, bank)
     refused = _REFUSED_AT.search(text)
     return Fault(_first_kind(_WORDS, text), url=f"http://{refused[1]}" if refused else "")

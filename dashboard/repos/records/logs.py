@@ -1,6 +1,7 @@
 """The unified plugin's two logs: its events, and the prose of its git ingester."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime, timedelta
@@ -13,13 +14,16 @@ from dashboard.repos.machine import Machine
 from dashboard.repos.plugins.catalog import UNIFIED
 from dashboard.repos.records import faults
 from dashboard.repos.records.events import SKEW, Event, Ledger, Outcome, Step
+from dashboard.repos.records.places import Places, places_of
 from dashboard.repos.records.sessions import AGENT_NAME, SessionFiles
-from dashboard.repos.records.tail import new_lines
+from dashboard.repos.records.tail import new_lines, rotated
 
 INGESTER = "deepen"
 #: A session that began this long ago may still be the one that an event without a bank is about.
 OPEN_SECONDS = 24 * 3600
 RUN_SECONDS = 30 * 60
+#: How soon after a failed reflect its fallback is logged.
+FALLBACK_SECONDS = 15
 
 MEANINGS: dict[str, tuple[Step, Outcome, str]] = {
     "session_start": ("start", "ok", ""),
@@ -29,6 +33,19 @@ MEANINGS: dict[str, tuple[Step, Outcome, str]] = {
     "reflect_failed": ("recall", "error", ""),
     "reflect_deferred_new_bank": ("recall", "skipped", "new_bank"),
     "inject_deferred_sandbox_budget": ("recall", "unfinished", "too_late"),
+    "reflect_pending": ("recall", "unfinished", "too_late"),
+    "reflect_late_ok": ("recall", "ok", ""),
+    "reflect_late_empty": ("recall", "empty", ""),
+    "reflect_late_failed": ("recall", "error", ""),
+    "reflect_fallback_pages": ("recall", "ok", "fallback_pages"),
+    "reflect_fallback_observations": ("recall", "ok", "fallback_observations"),
+    "inject_pages": ("recall", "ok", "pages"),
+    "inject_recall": ("recall", "ok", "recall"),
+    "inject_pages_failed": ("recall", "error", ""),
+    "inject_recall_failed": ("recall", "error", ""),
+    "bank_unresolved": ("start", "error", "unresolved"),
+    "hook_input_invalid": ("start", "error", "input"),
+    "legacy_plugin_active": ("rival", "ok", ""),
     "pages_ok": ("pages", "ok", ""),
     "pages_failed": ("pages", "error", ""),
     "retain_ok": ("retain", "ok", ""),
@@ -49,7 +66,9 @@ MEANINGS: dict[str, tuple[Step, Outcome, str]] = {
 #: These appear whether or not memory works.
 UNINFORMATIVE = {
     *("knowledge_pages_unavailable", "deepen_started", "daemon_start_spawned"),
-    *("inject_ok", "inject_empty", "survey_refresh"),
+    *("inject_ok", "inject_empty", "survey_refresh", "retain_mode"),
+    # The failed reflect before them says it all.
+    *("reflect_fallback_pages_failed", "reflect_fallback_observations_failed"),
 }
 
 _PROSE = re.compile(
@@ -62,21 +81,23 @@ _PROSE = re.compile(
 )
 
 
-def read_logs(machine: Machine, ledger: Ledger, sessions: Mapping[tuple[str, str], SessionFiles]) -> list[str]:
-    """Add the new lines of both logs to the ledger, and return a sentence for whatever could not be read."""
-    notices = []
+def read_logs(
+    machine: Machine, ledger: Ledger, sessions: Mapping[tuple[str, str], SessionFiles], places: Places | None = None
+) -> list[str]:
+    """Add the new lines of the logs to the ledger, and return a sentence for whatever could not be read."""
+    notices, places = [], places or places_of(machine, [])
     readers: list[tuple[Path, Callable[[_Log, bytes], None]]] = [
-        (machine.event_log, lambda log, line: _read_event(log, line, sessions)),
-        (machine.text_log, _read_prose),
+        *((path, lambda log, line: _read_event(log, line, sessions)) for path in places.event_logs),
+        *((path, _read_prose) for path in places.text_logs),
     ]
     for path, read in readers:
+        if not (os.path.exists(path) or os.path.exists(rotated(path))):
+            continue
         log = _Log(ledger, ledger.positions.setdefault(text_of(str(path), 4096), {}))
         name = f"`{machine.show(path)}`"
         try:
             for line in new_lines(path, log.position):
                 read(log, line)
-        except (FileNotFoundError, NotADirectoryError):
-            continue
         except OSError as error:
             notices.append(f"{name} cannot be read ({error.strerror}).")
         log.position["last"] = log.last.timestamp()
@@ -144,11 +165,20 @@ def _read_event(log: _Log, line: bytes, sessions: Mapping[tuple[str, str], Sessi
         bank, number = bank or named, status or None
     if name == "session_start" and "cold" not in row:  # The server failed, or there was no git to ask it about.
         reason, number = "unanswered", count_of(row.get("ms"))
+    if name == "bank_unresolved":
+        folder = text_of(row.get("directory"), 4096)
+    if (step, outcome, number) == ("recall", "ok", 0):
+        # A fallback that found nothing leaves the failure of its reflect standing.
+        outcome = "skipped" if reason.startswith("fallback") else "empty"
+    if name == "reflect_failed" and bank:
+        log.begin(f"{agent} fallback", bank)
+    elif reason.startswith("fallback"):
+        bank = bank or log.only_bank(f"{agent} fallback", FALLBACK_SECONDS)
     if files := sessions.get((agent, session)):
         bank, folder = bank or files.bank, files.folder
     if step == "start" and bank:
         log.begin(agent, bank)
-    elif not (bank or folder) and step != "daemon":
+    elif not (bank or folder) and step not in ("daemon", "rival"):
         bank = log.only_bank(agent, OPEN_SECONDS)
     event = Event(at, UNIFIED.id, agent, step, outcome, reason, bank, folder, session, "", "", url, number)
     return log.add(event if at == written else event._replace(misdated=True))

@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from dashboard.repos.files import children, read_json, read_text, text_of
@@ -17,6 +18,8 @@ MAX_SESSIONS = 3000
 AGENT_NAME = re.compile(r"[a-z][a-z0-9_-]{0,39}")
 
 _FILE = re.compile(r"(.{1,200}?)(\.root|\.retain\.json|\.json)")
+#: Such as `<session>.usage.json`.
+_OTHER_FILE = re.compile(r".+\.(?!retain\.)[a-z-]+\.json")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:[\\/]")
 
 
@@ -29,18 +32,19 @@ class SessionFiles:
     folder: str = ""
     bank: str = ""
     dirty: bool = False
+    """A retain was begun and not confirmed, or turns wait to be sent again."""
     reflected: bool = False
     problem: str = ""
 
 
-def read_sessions(machine: Machine) -> dict[tuple[str, str], SessionFiles]:
+def read_sessions(machine: Machine, temp_folders: Iterable[Path] = ()) -> dict[tuple[str, str], SessionFiles]:
     """The latest sessions by agent and id, oldest first."""
     found: dict[tuple[str, str], list[tuple[float, str]]] = {}
-    for agent, folder in _folders(machine):
+    for agent, folder in _folders(temp_folders or [machine.tmp]):
         try:
             with os.scandir(folder) as entries:
                 for entry in entries:
-                    if name := _FILE.fullmatch(entry.name):
+                    if (name := _FILE.fullmatch(entry.name)) and not _OTHER_FILE.fullmatch(entry.name):
                         found.setdefault((agent, text_of(name[1])), []).append((_modified(entry), entry.path))
         except OSError:
             continue
@@ -55,8 +59,8 @@ def _modified(entry: os.DirEntry[str]) -> float:
         return 0
 
 
-def _folders(machine: Machine) -> Iterator[tuple[str, Path]]:
-    for folder in children(machine.tmp):
+def _folders(temp_folders: Iterable[Path]) -> Iterator[tuple[str, Path]]:
+    for folder in chain.from_iterable(map(children, temp_folders)):
         agent = folder.name.removeprefix("hindsight-")
         if agent == folder.name or not AGENT_NAME.fullmatch(agent):
             continue
@@ -76,7 +80,8 @@ def _read(agent: str, session: str, files: tuple[tuple[float, str], ...]) -> Ses
             folder = text_of(file.text.strip(), 4096) if _ABSOLUTE.match(file.text) else ""
             trouble = trouble or ("" if folder else "names no folder")
         elif name.endswith(".retain.json"):
-            bank, dirty = text_of(file.data.get("bank")), file.data.get("dirty") is True
+            bank = text_of(file.data.get("bank"))
+            dirty = file.data.get("dirty") is True or bool(file.data.get("pending"))
         else:
             reflected = bool(file.data.get("reflectAnswer"))
         problem = problem or (trouble and f"`{text_of(file.path.name)}` {trouble}")

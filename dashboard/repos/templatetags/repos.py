@@ -8,7 +8,8 @@ from django import template
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from dashboard.repos.diagnosis.findings import counted
+from dashboard.repos.diagnosis.findings import MODEL_FORM, counted
+from dashboard.repos.plugins.catalog import AGENT_LABELS
 from dashboard.templatetags.ui import badge
 
 register = template.Library()
@@ -47,6 +48,10 @@ _WARNINGS = {
     "short": "short sessions are lost",
     "mcp": "tools use another bank",
     "pages": "pages fail to refresh",
+    "template": "a typo in the bank's pattern",
+    "unread": "explored pages are not read",
+    "rebuild": "explored pages at risk",
+    "survey": "a paid survey will start",
 }
 
 
@@ -54,6 +59,17 @@ _WARNINGS = {
 def with_code(text: str) -> SafeString:
     """Escapes a diagnosis, and marks up what it has in backticks."""
     return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+@register.inclusion_tag("repos/_fix_links.html")
+def fix_links(fix: str, *place: object) -> dict[str, object]:
+    """Links to the screens that do what a fix says. `place` makes their ids unique."""
+    agents = dict.fromkeys(agent for agent in re.findall(r" connect ([\w-]+)`", fix) if agent in AGENT_LABELS)
+    return {
+        "agents": [(agent, AGENT_LABELS[agent]) for agent in agents],
+        "model_form": MODEL_FORM if f"`{MODEL_FORM}`" in fix else "",
+        "place": "-".join(map(str, place)),
+    }
 
 
 @register.filter

@@ -1,0 +1,65 @@
+"""Whether agents read the pages that exploring a repo gave, and leave them as they are."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from dashboard.repos.cases import Case
+from dashboard.repos.diagnosis.findings import Finding, connect_command, counted, new_session, place
+from dashboard.repos.diagnosis.risks import Risk
+from dashboard.repos.plugins import ingester
+
+
+@dataclass(frozen=True)
+class ExploredRepo:
+    name: str
+    banks: Sequence[str]
+    """Those that hold its pages, the latest first."""
+
+    def is_missed_by(self, case: Case) -> bool:
+        return bool(case.bank) and case.is_local and not case.elsewhere and case.reached_bank not in self.banks
+
+    def amend(self, case: Case, finding: Finding) -> Finding:
+        """The finding of an agent that reads another bank."""
+        cause, fix = f"{self._missed(case)} {finding.cause}", f"{self._fix(case)} {finding.fix}".strip()
+        if finding.verdict == "failing":
+            return finding._replace(
+                cause=f"{finding.cause} {self._missed(case)}", fix=f"{finding.fix} {self._fix(case)}"
+            )
+        if finding.verdict == "healthy":
+            return Finding("unconfirmed", "pages", cause, fix)
+        return finding._replace(cause=cause, fix=fix)
+
+    def risks(self, case: Case) -> Iterator[Risk]:
+        if self.is_missed_by(case):
+            if not self._is_mended(case):
+                yield Risk("unread", self._missed(case), self._fix(case), self.banks[0])
+            return
+        if case.elsewhere or case.reached_bank not in self.banks or not case.is_local:
+            return
+        bank, run = case.reached_bank, f"Run {connect_command(case.setup)}"
+        if pages := ingester.managed_pages(case.setup):
+            then = "" if case.has_model is False else ", and the server then writes them anew, at a cost"
+            text = f"The unified plugin's next session replaces the question of {counted(len(pages), 'explored page')}"
+            key = "autoSeed" if case.setup.is_early else "pages"
+            fix = f"{run} before then: it sets `{key}` in {place(case, key)} so that they are left alone."
+            yield Risk("rebuild", f"{text} in `{bank}`{then}.", fix, bank)
+        if ingester.starts_survey(case.setup):
+            text = f"The unified plugin will start a paid survey of this repo, although `{bank}` has explored pages."
+            fix = f'{run}, or set `"codebaseSurvey": false` in {place(case, "codebaseSurvey")}.'
+            yield Risk("survey", text, fix, bank)
+
+    def _missed(self, case: Case) -> str:
+        verb = "last read" if self._is_mended(case) else "reads"
+        return (
+            f"{case.label} {verb} the bank `{case.reached_bank}`, while the explored pages of {self.name} are in "
+            f"`{self.banks[0]}`."
+        )
+
+    def _fix(self, case: Case) -> str:
+        if self._is_mended(case):
+            return f"Its config now names that bank. {new_session(case)}"
+        return f"Run {connect_command(case.setup)}, so that it reads the bank with the pages."
+
+    def _is_mended(self, case: Case) -> bool:
+        reached = case.evidence.reach(case.configured_bank) if case.evidence else ""
+        return reached in self.banks and case.changed_since(case.active_at or case.now)

@@ -1,0 +1,131 @@
+"""A plugin that needs a language model, on a server that has none."""
+
+import json
+from collections.abc import Iterator
+
+from dashboard.banks.extraction import CHUNKS
+from dashboard.repos.cases import Case
+from dashboard.repos.diagnosis.findings import Finding, can_connect, connect_command, give_model, new_session, place
+from dashboard.repos.plugins import ingester
+from dashboard.repos.plugins.catalog import UNIFIED, install_command
+from dashboard.repos.plugins.recommended import FACT_TYPES, unified_settings
+from dashboard.repos.plugins.versions import has_model_free_settings
+from dashboard.repos.records.events import Event, newest
+from dashboard.repos.records.faults import OF_CONNECTION, OF_MODEL
+
+#: What is lost, by what needs the model.
+LOSSES = {
+    "retain": "conversations are accepted and never stored",
+    "reflect": "the first prompt gets no memory, since it asks for a reflect",
+    "observations": "recall finds nothing, since it asks only for observations",
+    "pages": "ingestion stops at the plugin's own pages, before the git log",
+}
+
+
+def needs_of(case: Case) -> list[str]:
+    """What would fail in the next session without a model."""
+    setup, mode = case.setup, ingester.extraction_mode(case.setup)
+    needs = {
+        "retain": mode != CHUNKS if mode else _bank_asks(case),
+        "reflect": setup.injects == "reflect",
+        "observations": setup.injects == "recall" and set(setup.recall_types) == {"observation"},
+        "pages": ingester.managed_pages(setup),
+    }
+    return [name for name, needed in needs.items() if needed]
+
+
+def _bank_asks(case: Case) -> bool:
+    strategy = ingester.STRATEGY if case.plugin is UNIFIED else ""
+    return bool(case.proof and strategy in case.proof.model_strategies)
+
+
+def _refusal(case: Case) -> Event | None:
+    """The last time that the server said that it has no model."""
+    kinds = {"no_model"} if case.has_model else OF_MODEL
+    refusal = newest(event for event in (*case.events, *case.bank_events) if event.reason in kinds)
+    return None if refusal and _reflected_since(case, refusal) else refusal
+
+
+def _reflected_since(case: Case, refusal: Event | None) -> bool:
+    """A reflect names no bank, so one that worked may well have been this repo's."""
+    events = (*case.events, *(case.alike.loose if case.bank else case.agent.events))
+    reflects = (e for e in events if e.step == "recall" and e.answered and not (e.reason or e.inferred))
+    return case.plugin is UNIFIED and any(not refusal or event.at > refusal.at for event in reflects)
+
+
+def _open_refusal(case: Case) -> Event | None:
+    refusal = _refusal(case)
+    if refusal and refusal.step == "recall" and case.setup.injects == "reflect" and not case.has_model:
+        return refusal  # The next session has not reached its first prompt yet.
+    return None if refusal and case.began_since(refusal.at) else refusal
+
+
+def missing(case: Case) -> Finding | None:
+    request = case.alike.last_request
+    if case.has_model or (request and request.reason in OF_CONNECTION):
+        return None
+    needs, recall = needs_of(case), case.last("recall")
+    finds_nothing = "observations" in needs and case.has_model is False and recall and recall.outcome == "empty"
+    if needs and (_open_refusal(case) or finds_nothing or ("retain" in needs and _bank_asks(case))):
+        return failure(case, needs)
+    return None
+
+
+def failure(case: Case, needs: list[str]) -> Finding:
+    return Finding("failing", "stored" if "retain" in needs else "accepted", cause(case, needs), fix(case, needs))
+
+
+def failed_retain(case: Case, is_recent: bool) -> Finding:
+    """For a retain that the server gave up for want of a model. A recent one came after the config's last change."""
+    needs = [] if case.has_model else needs_of(case)
+    if is_recent and _bank_asks(case) and not case.has_model and "retain" not in needs:
+        needs.insert(0, "retain")
+    return failure(case, needs) if needs else _mended(case)
+
+
+def mended(case: Case) -> Finding | None:
+    return _mended(case) if _open_refusal(case) and (case.has_model or not needs_of(case)) else None
+
+
+def _mended(case: Case) -> Finding:
+    change = "The server has one now" if case.has_model else "The settings no longer ask for one"
+    cause = f"The last session needed a language model, and the server had none. {change}."
+    return Finding("unconfirmed", "stored", cause, new_session(case))
+
+
+def caveats(case: Case) -> Iterator[tuple[str, str]]:
+    """For a case in which nothing has failed yet."""
+    if case.has_model is False and case.is_local and not _reflected_since(case, _refusal(case)):
+        if needs := needs_of(case):
+            yield cause(case, needs), fix(case, needs)
+        elif case.setup.injects == "none" and not has_model_free_settings(case.setup.version):
+            yield (
+                "It stores conversations and reads pages, but cannot recall: this release of the plugin needs a "
+                "language model for that, and the server has none.",
+                f"{_upgrade(case)}, or {give_model(case)}. Then run {connect_command(case.setup)}.",
+            )
+
+
+def cause(case: Case, needs: list[str]) -> str:
+    is_banks = needs == ["retain"] and not ingester.extraction_mode(case.setup)
+    who = "the bank's retain strategy" if is_banks else f"the {case.plugin.label}"
+    losses = "; ".join(LOSSES[need] for need in needs)
+    return f"The server has no language model, and {who} needs one. As it is set, {losses}."
+
+
+def fix(case: Case, needs: list[str]) -> str:
+    setup, command = case.setup, connect_command(case.setup)
+    if case.plugin is UNIFIED:
+        settings = f"`{json.dumps(unified_settings(setup.version, has_model=False))}`"
+        first = f"Run {command}, which writes the settings for no model: {settings}"
+        if case.elsewhere or not can_connect(setup):
+            first = f"Put the settings for no model in {place(case, 'apiUrl')}: {settings}"
+    elif "retain" in needs:
+        first = f"Run {command}, which sets the bank's strategies to `{CHUNKS}`"
+    else:
+        first = f'Set `"recallTypes": {json.dumps(FACT_TYPES)}` in {place(case, "recallTypes")}'
+    return f"{first}. Or {give_model(case)}."
+
+
+def _upgrade(case: Case) -> str:
+    return f"Upgrade the plugin (`{install_command(UNIFIED, case.setup.agent or 'all')}`)"
