@@ -59,7 +59,7 @@ def _archives(bench, caps):
         direct, bench.env["HINDSIGHT_API_URL"] = bench.env["HINDSIGHT_API_URL"], proxy.url
         _explore(bench, bench.bank(), caps)
         bench.env["HINDSIGHT_API_URL"] = direct
-        return [zipfile.ZipFile(io.BytesIO(request.body)) for request in proxy.seen("document-transfer", "POST")]
+        return [zipfile.ZipFile(io.BytesIO(request.body)) for request in proxy.seen("transfer/import", "POST")]
 
 
 def _bare_import(bench, archives):
@@ -75,7 +75,7 @@ def _bare_import(bench, archives):
             archive.writestr(name, text)
     bank = bench.bank()
     began = time.perf_counter()
-    sent = bench.server.api("POST", bank, "/document-transfer", files={"file": ("transfer.zip", packed.getvalue())})
+    sent = bench.server.api("POST", bank, "/transfer/import?mode=merge", files={"file": ("a.zip", packed.getvalue())})
     while (
         status := bench.server.api("GET", bank, f"/operations/{quote(sent['operation_id'])}")["status"]
     ) != "completed":

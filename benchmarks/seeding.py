@@ -32,7 +32,8 @@ def bare_import(server, bank, data):
         for folder, node in zip(folders, data["pages"], strict=True)
         for page in node["pages"]
     ]
-    sent = server.api("POST", bank, "/document-transfer", files={"file": ("a.zip", pack(bank, folders, pages))})
+    files = {"file": ("a.zip", pack(bank, folders, pages))}
+    sent = server.api("POST", bank, "/transfer/import?mode=merge", files=files)
     while (status := server.api("GET", bank, f"/operations/{sent['operation_id']}")["status"]) != "completed":
         assert status in ("pending", "processing"), status
         time.sleep(0.1)

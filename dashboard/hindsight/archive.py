@@ -4,8 +4,9 @@ The server reports success even when it skipped a page, because the id or the na
 as written until it has been read back.
 """
 
+import io
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import IO, Literal
 
 from . import errors
 from .addresses import bank_path
@@ -55,14 +56,21 @@ class Archive(Resource):
         if folders and not pages:
             raise errors.Rejected("Hindsight imports folders only together with a page.")
         packed = pack(bank, [*self._parents(bank, folders, pages), *folders], pages, documents)
-        reply = self._call(
-            "POST",
-            bank_path(bank, "document-transfer"),
-            params={"on_conflict": on_conflict},
-            files={"file": ("transfer.zip", packed, "application/zip")},
-            slow=True,
-        )
-        return reply.need("operation_id", str)
+        return self.merge(bank, io.BytesIO(packed), on_conflict)
+
+    def merge(self, bank: str, archive: IO[bytes], on_conflict: OnConflict) -> str:
+        """Queues adding a packed archive's documents and pages to a bank, whose settings and directives stay."""
+        if self._client.abilities().whole_bank_transfer:
+            path = bank_path(bank, "transfer", "import")
+            return self.upload(path, archive, mode="merge", document_conflict=on_conflict)
+        return self.upload(bank_path(bank, "document-transfer"), archive, on_conflict=on_conflict)
+
+    def upload(self, path: str, archive: IO[bytes], **params: str) -> str:
+        """Sends an archive to one of the import routes, and returns the operation's id."""
+        self.require(pages=False)
+        archive.seek(0)
+        files = {"file": ("transfer.zip", archive, "application/zip")}
+        return self._call("POST", path, params=params, files=files, slow=True).need("operation_id", str)
 
     def confirm(self, bank: str, pages: Sequence[ArchivePage]) -> None:
         """Raises WriteNotConfirmed unless each page reads back under its id with its text."""

@@ -73,17 +73,12 @@ class Backups(Resource):
             raise errors.Rejected(problem)
         if self._client.banks.exists(target):
             raise errors.Conflict(f"The bank “{target}” exists already. Restore under another id.")
-        return self._upload(bank_path(via, "transfer", "import"), archive, mode="restore", target_bank_id=target)
+        path = bank_path(via, "transfer", "import")
+        return self._client.archive.upload(path, archive, mode="restore", target_bank_id=target)
 
     def merge(self, archive: IO[bytes], bank: str) -> str:
         """Queues adding the archive's documents and pages to a bank, keeping those that it has."""
-        return self._upload(bank_path(bank, "document-transfer"), archive, on_conflict="skip")
-
-    def _upload(self, path: str, archive: IO[bytes], **params: str) -> str:
-        self._client.archive.require(pages=False)
-        archive.seek(0)
-        files = {"file": ("transfer.zip", archive, "application/zip")}
-        return self._call("POST", path, params=params, files=files, slow=True).need("operation_id", str)
+        return self._client.archive.merge(bank, archive, "skip")
 
 
 def read_manifest(archive: IO[bytes]) -> BackupManifest:

@@ -48,7 +48,7 @@ def test_saving_untouched_text_writes_nothing_whatever_its_line_ends(faulty, pro
     response = faulty.submit(form, "Save", text=typed(form, "text").replace("\r\n", "\n").replace("\n", "\r\n"))
 
     assert "unchanged" in said(response)
-    assert not proxy.seen("document-transfer")
+    assert not proxy.seen("transfer/import")
 
 
 def test_a_page_that_changed_meanwhile_shows_both_versions_and_a_merge(wiki):

@@ -26,17 +26,18 @@ STEPS = {
     "read the tree": "GET .*/tree$",
     "read the page": "GET .*/mental-models/[^/]+$",
     "read its history": "GET .*/history$",
-    "stage": "POST .*/document-transfer$",
+    "stage": "POST .*/transfer/import$",
     "await the staging": "GET .*/operations/",
     "read the staged copy": "GET .*/pages/kp-staged-",
     "look for refreshes": "GET .*/operations$",
     "read the tree again": "GET .*/tree$",
     "read the page again": "GET .*/mental-models/[^/]+$",
     "delete": "DELETE .*/nodes/",
-    "import": "POST .*/document-transfer$",
+    "import": "POST .*/transfer/import$",
     "await the import": "GET .*/operations/",
     "read back": "GET .*/pages/",
     "delete the staged copy": "DELETE .*/mm-staged-",
+    "read the settings": "GET .*/config$",
     "retain the correction": "POST .*/memories$",
 }
 WRITES = ["stage", "delete", "import", "delete the staged copy", "retain the correction"]
@@ -109,7 +110,7 @@ def test_an_outage_that_begins_at_any_step_is_finished_or_undone(faulty, proxy, 
         claimed = False
         assert isinstance(error, writing.Unfinished) == is_committed(step)
     assert rule.hits
-    assert claimed == (step in WRITES[-2:])
+    assert claimed == (step in list(STEPS)[-3:])
 
     writing.recover(faulty.connection)  # While it is still down.
     proxy.heal()
@@ -138,7 +139,7 @@ def test_one_dropped_connection_while_the_page_is_gone_is_mended_at_once(faulty,
 def test_an_import_that_only_claims_success_deletes_nothing(faulty, proxy):
     page = add(faulty)
     done = faulty.api.operations.list(faulty.bank).items[0].id
-    proxy.status(202, {"operation_id": done}, path="document-transfer")
+    proxy.status(202, {"operation_id": done}, path="transfer/import")
 
     with pytest.raises(errors.WriteNotConfirmed):
         save(faulty, page)
@@ -149,7 +150,7 @@ def test_an_import_that_only_claims_success_deletes_nothing(faulty, proxy):
 
 def test_a_staged_copy_that_arrives_late_is_removed(faulty, proxy):
     page, held = add(faulty), []
-    proxy.rule(lambda request, forward: held.append(lambda: forward(request)), path="document-transfer")
+    proxy.rule(lambda request, forward: held.append(lambda: forward(request)), path="transfer/import")
     with pytest.raises(errors.Unreachable):
         save(faulty, page)
     writing.recover(faulty.connection)

@@ -147,7 +147,7 @@ def test_after_a_failed_delete_the_page_is_in_the_tree_or_in_the_trash(faulty, p
 def test_a_failed_restore_keeps_the_entry_and_can_be_repeated(faulty, proxy):
     page = faulty.add(folder="Ops")
     delete(faulty, page.parent_id)
-    proxy.status(500, path="document-transfer", times=1)
+    proxy.status(500, path="transfer/import", times=1)
 
     assert restore(faulty).status_code == 502
     restore(faulty)

@@ -30,7 +30,7 @@ def test_pages_and_folders_are_created_in_one_import_and_repeating_it_adds_nothi
     pages = [draft("Top"), draft("Roll back", "外币 café\n", inner.id), draft("Unwritten", "", outer.id)]
 
     writing.create(faulty.connection, faulty.bank, pages, folders=[outer, inner], author=Author.TEMPLATE)
-    assert len(proxy.seen("document-transfer")) == 1
+    assert len(proxy.seen("transfer/import")) == 1
     writing.create(faulty.connection, faulty.bank, pages, folders=[outer, inner], author=Author.TEMPLATE)
 
     assert faulty.paths() == [
@@ -94,7 +94,7 @@ def test_several_pages_share_two_imports_and_an_unchanged_one_is_left_alone(faul
     written = writing.replace(faulty.connection, faulty.bank, edits, author=Author.EXPLORER)
 
     assert [page.body for page in written] == ["New A", "New B"]
-    assert len(proxy.seen("document-transfer")) == 2
+    assert len(proxy.seen("transfer/import")) == 2
     assert not proxy.seen(pages[2].id, "DELETE")
 
 
@@ -106,11 +106,11 @@ def test_one_changed_page_stops_the_whole_batch_before_any_write(faulty, proxy):
         writing.replace(faulty.connection, faulty.bank, edits, author=Author.PERSON)
 
     assert (caught.value.page_id, caught.value.body) == (second.id, second.body)
-    assert not proxy.seen("document-transfer")
+    assert not proxy.seen("transfer/import")
 
 
 def during_staging(proxy, act):
-    proxy.rule(lambda request, forward: (act(), forward(request))[1], path="document-transfer", nth=1)
+    proxy.rule(lambda request, forward: (act(), forward(request))[1], path="transfer/import", nth=1)
 
 
 def test_text_that_changes_during_staging_is_not_overwritten(faulty, proxy):

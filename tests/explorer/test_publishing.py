@@ -178,7 +178,7 @@ def test_a_second_run_that_fails_halfway_loses_no_page_and_can_be_repeated(
     connection = connect(proxy)
     explore(shop, max_facts=0)
     shop.commit(NEW_TYPE)
-    proxy.status(500, path="document-transfer", after=after)
+    proxy.status(500, path="transfer/import", after=after)
 
     failed = explore(shop, max_facts=0)
 

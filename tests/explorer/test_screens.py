@@ -23,7 +23,7 @@ def links_in(html):
 
 def test_pick_a_repo_watch_read_and_search(site, connect, proxy, browser_page, shop, bank, published):
     connect(proxy)
-    proxy.slow(120, path="document-transfer", when=lambda request: b"documents/" in request.body)
+    proxy.slow(120, path="transfer/import", when=lambda request: b"documents/" in request.body)
     page = browser_page
     page.goto(f"{site}/explore/")
 

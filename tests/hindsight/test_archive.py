@@ -100,6 +100,30 @@ def test_an_old_server_says_that_it_cannot_write_text(proxy, proxied, bank):
         proxied.archive.write(bank, pages=[a_page()])
 
 
+@pytest.mark.parametrize("older", [False, True])
+def test_the_deprecated_route_is_used_only_where_there_is_no_other(api, proxy, proxied, bank, older):
+    if older:
+        proxy.rewrite(lambda reply: reply.update(api_version="0.10.0"), path="/version")
+    for text, on_conflict in [("First.", "skip"), ("Second.", "replace"), ("Third.", "skip")]:
+        done = proxied.archive.write(bank, documents=[ArchiveDocument("notes", text)], on_conflict=on_conflict)
+    assert (done.kind, api.documents.get(bank, "notes").text) == ("import_documents", "Second.")
+    route = "document-transfer" if older or not api.abilities().whole_bank_transfer else "transfer/import"
+    assert [sent.path for sent in proxy.seen("transfer")] == [f"/v1/default/banks/{bank}/{route}"] * 3
+
+
+def test_merging_a_backup_leaves_the_settings_directives_and_documents_of_the_bank(api, bank, new_bank):
+    other, backup = new_bank(), io.BytesIO()
+    for each, word in [(bank, "Ours"), (other, "Theirs")]:
+        api.archive.write(each, documents=[ArchiveDocument("notes", word), ArchiveDocument(word, word)])
+        api.banks.update_config(each, {"retain_mission": word})
+        api.directives.create(each, word, "Be brief.")
+    api.backups.save(other, backup)
+    api.operations.complete(bank, api.backups.merge(backup, bank))
+    assert api.banks.config(bank).overrides["retain_mission"] == "Ours"
+    assert [directive.name for directive in api.directives.list(bank)] == ["Ours"]
+    assert [api.documents.get(bank, name).text for name in ("notes", "Theirs")] == ["Ours", "Theirs"]
+
+
 def test_a_backup_brings_a_deleted_bank_back(api, bank):
     pages = [a_page()] if api.abilities().import_text else []
     api.archive.write(bank, pages=pages, documents=[ArchiveDocument("notes", "Text.", [ArchiveFact("Port 8080.")])])

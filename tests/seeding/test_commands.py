@@ -45,7 +45,7 @@ def test_runs_at_once_make_no_duplicates_even_without_a_shared_database(program,
     elsewhere = shutil.copytree(program.data, tmp_path / "elsewhere")
     program.use(proxy)
     # Both machines have made their plans before either may write.
-    gate = proxy.slow(300, path="/import$", when=lambda request: "dry_run=true" not in request.query)
+    gate = proxy.slow(300, path="(?<!/transfer)/import$", when=lambda request: "dry_run=true" not in request.query)
     runs = [
         program.start("seed", bank, "service", DASHBOARD_DATA_DIR=str(d))
         for d in (program.data, program.data, elsewhere)
@@ -60,7 +60,7 @@ def test_runs_at_once_make_no_duplicates_even_without_a_shared_database(program,
 
 def test_a_killed_run_is_finished_by_the_next(program, proxy, hindsight, bank):
     program.use(proxy)
-    held = proxy.slow(300, path="document-transfer", after=True)
+    held = proxy.slow(300, path="transfer/import", after=True)
     run = program.start("seed", bank, "service")
     eventually(lambda: held.hits, 120, "the import to be sent")
     run.kill()

@@ -208,7 +208,7 @@ def test_the_announced_builds_are_queued_and_read_what_the_bank_already_held(see
     assert not seeding.tree(bank)["Given"].trigger["refresh_after_consolidation"]
 
 
-STEPS = ["/import$", "/directives$", "/mental-models$", "/document-transfer$", "/mm-[^/]+/refresh$"]
+STEPS = ["(?<!/transfer)/import$", "/directives$", "/mental-models$", "/transfer/import$", "/mm-[^/]+/refresh$"]
 
 
 @pytest.mark.parametrize("after", [False, True], ids=["request lost", "answer lost"])
@@ -270,7 +270,7 @@ def test_a_server_without_import_or_the_settings_api_still_gets_the_tree(seeding
     assert "without their starting text" in seeding.apply(bank, TEMPLATE)["notes"][-1]
     assert set(seeding.tree(bank)) == PATHS
     again = seeding.apply(bank, TEMPLATE)
-    assert (again["created"], again["conflicts"], proxy.seen("document-transfer|/config")) == ([], [], [])
+    assert (again["created"], again["conflicts"], proxy.seen("transfer/import|/config")) == ([], [], [])
 
 
 def test_the_calls_of_a_preview_do_not_grow_with_the_pages(seeding_at, proxy, new_bank):
