@@ -90,10 +90,12 @@ class Documents(Resource):
         tags: Sequence[str] = (),
         metadata: Mapping[str, str] | None = None,
         name_as_id: bool = False,
+        strategy: str | None = None,
     ) -> builtins.list[str]:
         """Has the server convert and retain (name, file) pairs in a bank that must exist. Returns operation ids."""
         self._client.banks.require(bank)
         about = given(context=context or None, tags=[*tags] or None, metadata=dict(metadata or {}) or None)
+        about |= given(strategy=strategy)
         each = [about | given(document_id=name if name_as_id else None) for name, _ in files]
         reply = self._call(
             "POST",

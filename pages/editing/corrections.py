@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from dashboard.banks import extraction
 from dashboard.hindsight import Client
 from dashboard.hindsight.types import Note
 from pages.editing import diffs
@@ -46,6 +47,7 @@ def retain(
         tags=list(dict.fromkeys(_wanted_tags(groups))) if groups else tags,
         metadata={"page_id": page_id},
         timestamp=timezone.now(),
+        strategy=extraction.strategy_for(client, bank),
     )
     client.memories.retain(bank, [note], operation_id=str(token))
 

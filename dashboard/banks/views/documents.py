@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard import roles, signals
-from dashboard.banks import authors, roster, wording
+from dashboard.banks import authors, extraction, roster, wording
 from dashboard.banks.forms import DocumentForm
 from dashboard.banks.views import paging
 from dashboard.banks.views.screens import errors_on, posted, show
@@ -86,6 +86,7 @@ def _send(client: Client, bank: str, data: dict[str, Any]) -> int:
     if not data["replace"] and (taken := next((each for each in ids if client.documents.exists(bank, each)), None)):
         raise Problem(f"The bank already has a document “{taken}”. Tick “Replace”, or use another name.")
     about = {"context": data["context"], "tags": data["tags"], "metadata": {"added_by": authors.DASHBOARD}}
+    about["strategy"] = extraction.strategy_for(client, bank)
     if files:
         client.documents.upload(bank, files, name_as_id=True, **about)
     if texts:
@@ -96,6 +97,9 @@ def _send(client: Client, bank: str, data: dict[str, Any]) -> int:
 @require_POST
 def reprocess(request: HttpRequest, bank: str, document_id: str) -> HttpResponse:
     server = connection.current()
+    if server.client.abilities().llm is False:
+        # It is stored again under the strategy that it came with, which cannot be overridden.
+        extraction.fit_strategies(server.client, bank)
     server.client.documents.reprocess(bank, document_id)
     roster.changed(server, bank)
     messages.success(request, f"Queued “{document_id}” to have its facts drawn again.")

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from dashboard.banks import extraction
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Note
 from dashboard.server import connection
@@ -23,8 +24,9 @@ def screen(request: HttpRequest, bank: str) -> HttpResponse:
         text, context, tags, token = (form.cleaned_data[name] for name in ("text", "context", "tags", "token"))
         # The server drops a note whose operation id it has seen, so a note that was changed must get another.
         note_id = uuid.uuid5(token or uuid.uuid4(), ascii([bank, text, context, tags]))
-        note = Note(text.replace("\r\n", "\n"), _document_id(note_id), context, tags)
         try:
+            strategy = extraction.strategy_for(server.client, bank)
+            note = Note(text.replace("\r\n", "\n"), _document_id(note_id), context, tags, strategy=strategy)
             server.client.memories.retain(bank, [note], operation_id=str(note_id))
             return redirect("search:retained", bank, note_id)
         except errors.HindsightError as error:
