@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from django.db.models import Max
@@ -12,6 +13,7 @@ from django.urls import reverse
 from dashboard import hooks, signals
 from dashboard.banks.hooks import ExplorationSpend, exploration_spend
 from dashboard.repos import explorations
+from dashboard.repos.connect import hooks as connecting
 from dashboard.server.connection import Connection
 from explorer import links
 from explorer.models import Exploration, ExploredPage, Placement
@@ -42,6 +44,18 @@ def explored_repos(connection: Connection) -> Iterator[explorations.Exploration]
     for each in newest.select_related("job").only("source", "bank", "job__status", "job__created_at").order_by("-pk"):
         job = each.job
         yield explorations.Exploration(each.source, each.bank, job.status, job.created_at, each.get_absolute_url())
+
+
+@connecting.page_banks.register
+def page_banks(connection: Connection) -> Iterator[tuple[str, str]]:
+    yield from Placement.objects.filter(server=connection.key).order_by("-pk").values_list("source", "bank")
+
+
+@connecting.git_log.register
+def commit_messages(connection: Connection, folder: Path, limit: int) -> Iterator[str]:
+    from explorer import git_log
+
+    yield git_log.read(connection.key, folder, limit)
 
 
 @hooks.code_links.register

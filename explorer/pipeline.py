@@ -1,5 +1,6 @@
 """The exploration job: survey, publish the pages, let an agent deepen them, publish again, send the facts."""
 
+import os
 import time
 from dataclasses import asdict
 from pathlib import Path
@@ -9,6 +10,7 @@ from django.conf import settings
 from dashboard.hindsight import Client
 from dashboard.jobs.running import Run
 from dashboard.problems import Problem
+from dashboard.repos.connect import upkeep
 from dashboard.server.connection import ServerStarting
 from explorer import allowances, batches, deepening, drafts, links, remotes, sources, starting
 from explorer.budget import Caps
@@ -126,6 +128,8 @@ def _publish(journal: Journal, draft: Draft) -> Placement:
     _client(journal)
     journal.step(f"Publishing {markup.count(len(draft.pages), 'page')}")
     placement, outcomes = pages.publish(journal.run.connection, journal.exploration, draft, journal.run.check)
+    if os.path.isabs(placement.source):
+        upkeep.join_banks(journal.run.connection, Path(placement.source), placement.bank)
     for key, first in journal.report.pages.items():
         # Seen from outside, the two publications of one run are one.
         later = outcomes.setdefault(key, first)

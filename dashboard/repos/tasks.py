@@ -16,6 +16,13 @@ def watch_hooks(connection: Connection) -> None:
     scanning.scan_if_due(connection)
 
 
+@registry.every(10)
+def look_after_agents(connection: Connection) -> None:
+    from dashboard.repos.connect import upkeep
+
+    upkeep.look_after_changed(connection)
+
+
 @registry.kind("repos.test")
 def test_setup(run: Run) -> None:
     from dashboard.repos import trials

@@ -1,0 +1,111 @@
+"""One bank for a repo: leading an agent to the bank that holds the repo's pages."""
+
+import os
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from dashboard import terminal
+from dashboard.banks import extraction
+from dashboard.hindsight import Client
+from dashboard.hindsight.addresses import bank_id_problem
+from dashboard.repos.connect import hooks
+from dashboard.repos.connect.server import Server
+from dashboard.repos.connect.targets import Target
+from dashboard.repos.files import File
+from dashboard.repos.git import Checkout, checkout_of
+from dashboard.repos.plugins import bank_ids
+from dashboard.repos.plugins.catalog import UNIFIED
+from dashboard.repos.plugins.settings import Setup
+from dashboard.repos.records.sessions import read_sessions
+from dashboard.server.connection import Connection
+
+
+class Alias(NamedTuple):
+    alias: str
+    bank: str
+
+
+@dataclass
+class Routes:
+    """How an agent gets to each explored repo's bank."""
+
+    banks: dict[str, str] = field(default_factory=dict)
+    """By the repo's folder or URL."""
+    aliases: list[Alias] = field(default_factory=list)
+    path_map: dict[str, str] = field(default_factory=dict)
+    """New entries for the unified plugin's `mapPathToBank`."""
+    notes: list[str] = field(default_factory=list)
+
+
+def explored_banks(connection: Connection) -> dict[str, list[str]]:
+    """For each repo's folder or URL, the banks that it was explored into and that still exist, newest first."""
+    client = connection.client
+    existing = {bank.id for bank in client.banks.list()}
+    found: dict[str, list[str]] = {}
+    for repo, named in hooks.page_banks.collect(connection):
+        if bank := named if named in existing else client.banks.resolve(named):
+            found.setdefault(repo, []).append(bank)
+    return found
+
+
+def find_routes(client: Client, server: Server, target: Target, config: File, explored: dict[str, list[str]]) -> Routes:
+    routes = Routes()
+    checkouts = [checkout_of(folder, target.machine) for folder in target.folders]
+    for repo, banks in explored.items():
+        for checkout in _places(repo, target, checkouts):
+            setup = target.setup(config, checkout.folder)
+            if uses_server(setup, checkout, server):
+                _route(routes, client, setup, checkout, repo, banks)
+    return routes
+
+
+def uses_server(setup: Setup, checkout: Checkout, server: Server) -> bool:
+    """Whether the agent's sessions in this repo go to that server."""
+    local = bank_ids.setup_in(setup, checkout, "")
+    return bank_ids.is_opted_in(setup, checkout) and not local.values.get("disabled") and server.is_at(local.url)
+
+
+def unfit_banks(client: Client, target: Target, config: File, routes: Routes) -> list[str]:
+    """The agent's banks whose retain strategies do not suit the server."""
+    used = {*routes.banks.values(), *(session.bank for session in read_sessions(target.machine).values())}
+    for folder in target.folders:
+        used.add(bank_ids.bank_for(target.setup(config, folder), checkout_of(folder, target.machine)))
+    existing = sorted(used & {bank.id for bank in client.banks.list()})
+    return [bank for bank in existing if extraction.fitted_strategies(client, bank)]
+
+
+def _places(repo: str, target: Target, checkouts: list[Checkout]) -> Iterator[Checkout]:
+    """The repo itself, and its worktrees and subfolders that have an install of their own."""
+    if not os.path.isabs(repo):  # A clone has the name at the end of its URL.
+        yield Checkout(Path(repo.rstrip("/").rpartition("/")[2].removesuffix(".git")))
+        return
+    yield (main := checkout_of(Path(repo), target.machine))
+    installed = {install.folder for install in target.installs} - {main.folder}
+    yield from (each for each in checkouts if each.folder in installed and each.root == main.root)
+
+
+def _route(routes: Routes, client: Client, setup: Setup, checkout: Checkout, repo: str, banks: list[str]) -> None:
+    own = bank_ids.bank_for(setup, checkout)
+    reached = own if own in banks else dict(routes.aliases).get(own) or client.banks.resolve(own)
+    bank = reached if reached in banks else banks[0]
+    name = setup.machine.show(checkout.folder)
+    is_mappable = setup.plugin is UNIFIED and checkout.folder.is_absolute()
+    if reached == bank:
+        pass
+    elif is_mappable and checkout.folder not in bank_ids.mapped_folders(setup):
+        routes.path_map[str(checkout.folder)] = bank
+        if reached:
+            routes.notes.append(f"`{name}` moves to `{bank}`, which holds its pages. `{reached}` keeps what it has.")
+    elif not reached and client.abilities().aliases and not bank_id_problem(own) and not bank_ids.static_bank(setup):
+        routes.aliases.append(Alias(own, bank))
+    else:
+        again = f"{terminal.invocation()} explore {shlex.quote(repo)} --bank {shlex.quote(reached or own)}"
+        routes.notes.append(
+            f"In `{name}` the agent reads `{reached or own}`, but the repo's pages are in `{bank}`, and the two "
+            f"cannot be joined. To give the agent's bank the pages, run `{again}`."
+        )
+        return
+    routes.banks.setdefault(repo, bank)

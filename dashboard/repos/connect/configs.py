@@ -1,0 +1,135 @@
+"""A plugin's config as it should be. Every key that does not stand in the way stays."""
+
+import copy
+import re
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+from dashboard.repos.connect.server import Server
+from dashboard.repos.files import count_of, mapping_of, strings_of
+from dashboard.repos.plugins import recommended, versions
+from dashboard.repos.plugins.catalog import CLINE, CLOUD_URL, OPENCODE, Plugin
+from dashboard.repos.plugins.servers import same_server
+from dashboard.repos.plugins.settings import Setup
+
+Config = dict[str, Any]
+
+#: With this name, a per-agent plugin gives a repo the same bank as the unified one does.
+SHARED_AGENT_NAME = "coding-agent"
+#: Without a model a conversation is stored in chunks, one of which nearly fills the plugins' 1,024 tokens.
+RECALL_TOKENS = 4096
+#: The user's choices that work without a model.
+_MODEL_FREE_INJECTION = ("none", "pages")
+
+
+def for_unified(old: Config, agent: str, server: Server, version: versions.Version | None) -> Config:
+    new = copy.deepcopy(old)
+    wanted = recommended.unified_settings(version, server.has_model)
+    _remove_outdated(new, wanted)
+    # The plugin lets `autoInject` overrule the older switch, which would undo the user's choice.
+    if new.get("autoInject") in _MODEL_FREE_INJECTION or (new.get("autoReflect") is False and "autoInject" not in new):
+        wanted.pop("autoInject", None)
+    mode = "cloud" if same_server(server.url, CLOUD_URL) else "self-hosted"
+    address = {"serverMode": mode, "apiUrl": server.url}
+
+    for name, section in sections(new):
+        url, token = section.get("apiUrl", old.get("apiUrl")), section.get("apiToken", old.get("apiToken"))
+        if name == f"harnesses.{agent}" or ("apiUrl" in section and server.is_at(url, token)):
+            _merge(section, {key: value for key, value in address.items() if key in section})
+            if "apiToken" in section:
+                _set_token(section, "apiToken", server, url)
+        elif not server.is_at(url, token):
+            _pin_address(section, old)
+    if isinstance(own := mapping_of(new.get("harnesses")).get(agent), dict):
+        _merge(own, {key: value for key, value in wanted.items() if key in own and not _is_choice(key, own[key])})
+    _merge(new, address)
+    _set_token(new, "apiToken", server, old.get("apiUrl"))
+    _merge(new, wanted)
+    return new
+
+
+def for_per_agent(old: Config, plugin: Plugin, server: Server) -> Config:
+    new = copy.deepcopy(old)
+
+    def spelled(key: str) -> str:
+        """Cline's hooks take snake_case keys too, and the last spelling in the file wins."""
+        spellings = (key, re.sub("(?=[A-Z])", "_", key).lower()) if plugin is CLINE else (key,)
+        return next((each for each in reversed(old) if each in spellings), key)
+
+    def now(key: str) -> Any:
+        return old.get(spelled(key))
+
+    new[spelled(plugin.url_key)] = server.url
+    _set_token(new, spelled(plugin.token_key), server, now(plugin.url_key))
+    wanted: Config = {"dynamicBankId": True, "agentName": SHARED_AGENT_NAME}
+    if plugin is OPENCODE:
+        # It stores nothing when a session ends, and the unified plugin 0.4 deletes documents that have no tag.
+        wanted |= {"dynamicBankGranularity": ["agent", "gitProject"], "retainEveryNTurns": 1}
+        wanted["retainTags"] = now("retainTags") or [plugin.agent]
+    elif now("dynamicBankGranularity") is not None:
+        wanted["dynamicBankGranularity"] = ["agent", "project"]
+    if not server.has_model:
+        wanted["recallMaxTokens"] = count_of(now("recallMaxTokens")) or RECALL_TOKENS
+        if types := strings_of(now("recallTypes")):
+            wanted["recallTypes"] = [*dict.fromkeys([*types, *recommended.FACT_TYPES])]
+    return new | {spelled(key): value for key, value in wanted.items()}
+
+
+def shares_banks(setup: Setup) -> bool:
+    """Whether a per-agent plugin names its banks as the unified one does."""
+    return bool(setup.values.get("dynamicBankId")) and setup.text("agentName") == SHARED_AGENT_NAME
+
+
+def sections(config: Config) -> Iterator[tuple[str, Config]]:
+    """The parts of the unified plugin's config that can override its top level, by name."""
+    for kind in ("harnesses", "paths", "banks"):
+        for name, section in mapping_of(config.get(kind)).items():
+            if isinstance(section, dict):
+                yield f"{kind}.{name}", section
+                if kind == "harnesses":
+                    yield from ((f"{kind}.{name}.{inner}", part) for inner, part in sections(section))
+
+
+def _is_choice(key: str, value: object) -> bool:
+    return key == "autoInject" and value in _MODEL_FREE_INJECTION
+
+
+def _remove_outdated(config: Config, wanted: Config) -> None:
+    """Takes back what we set for another version of the plugin, or before the server had a model."""
+    profiles = [recommended.unified_settings(*each) for each in product([(0, 4), None], [True, False])]
+    for profile in [each for each in profiles if _includes(config, each)]:
+        for key in profile.keys() - wanted.keys():
+            if config.get(key) == profile[key]:
+                del config[key]
+
+
+def _includes(config: Config, settings: Config) -> bool:
+    merged = copy.deepcopy(config)
+    _merge(merged, {key: value for key, value in settings.items() if not _is_choice(key, config.get(key))})
+    return merged == config
+
+
+def _merge(config: Config, settings: Config) -> None:
+    for key, value in settings.items():
+        if isinstance(value, dict) and isinstance(config.get(key), dict):
+            _merge(config[key], value)
+        elif isinstance(value, list):
+            config[key] = [*dict.fromkeys([*strings_of(config.get(key)), *value])]
+        else:
+            config[key] = copy.deepcopy(value)
+
+
+def _set_token(config: Config, key: str, server: Server, old_url: object) -> None:
+    if server.token:
+        config[key] = server.token
+    elif config.get(key) and not server.is_at(old_url):
+        del config[key]
+
+
+def _pin_address(section: Config, old: Config) -> None:
+    """A section with half an address takes the rest from the top level, and would now send a token astray."""
+    if "apiUrl" in section or section.get("serverMode") == "daemon":
+        section.setdefault("apiToken", old.get("apiToken") or "")
+    elif section.get("apiToken"):
+        section["apiUrl"] = old.get("apiUrl") or CLOUD_URL

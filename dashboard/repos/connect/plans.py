@@ -1,0 +1,138 @@
+"""Everything that connecting an agent would change, worked out first so that it can be shown, and then done."""
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from django.utils.crypto import salted_hmac
+
+from dashboard.banks import extraction
+from dashboard.hindsight import errors
+from dashboard.repos import reports, scanning
+from dashboard.repos.connect import banks, configs, hooks, mcp, steps, upkeep
+from dashboard.repos.connect.changes import Change, changes
+from dashboard.repos.connect.config_file import ConfigFile, Unusable
+from dashboard.repos.connect.server import Server
+from dashboard.repos.connect.targets import Target, target_for
+from dashboard.repos.files import File, mapping_of
+from dashboard.repos.plugins.catalog import CURSOR, UNIFIED
+from dashboard.server.connection import Connection
+
+
+@dataclass(frozen=True)
+class Edit:
+    file: ConfigFile
+    data: configs.Config = field(repr=False)
+    backup_stem: Path
+
+    @property
+    def changes(self) -> list[Change]:
+        return [*changes(self.file.data, self.data)]
+
+
+@dataclass
+class Plan:
+    server: Server
+    steps: list[steps.Step]
+    notes: list[str] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+    routes: banks.Routes = field(default_factory=banks.Routes)
+    unfit_banks: list[str] = field(default_factory=list)
+
+    @property
+    def bank_changes(self) -> list[str]:
+        strategies = (
+            "Put back the retain strategies that `{}` had before it ran without a model."
+            if self.server.has_model
+            else "Set the retain strategies of `{}` to store text in chunks, which needs no model."
+        )
+        return [
+            *(f"Add the alias `{alias}` to `{bank}`, which holds the pages." for alias, bank in self.routes.aliases),
+            *map(strategies.format, self.unfit_banks),
+        ]
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self.edits or self.bank_changes)
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells whether this is still what the user was shown. Keyed, because it covers the token."""
+        edits = [(str(edit.file.path), repr(edit.file.content), edit.data) for edit in self.edits]
+        return salted_hmac(__name__, json.dumps([edits, self.bank_changes]), algorithm="sha256").hexdigest()
+
+
+def prepare(connection: Connection, agent: str) -> tuple[Target, ConfigFile]:
+    """The part that needs no server, so that a broken config is refused before one is started."""
+    folders = [repo for repo, _ in hooks.page_banks.collect(connection)]
+    folders += reports.rows_of(connection).values_list("path", flat=True)
+    target = target_for(agent, [Path(folder) for folder in folders if Path(folder).is_absolute()])
+    return target, ConfigFile.read(target.config_path, target.machine)
+
+
+def for_mcp(connection: Connection) -> Plan:
+    server = Server.of(connection)
+    explored = [*dict.fromkeys(each[0] for each in banks.explored_banks(connection).values())]
+    return Plan(server, mcp.recipe(server, explored))
+
+
+def for_agent(connection: Connection, target: Target, file: ConfigFile) -> Plan:
+    """Changes nothing. Listing the banks proves the token, so a wrong one is never written."""
+    client, explored, server = connection.client, banks.explored_banks(connection), Server.of(connection)
+    if target.plugin is UNIFIED:
+        data = configs.for_unified(file.data, target.agent, server, target.version)
+    else:
+        data = configs.for_per_agent(file.data, target.plugin, server)
+    config = File(file.path, data=data)
+    routes = banks.find_routes(client, server, target, config, explored)
+    if routes.path_map:
+        own = mapping_of(mapping_of(data.get("harnesses")).get(target.agent))
+        section = own if "mapPathToBank" in own else data
+        section["mapPathToBank"] = mapping_of(section.get("mapPathToBank")) | routes.path_map
+
+    notes = [*routes.notes, *steps.notes(target, server, target.setup(File(file.path, data=file.data)), config)]
+    plan = Plan(server, [*steps.next_steps(target)], notes, routes=routes)
+    plan.unfit_banks = banks.unfit_banks(client, target, config, routes)
+    if plan.unfit_banks and not server.has_model:
+        plan.notes.append("Retains that failed for want of a model can then be retried among the bank's operations.")
+    if not file.holds(data):
+        plan.edits.append(Edit(file, data, file.path))
+    if target.plugin is CURSOR:
+        _add_cursor_mcp(plan, target, config)
+    return plan
+
+
+def _add_cursor_mcp(plan: Plan, target: Target, config: File) -> None:
+    try:
+        for file, data in mcp.cursor_entries(plan.server, target, config):
+            file.check_writable()
+            # The backup holds a token, so it stays out of the repo.
+            repo = file.path.parents[1]
+            name = f"{repo.name}-{hashlib.sha256(bytes(repo)).hexdigest()[:6]}-mcp.json"
+            plan.edits.append(Edit(file, data, config.path.with_name(name)))
+    except Unusable as error:
+        plan.notes.append(f"Cursor's MCP tools keep their bank: {error}")
+    if not (target.installs and all(install.mcp_bank for install in target.installs)):
+        plan.steps.insert(-1, mcp.cursor_step(plan.server))
+
+
+def check_writable(plan: Plan) -> None:
+    for edit in plan.edits:
+        edit.file.check_writable()
+
+
+def apply(connection: Connection, plan: Plan) -> list[Path]:
+    """Returns the backups. The server comes first: if it refuses, no file has changed."""
+    check_writable(plan)
+    client = connection.client
+    for alias, bank in plan.routes.aliases:
+        client.banks.add_alias(bank, alias)
+    for bank in plan.unfit_banks:
+        extraction.fit_strategies(client, bank)
+    backups = [edit.file.replace(edit.data, edit.backup_stem) for edit in plan.edits]
+    scanning.forget(connection)
+    with suppress(errors.HindsightError):  # The agent is connected, and a running dashboard tries this again.
+        upkeep.look_after(connection, [Path(repo) for repo in plan.routes.banks if Path(repo).is_absolute()])
+    return [backup for backup in backups if backup]

@@ -1,0 +1,34 @@
+"""The server, as a plugin has to be told of it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dashboard.repos.files import text_of
+from dashboard.repos.plugins.servers import same_server
+from dashboard.server import connection as connections
+from dashboard.server.connection import Connection
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    token: str = field(default="", repr=False)
+    has_model: bool = True
+    token_file: Path | None = None
+    """Only the embedded server has one."""
+
+    @classmethod
+    def of(cls, connection: Connection) -> "Server":
+        client = connection.client
+        has_model = client.abilities().llm is not False
+        if connection.is_embedded:
+            embedded = connections.embedded()
+            return cls(client.url, embedded.status().token, has_model, embedded.token_file)
+        return cls(connection.url, connection.candidate.token, has_model)
+
+    def is_at(self, url: object, token: object = "") -> bool:
+        """Whether a config with this URL and token means this server, if only at a port that it has left."""
+        if not isinstance(url, str):
+            return False
+        moved = self.token_file and connections.is_embedded_address(url, text_of(token, 4096))
+        return bool(moved) or same_server(url, self.url)

@@ -1,0 +1,110 @@
+"""What the user still has to do once the config is written, and what they should know about it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dashboard import terminal
+from dashboard.hindsight.addresses import public_url
+from dashboard.repos.connect import configs
+from dashboard.repos.connect.server import Server
+from dashboard.repos.connect.targets import Target
+from dashboard.repos.files import File
+from dashboard.repos.plugins import versions
+from dashboard.repos.plugins.catalog import CLINE, CURSOR, OPENCODE, UNIFIED, UNIFIED_INSTALLER
+from dashboard.repos.plugins.settings import Setup
+
+
+class Step(NamedTuple):
+    text: str
+    code: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.text}\n{self.code}".strip()
+
+
+def next_steps(target: Target) -> Iterator[Step]:
+    if not target.installs:
+        yield _installation(target)
+    for install in target.installs:
+        if install.problem:
+            text, code = _installation(target, repair=True)
+            yield Step(f"`{target.machine.show(install.path)}` {install.problem}. {text}", code)
+    for rival in target.rivals:
+        where = target.machine.show(rival.path)
+        yield Step(f"Take the {rival.plugin.label} out of `{where}`, or each conversation is stored twice.")
+    restart = "Switch hooks on in Cline's settings" if target.plugin is CLINE else f"Restart {target.label}"
+    yield Step(f"{restart} and hold a short session in a repo. Repos says healthy once its bank holds that session.")
+
+
+def _installation(target: Target, repair: bool = False) -> Step:
+    """None of these commands changes a config that is already there."""
+    if target.plugin is CURSOR:
+        command = f"pip install --upgrade hindsight-cursor\nhindsight-cursor init{' --force' * repair} --no-mcp"
+        return Step("Install Cursor's plugin: run this in each repo.", command)
+    if target.plugin is CLINE:
+        return Step("Install Cline's hooks.", "pip install --upgrade hindsight-cline\nhindsight-cline install --global")
+    if target.plugin is OPENCODE:
+        text = "Install the plugin: add it to `plugin` in `~/.config/opencode/opencode.json`."
+        return Step(text, '{"plugin": ["@vectorize-io/opencode-hindsight"]}')
+    again = "" if target.version else " If that brings a version before 0.8, connect again."
+    return Step(f"Install the unified plugin.{again}", f"{UNIFIED_INSTALLER} {target.agent}")
+
+
+def notes(target: Target, server: Server, before: Setup, config: File) -> Iterator[str]:
+    """`before` has the settings of today, and `config` those to come."""
+    after = target.setup(config)
+    if before.names_server and not server.is_at(before.url, before.token):
+        whom = "Every agent with the unified plugin" if target.plugin is UNIFIED else target.label
+        yield f"{whom} leaves {public_url(before.url)}. What is stored there stays there."
+    elif target.plugin is not UNIFIED and before.config.exists and not configs.shares_banks(before):
+        yield f"{target.label} moves to the bank that a repo's agents share. Its earlier banks keep what they have."
+    yield from _overrides(target, server, config)
+    for key, off in (("disabled", True), ("optInOnly", True), (after.retain_key, False)):
+        if after.values.get(key) is off:
+            yield f"`{key}` stays {str(off).lower()}, as you set it, so not every session is stored."
+    can_recall = target.plugin is not UNIFIED or server.has_model or versions.has_model_free_settings(target.version)
+    if can_recall and after.injects in ("none", "pages"):
+        yield f"`{after.recall_key}` stays as you set it, so a session does not recall earlier conversations."
+    yield from _model(target, server)
+    if server.token_file:
+        yield (
+            "Agents reach the embedded server only while the dashboard runs. To keep it running from login, run "
+            f"`{terminal.invocation()} service install`."
+        )
+
+
+def _overrides(target: Target, server: Server, config: File) -> Iterator[str]:
+    if target.plugin is UNIFIED:
+        for name, section in configs.sections(config.data):
+            if isinstance(url := section.get("apiUrl"), str) and not server.is_at(url):
+                yield f"`{name}` keeps its own server, {public_url(url)}, and takes any other setting from the top."
+        return
+    for install in target.installs:
+        if keys := [key for key, value in install.options.items() if config.data.get(key, value) != value]:
+            named = ", ".join(f"`{key}`" for key in keys)
+            yield f"The plugin's options in `{target.machine.show(install.path)}` override {named}. Take them out."
+
+
+def _model(target: Target, server: Server) -> Iterator[str]:
+    how = "choose one on the dashboard's Connection screen" if server.token_file else "give the server one"
+    if not server.has_model:
+        yield (
+            "The server has no language model, so conversations are stored and recalled word for word, at no cost. A "
+            "model would distil facts from them, answer questions (reflect) and keep pages up to date. To add that, "
+            f"{how} and connect again."
+        )
+    if target.plugin is not UNIFIED or versions.has_model_free_settings(target.version):
+        return
+    upgrade = f"upgrade the plugin to 0.8 (`{UNIFIED_INSTALLER} {target.agent}`)"
+    version = ".".join(map(str, target.version or ()))
+    if server.has_model:
+        yield (
+            f"Plugin {version} would rebuild explored pages as it reads the git log, so `autoSeed` switches both off. "
+            f"To have the git log stored, {upgrade} and connect again."
+        )
+    else:
+        yield (
+            f"Plugin {version} stores conversations and reads pages, and the dashboard stores the git log for it. It "
+            f"cannot recall without a model: {upgrade} or add a model, then connect again. Until then, Hindsight's "
+            f"own MCP tools can recall: see `{terminal.invocation()} connect mcp`."
+        )
