@@ -8,12 +8,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from dashboard.hindsight.addresses import public_url
+from dashboard.repos import page_readers
 from dashboard.repos.attribution import Attribution
 from dashboard.repos.bank_views import BankView
 from dashboard.repos.cases import Case, Repo
 from dashboard.repos.diagnosis import risks
 from dashboard.repos.diagnosis.chain import chain_of
-from dashboard.repos.diagnosis.explored import ExploredRepo
 from dashboard.repos.diagnosis.findings import VERDICTS, Finding
 from dashboard.repos.diagnosis.verdicts import judge
 from dashboard.repos.evidence import Evidence
@@ -57,33 +57,8 @@ class _Assembly:
         self.shared = _shared(self.findings)
         self.risks = risks.Risks([case for case, f in self.findings.items() if f.verdict != "off"], self.repos)
         self.days = self._days()
-        self.page_risks: dict[Repo | None, list[risks.Risk]] = defaultdict(list)
-        self.with_pages = self._with_pages()
-        self._check_pages()
-
-    def _with_pages(self) -> dict[Repo, ExploredRepo]:
-        banks: dict[Repo, list[str]] = defaultdict(list)
-        for repo, each in self.attribution.explored:
-            view = self.evidence.view(each.bank) if self.evidence else None
-            if view and view.exists and self.page_counts.get(view.id, view.pages):
-                banks[repo].append(view.id)
-        return {repo: ExploredRepo(repo.name, held) for repo, held in banks.items()}
-
-    def _check_pages(self) -> None:
-        """Whether each agent reads and spares the explored pages, or will once it runs in their repo."""
-        amended: set[Case | None] = set()
-        for repo, explored in self.with_pages.items():
-            own = [case for case in self.findings if case.repo is repo]
-            for case in [*own, *self.attribution.yet_to_run(repo, own)]:
-                if (self.findings.get(case) or judge(case)).verdict == "off":
-                    continue
-                self.page_risks[repo] += explored.risks(case)
-                # Records in a bank that names no repo have a row of their own, which must say so too.
-                sources = (c for c in self.findings if c.agent is case.agent and not c.repo and c.bank == case.bank)
-                for row in {case, self.shared.get(case), *sources} - amended if explored.is_missed_by(case) else ():
-                    if row is not None and row in self.findings:
-                        self.findings[row] = explored.amend(row, self.findings[row])
-                        amended.add(row)
+        self.with_pages = page_readers.with_pages(self.attribution, page_counts)
+        self.page_risks = page_readers.check(self.attribution, self.with_pages, self.findings, self.shared)
 
     def report(self) -> Report:
         evidence, inventory = self.evidence or Evidence(), self.inventory
@@ -143,7 +118,7 @@ class _Assembly:
         warnings = self.risks.of(repo, [case for case in cases if self.findings[case].verdict != "off"])
         if view and view.untagged and self._unified_deletes(repo, bank):
             warnings.append(risks.untagged(view))
-        warnings = [*dict.fromkeys([*self.page_risks[repo], *warnings])]
+        warnings = [*dict.fromkeys([*self.page_risks.get(repo, ()), *warnings])]
         path = repo.root if repo else None
         identity = str(path or (repo and repo.name)).encode(errors="replace")
         return RepoReport(

@@ -124,6 +124,11 @@ class Case:
             return False
         return setup.token.strip() == ours.token and same_server(setup.url, ours.url)
 
+    @property
+    def is_moved(self) -> bool:
+        """The config has named another bank since this one was last used."""
+        return self.configured_bank not in ("", self.bank) and self.changed_since(self.active_at or self.now)
+
     def began_since(self, moment: datetime) -> bool:
         start = self.last("start", "ok")
         return bool(start and not start.inferred and start.at > moment)

@@ -17,6 +17,8 @@ REREAD_AFTER = timedelta(minutes=5)
 REREAD_UNUSED_AFTER = timedelta(hours=1)
 #: Nor does it when its strategies are mended, which somebody may be doing right now.
 REREAD_BROKEN_AFTER = timedelta(minutes=1)
+#: In each `REREAD_AFTER`, about this many idle ids are checked for having become an alias.
+IDS_ASKED_AGAIN = 10
 
 Wanted = Mapping[str, Mapping[str, datetime]]
 
@@ -125,9 +127,10 @@ class Evidence:
         """Only an id that is no bank can be an alias, so a machine without such ids costs no call."""
         self._asked = {name: self._asked.get(name, LONG_AGO) for name in wanted if name and name not in self.banks}
         self.aliases = {name: bank for name, bank in self.aliases.items() if name in self._asked and bank in self.banks}
+        rest = REREAD_AFTER * max(len(self._asked) / IDS_ASKED_AGAIN, 1)
         for name, asked in sorted(self._asked.items(), key=lambda entry: entry[1]):
             was_used = name not in self.aliases and any(at >= asked for at in wanted[name].values())
-            if time.monotonic() > deadline or not (was_used or now - asked > REREAD_AFTER):
+            if time.monotonic() > deadline or not (was_used or now - asked > rest):
                 continue
             try:
                 bank = client.banks.resolve(name) if client.abilities().aliases else ""

@@ -88,7 +88,8 @@ def _settings(setup: Setup) -> Iterator[tuple[str, str, str]]:
         setup.sources.get(plugin.token_key, ""),
     )
     for key in _SETTINGS:
-        if (value := setup.values.get(key)) not in (None, "", [], {}):
+        is_overruled = key == "autoReflect" and setup.recall_key != key
+        if (value := setup.values.get(key)) not in (None, "", [], {}) and not is_overruled:
             yield key, text_of(json.dumps(value, ensure_ascii=False)), setup.sources.get(key, "")
     if plugin is not UNIFIED:
         return

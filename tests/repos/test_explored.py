@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from dashboard.repos import explorations, scanning
 from dashboard.repos.plugins.recommended import unified_settings
-from tests.repos.machines import conversation, link, verdicts, warnings, words
+from tests.repos.machines import conversation, link, stamp, verdicts, warnings, words
 
 BANK = "coding-agent::shop"
 SHARING = {"dynamicBankId": True, "agentName": "coding-agent"}
@@ -39,7 +39,23 @@ def test_cursor_in_a_bank_of_its_own_is_told_of_both_banks(client, computer, ten
     assert 'href="/repos/connect/?agent=cursor"' in client.get(link(connection, "shop")).text
 
     configure(computer, tenant, "cursor", **SHARING)
-    assert "Its config now names that bank" in words(computer.status(connection))
+    status = computer.status(connection)
+    assert ("Its config now names that bank" in words(status), status["warnings"]) == (True, [])
+    document = {"document_id": "new-1798177999999", "context": "cursor", "metadata": {"session_id": "new"}}
+    tenant.retain(BANK, document)
+    retained = {"saved_at": stamp(), "status": "success", "bank_id": BANK, "document_id": document["document_id"]}
+    computer.write("home/.hindsight/cursor-state/state/last_retain.json", retained)
+    status = computer.status(connection)
+    assert (verdicts(status), status["warnings"]) == ([("shop", "cursor", "healthy")], [])
+
+
+def test_cursors_static_bank_is_named_in_the_repo_and_in_its_own_row(computer, tenant, connection, explore):
+    computer.unpack("cursor-accepted-not-stored")
+    configure(computer, tenant, "cursor")
+    explore(computer.home / "src/shop", BANK)
+    rows = scanning.look(computer.machine, connection).repos
+    assert len(rows) == 2
+    assert all("reads the bank `cursor`, while the explored pages of shop" in row.cause for row in rows)
 
 
 def test_a_static_bank_is_named_too(computer, tenant, connection, explore):

@@ -3,6 +3,7 @@
 import contextlib
 
 import pytest
+from django.urls import reverse
 
 from dashboard.repos import scanning
 from dashboard.repos.plugins.recommended import unified_settings
@@ -151,4 +152,4 @@ def test_the_repos_screen_links_to_both_fixes(client, computer, tenant, connecti
     scanning.scan(connection, bank_seconds=0)
     page = client.get(link(connection, "shop")).text
     assert 'href="/repos/connect/?agent=claude-code"' in page
-    assert 'href="/server/model/"' in page
+    assert f'href="{reverse("server:model")}"' in page

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dashboard.repos.cases import Case
-from dashboard.repos.diagnosis.findings import Finding, connect_command, counted, new_session, place
+from dashboard.repos.diagnosis.findings import Finding, connect_command, new_session, place
 from dashboard.repos.diagnosis.risks import Risk
 from dashboard.repos.plugins import ingester
 
@@ -37,9 +37,9 @@ class ExploredRepo:
         if case.elsewhere or case.reached_bank not in self.banks or not case.is_local:
             return
         bank, run = case.reached_bank, f"Run {connect_command(case.setup)}"
-        if pages := ingester.managed_pages(case.setup):
+        if ingester.managed_pages(case.setup):
             then = "" if case.has_model is False else ", and the server then writes them anew, at a cost"
-            text = f"The unified plugin's next session replaces the question of {counted(len(pages), 'explored page')}"
+            text = "The unified plugin's next session replaces the questions of the explored pages"
             key = "autoSeed" if case.setup.is_early else "pages"
             fix = f"{run} before then: it sets `{key}` in {place(case, key)} so that they are left alone."
             yield Risk("rebuild", f"{text} in `{bank}`{then}.", fix, bank)
@@ -62,4 +62,4 @@ class ExploredRepo:
 
     def _is_mended(self, case: Case) -> bool:
         reached = case.evidence.reach(case.configured_bank) if case.evidence else ""
-        return reached in self.banks and case.changed_since(case.active_at or case.now)
+        return reached in self.banks and case.is_moved

@@ -107,24 +107,29 @@ def caveats(case: Case) -> Iterator[tuple[str, str]]:
 
 
 def cause(case: Case, needs: list[str]) -> str:
-    is_banks = needs == ["retain"] and not ingester.extraction_mode(case.setup)
-    who = "the bank's retain strategy" if is_banks else f"the {case.plugin.label}"
+    who = "the bank's retain strategy" if _only_the_bank(case, needs) else f"the {case.plugin.label}"
     losses = "; ".join(LOSSES[need] for need in needs)
     return f"The server has no language model, and {who} needs one. As it is set, {losses}."
 
 
 def fix(case: Case, needs: list[str]) -> str:
     setup, command = case.setup, connect_command(case.setup)
-    if case.plugin is UNIFIED:
+    if _only_the_bank(case, needs) or (case.plugin is not UNIFIED and "retain" in needs):
+        first = f"Run {command}, which sets the bank's strategies to `{CHUNKS}`"
+        if case.elsewhere:
+            first = f"Set the extraction mode of the bank's strategies to `{CHUNKS}` on that server"
+    elif case.plugin is UNIFIED:
         settings = f"`{json.dumps(unified_settings(setup.version, has_model=False))}`"
         first = f"Run {command}, which writes the settings for no model: {settings}"
         if case.elsewhere or not can_connect(setup):
             first = f"Put the settings for no model in {place(case, 'apiUrl')}: {settings}"
-    elif "retain" in needs:
-        first = f"Run {command}, which sets the bank's strategies to `{CHUNKS}`"
     else:
         first = f'Set `"recallTypes": {json.dumps(FACT_TYPES)}` in {place(case, "recallTypes")}'
     return f"{first}. Or {give_model(case)}."
+
+
+def _only_the_bank(case: Case, needs: list[str]) -> bool:
+    return needs == ["retain"] and not ingester.extraction_mode(case.setup)
 
 
 def _upgrade(case: Case) -> str:

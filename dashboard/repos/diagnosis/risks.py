@@ -33,6 +33,8 @@ class Risks:
     def __init__(self, cases: list[Case], repos: Register) -> None:
         self.repos = repos
         self.users: dict[str, list[Case]] = defaultdict(list)
+        self.ids_by_name = {case: _id_by_name(case) for case in cases if case.bank}
+        self.names = {case: _shown(case, case.repo) for case in cases if case.repo}
         for case in cases:
             if case.bank:
                 self.users[case.reached_bank].append(case)
@@ -63,11 +65,11 @@ class Risks:
 
     def _collision(self, case: Case) -> Iterator[Risk]:
         """Repos collide when their names give them one id. Any other way into one bank is somebody's choice."""
-        setup, own = case.setup, _id_by_name(case)
+        setup, own = case.setup, self.ids_by_name.get(case, "")
         if not case.bank or not (case.repo or own) or any(typos_of(setup)):
             return
         others = {
-            setup.machine.show(other.repo.root) if other.repo.root else other.repo.name: _id_by_name(other)
+            self.names[other]: self.ids_by_name[other]
             for other in self.users[case.reached_bank]
             if other.repo and other.repo is not case.repo and other.elsewhere == case.elsewhere
         }
@@ -113,6 +115,10 @@ def _id_by_name(case: Case) -> str:
     return case.bank if project and project in names else ""
 
 
+def _shown(case: Case, repo: Repo) -> str:
+    return case.setup.machine.show(repo.root) if repo.root else repo.name
+
+
 def _listed(names: set[str]) -> str:
     return ", ".join(f"`{name}`" for name in sorted(names)[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
 
@@ -120,7 +126,7 @@ def _listed(names: set[str]) -> str:
 def _split(cases: list[Case]) -> Iterator[Risk]:
     banks: dict[str, list[str]] = defaultdict(list)
     for case in cases:
-        if case.bank:
+        if case.bank and not case.is_moved:
             banks[case.reached_bank].append(case.label)
     if len(banks) > 1:
         parts = ", ".join(f"`{bank}` ({', '.join(labels)})" for bank, labels in banks.items())

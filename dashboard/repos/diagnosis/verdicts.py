@@ -75,9 +75,10 @@ def _caveats(case: Case, finding: Finding) -> Iterator[tuple[str, str]]:
         yield f"Extraction failed for {failed}, although the plugin reported no failures.", fix
     if finding.verdict != "failing":
         yield from (of_model := [*model.caveats(case)])
-        if case.setup.injects == "none" and not of_model:
+        if case.setup.injects != "none":
+            yield from _recall(case)
+        elif not of_model:
             yield f"Nothing is read back: `{case.setup.recall_key}` is off.", ""
-        yield from _recall(case)
     if case.plugin is CLAUDE_CODE and (lost := _lost_messages(case)):
         yield f"The plugin counts {lost[0]} messages as sent, but the bank holds {lost[1]}: it drops earlier turns.", ""
     if case.plugin.deprecated:
