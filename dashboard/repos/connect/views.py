@@ -19,6 +19,8 @@ from dashboard.repos.plugins.catalog import AGENT_LABELS
 from dashboard.server import connection as connections
 from dashboard.server.connection import Connection
 
+_COMMON = ("claude-code", "codex", "cursor", "opencode", "cline", mcp.AGENT)
+
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def connect(request: HttpRequest) -> HttpResponse:
@@ -32,7 +34,8 @@ def connect(request: HttpRequest) -> HttpResponse:
     if not connection.url:
         _ = connection.client  # The embedded server has no address until it runs; this shows its progress.
     context: dict[str, Any] = {
-        "agents": labels.items(),
+        "agents": [each for each in labels.items() if each[0] in (*_COMMON, agent)],
+        "more_agents": [each for each in labels.items() if each[0] not in (*_COMMON, agent)],
         "agent": agent,
         "label": labels[agent],
         "server": connection,
