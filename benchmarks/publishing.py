@@ -1,6 +1,7 @@
 """What publishing 500 facts costs the embedded server, against the same server with Hindsight's own embedding settings.
 
 The facts come from a survey of BENCHMARK_REPO. Where it gives fewer, they are repeated, each time under a new number.
+The saving is in padding, so the target needs a repo whose facts vary in length, such as honojs/hono.
 """
 
 import contextlib
