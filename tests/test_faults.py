@@ -39,7 +39,7 @@ FAULTS = {
 }
 ANY_CAUSE = "|".join(cause for _, cause in FAULTS.values())
 #: The screens and chores stand for `serve` and `worker`, and `user` never calls Hindsight.
-NO_SERVER = {"serve", "worker", "user"}
+NO_SERVER = {"serve", "worker", "user", "service"}
 #: These show our own records and take only names from an old copy, or sit inside a screen that says it is old.
 OWN_RECORDS = {"editing:trash", "search:reflection", "explorer:drift", "pages:rows"}
 FED_BY_CHORES = {"banks:home", "repos:list", "repos:repo", "search:results"}
@@ -224,6 +224,7 @@ def commands(world, tmp_path, monkeypatch, capsys):
         ["sync", bank],
         ["search", "Gateway", "--bank", bank],
         ["status"],
+        ["connect", "cursor", "--dry-run"],
     ]
     assert {line[0] for line in lines} | NO_SERVER == set(cli.COMMANDS)
 

@@ -10,7 +10,8 @@ from . import errors
 from .addresses import public_url
 
 MAX_DETAIL = 600
-NEEDS_MODEL = "This needs a language model, and the Hindsight server has none. Set HINDSIGHT_API_LLM_PROVIDER there."
+GIVE_MODEL = "For the embedded server, choose one under Connection. On another, set HINDSIGHT_API_LLM_PROVIDER."
+NEEDS_MODEL = f"This needs a language model, and the Hindsight server has none. {GIVE_MODEL}"
 _API_SUFFIX = re.compile(r"/(v1(/default(/banks(/.*)?)?)?|mcp(/.*)?|docs|health|version)$")
 
 

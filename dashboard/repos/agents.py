@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from dashboard.repos.files import count_of, strings_of
+from dashboard.repos.files import count_of, mapping_of, strings_of, text_of
 from dashboard.repos.git import Checkout, checkout_of
 from dashboard.repos.machine import Machine
 from dashboard.repos.plugins import bank_ids
@@ -25,7 +25,7 @@ class RecallSettings:
     plugin: str
     label: str
     uses_reflect: bool
-    """The unified plugin asks reflect and lists pages; the other fields then do not apply."""
+    """Unless told to recall, the unified plugin asks reflect or searches pages; the other fields then do not apply."""
     enabled: bool
     types: tuple[str, ...]
     budget: str
@@ -65,20 +65,26 @@ def recall_settings(machine: Machine | None = None) -> list[RecallSettings]:
     machine = machine or Machine.at()
     installs = {install.plugin: install for install in reversed(machine_installs(machine))}
     setups = [load_setup(machine, plugin, install=installs.get(plugin)) for plugin in (UNIFIED, *PER_AGENT)]
-    return [
-        RecallSettings(
-            plugin=setup.plugin.id,
-            label=setup.plugin.label,
-            uses_reflect=setup.plugin is UNIFIED,
-            enabled=bool(setup.values.get(setup.recall_key)) and not setup.values.get("disabled"),
-            types=strings_of(setup.values.get("recallTypes")),
-            budget=setup.text("recallBudget") or "mid",
-            max_tokens=count_of(setup.values.get("recallMaxTokens")) or 1024,
-            max_query_chars=count_of(setup.values.get("recallMaxQueryChars")) or 800,
-            tags=strings_of(setup.values.get("recallTags")),
-            tags_match=setup.text("recallTagsMatch") or "any",
-            source=setup.config_name,
-        )
-        for setup in setups
-        if setup.install or (setup.config.exists and setup.plugin is not KITSONK)
-    ]
+    used = [setup for setup in setups if setup.install or (setup.config.exists and setup.plugin is not KITSONK)]
+    return [*map(recall_settings_of, used)]
+
+
+def recall_settings_of(setup: Setup) -> RecallSettings:
+    if setup.plugin is UNIFIED:  # It sends these as they are, in the API's own words.
+        sent = {"budget": "low", "max_tokens": 2000, **mapping_of(setup.values.get("recallOptions"))}
+    else:
+        names = {"budget": "Budget", "max_tokens": "MaxTokens", "tags": "Tags", "tags_match": "TagsMatch"}
+        sent = {name: setup.values.get(f"recall{key}") for name, key in names.items()}
+    return RecallSettings(
+        plugin=setup.plugin.id,
+        label=setup.plugin.label,
+        uses_reflect=setup.plugin is UNIFIED and setup.injects != "recall",
+        enabled=setup.injects != "none" and not setup.values.get("disabled"),
+        types=setup.recall_types,
+        budget=text_of(sent["budget"]) or "mid",
+        max_tokens=count_of(sent["max_tokens"]) or 1024,
+        max_query_chars=count_of(setup.values.get("recallMaxQueryChars")) or 800,
+        tags=strings_of(sent.get("tags")),
+        tags_match=text_of(sent.get("tags_match")) or "any",
+        source=setup.config_name,
+    )

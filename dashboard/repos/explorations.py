@@ -17,5 +17,10 @@ class Exploration:
     url: str
 
 
+def name_in(url: str) -> str:
+    """The name that a clone of this URL gets."""
+    return url.rstrip("/").rpartition("/")[2].removesuffix(".git")
+
+
 #: Newest first.
 hook: Hook[[Connection], Exploration] = Hook()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from dashboard.repos.cases import Repo
-from dashboard.repos.explorations import Exploration
+from dashboard.repos.explorations import Exploration, name_in
 from dashboard.repos.files import text_of
 from dashboard.repos.git import Checkout
 from dashboard.repos.inventory import Inventory
@@ -52,7 +52,7 @@ class Register:
     def explored_by(self, exploration: Exploration) -> Repo | None:
         if exploration.repo.startswith("/"):
             return self.at(Path(exploration.repo))
-        return self.named(exploration.repo.rstrip("/").rpartition("/")[2].removesuffix(".git"))
+        return self.named(name_in(exploration.repo))
 
     def of_bank(self, bank: str, setup: Setup) -> Repo | None:
         key = bank, setup.plugin.id, setup.agent

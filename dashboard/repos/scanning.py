@@ -26,7 +26,6 @@ from dashboard.repos.records.events import Ledger
 from dashboard.repos.records.places import Places, places_of
 from dashboard.repos.records.states import state_folders
 from dashboard.repos.report import Report
-from dashboard.server import connection as connections
 from dashboard.server.connection import Connection
 
 LEASE_SECONDS = 600
@@ -128,7 +127,7 @@ def _read_banks(
         if (changed := case.setup.config.modified) and changed <= found.ledger.now:
             sessions[""] = max(changed, sessions.get("", changed))
     try:
-        evidence.token = connections.embedded().status().token if connection.is_embedded else connection.candidate.token
+        evidence.token = connection.token
         evidence.update(connection.client, wanted, dict(hooks.page_counts.collect(connection)), seconds)
     except errors.HindsightError as error:
         evidence.error = describe(error)

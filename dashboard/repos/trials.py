@@ -17,12 +17,13 @@ from dashboard.hindsight.banks import BankConfig
 from dashboard.hindsight.types import Note
 from dashboard.jobs.running import Run
 from dashboard.problems import Problem
+from dashboard.repos.agents import recall_settings_of
 from dashboard.repos.cases import Agent, Case
 from dashboard.repos.diagnosis import configuration, model, remedies
 from dashboard.repos.diagnosis.findings import counted
 from dashboard.repos.embedded import embedded_server
 from dashboard.repos.evidence import Evidence
-from dashboard.repos.files import count_of, mapping_of, text_of
+from dashboard.repos.files import mapping_of
 from dashboard.repos.git import checkout_of
 from dashboard.repos.machine import Machine
 from dashboard.repos.plugins import bank_ids, ingester
@@ -174,11 +175,10 @@ class _Trial:
     def _recall(self, bank: str, query: str, as_plugin: bool) -> Sized:
         if not as_plugin:
             return self.client.memories.recall(bank, query)
-        setup = self.setup
-        options = {"budget": setup.text("recallBudget"), "max_tokens": setup.values.get("recallMaxTokens")}
-        options = mapping_of(setup.values.get("recallOptions")) if setup.plugin is UNIFIED else options
-        budget, tokens = text_of(options.get("budget")) or "mid", count_of(options.get("max_tokens")) or 1024
-        return self.client.memories.recall(bank, query, budget=budget, max_tokens=tokens, types=setup.recall_types)
+        sent = recall_settings_of(self.setup)
+        return self.client.memories.recall(
+            bank, query, budget=sent.budget, max_tokens=sent.max_tokens, types=sent.types
+        )
 
     def _pages(self) -> str:
         """Making a page, or changing its question, has the server build it, so this is not tried."""
@@ -252,7 +252,7 @@ class _Trial:
 
 def _case_of(run: Run, setup: Setup) -> Case:
     """The set-up with no records, for the rules and the remedies that a scan uses too."""
-    folder, ours = run.args["folder"], Evidence(run.connection.url, token=run.connection.candidate.token)
+    folder, ours = run.args["folder"], Evidence(run.connection.url, token=run.connection.token)
     checkout = checkout_of(Path(folder), setup.machine) if folder else None
     return Case(None, setup, "", Agent(State()), ours, run.job.created_at, checkout, embedded=embedded_server())
 

@@ -86,6 +86,10 @@ class Connection:
         return (embedded().status().url or "") if self.is_embedded else self.candidate.url
 
     @property
+    def token(self) -> str:
+        return embedded().status().token if self.is_embedded else self.candidate.token
+
+    @property
     def label(self) -> str:
         return "Embedded server" if self.is_embedded else self.key.removeprefix("http://").removeprefix("https://")
 

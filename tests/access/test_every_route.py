@@ -19,7 +19,7 @@ PUBLIC = {"healthz", "access:login", "access:logout", "access:first_run", "acces
 VIEWERS_MAY_POST = {"access:change_password", "access:create_token", "access:revoke_token"}
 VIEWERS_MAY_POST |= {"editing:render", "editing:scope"}
 ADMIN_ONLY = {"access:people", "access:person", "access:reset", "access:remove", "access:log"}
-ADMIN_ONLY |= {"server:choose", "server:switch", "explorer:sources", "explorer:remove_source"}
+ADMIN_ONLY |= {"server:choose", "server:model", "server:switch", "explorer:sources", "explorer:remove_source"}
 
 
 def paths(patterns, above=""):

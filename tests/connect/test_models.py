@@ -112,3 +112,18 @@ def test_with_a_model_a_session_starts_no_survey_and_leaves_the_pages_questions(
     claude.session("s", repo.path, "Which queue?", "We chose Zanzibar.")
     assert hindsight_llm.client.documents.get(repo.bank, "conversation:s").fact_count
     assert (pages(), claude.surveys) == (before, 0)
+
+
+def test_repos_says_to_connect_again_after_an_upgrade(computer, connection, new_repo, connect_agent):
+    repo, claude = new_repo(), Unified(computer, "0.4.1")
+    connect_agent("claude-code")
+    claude.session("s", repo.path, "Which queue?", "We chose Zanzibar.")
+    Unified(computer, "0.8.5")
+
+    def row():
+        return next(each for each in computer.status(connection)["agents"] if each["path"] == str(repo))
+
+    assert "(`autoSeed`, `autoReflect`) are those for another version" in row()["cause"]
+    assert "connect claude-code" in row()["fix"]
+    connect_agent("claude-code")
+    assert (row()["verdict"], row()["fix"] or "") == ("healthy", "")

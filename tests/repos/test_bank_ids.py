@@ -90,3 +90,11 @@ def test_a_dynamic_bank_gives_back_its_repos_name(tmp_path_factory, name, plugin
     home = tmp_path_factory.getbasetemp() / "no-home"
     setup = load_setup(Machine(home, home), PLUGINS[plugin]).over(DYNAMIC, "test")
     assert bank_ids.project_named(bank_ids.bank_for(setup, Checkout(home / name)), setup) == name
+
+
+def test_the_unified_plugin_recalls_when_it_is_told_to(computer):
+    computer.unified(autoInject="recall", recallOptions={"types": ["world"], "max_tokens": 500})
+    [sent] = recall_settings(computer.machine)
+    assert (sent.uses_reflect, sent.enabled, sent.types, sent.max_tokens) == (False, True, ("world",), 500)
+    computer.unified(autoInject="none")
+    assert not recall_settings(computer.machine)[0].enabled

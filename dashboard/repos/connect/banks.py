@@ -14,6 +14,7 @@ from dashboard.hindsight.addresses import bank_id_problem
 from dashboard.repos.connect import hooks
 from dashboard.repos.connect.server import Server
 from dashboard.repos.connect.targets import Target
+from dashboard.repos.explorations import name_in
 from dashboard.repos.files import File
 from dashboard.repos.git import Checkout, checkout_of
 from dashboard.repos.plugins import bank_ids
@@ -79,8 +80,8 @@ def unfit_banks(client: Client, target: Target, config: File, routes: Routes) ->
 
 def _places(repo: str, target: Target, checkouts: list[Checkout]) -> Iterator[Checkout]:
     """The repo itself, and its worktrees and subfolders that have an install of their own."""
-    if not os.path.isabs(repo):  # A clone has the name at the end of its URL.
-        yield Checkout(Path(repo.rstrip("/").rpartition("/")[2].removesuffix(".git")))
+    if not os.path.isabs(repo):
+        yield Checkout(Path(name_in(repo)))
         return
     yield (main := checkout_of(Path(repo), target.machine))
     installed = {install.folder for install in target.installs} - {main.folder}

@@ -26,7 +26,8 @@ _MODEL_FREE_INJECTION = ("none", "pages")
 def for_unified(old: Config, agent: str, server: Server, version: versions.Version | None) -> Config:
     new = copy.deepcopy(old)
     wanted = recommended.unified_settings(version, server.has_model)
-    _remove_outdated(new, wanted)
+    for key in outdated_keys(old, version, server.has_model):
+        del new[key]
     # The plugin lets `autoInject` overrule the older switch, which would undo the user's choice.
     if new.get("autoInject") in _MODEL_FREE_INJECTION or (new.get("autoReflect") is False and "autoInject" not in new):
         wanted.pop("autoInject", None)
@@ -76,6 +77,14 @@ def for_per_agent(old: Config, plugin: Plugin, server: Server) -> Config:
     return new | {spelled(key): value for key, value in wanted.items()}
 
 
+def outdated_keys(config: Config, version: versions.Version | None, has_model: bool) -> list[str]:
+    """What we set for another version of the unified plugin, or before the server had a model."""
+    wanted = recommended.unified_settings(version, has_model)
+    profiles = [recommended.unified_settings(*each) for each in product([(0, 4), None], [True, False])]
+    ours = {key: value for each in profiles if _includes(config, each) for key, value in each.items()}
+    return [key for key, value in ours.items() if key not in wanted and config.get(key) == value]
+
+
 def shares_banks(setup: Setup) -> bool:
     """Whether a per-agent plugin names its banks as the unified one does."""
     return bool(setup.values.get("dynamicBankId")) and setup.text("agentName") == SHARED_AGENT_NAME
@@ -93,15 +102,6 @@ def sections(config: Config) -> Iterator[tuple[str, Config]]:
 
 def _is_choice(key: str, value: object) -> bool:
     return key == "autoInject" and value in _MODEL_FREE_INJECTION
-
-
-def _remove_outdated(config: Config, wanted: Config) -> None:
-    """Takes back what we set for another version of the plugin, or before the server had a model."""
-    profiles = [recommended.unified_settings(*each) for each in product([(0, 4), None], [True, False])]
-    for profile in [each for each in profiles if _includes(config, each)]:
-        for key in profile.keys() - wanted.keys():
-            if config.get(key) == profile[key]:
-                del config[key]
 
 
 def _includes(config: Config, settings: Config) -> bool:

@@ -20,11 +20,8 @@ class Server:
     @classmethod
     def of(cls, connection: Connection) -> "Server":
         client = connection.client
-        has_model = client.abilities().llm is not False
-        if connection.is_embedded:
-            embedded = connections.embedded()
-            return cls(client.url, embedded.status().token, has_model, embedded.token_file)
-        return cls(connection.url, connection.candidate.token, has_model)
+        token_file = connections.embedded().token_file if connection.is_embedded else None
+        return cls(client.url, connection.token, client.abilities().llm is not False, token_file)
 
     def is_at(self, url: object, token: object = "") -> bool:
         """Whether a config with this URL and token means this server, if only at a port that it has left."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from dashboard.banks.extraction import CHUNKS
 from dashboard.repos.cases import Case
+from dashboard.repos.connect.configs import outdated_keys
 from dashboard.repos.diagnosis.findings import Finding, can_connect, connect_command, give_model, new_session, place
 from dashboard.repos.plugins import ingester
 from dashboard.repos.plugins.catalog import UNIFIED, install_command
@@ -104,6 +105,14 @@ def caveats(case: Case) -> Iterator[tuple[str, str]]:
                 "language model for that, and the server has none.",
                 f"{_upgrade(case)}, or {give_model(case)}. Then run {connect_command(case.setup)}.",
             )
+    setup = case.setup
+    if case.plugin is not UNIFIED or case.has_model is None or not can_connect(setup):
+        return
+    if keys := ", ".join(f"`{key}`" for key in outdated_keys(setup.config.data, setup.version, case.has_model)):
+        yield (
+            f"Its settings ({keys}) are those for another version of the plugin, or for a server without a model.",
+            f"To use all that the plugin and the server can do now, run {connect_command(setup)}.",
+        )
 
 
 def cause(case: Case, needs: list[str]) -> str:

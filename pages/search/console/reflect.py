@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods
 from dashboard import markdown
 from dashboard.hindsight import errors
 from dashboard.hindsight.archive import new_id
+from dashboard.hindsight.failures import GIVE_MODEL
 from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER
 from dashboard.hindsight.types import ArchivePage
 from dashboard.jobs import queue
@@ -72,7 +73,7 @@ def answer(request: HttpRequest, bank: str, job_id: int) -> HttpResponse:
     return render(request, "search/reflection.html", {**context, "text": text, "form": form, "page": page})
 
 
-_NO_MODEL = "This server has no language model, which reflect needs. Set HINDSIGHT_API_LLM_PROVIDER where it runs."
+_NO_MODEL = f"This server has no language model, which reflect needs. {GIVE_MODEL}"
 
 
 def _jobs(server: Connection, bank: str) -> QuerySet[Job]:
