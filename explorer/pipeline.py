@@ -2,12 +2,14 @@
 
 import os
 import time
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 from django.conf import settings
 
-from dashboard.hindsight import Client
+from dashboard.hindsight import Client, errors
+from dashboard.jobs.models import Job
 from dashboard.jobs.running import Run
 from dashboard.problems import Problem
 from dashboard.repos.connect import upkeep
@@ -27,6 +29,9 @@ _CAPS = {Reason.TIME_CAP: "seconds", Reason.FILE_CAP: "files", Reason.BYTE_CAP: 
 
 def explore(run: Run) -> None:
     journal = Journal(run, starting.exploration_of(run.job))
+    if not journal.options.dry_run:
+        with suppress(errors.HindsightError):  # The survey needs no server, and publishing asks again.
+            _follow_alias(journal, run.connection.client)
     with sources.explained():
         draft = _reviewed(journal) if journal.exploration.publishes_id else _explored(journal)
     if not (journal.options.dry_run or journal.report.withheld):
@@ -125,7 +130,7 @@ def _reviewed(journal: Journal) -> Draft:
 
 
 def _publish(journal: Journal, draft: Draft) -> Placement:
-    _client(journal)
+    _follow_alias(journal, _client(journal))
     journal.step(f"Publishing {markup.count(len(draft.pages), 'page')}")
     placement, outcomes = pages.publish(journal.run.connection, journal.exploration, draft, journal.run.check)
     if os.path.isabs(placement.source):
@@ -146,6 +151,14 @@ def _send_facts(journal: Journal, draft: Draft, placement: Placement) -> None:
         journal.step(f"The pages can be read. Sending {markup.count(plan.fact_count, 'fact')}")
     facts.send(client, placement.bank, plan, journal.run.check)
     journal.save(report={"facts_sent": plan.fact_count, "published": True})
+
+
+def _follow_alias(journal: Journal, client: Client) -> None:
+    """Our records of pages are kept under a bank's own id, and an agent's id may be an alias."""
+    named = journal.exploration.bank
+    if client.abilities().aliases and (bank := client.banks.resolve(named)) not in ("", named):
+        journal.save(bank=bank)
+        Job.objects.filter(pk=journal.run.job.pk).update(bank=bank)
 
 
 def _client(journal: Journal) -> Client:

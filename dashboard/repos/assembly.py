@@ -115,7 +115,7 @@ class _Assembly:
         bank = self._main_bank(repo, [unified] if unified else cases) if repo else ""
         seen = self.evidence and not any(case.reached_bank == bank and case.elsewhere for case in cases)
         view = self.evidence.view(bank) if self.evidence and seen else None
-        warnings = self.risks.of(repo, [case for case in cases if self.findings[case].verdict != "off"])
+        warnings = self.risks.of(repo, [case for case in cases if self.findings[case].verdict != "off"], bank)
         if view and view.untagged and self._unified_deletes(repo, bank):
             warnings.append(risks.untagged(view))
         warnings = [*dict.fromkeys([*self.page_risks.get(repo, ()), *warnings])]

@@ -129,6 +129,11 @@ class Case:
         """The config has named another bank since this one was last used."""
         return self.configured_bank not in ("", self.bank) and self.changed_since(self.active_at or self.now)
 
+    @property
+    def is_gone(self) -> bool:
+        """Its repo's folder has been renamed or deleted."""
+        return bool(self.repo and self.repo.root and self.setup.machine.lacks(self.repo.root))
+
     def began_since(self, moment: datetime) -> bool:
         start = self.last("start", "ok")
         return bool(start and not start.inferred and start.at > moment)

@@ -79,5 +79,9 @@ class Machine:
             return in_copy if os.path.exists(in_copy) or not os.path.exists(path) else path
         return path
 
+    def lacks(self, folder: Path) -> bool:
+        """A copy of a home need not have its repos."""
+        return not self.is_copy and not os.path.isdir(folder)
+
     def show(self, path: Path) -> str:
         return str("~" / path.relative_to(self.home)) if path.is_relative_to(self.home) else str(path)

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterable
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 
 from django.utils import timezone
@@ -66,7 +67,8 @@ def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: fl
             Path(path) for path in AddedFolder.objects.filter(server=connection.key).values_list("path", flat=True)
         ]
         explored = explorations.hook.collect(connection)
-        folders = [*_discovered(machine.home), *added, *(Path(e.repo) for e in explored if e.repo.startswith("/"))]
+        repos = [Path(each.repo) for each in explored if each.repo.startswith("/")]
+        folders = [*_discovered(machine.home, repos), *added, *repos]
         with history.ledger_of(watch, timezone.now()) as ledger:
             found = inventory.take(machine, ledger, folders)
         _places[machine] = found.places
@@ -133,11 +135,11 @@ def _read_banks(
         evidence.error = describe(error)
 
 
-def _discovered(home: Path) -> list[Path]:
+def _discovered(home: Path, explored: Iterable[Path]) -> list[Path]:
     """The walk is repeated seldom enough to take a small share of the time."""
     expires, folders = _folders.get(home, (0.0, []))
     if (began := time.monotonic()) >= expires:
-        folders = discovery.find_folders(home)
+        folders = [*discovery.find_folders(home), *chain.from_iterable(map(discovery.find_workspaces, {*explored}))]
         _folders[home] = began + min((time.monotonic() - began) * 300, 600), folders
     return folders
 

@@ -127,3 +127,12 @@ def test_repos_says_to_connect_again_after_an_upgrade(computer, connection, new_
     assert "connect claude-code" in row()["fix"]
     connect_agent("claude-code")
     assert (row()["verdict"], row()["fix"] or "") == ("healthy", "")
+
+
+def test_a_reflect_that_timed_out_is_not_blamed_on_a_model_that_is_gone(computer, connection, hindsight, new_repo):
+    repo = new_repo()
+    computer.unified(hindsight.url, apiToken=hindsight.token, autoSeed=False)
+    computer.session("s", repo.path, repo.bank, retained=False)
+    computer.log("reflect_failed", error="This operation was aborted")
+    [row] = [each for each in computer.status(connection)["agents"] if each["path"] == str(repo)]
+    assert (row["verdict"], "has no language model" in row["cause"]) == ("failing", True)

@@ -14,12 +14,13 @@ from dashboard.hindsight.addresses import bank_id_problem
 from dashboard.repos.connect import hooks
 from dashboard.repos.connect.server import Server
 from dashboard.repos.connect.targets import Target
+from dashboard.repos.diagnosis.findings import join_banks
 from dashboard.repos.explorations import name_in
 from dashboard.repos.files import File
 from dashboard.repos.git import Checkout, checkout_of
 from dashboard.repos.plugins import bank_ids
 from dashboard.repos.plugins.catalog import UNIFIED
-from dashboard.repos.plugins.settings import Setup
+from dashboard.repos.plugins.settings import Setup, load_setup
 from dashboard.repos.records.sessions import read_sessions
 from dashboard.server.connection import Connection
 
@@ -31,7 +32,7 @@ class Alias(NamedTuple):
 
 @dataclass
 class Routes:
-    """How an agent gets to each explored repo's bank."""
+    """How an agent gets to each repo's bank."""
 
     banks: dict[str, str] = field(default_factory=dict)
     """By the repo's folder or URL."""
@@ -55,12 +56,54 @@ def explored_banks(connection: Connection) -> dict[str, list[str]]:
 def find_routes(client: Client, server: Server, target: Target, config: File, explored: dict[str, list[str]]) -> Routes:
     routes = Routes()
     checkouts = [checkout_of(folder, target.machine) for folder in target.folders]
-    for repo, banks in explored.items():
+    earlier = _earlier_banks(client, server, target, config, checkouts)
+    for repo, banks in (_unexplored(client, target, checkouts, earlier, explored) | explored).items():
         for checkout in _places(repo, target, checkouts):
             setup = target.setup(config, checkout.folder)
             if uses_server(setup, checkout, server):
                 _route(routes, client, setup, checkout, repo, banks)
+    if left := sorted({*earlier.values()} - {*routes.banks.values()}):
+        routes.notes.append(
+            f"{target.label} no longer reads `{'`, `'.join(left)}`, where its earlier conversations stay. To bring "
+            "them along, back that bank up in its settings, and restore the backup into the repo's bank."
+        )
     return routes
+
+
+def _earlier_banks(
+    client: Client, server: Server, target: Target, config: File, checkouts: list[Checkout]
+) -> dict[Checkout, str]:
+    """The banks with memories whose ids a per-agent plugin is about to give up."""
+    if target.plugin is UNIFIED:
+        return {}
+    existing, found = {bank.id for bank in client.banks.list() if bank.fact_count}, {}
+    for checkout in checkouts:
+        before, after = (target.setup(each, checkout.folder) for each in (None, config))
+        bank = bank_ids.bank_for(before, checkout)
+        if bank in existing and server.is_at(before.url, before.token) and bank != bank_ids.bank_for(after, checkout):
+            found[checkout] = bank
+    return found
+
+
+def _unexplored(
+    client: Client,
+    target: Target,
+    checkouts: list[Checkout],
+    earlier: dict[Checkout, str],
+    explored: dict[str, list[str]],
+) -> dict[str, list[str]]:
+    """For a per-agent plugin's repos without pages: the unified plugin's bank, or else its own earlier one."""
+    if target.plugin is UNIFIED:
+        return {}
+    existing, unified = {bank.id for bank in client.banks.list()}, load_setup(target.machine, UNIFIED)
+    installed = {install.folder for install in target.installs}
+    found: dict[str, list[str]] = {}
+    for checkout in (each for each in checkouts if not installed.isdisjoint({None, each.folder})):
+        own = earlier.get(checkout, "") if bank_ids.id_by_name(target.setup(None, checkout.folder), checkout) else ""
+        banks = [bank for bank in (bank_ids.bank_for(unified, checkout), own) if bank in existing]
+        if banks and str(checkout.root) not in explored:
+            found.setdefault(str(checkout.root), banks[:1])
+    return found
 
 
 def uses_server(setup: Setup, checkout: Checkout, server: Server) -> bool:
@@ -83,6 +126,8 @@ def _places(repo: str, target: Target, checkouts: list[Checkout]) -> Iterator[Ch
     if not os.path.isabs(repo):
         yield Checkout(Path(name_in(repo)))
         return
+    if not os.path.isdir(repo):
+        return
     yield (main := checkout_of(Path(repo), target.machine))
     installed = {install.folder for install in target.installs} - {main.folder}
     yield from (each for each in checkouts if each.folder in installed and each.root == main.root)
@@ -104,9 +149,11 @@ def _route(routes: Routes, client: Client, setup: Setup, checkout: Checkout, rep
         routes.aliases.append(Alias(own, bank))
     else:
         again = f"{terminal.invocation()} explore {shlex.quote(repo)} --bank {shlex.quote(reached or own)}"
-        routes.notes.append(
-            f"In `{name}` the agent reads `{reached or own}`, but the repo's pages are in `{bank}`, and the two "
-            f"cannot be joined. To give the agent's bank the pages, run `{again}`."
-        )
+        fix = f"To give the agent's bank the pages, run `{again}`."
+        # A bank with pages may be that of another repo with this name, so deleting it is never advised.
+        is_own_bank = reached == own and setup.plugin is not UNIFIED
+        if is_own_bank and client.abilities().aliases and not client.knowledge.tree(own):
+            fix = join_banks(own, bank, setup)
+        routes.notes.append(f"In `{name}` the agent reads `{reached or own}`, but the repo's bank is `{bank}`. {fix}")
         return
     routes.banks.setdefault(repo, bank)

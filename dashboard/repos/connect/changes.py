@@ -34,5 +34,6 @@ def _shown(key: str, value: object, hidden: str) -> str:
     if value and key.lower().endswith("token"):
         return hidden
     if isinstance(value, str) and key.lower().endswith("url"):
-        value = public_url(value) + "/" * value.endswith("/")
+        shown = public_url(value)
+        value = value if shown == value.rstrip("/") else f"{shown} (and a part that is not shown)"
     return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote, unquote
 
+from dashboard import terminal
 from dashboard.repos.connect.config_file import ConfigFile
 from dashboard.repos.connect.server import Server
 from dashboard.repos.connect.steps import Step
@@ -54,7 +55,8 @@ def cursor_step(server: Server) -> Step:
         "Cursor's hooks recall the facts behind a repo's pages. To let it search and read the pages too, run this in "
         f"the repo, and keep `.cursor/mcp.json` out of git: it holds the token. {CAN_DELETE}"
     )
-    return Step(text, f'hindsight-cursor init --force {flags} --bank-id "coding-agent::$(basename "$PWD")"')
+    # The second command corrects the entry's bank, which the installer neither knows nor encodes.
+    return Step(text, f"hindsight-cursor init --force {flags}\n{terminal.invocation()} connect cursor")
 
 
 def cursor_entries(server: Server, target: Target, config: File) -> Iterator[tuple[ConfigFile, dict[str, Any]]]:

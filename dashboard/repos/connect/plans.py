@@ -49,7 +49,7 @@ class Plan:
             else "Set the retain strategies of `{}` to store text in chunks, which needs no model."
         )
         return [
-            *(f"Add the alias `{alias}` to `{bank}`, which holds the pages." for alias, bank in self.routes.aliases),
+            *(f"Add the alias `{alias}` to `{bank}`, the repo's bank." for alias, bank in self.routes.aliases),
             *map(strategies.format, self.unfit_banks),
         ]
 

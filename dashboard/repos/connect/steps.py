@@ -40,12 +40,12 @@ def _installation(target: Target, repair: bool = False) -> Step:
     """None of these commands changes a config that is already there."""
     if target.plugin is CURSOR:
         command = f"pip install --upgrade hindsight-cursor\nhindsight-cursor init{' --force' * repair} --no-mcp"
-        return Step("Install Cursor's plugin: run this in each repo.", command)
+        text = "Install Cursor's plugin: run this in each repo. For a worktree or subfolder, then connect again."
+        return Step(text, command)
     if target.plugin is CLINE:
         return Step("Install Cline's hooks.", "pip install --upgrade hindsight-cline\nhindsight-cline install --global")
     if target.plugin is OPENCODE:
-        text = "Install the plugin: add it to `plugin` in `~/.config/opencode/opencode.json`."
-        return Step(text, '{"plugin": ["@vectorize-io/opencode-hindsight"]}')
+        return Step("Install OpenCode's plugin.", OPENCODE.reinstall)
     again = "" if target.version else " If that brings a version before 0.8, connect again."
     return Step(f"Install the unified plugin.{again}", f"{UNIFIED_INSTALLER} {target.agent}")
 
@@ -56,12 +56,14 @@ def notes(target: Target, server: Server, before: Setup, config: File) -> Iterat
     if before.names_server and not server.is_at(before.url, before.token):
         whom = "Every agent with the unified plugin" if target.plugin is UNIFIED else target.label
         yield f"{whom} leaves {public_url(before.url)}. What is stored there stays there."
-    elif target.plugin is not UNIFIED and before.config.exists and not configs.shares_banks(before):
-        yield f"{target.label} moves to the bank that a repo's agents share. Its earlier banks keep what they have."
     yield from _overrides(target, server, config)
-    for key, off in (("disabled", True), ("optInOnly", True), (after.retain_key, False)):
-        if after.values.get(key) is off:
-            yield f"`{key}` stays {str(off).lower()}, as you set it, so not every session is stored."
+    for key, value, result in (
+        ("disabled", True, "the plugin does nothing until you change that"),
+        ("optInOnly", True, "only the repos in `optInPaths` get memory"),
+        (after.retain_key, False, "no conversation is stored until you change that"),
+    ):
+        if after.values.get(key) is value:
+            yield f"`{key}` stays {str(value).lower()}, as you set it, so {result}."
     can_recall = target.plugin is not UNIFIED or server.has_model or versions.has_model_free_settings(target.version)
     if can_recall and after.injects in ("none", "pages"):
         yield f"`{after.recall_key}` stays as you set it, so a session does not recall earlier conversations."

@@ -1,9 +1,11 @@
 """Which plugin connects an agent, and where it is installed."""
 
+import os
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
-from dashboard.repos.discovery import find_folders
+from dashboard.repos.discovery import find_folders, find_workspaces
 from dashboard.repos.files import File
 from dashboard.repos.machine import Machine
 from dashboard.repos.plugins import versions
@@ -18,7 +20,7 @@ class Target:
     agent: str
     plugin: Plugin
     folders: list[Path]
-    """The repos and worktrees that are known on this machine."""
+    """The repos, worktrees and packages that are known on this machine."""
     installs: list[Install]
     """Of the plugins that read this plugin's config, in this agent."""
     rivals: list[Install]
@@ -42,7 +44,9 @@ class Target:
 
 def target_for(agent: str, known_folders: list[Path]) -> Target:
     machine = Machine.at()
-    folders = [*dict.fromkeys([*known_folders, *find_folders(machine.home)])]
+    known = [*filter(os.path.isdir, dict.fromkeys(known_folders))]
+    inside = chain.from_iterable(map(find_workspaces, known)) if agent in (CURSOR.agent, CLINE.agent) else ()
+    folders = [*dict.fromkeys([*known, *inside, *find_folders(machine.home)])]
     found = [*machine_installs(machine), *(each for folder in folders for each in folder_installs(machine, folder))]
     found = [install for install in found if install.agent == agent]
     version = versions.unified_version(machine)

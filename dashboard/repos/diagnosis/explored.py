@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dashboard.repos.cases import Case
-from dashboard.repos.diagnosis.findings import Finding, connect_command, new_session, place
-from dashboard.repos.diagnosis.risks import Risk
+from dashboard.repos.diagnosis.findings import Finding, connect_command, join_banks, new_session, place
+from dashboard.repos.diagnosis.risks import Risk, is_stuck
 from dashboard.repos.plugins import ingester
 
 
@@ -58,6 +58,8 @@ class ExploredRepo:
     def _fix(self, case: Case) -> str:
         if self._is_mended(case):
             return f"Its config now names that bank. {new_session(case)}"
+        if is_stuck(case):
+            return join_banks(case.bank, self.banks[0], case.setup)
         return f"Run {connect_command(case.setup)}, so that it reads the bank with the pages."
 
     def _is_mended(self, case: Case) -> bool:

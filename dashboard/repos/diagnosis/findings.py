@@ -41,6 +41,14 @@ def can_connect(setup: Setup) -> bool:
     return setup.plugin in (UNIFIED, CURSOR, CLINE, OPENCODE) and not in_section
 
 
+def join_banks(stray: str, main: str, setup: Setup) -> str:
+    """The id of a bank that exists cannot become an alias."""
+    return (
+        f"To join them, open the settings of `{stray}`: back it up, restore the backup into `{main}`, and delete "
+        f"`{stray}`. Then run {connect_command(setup)} before the next session."
+    )
+
+
 def new_session(case: Case) -> str:
     return f"Start a new session in {case.label}: that will confirm it."
 

@@ -67,7 +67,9 @@ def missing(case: Case) -> Finding | None:
         return None
     needs, recall = needs_of(case), case.last("recall")
     finds_nothing = "observations" in needs and case.has_model is False and recall and recall.outcome == "empty"
-    if needs and (_open_refusal(case) or finds_nothing or ("retain" in needs and _bank_asks(case))):
+    # Whatever made its last reflect fail, the next one will for want of a model.
+    keeps_failing = "reflect" in needs and case.has_model is False and recall and recall.reason in ("timeout", "server")
+    if needs and (_open_refusal(case) or finds_nothing or keeps_failing or ("retain" in needs and _bank_asks(case))):
         return failure(case, needs)
     return None
 
@@ -99,7 +101,8 @@ def caveats(case: Case) -> Iterator[tuple[str, str]]:
     if case.has_model is False and case.is_local and not _reflected_since(case, _refusal(case)):
         if needs := needs_of(case):
             yield cause(case, needs), fix(case, needs)
-        elif case.setup.injects == "none" and not has_model_free_settings(case.setup.version):
+            return
+        if case.setup.injects == "none" and not has_model_free_settings(case.setup.version):
             yield (
                 "It stores conversations and reads pages, but cannot recall: this release of the plugin needs a "
                 "language model for that, and the server has none.",

@@ -9,8 +9,9 @@ from urllib.parse import unquote
 
 from dashboard.repos.bank_views import BankView
 from dashboard.repos.cases import Case, Repo
+from dashboard.repos.connect.configs import SHARED_AGENT_NAME, shares_banks
 from dashboard.repos.diagnosis import silences
-from dashboard.repos.diagnosis.findings import connect_command, counted, place, setting
+from dashboard.repos.diagnosis.findings import connect_command, counted, join_banks, place, setting
 from dashboard.repos.git import Checkout
 from dashboard.repos.plugins import bank_ids, ingester
 from dashboard.repos.plugins.catalog import CLAUDE_CODE, OPENCODE, UNIFIED
@@ -39,9 +40,9 @@ class Risks:
             if case.bank:
                 self.users[case.reached_bank].append(case)
 
-    def of(self, repo: Repo | None, cases: list[Case]) -> list[Risk]:
+    def of(self, repo: Repo | None, cases: list[Case], main_bank: str) -> list[Risk]:
         found = [risk for case in cases for risk in self._of_case(case)]
-        return [*dict.fromkeys([*found, *_split(cases if repo else [])])]
+        return [*dict.fromkeys([*found, *_split(cases if repo else [], main_bank)])]
 
     def _of_case(self, case: Case) -> Iterator[Risk]:
         if (view := case.proof) and view.untagged and self._loses_documents(view):
@@ -66,16 +67,16 @@ class Risks:
     def _collision(self, case: Case) -> Iterator[Risk]:
         """Repos collide when their names give them one id. Any other way into one bank is somebody's choice."""
         setup, own = case.setup, self.ids_by_name.get(case, "")
-        if not case.bank or not (case.repo or own) or any(typos_of(setup)):
+        if not case.bank or not (case.repo or own) or any(typos_of(setup)) or case.is_gone:
             return
         others = {
             self.names[other]: self.ids_by_name[other]
             for other in self.users[case.reached_bank]
-            if other.repo and other.repo is not case.repo and other.elsewhere == case.elsewhere
+            if other.repo and other.repo is not case.repo and other.elsewhere == case.elsewhere and not other.is_gone
         }
         if not (setup.install and setup.install.folder):
             for checkout in self.repos.namesakes(bank_ids.project_named(own or case.bank, setup), case.repo):
-                if bank_ids.bank_for(setup, checkout) == case.bank:
+                if bank_ids.bank_for(setup, checkout) == case.bank and not setup.machine.lacks(checkout.root):
                     others.setdefault(setup.machine.show(checkout.root), bank_ids.id_by_name(setup, checkout))
         colliding = {name for name, by_name in others.items() if own and by_name == own}
         mix = " Their memories mix." if case.plugin is UNIFIED else ""
@@ -123,7 +124,7 @@ def _listed(names: set[str]) -> str:
     return ", ".join(f"`{name}`" for name in sorted(names)[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
 
 
-def _split(cases: list[Case]) -> Iterator[Risk]:
+def _split(cases: list[Case], main: str) -> Iterator[Risk]:
     banks: dict[str, list[str]] = defaultdict(list)
     for case in cases:
         if case.bank and not case.is_moved:
@@ -131,9 +132,20 @@ def _split(cases: list[Case]) -> Iterator[Risk]:
     if len(banks) > 1:
         parts = ", ".join(f"`{bank}` ({', '.join(labels)})" for bank, labels in banks.items())
         text = f"This repo's memory is split across {len(banks)} banks, which do not see each other: {parts}."
-        strays = [case for case in cases if case.plugin is not UNIFIED] or cases
-        commands = " and ".join(dict.fromkeys(connect_command(case.setup) for case in strays))
-        yield Risk("split", text, f"To give the repo one bank, run {commands}.")
+        strays = [case for case in cases if case.plugin is not UNIFIED and case.reached_bank != main] or cases
+        commands = " and ".join(dict.fromkeys(connect_command(case.setup) for case in strays if not is_stuck(case)))
+        fixes = [join_banks(case.bank, main, case.setup) for case in strays if is_stuck(case) and case.bank != main]
+        yield Risk("split", text, f"To give the repo one bank, run {commands}." if commands else " ".join(fixes[:1]))
+
+
+def is_stuck(case: Case) -> bool:
+    """It is connected, but a session made its id a bank before that could become an alias.
+
+    A bank with pages does not count: it may be that of another repo with this name.
+    """
+    view = case.proof
+    is_own_bank = view is not None and view.exists and not view.pages and case.bank == view.id and not case.is_moved
+    return case.plugin is not UNIFIED and shares_banks(case.setup) and is_own_bank and SHARED_AGENT_NAME in case.bank
 
 
 def _older_plugin(case: Case) -> Iterator[Risk]:
@@ -192,7 +204,14 @@ def _deletions(case: Case) -> Iterator[Risk]:
 
 def _other_mcp_bank(case: Case) -> Iterator[Risk]:
     install = case.setup.install
-    if install and install.folder and install.mcp_bank not in ("", case.bank, unquote(case.bank), case.reached_bank):
+    if not (install and install.folder and install.mcp_bank):
+        return
+    # A worktree's hooks have their own bank, which says nothing about this folder's file.
+    others = {folder.name for folder in case.repo.folders} - {install.folder.name} if case.repo else set()
+    is_elsewhere = unquote(bank_ids.project_named(case.bank, case.setup)) in others
+    reached = case.evidence.reach(install.mcp_bank) if case.evidence else install.mcp_bank
+    if install.mcp_bank != case.bank and reached != case.reached_bank and not is_elsewhere:
         text = f"Cursor's MCP tools use the bank `{install.mcp_bank}`, while its hooks use `{case.bank}`."
         path = case.setup.machine.show(install.folder / ".cursor/mcp.json")
-        yield Risk("mcp", text, f"Name the hooks' bank after `/mcp/` in `{path}`.", case.bank)
+        fix = f"Run {connect_command(case.setup)}, or name the hooks' bank after `/mcp/` in `{path}`."
+        yield Risk("mcp", text, fix, case.bank)

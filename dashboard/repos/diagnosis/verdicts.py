@@ -64,6 +64,8 @@ def judge(case: Case) -> Finding:
 def _caveats(case: Case, finding: Finding) -> Iterator[tuple[str, str]]:
     """What else the reader must know, whatever the verdict: more of the cause, and more of the fix."""
     yield from ((f"{flaw}.", "") for flaw in case.flaws[:3] if flaw not in finding.cause)
+    if case.is_gone:
+        yield "The repo's folder is no longer there.", ""
     yield from _overrides(case)
     yield _server(case), ""
     for typo in typos_of(case.setup):
@@ -93,7 +95,7 @@ def _server(case: Case) -> str:
     if case.elsewhere and case.evidence:
         server = "Hindsight Cloud" if case.url == CLOUD_URL else case.url
         return f"It points at another server ({server}) than the dashboard ({case.evidence.url})."
-    if case.other_address and setup.names_server:
+    if case.other_address and setup.names_server and not case.uses_embedded:
         return f"It points at {case.url}, another address than the dashboard's, but this server holds what it sent."
     return ""
 

@@ -132,6 +132,7 @@ OPENCODE = Plugin(
     overrides={"retainEveryNTurns": 3},
     cloud_by_default=True,
     flushes_at_end=False,
+    reinstall="opencode plugin --global @vectorize-io/opencode-hindsight",
 )
 KITSONK = Plugin(
     "kitsonk-cline",
