@@ -41,6 +41,8 @@ def test_agents_remember_and_still_do_after_a_restart(program, hindsight):
         claude.session("monday", repo, "Which queue shall we use?", "We chose Zanzibar as the queue for receipts.")
         cursor.session("tuesday")
         eventually(lambda: both_are_healthy(dashboard), 120, "both agents to be healthy")
+        # The running dashboard makes the chunks of the plugin's new strategies small enough to be recalled.
+        eventually(lambda: run("connect", "claude-code", "--dry-run")["status"] == "unchanged", 120, "smaller chunks")
     try:
         httpx.get(claude.config["apiUrl"], trust_env=False)
         raise AssertionError("The embedded server outlived the dashboard.")

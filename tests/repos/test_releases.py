@@ -116,8 +116,8 @@ def test_a_usage_file_is_no_session_and_pending_turns_are_not_kept(computer):
 
 def test_paths_come_after_harnesses_and_before_banks_and_the_longest_wins(computer):
     paths = {
-        "~/work": {"apiToken": "work", "retainSessions": False},
-        "~/work/x": {"apiToken": "x", "bankId": "no", "bank": "no", "gitIngest": "none"},
+        "~/jobs": {"apiToken": "jobs", "retainSessions": False},
+        "~/jobs/x": {"apiToken": "x", "bankId": "no", "bank": "no", "gitIngest": "none"},
     }
     more = {"harnesses": {"codex": {"apiToken": "codex"}}, "banks": {"coding-agent::y": {"apiToken": "y"}}}
 
@@ -127,11 +127,11 @@ def test_paths_come_after_harnesses_and_before_banks_and_the_longest_wins(comput
         local = bank_ids.setup_in(setup, checkout, "")
         return bank_ids.bank_for(local, checkout), local.token, local.values["retainSessions"]
 
-    assert settings("work/x") == ("coding-agent::x", "x", True)
-    assert settings("work/y") == ("coding-agent::y", "y", False)
-    assert settings("work/xx") == ("coding-agent::xx", "work", False)
+    assert settings("jobs/x") == ("coding-agent::x", "x", True)
+    assert settings("jobs/y") == ("coding-agent::y", "y", False)
+    assert settings("jobs/xx") == ("coding-agent::xx", "jobs", False)
     assert settings("play/z") == ("coding-agent::z", "codex", True)
-    assert settings("work/x", "0.4.1") == ("coding-agent::x", "codex", True)
+    assert settings("jobs/x", "0.4.1") == ("coding-agent::x", "codex", True)
 
 
 def test_one_servers_answer_says_nothing_about_another(computer):

@@ -96,7 +96,7 @@ def for_agent(connection: Connection, target: Target, file: ConfigFile) -> Plan:
     plan = Plan(server, [*steps.next_steps(target)], notes, routes=routes)
     plan.unfit_banks = banks.unfit_banks(client, target, config, routes)
     if plan.unfit_banks and not server.has_model:
-        plan.notes.append("Retains that failed for want of a model can then be retried among the bank's operations.")
+        plan.notes.append("If a retain failed for want of a model, retry it then among the bank's operations.")
     if not file.holds(data):
         plan.edits.append(Edit(file, data, file.path))
     if target.plugin is CURSOR:
