@@ -10,7 +10,7 @@ from unittest import mock
 from django.db.models import Q
 from django.utils import timezone
 
-from dashboard.banks import collection
+from dashboard.banks import polling
 from dashboard.banks.models import BankState
 from dashboard.hindsight.transport import Transport
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact
@@ -34,7 +34,7 @@ def run(bench):
     # The first sync gives every bank a visit to catch up on. The target is for a server on which nothing changes.
     bench.command("sync")
     while BankState.objects.filter(Q(visited_at=None) | Q(busy=True) | Q(written=True), gone=False).exists():
-        collection.run(bench.connection)
+        polling.run(bench.connection)
     dashboard = bench.dashboard()
     home_page(bench, dashboard, count)
     recall(bench, dashboard, banks[0])

@@ -7,8 +7,9 @@ from django.urls import reverse
 
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchivePage
-from pages import copies
-from pages.editing import diffs, writing
+from dashboard.mirror import page_cache
+from pages.editing import writing
+from pages.editing.history import diffs
 
 TEXT = "".join(f"- Step {number} of a deploy is checked by the pipeline before the next.\n" for number in range(60))
 
@@ -40,7 +41,7 @@ def run(bench):
     bench.report(name, bench.time(save, repeat), baseline=baseline, against="bare calls", at_most=2)
 
     for page in pages:
-        copies.get(connection, bank, page.id)
+        page_cache.get(connection, bank, page.id)
     aside, preview = (reverse(f"editing:{name}", args=[bank, pages[2].id]) for name in ("aside", "render"))
     assert bench.web.get(aside).status_code == bench.web.post(preview).status_code == 200
     bench.report("Sources and backlinks, warm", bench.time(lambda: bench.web.get(aside), 21))

@@ -5,11 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.urls import reverse
 
-from dashboard.banks import roster
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchivePage
-from pages import trees
-from pages.editing import revisions
+from dashboard.mirror import bank_list, tree_cache
+from pages.editing.history import revisions
 from tests.support import keeper
 
 TEXT = "".join(f"- Step {number} of a deploy is checked by the pipeline before the next.\n" for number in range(60))
@@ -23,11 +22,11 @@ def run(bench):
     def add_banks(numbers):
         with ThreadPoolExecutor(3) as pool:
             list(pool.map(client.banks.create, [bench.bank() if keeper.FOLDER else f"repo-{n}" for n in numbers]))
-        roster.refresh(connection)
+        bank_list.refresh(connection)
 
     def add_pages(numbers):
         client.archive.write(bank, pages=[ArchivePage(new_id("kp"), new_id("mm"), f"P{n}", "?", "A.") for n in numbers])
-        trees.changed(connection, bank)
+        tree_cache.changed(connection, bank)
 
     def add_revisions(numbers):
         for number in numbers:

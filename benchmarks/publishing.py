@@ -13,8 +13,8 @@ import psutil
 
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact
 from dashboard.server.embedded.environment import DEFAULTS
+from explorer.git.snapshot import Snapshot
 from explorer.publishing.facts import FACTS_A_DOCUMENT
-from explorer.snapshot import Snapshot
 from explorer.survey import survey
 from tests.support import servers
 

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
 
-from dashboard.repos import scanning
+from dashboard.repos.scan import scanner
 from dashboard.server import connection as connections
 from tests.repos.machines import Computer, conversation
 from tests.repos.tenants import Tenant
@@ -34,10 +34,10 @@ def run(bench):
     for computer, repos in ((small, 20), (large, 200)):
         _use(computer)
         began = time.perf_counter()
-        assert len(scanning.scan(connection).repos) == repos
+        assert len(scanner.scan(connection).repos) == repos
         first_scan = time.perf_counter() - began
     bench.report(f"first scan, 200 repos and {megabytes} MB", first_scan)
-    bench.report("each later scan, in the background", bench.time(lambda: scanning.scan(connection), repeat=3))
+    bench.report("each later scan, in the background", bench.time(lambda: scanner.scan(connection), repeat=3))
 
     calls = len(proxy.requests)
     for name, accept in (("/repos/", "text/html"), ("/repos/ as JSON", "application/json")):
@@ -69,9 +69,9 @@ def _peak(connection, computer, again=False):
     """The most that Python allocates during a scan that reads the whole log."""
     _use(computer)
     if again:
-        scanning.reports.watch_of(connection).delete()
+        scanner.reports.watch_of(connection).delete()
     tracemalloc.start()
-    scanning.scan(connection, bank_seconds=0)
+    scanner.scan(connection, bank_seconds=0)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / MB

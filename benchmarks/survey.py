@@ -18,12 +18,12 @@ from pathlib import Path
 
 import psutil
 
-from explorer.snapshot import Snapshot
+from explorer.git.snapshot import Snapshot
 from explorer.survey import survey
 from explorer.survey.cache import Cache
-from explorer.survey.inventory import Inventory
+from explorer.survey.code.inventory import Inventory
 from explorer.survey.languages import reader
-from explorer.survey.pace import Pace
+from explorer.survey.progress import Pace
 
 IDENTITY = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid")
 ONE_SURVEY = (

@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 from django.utils.module_loading import autodiscover_modules
 
@@ -9,5 +11,7 @@ class DashboardConfig(AppConfig):
 
     def ready(self) -> None:
         allocator.tune()
-        autodiscover_modules("tasks")
-        autodiscover_modules("contributions")
+        import_module("dashboard.server.hooks")
+        # `contributions` is the name that release 0.1.0 documented for `hooks`.
+        for module in ("tasks", "hooks", "receivers", "contributions"):
+            autodiscover_modules(module)

@@ -17,19 +17,19 @@ from dashboard import __version__
 
 PROGRAM = "hindsight-dashboard"
 COMMANDS = {
-    "serve": ("dashboard.commands.serve", "run the dashboard (the default)"),
-    "explore": ("explorer.command", "survey a repo and publish its first pages"),
-    "connect": ("dashboard.repos.connect.command", "point a coding agent at this server"),
-    "seed": ("pages.seeding.commands.seed", "apply a template to a bank"),
-    "page": ("pages.editing.command", "read or write a page's text"),
-    "export": ("pages.seeding.commands.export", "write a bank's pages to a folder of Markdown files"),
-    "import": ("pages.seeding.commands.import_", "read such a folder into a bank"),
-    "sync": ("pages.search.commands.sync", "bring our copy of the pages and the search index up to date"),
-    "search": ("pages.search.commands.search", "search pages and memories"),
-    "status": ("dashboard.repos.command", "say for each repo and agent whether memory works"),
-    "service": ("dashboard.service.command", "keep the dashboard and its server running from login"),
-    "worker": ("dashboard.commands.worker", "run jobs from the broker in CELERY_BROKER_URL"),
-    "user": ("dashboard.access.command", "manage accounts"),
+    "serve": ("dashboard.management.commands.serve", "run the dashboard (the default)"),
+    "explore": ("explorer.management.commands.explore", "survey a repo and publish its first pages"),
+    "connect": ("dashboard.repos.management.commands.connect", "point a coding agent at this server"),
+    "seed": ("pages.seeding.management.commands.seed", "apply a template to a bank"),
+    "page": ("pages.editing.management.commands.page", "read or write a page's text"),
+    "export": ("pages.seeding.management.commands.export", "write a bank's pages to a folder of Markdown files"),
+    "import": ("pages.seeding.management.commands.import", "read such a folder into a bank"),
+    "sync": ("pages.search.management.commands.sync", "bring our copy of the pages and the search index up to date"),
+    "search": ("pages.search.management.commands.search", "search pages and memories"),
+    "status": ("dashboard.repos.management.commands.status", "say for each repo and agent whether memory works"),
+    "service": ("dashboard.management.commands.service", "keep the dashboard and its server running from login"),
+    "worker": ("dashboard.management.commands.worker", "run jobs from the broker in CELERY_BROKER_URL"),
+    "user": ("dashboard.access.management.commands.user", "manage accounts"),
 }
 
 

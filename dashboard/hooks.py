@@ -1,6 +1,6 @@
 """Places where one app adds to another's screen without being imported by it.
 
-An app registers its functions in its own `contributions.py`, which is loaded at start. They run while a screen is
+An app registers its functions in its own `hooks.py`, which is loaded at start. They run while a screen is
 drawn, so they read our database and never wait for Hindsight.
 """
 

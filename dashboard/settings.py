@@ -36,7 +36,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 # Cookies ignore the port, so Django's default names would collide with any other project on localhost.
 CSRF_COOKIE_NAME = "hindsight_dashboard_csrf"
 SESSION_COOKIE_NAME = "hindsight_dashboard_session"
-CSRF_FAILURE_VIEW = "dashboard.failures.csrf_failure"
+CSRF_FAILURE_VIEW = "dashboard.web.error_pages.csrf_failure"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 USE_I18N = False
 USE_TZ = True
@@ -98,7 +98,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "dashboard.middleware.security_headers",
+    "dashboard.web.middleware.security_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -107,7 +107,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "dashboard.access.middleware.Gate",
-    "dashboard.middleware.NamedErrors",
+    "dashboard.web.middleware.NamedErrors",
 ]
 
 TEMPLATES = [
@@ -119,7 +119,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "dashboard.access.rights.context",
+                "dashboard.access.permissions.context",
             ],
             "builtins": ["dashboard.templatetags.ui", "django.contrib.humanize.templatetags.humanize"],
         },
@@ -128,7 +128,7 @@ TEMPLATES = [
 
 STATIC_URL = f"{PUBLIC_URL.prefix}/static/"
 STATIC_ROOT = DATA_DIR / "static"
-STATICFILES_FINDERS = ["dashboard.bundles.BundleFinder", "django.contrib.staticfiles.finders.AppDirectoriesFinder"]
+STATICFILES_FINDERS = ["dashboard.web.bundles.BundleFinder", "django.contrib.staticfiles.finders.AppDirectoriesFinder"]
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},

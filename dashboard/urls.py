@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from dashboard import health
+from dashboard.web import health
 
 _AREAS = [
     "dashboard.access",
@@ -22,7 +22,7 @@ urlpatterns = [
     *(path("", include(f"{area}.urls")) for area in _AREAS),
 ]
 
-handler400 = "dashboard.failures.bad_request"
-handler403 = "dashboard.failures.forbidden"
-handler404 = "dashboard.failures.not_found"
-handler500 = "dashboard.failures.crashed"
+handler400 = "dashboard.web.error_pages.bad_request"
+handler403 = "dashboard.web.error_pages.forbidden"
+handler404 = "dashboard.web.error_pages.not_found"
+handler500 = "dashboard.web.error_pages.crashed"

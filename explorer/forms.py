@@ -7,11 +7,12 @@ from django import forms
 
 from dashboard.hindsight.addresses import bank_id_problem
 from dashboard.problems import Problem
-from explorer import sources, starting
-from explorer.options import STATIC, Options
-from explorer.runners import AGENTS
-from explorer.snapshot import SnapshotError
-from explorer.snapshot.selection import exclusion_test
+from explorer.agents.runners import AGENTS
+from explorer.git import sources
+from explorer.git.snapshot import SnapshotError
+from explorer.git.snapshot.selection import exclusion_test
+from explorer.runs import starting
+from explorer.runs.options import STATIC, Options
 
 RUNNERS = [STATIC, *AGENTS]
 

@@ -4,9 +4,9 @@ from django.db import models
 from django.urls import reverse
 
 from dashboard.jobs.models import Job
-from explorer.budget import Spend
-from explorer.options import Options
-from explorer.reports import Report
+from explorer.runs.budget import Spend
+from explorer.runs.options import Options
+from explorer.runs.reports import Report
 
 
 class Exploration(models.Model):

@@ -4,8 +4,10 @@ from collections import Counter
 from dashboard.jobs import registry
 from dashboard.jobs.running import Run
 from dashboard.server.connection import Connection
-from explorer import isolation, remotes, starting, workspace
+from explorer.agents import workspace
+from explorer.git import remotes
 from explorer.models import Exploration
+from explorer.runs import child_process, starting
 
 KEPT_FOR_A_REPO = 5
 
@@ -17,9 +19,9 @@ def explore(run: Run) -> None:
 
     # A command is a process of its own already.
     if current_task and os.name == "posix":
-        isolation.execute(run)
+        child_process.execute(run)
     else:
-        from explorer import pipeline
+        from explorer.runs import pipeline
 
         workspace.sweep()
         pipeline.explore(run)

@@ -5,21 +5,22 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from dashboard.banks import hooks, roster
+from dashboard.banks import hooks
 from dashboard.hindsight.types import Node
+from dashboard.mirror import bank_list, tree_cache
 from dashboard.server.connection import Connection
-from pages import signals, trees
+from pages import signals
 from pages.models import PageCopy
 
 
 @hooks.nodes.register
 def nodes(connection: Connection, bank: str) -> Iterable[Node]:
-    return trees.get(connection, bank).nodes.values()
+    return tree_cache.get(connection, bank).nodes.values()
 
 
 @hooks.held_pages.register
 def held_pages(connection: Connection, bank: str) -> Iterable[tuple[Node, bool]]:
-    tree = trees.held(connection, bank)
+    tree = tree_cache.held(connection, bank)
     if tree is None or not tree.pages:
         return ()
     blank = PageCopy.objects.filter(server=connection.key, bank=bank, body="")
@@ -29,4 +30,4 @@ def held_pages(connection: Connection, bank: str) -> Iterable[tuple[Node, bool]]
 
 @receiver(signals.tree_changed)
 def _tree_changed(connection: Connection, bank: str, **_: Any) -> None:
-    roster.visit_soon(connection, bank)
+    bank_list.visit_soon(connection, bank)

@@ -6,8 +6,8 @@ from django.urls import reverse
 
 from dashboard import hooks, markdown
 from dashboard.hindsight.knowledge import Node
+from dashboard.mirror.tree import Tree
 from dashboard.server.connection import Connection
-from pages.tree import Tree
 
 
 class Links:

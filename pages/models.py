@@ -15,7 +15,7 @@ class TreeCopy(models.Model):
     failed_at = models.DateTimeField(null=True)
     page_count = models.PositiveIntegerField(default=0)
     digest = models.CharField(max_length=32, blank=True)
-    #: See `pages.packing`.
+    #: See `dashboard.mirror.packing`.
     packed = models.BinaryField(default=b"")
 
     class Meta:

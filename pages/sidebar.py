@@ -5,9 +5,9 @@ from html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from dashboard.hindsight.knowledge import Node
+from dashboard.mirror.tree import Tree
 from dashboard.templatetags.ui import icon
 from pages.links import Links
-from pages.tree import Tree
 
 #: A tree up to this size is drawn open. In a larger one, a closed folder's rows are fetched when it is opened.
 ALL_OPEN = 60

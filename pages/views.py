@@ -8,12 +8,13 @@ from django.views.decorators.http import require_safe
 
 from dashboard.hindsight import errors
 from dashboard.hindsight.knowledge import Node
+from dashboard.mirror import packing, page_cache, tree_cache
+from dashboard.mirror.tree import Tree
 from dashboard.server import connection
-from pages import copies, listing, packing, trees
+from pages import page_table
 from pages.links import render_page
 from pages.models import PageCopy
 from pages.sidebar import Sidebar
-from pages.tree import Tree
 
 #: Half the polling interval, so that every poll of a lone tab reaches the server.
 POLL_MAX_AGE_SECONDS = 5
@@ -21,20 +22,20 @@ POLL_MAX_AGE_SECONDS = 5
 
 @require_safe
 def folder(request: HttpRequest, bank: str, node_id: str | None = None) -> HttpResponse:
-    tree = trees.get(connection.current(), bank, _max_age(request))
+    tree = tree_cache.get(connection.current(), bank, _max_age(request))
     node = None
     if node_id:
         tree, node = _locate(tree, node_id, "folder")
     state = _state(tree, tree.digest, tree.error)
     if request.GET.get("seen") == state:
         return HttpResponse(status=204)
-    table = listing.build(connection.current(), tree, node, request.GET)
+    table = page_table.build(connection.current(), tree, node, request.GET)
     return _screen(request, "folder", tree, node, state, listing=table)
 
 
 @require_safe
 def page(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
-    tree, node = _locate(trees.get(connection.current(), bank, _max_age(request)), node_id, "page")
+    tree, node = _locate(tree_cache.get(connection.current(), bank, _max_age(request)), node_id, "page")
     copy = _text(tree, node, _max_age(request))
     state = _state(tree, packing.digest(copy.digest, repr(node)), tree.error or copy.error)
     if request.GET.get("seen") == state:
@@ -45,12 +46,12 @@ def page(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
 
 @require_safe
 def rows(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
-    tree, node = _locate(trees.get(connection.current(), bank), node_id, "folder")
+    tree, node = _locate(tree_cache.get(connection.current(), bank), node_id, "folder")
     return HttpResponse(Sidebar(tree).rows(node))
 
 
 def _max_age(request: HttpRequest) -> float:
-    return POLL_MAX_AGE_SECONDS if "seen" in request.GET else trees.MAX_AGE_SECONDS
+    return POLL_MAX_AGE_SECONDS if "seen" in request.GET else tree_cache.MAX_AGE_SECONDS
 
 
 def _locate(tree: Tree, node_id: str, kind: str) -> tuple[Tree, Node]:
@@ -58,7 +59,7 @@ def _locate(tree: Tree, node_id: str, kind: str) -> tuple[Tree, Node]:
         if tree.error:
             raise errors.Unreachable(tree.error)
         # An agent may have made it a moment ago and handed out the link.
-        tree = trees.get(connection.current(), tree.bank, max_age=0)
+        tree = tree_cache.get(connection.current(), tree.bank, max_age=0)
     node = tree.nodes.get(node_id)
     if node is None or node.kind != kind:
         raise Http404(f"The bank “{tree.bank}” has no such {kind}. It may have been deleted.")
@@ -67,10 +68,10 @@ def _locate(tree: Tree, node_id: str, kind: str) -> tuple[Tree, Node]:
 
 def _text(tree: Tree, node: Node, max_age: float) -> PageCopy:
     server = connection.current()
-    if tree.error and (copy := copies.held(server, tree.bank, node.id)):
+    if tree.error and (copy := page_cache.held(server, tree.bank, node.id)):
         copy.error = tree.error
         return copy
-    return copies.get(server, tree.bank, node.id, max_age)
+    return page_cache.get(server, tree.bank, node.id, max_age)
 
 
 def _state(tree: Tree, content: str, error: str) -> str:

@@ -17,7 +17,7 @@ from dashboard import cli
 from dashboard.hindsight import transport
 from dashboard.jobs import registry
 from dashboard.problems import explain
-from dashboard.repos import scanning
+from dashboard.repos.scan import scanner
 from dashboard.server import connection as connections
 from pages.models import PageCopy, TreeCopy
 from tests.explorer import agents
@@ -71,7 +71,7 @@ def world(_world, connect, client, run_jobs, settings, monkeypatch, tmp_path):
     connections.current().client.abilities()
     yield _world
     _world.proxy.heal()
-    scanning.forget(connections.current())
+    scanner.forget(connections.current())
 
 
 def forget_copies():
@@ -164,8 +164,8 @@ def test_an_old_copy_is_never_passed_off_as_current(world, client, healthy):
 def test_a_fault_met_in_the_background_reaches_the_screens_that_it_feeds(world, client, healthy, fault):
     begin, cause = FAULTS[fault]
     begin(world.proxy)
-    scanning.forget(connections.current())
-    scanning._last_scan.clear()
+    scanner.forget(connections.current())
+    scanner._last_scan.clear()
     with time_machine.travel(timezone.now() + timedelta(hours=1)):
         for chore in registry.chores.values():
             try:

@@ -14,11 +14,11 @@ from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.urls import ResolverMatch
 
-from dashboard.access import accounts, proxy, rights
+from dashboard.access import accounts, permissions, proxy
 from dashboard.access.models import Entry
 from dashboard.jobs.models import Job
-from dashboard.middleware import Handler
 from dashboard.server import connection
+from dashboard.web.middleware import Handler
 
 #: The only form fields that are logged. Any other may hold a secret or a whole page.
 NAMING_FIELDS = ("action", "bank", "name", "repo", "role", "runner", "template")
@@ -34,7 +34,7 @@ def record(request: HttpRequest | None, action: str, **fields: str) -> Entry:
     if request:
         known = {
             "user": request.user.get_username(),
-            "token": rights.of(request).token,
+            "token": permissions.of(request).token,
             "address": proxy.client_address(request),
         }
     return Entry.objects.create(action=action, **{name: _clean(text) for name, text in (known | fields).items()})

@@ -9,10 +9,11 @@ from django.shortcuts import redirect
 from django.urls import Resolver404, ResolverMatch, resolve, reverse
 from django.utils.functional import SimpleLazyObject
 
-from dashboard import failures, roles
-from dashboard.access import accounts, audit, exposure, rights, tokens
+from dashboard import roles
+from dashboard.access import accounts, audit, exposure, permissions, tokens
 from dashboard.access.models import Entry
-from dashboard.middleware import Handler
+from dashboard.web import error_pages
+from dashboard.web.middleware import Handler
 
 READING = {"GET", "HEAD", "OPTIONS"}
 
@@ -25,12 +26,12 @@ class Gate:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if not exposure.needs_login(request):
-            request.can = rights.OWNER  # type: ignore[attr-defined]
+            request.can = permissions.OWNER  # type: ignore[attr-defined]
             return self.get_response(request)
         try:
             return self._guard(request)
         except DatabaseError as error:
-            if response := failures.from_error(request, error):
+            if response := error_pages.from_error(request, error):
                 return response
             raise
 
@@ -62,7 +63,7 @@ class Gate:
         if refusal := _refusal(can, needed, match):
             if writes:
                 audit.record_request(request, match, Entry.Outcome.REFUSED)
-            return failures.respond(request, "Not allowed", refusal, 403)
+            return error_pages.respond(request, "Not allowed", refusal, 403)
         return audit.run_logged(self.get_response, request, match) if writes else self.get_response(request)
 
 
@@ -73,11 +74,11 @@ def _match(request: HttpRequest) -> ResolverMatch | None:
         return None
 
 
-def _by_session(request: HttpRequest) -> rights.Rights:
-    return rights.Rights(accounts.role_of(request.user)) if isinstance(request.user, User) else rights.NOBODY
+def _by_session(request: HttpRequest) -> permissions.Rights:
+    return permissions.Rights(accounts.role_of(request.user)) if isinstance(request.user, User) else permissions.NOBODY
 
 
-def _refusal(can: rights.Rights, needed: roles.Role, match: ResolverMatch) -> str:
+def _refusal(can: permissions.Rights, needed: roles.Role, match: ResolverMatch) -> str:
     if can.token and match.app_name == "access":
         return "An API token cannot manage accounts or tokens. Sign in with a password."
     if not can.covers(needed):
@@ -86,7 +87,7 @@ def _refusal(can: rights.Rights, needed: roles.Role, match: ResolverMatch) -> st
 
 
 def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
-    if failures.wants_json(request):
+    if error_pages.wants_json(request):
         return _unknown(request, "Sign in, or send an API token as 'Authorization: Bearer TOKEN'.")
     if request.method in READING and not request.headers.get("HX-Request"):
         return redirect(f"{reverse('access:login')}?{urlencode({'next': request.get_full_path()})}")
@@ -95,6 +96,6 @@ def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
 
 
 def _unknown(request: HttpRequest, message: str) -> HttpResponse:
-    response = failures.respond(request, "Sign in first", message, 401)
+    response = error_pages.respond(request, "Sign in first", message, 401)
     response["WWW-Authenticate"] = "Bearer"
     return response

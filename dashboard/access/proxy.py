@@ -4,7 +4,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from dashboard.access import addresses
-from dashboard.middleware import Handler
+from dashboard.web.middleware import Handler
 
 
 def public_address(get_response: Handler) -> Handler:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from dashboard.access import accounts
 from dashboard.access.models import Token
-from dashboard.access.rights import RANKS, Rights
+from dashboard.access.permissions import RANKS, Rights
 from dashboard.problems import Problem
 from dashboard.roles import Role
 

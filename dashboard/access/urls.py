@@ -1,13 +1,13 @@
 from django.urls import path
 
-from dashboard.access.views import account, entrance, log, people
+from dashboard.access.views import account, log, people, sign_in
 
 app_name = "access"
 urlpatterns = [
-    path("login/", entrance.login, name="login"),
-    path("logout/", entrance.logout, name="logout"),
-    path("first-run/<str:key>/", entrance.first_run, name="first_run"),
-    path("password/<str:key>/", entrance.set_password, name="set_password"),
+    path("login/", sign_in.login, name="login"),
+    path("logout/", sign_in.logout, name="logout"),
+    path("first-run/<str:key>/", sign_in.first_run, name="first_run"),
+    path("password/<str:key>/", sign_in.set_password, name="set_password"),
     path("account/", account.show, name="account"),
     path("account/password/", account.change_password, name="change_password"),
     path("account/tokens/", account.create_token, name="create_token"),

@@ -6,9 +6,10 @@ from datetime import timedelta
 from django.urls import reverse
 from django.utils import timezone
 
-from dashboard.banks import hooks, wording, work
+from dashboard.banks import hooks
 from dashboard.banks.models import BankState, Budget, Hold
-from dashboard.banks.spend import budgets, holds, waste
+from dashboard.banks.operations import labels, sync
+from dashboard.banks.spend import budgets, refresh_overrides, waste
 from dashboard.hindsight import bank_id_problem
 from dashboard.hindsight.types import Node
 from dashboard.hooks import Attention
@@ -32,16 +33,16 @@ def _finding(level: str, text: str, remedy: str, screen: str, query: str = "", p
 
 
 def _operations(state: BankState) -> Iterator[Finding]:
-    rows = work.troubled(state)
+    rows = sync.troubled(state)
     if failed := [row for row in rows if row.status == "failed"]:
         cause = f"The latest: {failed[0].cause}" if len({row.cause for row in failed}) > 1 else failed[0].cause
-        text = f"{wording.count(len(failed), 'operation')} failed. {cause}".strip()
+        text = f"{labels.count(len(failed), 'operation')} failed. {cause}".strip()
         yield _finding("bad", text, "Review and retry", "banks:operations", "status=failed")
     if lossy := [row for row in rows if row.status == "completed"]:
-        text = f"{wording.count(len(lossy), 'operation')} ended as completed, but lost facts on the way."
+        text = f"{labels.count(len(lossy), 'operation')} ended as completed, but lost facts on the way."
         yield _finding("bad", text, "Review", "banks:operations", "status=attention")
-    if stuck := [row for row in rows if row.status in work.ACTIVE]:
-        text = f"{wording.count(len(stuck), 'operation')} made no progress for over half an hour."
+    if stuck := [row for row in rows if row.status in sync.ACTIVE]:
+        text = f"{labels.count(len(stuck), 'operation')} made no progress for over half an hour."
         yield _finding("warn", text, "Review or cancel", "banks:operations", "status=attention")
 
 
@@ -65,13 +66,13 @@ def _pages(connection: Connection, pages: list[tuple[Node, bool]]) -> Iterator[F
         ),
     ]:
         if nodes:
-            others = f" and {wording.count(len(nodes) - 1, 'other page')}" if nodes[1:] else ""
+            others = f" and {labels.count(len(nodes) - 1, 'other page')}" if nodes[1:] else ""
             yield _finding(level, f"“{nodes[0].name}”{others} {what}.", remedy, "pages:page", page=nodes[0].id)
 
 
 def _spend(state: BankState, pages: list[Node]) -> Iterator[Finding]:
     held = dict(Hold.objects.filter(state=state).order_by("pk").values_list("model_id", "after"))
-    timings = {node.model_id: holds.timing(node.trigger) for node in pages}
+    timings = {node.model_id: refresh_overrides.timing(node.trigger) for node in pages}
     # Someone, often a plugin, may have put the trigger back since we changed it.
     settled = {model_id for model_id, after in held.items() if timings.get(model_id, after) == after}
     for flag in waste.flags(state):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from dashboard.banks.models import BankState, Evidence
-from dashboard.banks.spend.topics import ONE_BY_ONE
+from dashboard.banks.spend.attribution import ONE_BY_ONE
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import Memory, Model
 

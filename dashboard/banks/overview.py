@@ -10,7 +10,7 @@ from django.utils import timezone
 from dashboard import hooks
 from dashboard.banks.models import BankState
 from dashboard.hindsight import bank_id_problem
-from dashboard.repos.reports import RepoLink
+from dashboard.repos.reports.report_store import RepoLink
 from dashboard.server.connection import Connection
 
 Repos = dict[str, list[RepoLink]]

@@ -1,15 +1,16 @@
 from typing import Any
 
-from dashboard import signals
-from dashboard.banks import bulk, collection, restoring
+from dashboard.banks import backups, polling
+from dashboard.banks.operations import bulk
 from dashboard.jobs import registry
 from dashboard.jobs.running import Run
+from dashboard.mirror import signals
 from dashboard.problems import Problem
 
-registry.every(collection.ROUND_SECONDS)(collection.run)
-registry.every(6 * 3600)(collection.tidy)
-registry.every(3600)(restoring.remove_leftovers)
-registry.kind(restoring.KIND, repeatable=True)(restoring.finish)
+registry.every(polling.ROUND_SECONDS)(polling.run)
+registry.every(6 * 3600)(polling.tidy)
+registry.every(3600)(backups.remove_leftovers)
+registry.kind(backups.KIND, repeatable=True)(backups.finish)
 
 
 @registry.kind("banks.bulk")

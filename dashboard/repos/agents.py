@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from dashboard.git.checkouts import Checkout, checkout_of
 from dashboard.repos.files import count_of, mapping_of, strings_of, text_of
-from dashboard.repos.git import Checkout, checkout_of
 from dashboard.repos.machine import Machine
 from dashboard.repos.plugins import bank_ids
 from dashboard.repos.plugins.catalog import KITSONK, PER_AGENT, UNIFIED, agent_label

@@ -11,44 +11,46 @@ KEEP_TAG = "keep"
 
 @registry.every(3)
 def watch_hooks(connection: Connection) -> None:
-    from dashboard.repos import scanning
+    from dashboard.repos.scan import scanner
 
-    scanning.scan_if_due(connection)
+    scanner.scan_if_due(connection)
 
 
 @registry.every(10)
 def look_after_agents(connection: Connection) -> None:
-    from dashboard.repos.connect import upkeep
+    from dashboard.repos.connect import maintenance
 
-    upkeep.look_after_changed(connection)
+    maintenance.look_after_changed(connection)
 
 
 @registry.kind("repos.test")
 def test_setup(run: Run) -> None:
-    from dashboard.repos import trials
+    from dashboard.repos import setup_test
 
-    trials.try_setup(run)
+    setup_test.try_setup(run)
 
 
 @registry.every(3600)
 def remove_scratch_banks(connection: Connection) -> None:
     """Only on the dashboard's own server: a plugin's URL and token are never used without a click."""
-    from dashboard.banks import leftovers
-    from dashboard.repos import trials
+    from dashboard.banks import temporary_banks
+    from dashboard.repos import setup_test
 
-    jobs = leftovers.ended_jobs(connection, "repos.test")
-    leftovers.remove(connection, {job.result["scratch"] for job in jobs if "scratch" in job.result}, [trials.DOCUMENT])
+    jobs = temporary_banks.ended_jobs(connection, "repos.test")
+    temporary_banks.remove(
+        connection, {job.result["scratch"] for job in jobs if "scratch" in job.result}, [setup_test.DOCUMENT]
+    )
 
 
 @registry.kind("repos.tag", repeatable=True)
 def tag_untagged(run: Run) -> dict[str, Any]:
-    from dashboard.repos import scanning
+    from dashboard.repos.scan import scanner
 
     documents, bank = run.connection.client.documents, run.job.bank
     untagged = [document.id for document in documents.all(bank) if not document.tags]
     for done, document in enumerate(untagged):
         run.step("Tagging documents", done, len(untagged))
         documents.set_tags(bank, document, [KEEP_TAG])
-    scanning.forget(run.connection, bank)
-    scanning.scan(run.connection, bank_seconds=scanning.BANK_SECONDS, wait=30)
+    scanner.forget(run.connection, bank)
+    scanner.scan(run.connection, bank_seconds=scanner.BANK_SECONDS, wait=30)
     return {"tagged": len(untagged)}

@@ -35,10 +35,10 @@ def embedded() -> Embedded:
 
 
 def _advice() -> list[str]:
-    from dashboard.server import renewals  # It imports this module.
+    from dashboard.server import outdated_configs  # It imports this module.
 
     model = embedded().status().model
-    return [*map(str, renewals.due()), *([model.problem] if model.outcome == "dropped" else [])]
+    return [*map(str, outdated_configs.due()), *([model.problem] if model.outcome == "dropped" else [])]
 
 
 def local_address(url: str) -> tuple[str, int] | None:

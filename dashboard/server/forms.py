@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from dashboard.problems import Problem
 from dashboard.server.discovery import clean_url
-from dashboard.server.embedded.choice import NO_MODEL, Choice
+from dashboard.server.embedded.model_choice import NO_MODEL, Choice
 from dashboard.server.providers import PROVIDERS
 
 #: A key is never sent back to the browser, so one that has passed a test waits here to be saved.

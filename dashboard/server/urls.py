@@ -1,13 +1,13 @@
 from django.urls import path
 
-from dashboard.server import model_views, views
+from dashboard.server.views import connection, model
 
 app_name = "server"
 urlpatterns = [
-    path("server/", views.show, name="connection"),
-    path("server/choose/", views.choose, name="choose"),
-    path("server/switch/", views.switch, name="switch"),
-    path("server/model/", model_views.model, name="model"),
-    path("server/progress/", views.progress, name="progress"),
-    path("server/retry/", views.retry, name="retry"),
+    path("server/", connection.show, name="connection"),
+    path("server/choose/", connection.choose, name="choose"),
+    path("server/switch/", connection.switch, name="switch"),
+    path("server/model/", model.model, name="model"),
+    path("server/progress/", connection.progress, name="progress"),
+    path("server/retry/", connection.retry, name="retry"),
 ]

@@ -15,7 +15,7 @@ from dashboard.access import accounts
 from dashboard.access.addresses import is_loopback
 from dashboard.problems import Problem
 from dashboard.server.embedded.state import Folder
-from dashboard.service import carried
+from dashboard.service import inherited_settings
 from dashboard.service.launch import SETTINGS_FILE, Launch
 from dashboard.service.launchd import Launchd
 from dashboard.service.manager import Manager
@@ -72,7 +72,7 @@ def status(manager: Manager) -> Report:
 def install(manager: Manager, host: str, port: int, serve_flags: Sequence[str], keep: Sequence[str]) -> Report:
     """Everything is checked before anything is written."""
     launch, before = Launch(settings.DATA_DIR / SETTINGS_FILE, host, port), Launch.read(manager.command())
-    standing, variables = manager.standing(), carried.in_force(keep)
+    standing, variables = manager.standing(), inherited_settings.in_force(keep)
     launch.check_address(port_is_ours=standing.running and before is not None and before.port == port)
     command = launch.command(*serve_flags)
     for word in command:
@@ -81,7 +81,7 @@ def install(manager: Manager, host: str, port: int, serve_flags: Sequence[str], 
     description = manager.describe(command, settings.DATA_DIR / "service.log")
 
     manager.file.parent.mkdir(parents=True, exist_ok=True)
-    texts = {manager.file: description, launch.settings_file: carried.script(variables)}
+    texts = {manager.file: description, launch.settings_file: inherited_settings.script(variables)}
     changed = [path for path, text in texts.items() if _write(path, text)]
     if before and before.settings_file.exists() and not before.settings_file.samefile(launch.settings_file):
         before.settings_file.unlink()
@@ -96,7 +96,7 @@ def install(manager: Manager, host: str, port: int, serve_flags: Sequence[str], 
         _await_answer(manager, launch)
     report = status(manager)
     report.changed = list(map(str, changed))
-    if keys := carried.keys_left_out(variables):
+    if keys := inherited_settings.keys_left_out(variables):
         report.notes.append(
             f"Not taken over: {', '.join(keys)}. If an agent needs one, install again with --keep NAME."
         )

@@ -13,10 +13,10 @@ from datetime import UTC, datetime
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact
 from dashboard.jobs.running import Cancelled
-from explorer.drafts import Draft
 from explorer.models import Placement
 from explorer.publishing import plugin
 from explorer.publishing.pages import project_tag
+from explorer.runs.drafts import Draft
 from explorer.survey import Document, Fact
 
 #: On every document of ours. The unified plugin deletes untagged documents, so none may go without.

@@ -15,12 +15,13 @@ from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Node
 from dashboard.jobs import leases
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
-from explorer.drafts import Draft
 from explorer.models import Exploration, ExploredPage, Placement
 from explorer.publishing import placements
+from explorer.runs.drafts import Draft
 from explorer.survey import Page, link_pages
-from pages import topics
-from pages.editing import names, snapshots, trash, writing
+from pages import standard_pages
+from pages.editing import trash, validation, writing
+from pages.editing.writing import snapshots
 
 LOCK_SECONDS = 900
 
@@ -146,7 +147,7 @@ class _Publication:
 
     def _named(self, kind: str, parent_id: str | None, name: str) -> Node | None:
         siblings = (node for node in self.nodes.values() if (node.kind, node.parent_id) == (kind, parent_id))
-        return next((node for node in siblings if names.name_key(node.name) == names.name_key(name)), None)
+        return next((node for node in siblings if validation.name_key(node.name) == validation.name_key(name)), None)
 
     def _folder(self, parent_id: str | None, name: str) -> ArchiveFolder:
         if (parent_id, name) not in self.folders:
@@ -195,7 +196,7 @@ class _Publication:
             _settle(slot.record)
 
     def _archived(self, slot: _Slot, seen_at: datetime | None) -> ArchivePage:
-        tags, trigger = [slot.page.tag], {**DEFAULT_PAGE_TRIGGER, **topics.TRIGGER}
+        tags, trigger = [slot.page.tag], {**DEFAULT_PAGE_TRIGGER, **standard_pages.TRIGGER}
         if not self.placement.at_top:
             tags.append(project_tag(self.placement))
             trigger["tags_match"] = "all_strict"

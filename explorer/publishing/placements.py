@@ -5,9 +5,10 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from dashboard.problems import Problem
-from explorer import citations, remotes, sources
+from explorer.citations import references
+from explorer.git import remotes, sources
+from explorer.git.snapshot import Snapshot, SnapshotError
 from explorer.models import Exploration, Placement
-from explorer.snapshot import Snapshot, SnapshotError
 
 
 def find(exploration: Exploration, node_ids: Collection[str]) -> Placement:
@@ -36,8 +37,8 @@ def _remember(placement: Placement, exploration: Exploration) -> Placement:
 
 def _is_same_repo(placement: Placement, exploration: Exploration) -> bool:
     """Also when it is another clone, or the folder has moved."""
-    home = citations.forge_home(placement.remote)
-    if placement.identity == exploration.identity or (home and home == citations.forge_home(exploration.remote)):
+    home = references.forge_home(placement.remote)
+    if placement.identity == exploration.identity or (home and home == references.forge_home(exploration.remote)):
         return True
     is_gone = not remotes.looks_remote(placement.source) and not os.path.exists(sources.folder_of(placement.source))
     if placement.label != exploration.name and not is_gone:

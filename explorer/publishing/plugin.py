@@ -7,8 +7,8 @@ surveys any bank without its own git documents. Posing as those would make it sk
 from collections.abc import Iterator
 
 from dashboard.hindsight.types import ArchiveDocument
-from explorer.drafts import Draft
 from explorer.models import Placement
+from explorer.runs.drafts import Draft
 
 _FINDINGS = {
     "components": "repository-component-map",

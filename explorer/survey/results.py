@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from explorer.snapshot import Coverage
+from explorer.git.snapshot import Coverage
 
 
 @dataclass(frozen=True)

@@ -5,20 +5,20 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from explorer.snapshot import Coverage, Reason, Snapshot
-from explorer.snapshot.coverage import gaps
+from explorer.git.snapshot import Coverage, Reason, Snapshot
+from explorer.git.snapshot.coverage import gaps
 from explorer.survey.cache import Cache
-from explorer.survey.components import Components
-from explorer.survey.graph import Graph
-from explorer.survey.history import History, read_history
-from explorer.survey.inventory import Inventory
-from explorer.survey.manual import manual
-from explorer.survey.markup import count, listed
-from explorer.survey.pace import Pace
+from explorer.survey.code.components import Components
+from explorer.survey.code.graph import Graph
+from explorer.survey.code.inventory import Inventory
+from explorer.survey.code.ranking import Ranking
+from explorer.survey.docs.manual import manual
+from explorer.survey.docs.purposes import Purposes
+from explorer.survey.history.commits import History, read_history
 from explorer.survey.pages import component_map, concepts, conventions, decisions, initiatives
 from explorer.survey.pages.draft import Findings
-from explorer.survey.purposes import Purposes
-from explorer.survey.ranking import Ranking
+from explorer.survey.pages.markup import count, listed
+from explorer.survey.progress import Pace
 from explorer.survey.results import Survey
 
 _WRITERS = (component_map, concepts, conventions, decisions, initiatives)

@@ -5,9 +5,9 @@ from django.utils.safestring import SafeString
 
 from dashboard.server import connection
 from dashboard.templatetags.ui import badge
-from explorer import drift
-from explorer.budget import Spend
+from explorer.citations import drift
 from explorer.models import ExploredPage
+from explorer.runs.budget import Spend
 
 register = template.Library()
 

@@ -7,32 +7,32 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from dashboard import roles
 from dashboard.problems import Problem
-from explorer import allowances
 from explorer.models import Allowance
+from explorer.runs import allowlist
 
 
 @roles.admin
 @require_http_methods(["GET", "HEAD", "POST"])
 def sources(request: HttpRequest) -> HttpResponse:
     typed, problem = request.POST.get("value", ""), ""
-    kind = allowances.HOST if request.POST.get("kind") == allowances.HOST else allowances.FOLDER
+    kind = allowlist.HOST if request.POST.get("kind") == allowlist.HOST else allowlist.FOLDER
     if request.method == "POST":
         try:
-            messages.success(request, f"Allowed the {kind} {allowances.add(kind, typed)}.")
+            messages.success(request, f"Allowed the {kind} {allowlist.add(kind, typed)}.")
             return redirect("explorer:sources")
         except Problem as error:
             problem = str(error)
     lists = {
         f"{each}s": {
             "kind": each,
-            "fixed": allowances.from_environment(each),
+            "fixed": allowlist.from_environment(each),
             "stored": Allowance.objects.filter(kind=each).order_by("value"),
             "typed": typed if each == kind else "",
             "problem": problem if each == kind else "",
         }
         for each in Allowance.Kind.values
     }
-    context = {**lists, "anywhere": allowances.roots() is None}
+    context = {**lists, "anywhere": allowlist.roots() is None}
     return render(request, "explorer/sources.html", context, status=400 if problem else 200)
 
 

@@ -9,9 +9,10 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from explorer import citations, sources
+from explorer.citations import references
+from explorer.git import sources
+from explorer.git.snapshot import Snapshot
 from explorer.models import Exploration, Placement
-from explorer.snapshot import Snapshot
 from explorer.views import explored, runs
 
 LINES_BEFORE, LINES_AFTER = 10, 60
@@ -36,10 +37,10 @@ def _show(
     request: HttpRequest, repo: Exploration | Placement, commit: str, cited: Collection[str], **context: Any
 ) -> HttpResponse:
     at = request.GET.get("at", "")
-    if at not in cited or not (citation := citations.parse(at)):
+    if at not in cited or not (citation := references.parse(at)):
         raise Http404("The page does not cite that.")
     with sources.explained(), Snapshot(sources.folder_of(repo.source), commit=commit) as snapshot:
-        if isinstance(citation, citations.Lines):
+        if isinstance(citation, references.Lines):
             first = max(citation.start - LINES_BEFORE, 1)
             lines = snapshot.lines(citation.path)[first - 1 : citation.end + LINES_AFTER][:MAX_LINES]
             context["lines"] = [(n, line, citation.start <= n <= citation.end) for n, line in enumerate(lines, first)]
@@ -47,5 +48,5 @@ def _show(
             context |= {"found": found, "paths": found.paths[:MAX_PATHS], "at": datetime.fromtimestamp(found.time, UTC)}
         else:
             raise Http404(f"{at} is not a commit of this repo.")
-    context |= {"citation": citation, "commit": commit, "forge": citations.link(repo.remote, commit, citation)}
+    context |= {"citation": citation, "commit": commit, "forge": references.link(repo.remote, commit, citation)}
     return render(request, "explorer/code.html", context)

@@ -5,13 +5,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
+from dashboard.mirror import page_cache
 from dashboard.problems import Problem
 from dashboard.server import connection
-from explorer import drift
+from explorer.citations import drift
 from explorer.models import ExploredPage
 from explorer.publishing import pages as publishing
-from pages import copies
-from pages.editing import diffs
+from pages.editing.history import diffs
 
 
 def find(bank: str, page_id: str) -> ExploredPage:
@@ -23,7 +23,7 @@ def find(bank: str, page_id: str) -> ExploredPage:
 @require_safe
 def drifted(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     record = find(bank, page_id)
-    page = copies.get(connection.current(), bank, page_id)
+    page = page_cache.get(connection.current(), bank, page_id)
     context = {"bank": bank, "record": record, "page": page}
     try:
         context["standing"] = drift.checked(record, page.body)
@@ -39,7 +39,7 @@ def offer(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     record, server = find(bank, page_id), connection.current()
     if not record.conflict:
         return redirect("pages:page", bank, page_id)
-    page = copies.get(server, bank, page_id, max_age=0)
+    page = page_cache.get(server, bank, page_id, max_age=0)
     seen = publishing.digest(page.body + record.offer)
     if request.method == "POST" and request.POST.get("seen") != seen:
         messages.warning(request, "One of the two texts changed while you were comparing them. Look again.")

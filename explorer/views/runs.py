@@ -12,14 +12,18 @@ from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import HttpResponseClientRefresh
 
-from dashboard import failures, markdown
+from dashboard import markdown
 from dashboard.jobs import queue
 from dashboard.problems import Problem
 from dashboard.server import connection
-from explorer import claims, links, sources, starting, summaries
+from dashboard.web import error_pages
+from explorer.agents import claims
+from explorer.agents.runners import AGENTS
+from explorer.citations import links
+from explorer.git import sources
 from explorer.models import Exploration
-from explorer.reports import CAP_NAMES
-from explorer.runners import AGENTS
+from explorer.runs import report_json, starting
+from explorer.runs.reports import CAP_NAMES
 
 PAGE_SIZE = 50
 LIVE_STEPS = 12
@@ -46,8 +50,8 @@ def history(request: HttpRequest) -> HttpResponse:
 @vary_on_headers("Accept", "HX-Request")
 def report(request: HttpRequest, run_id: int) -> HttpResponse:
     run = find(run_id)
-    if failures.wants_json(request):
-        return JsonResponse(summaries.summary(run))
+    if error_pages.wants_json(request):
+        return JsonResponse(report_json.summary(run))
     state = f"{len(run.steps)}.{run.spent.responses}.{run.outcome.claims_kept}.{len(run.outcome.pages)}"
     if "seen" in request.GET and (request.GET["seen"] == state or not run.job.active):
         return HttpResponse(status=204)
@@ -112,12 +116,12 @@ def batch(request: HttpRequest, batch: str) -> HttpResponse:
     runs = list(listed().filter(batch=batch).reverse())
     if not runs:
         raise Http404("There are no such explorations on this server.")
-    if failures.wants_json(request):
-        return JsonResponse(summaries.of_batch([summaries.summary(run) for run in runs]))
+    if error_pages.wants_json(request):
+        return JsonResponse(report_json.of_batch([report_json.summary(run) for run in runs]))
     active = sum(run.job.active for run in runs)
     if request.headers.get("HX-Request") and not active:
         return HttpResponseClientRefresh()
-    context = {"runs": runs, "active": active, "batch": batch, "spend": summaries.total(run.spent for run in runs)}
+    context = {"runs": runs, "active": active, "batch": batch, "spend": report_json.total(run.spent for run in runs)}
     return render(request, "explorer/batch.html", context | {"unpublished": 0 if active else len(_unpublished(runs))})
 
 

@@ -7,18 +7,20 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from dashboard import failures, roles
-from dashboard.access import rights
+from dashboard import roles
+from dashboard.access import permissions
 from dashboard.hindsight import errors
 from dashboard.jobs.queue import AlreadyRunning
 from dashboard.problems import Problem
 from dashboard.server import connection
-from explorer import picker, remotes, sources, starting, summaries
+from dashboard.web import error_pages
+from explorer.agents.runners import AGENTS
 from explorer.forms import StartForm
+from explorer.git import remotes, sources
 from explorer.models import Exploration
-from explorer.options import STATIC
-from explorer.runners import AGENTS
-from explorer.views import runs
+from explorer.runs import report_json, starting
+from explorer.runs.options import STATIC
+from explorer.views import picker, runs
 
 RECENT = 8
 ABILITIES_SECONDS = 2
@@ -27,7 +29,7 @@ _FURTHER = ("exclude", "max_seconds", "max_files", "max_bytes", "fresh")
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def start(request: HttpRequest) -> HttpResponse:
-    if not rights.of(request).edit:
+    if not permissions.of(request).edit:
         return redirect("explorer:history")
     if request.method != "POST":
         asked = {name: request.GET[name] for name in ("repo", "bank", "runner") if name in request.GET}
@@ -40,10 +42,10 @@ def start(request: HttpRequest) -> HttpResponse:
             form.add_error(None, str(problem))
             running = problem.job if isinstance(problem, AlreadyRunning) else None
         else:
-            if failures.wants_json(request):
-                return JsonResponse(summaries.of_batch([summaries.summary(each) for each in started]), status=202)
+            if error_pages.wants_json(request):
+                return JsonResponse(report_json.of_batch([report_json.summary(each) for each in started]), status=202)
             return runs.started(started)
-    if failures.wants_json(request):
+    if error_pages.wants_json(request):
         raise Problem(" ".join(str(said) for errors in form.errors.values() for said in errors))
     return _screen(request, form, status=400, running=running)
 

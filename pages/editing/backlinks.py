@@ -2,9 +2,9 @@
 
 from dashboard import markdown
 from dashboard.hindsight.types import Node
+from dashboard.mirror.tree import Tree
 from dashboard.server.connection import Connection
 from pages.models import PageCopy
-from pages.tree import Tree
 
 
 def linking_to(connection: Connection, tree: Tree, page_id: str) -> list[Node]:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from dashboard.banks import extraction
 from dashboard.hindsight import Client
 from dashboard.hindsight.types import Note
-from pages.editing import diffs
+from pages.editing.history import diffs
 
 _HEADING = re.compile(r"#{1,6}\s+(.+)")
 

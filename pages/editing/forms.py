@@ -11,10 +11,10 @@ from django import forms
 from django.core import signing
 
 from dashboard.hindsight.memories import FACT_TYPES
+from dashboard.mirror.tree import Tree
 from dashboard.problems import Problem
-from pages.editing import names
-from pages.editing.options import Options
-from pages.tree import Tree
+from pages.editing import validation
+from pages.editing.page_settings import Options
 
 MIN_SIZE, MAX_SIZE = 256, 8192
 MAX_QUESTION = 10_000
@@ -45,7 +45,7 @@ class PlaceForm(forms.Form):
         name: str = self.cleaned_data["name"]
         try:
             # A name that the server took from someone else does not stand in the way of a move.
-            return name if name == self.initial.get("name") else names.clean_name(name)
+            return name if name == self.initial.get("name") else validation.clean_name(name)
         except Problem as problem:
             raise forms.ValidationError(str(problem)) from None
 
@@ -78,8 +78,10 @@ class TagsField(forms.CharField):
         return tuple(dict.fromkeys(tag.strip() for row in rows for tag in row if tag.strip()))
 
     def validate(self, value: Any) -> None:
-        if len(value) > MAX_TAGS or any(len(tag) > names.MAX_NAME or "\0" in tag for tag in value):
-            raise forms.ValidationError(f"Use at most {MAX_TAGS} tags of at most {names.MAX_NAME} characters each.")
+        if len(value) > MAX_TAGS or any(len(tag) > validation.MAX_NAME or "\0" in tag for tag in value):
+            raise forms.ValidationError(
+                f"Use at most {MAX_TAGS} tags of at most {validation.MAX_NAME} characters each."
+            )
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         try:

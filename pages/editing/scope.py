@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from dashboard.hindsight import Client
 from dashboard.hindsight.memories import FACT_TYPES
-from pages.editing.options import Options
+from pages.editing.page_settings import Options
 
 TYPE_NAMES = {"world": "fact", "experience": "experience", "observation": "observation"}
 

@@ -3,7 +3,8 @@ from typing import Any
 from dashboard.jobs import registry
 from dashboard.jobs.running import Run
 from dashboard.server.connection import Connection
-from pages.editing import revisions, trash, writing
+from pages.editing import trash, writing
+from pages.editing.history import revisions
 
 
 @registry.every(10)

@@ -8,12 +8,13 @@ from django.db.models import QuerySet
 
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Node
+from dashboard.mirror import tree_cache
+from dashboard.mirror.tree import Tree
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
-from pages import trees
-from pages.editing import arranging, names, snapshots, writing
+from pages.editing import tree_edits, validation, writing
 from pages.editing.models import Author, Flag, Revision, Trashed
-from pages.tree import Tree
+from pages.editing.writing import snapshots
 
 Progress = Callable[[str, int, int], object]
 
@@ -39,8 +40,8 @@ def delete(
     connection: Connection, bank: str, node_id: str, agreed: int, user: str = "", progress: Progress | None = None
 ) -> Trashed:
     """`agreed` is the number of pages that the user was told would go."""
-    with arranging.changing(connection, bank) as tree:
-        node = arranging.find(tree, node_id)
+    with tree_edits.changing(connection, bank) as tree:
+        node = tree_edits.find(tree, node_id)
         doomed = pages_in(tree, node)
         if len(doomed) > agreed:
             raise Problem(f"“{node.name}” now holds {len(doomed)} pages, not {agreed}, so nothing was deleted.")
@@ -50,8 +51,8 @@ def delete(
                 progress("Keeping a copy of each page", done, len(doomed))
             pages.append(snapshots.dump(snapshots.take(connection, bank, page)))
         if node.kind == "folder":
-            now = trees.get(connection, bank, max_age=0)
-            if {each.id for each in pages_in(now, arranging.find(now, node_id))} != {each.id for each in doomed}:
+            now = tree_cache.get(connection, bank, max_age=0)
+            if {each.id for each in pages_in(now, tree_edits.find(now, node_id))} != {each.id for each in doomed}:
                 raise Problem(f"The pages in “{node.name}” have just changed, so nothing was deleted. Try again.")
         inside = [each for each in [node, *tree.descendants(node.id)] if each.kind == "folder"]
         entry = Trashed.objects.create(
@@ -76,7 +77,7 @@ def delete(
 def restore(connection: Connection, entry: Trashed) -> None:
     """Put back whatever of the entry is missing from the tree, so repeating it after a fault adds nothing twice."""
     bank = entry.bank
-    tree = trees.get(connection, bank, max_age=0)
+    tree = tree_cache.get(connection, bank, max_age=0)
     pages = [snapshots.load(page) for page in entry.pages if page["id"] not in tree.nodes]
     by_import = bool(pages) and connection.client.abilities().import_text
     has_text = any(page.body for page in pages)
@@ -93,14 +94,14 @@ def restore(connection: Connection, entry: Trashed) -> None:
             for page in pages:
                 _ask_again(connection, bank, page)
     finally:
-        trees.changed(connection, bank)
+        tree_cache.changed(connection, bank)
     if by_import or not has_text:
         entry.delete()
 
 
 def purge(connection: Connection, entry: Trashed) -> None:
     """Forget the entry, and the history of its pages."""
-    tree = trees.get(connection, entry.bank, max_age=0)
+    tree = tree_cache.get(connection, entry.bank, max_age=0)
     others = of_bank(connection, entry.bank).exclude(pk=entry.pk).values_list("page_ids", flat=True)
     for page_id in set(entry.page_ids).difference(tree.nodes, *others):
         for model in (Flag, Revision):
@@ -134,7 +135,7 @@ def _folders(
 def _placed(page: ArchivePage, ids: dict[str | None, str | None], tree: Tree) -> ArchivePage:
     parent_id = ids.get(page.parent_id)
     siblings = [node for node in tree.pages if node.parent_id == parent_id]
-    return replace(page, parent_id=parent_id, name=names.free_name(page.name, siblings))
+    return replace(page, parent_id=parent_id, name=validation.free_name(page.name, siblings))
 
 
 def _ask_again(connection: Connection, bank: str, page: ArchivePage) -> None:

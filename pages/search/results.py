@@ -9,9 +9,9 @@ from urllib.parse import quote
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from dashboard.banks import wording
-from pages.search.passages import Marked, unmarked
-from pages.search.query import Query
+from dashboard.banks.operations import labels
+from pages.search.query.parsing import Query
+from pages.search.query.passages import Marked, unmarked
 
 
 def _html(text: Marked) -> SafeString:
@@ -93,9 +93,9 @@ class Coverage:
 
     def __str__(self) -> str:
         some = f"{self.indexed:,} of " if self.indexed < self.pages else ""
-        text = f"{some}{wording.count(self.pages, 'page')} in {wording.count(self.banks, 'bank')} indexed"
+        text = f"{some}{labels.count(self.pages, 'page')} in {labels.count(self.banks, 'bank')} indexed"
         if self.unread_banks:
-            text += f"; {wording.count(self.unread_banks, 'bank')} not read yet"
+            text += f"; {labels.count(self.unread_banks, 'bank')} not read yet"
         return text + ("; the index is being updated" if self.updating else "")
 
 

@@ -5,26 +5,26 @@ from django.conf import settings
 
 from dashboard.jobs import registry
 from dashboard.jobs.running import Run
+from dashboard.mirror import poller
 from dashboard.server.connection import Connection
-from pages.search import rounds
-from pages.search.console import reflecting
+from pages.console import reflect_job
 from pages.search.models import pulse
 
 
-@registry.every(rounds.EVERY_SECONDS)
+@registry.every(poller.EVERY_SECONDS)
 def sync(connection: Connection) -> None:
     try:
         with suppress(InterruptedError):
-            rounds.run(connection)
+            poller.run(connection)
     finally:
         # A separate worker answers no searches; each web process then catches up when it is asked.
         if settings.CELERY_BROKER_URL == "memory://":
-            from pages.search.indexing import index_of
+            from pages.search.index.indexing import index_of
 
             index_of(connection).store.unmap()
             index_of(connection).current(pulse(connection.key), seconds=0)
 
 
-@registry.kind(reflecting.KIND)
+@registry.kind(reflect_job.KIND)
 def reflect(run: Run) -> dict[str, Any]:
-    return reflecting.reflect(run)
+    return reflect_job.reflect(run)

@@ -1,7 +1,7 @@
 from django.urls import path
 
+from pages.console import recall, reflect, retain
 from pages.search import views
-from pages.search.console import recall, reflect, retain
 
 app_name = "search"
 urlpatterns = [

@@ -3,11 +3,11 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
-from dashboard.failures import wants_json
 from dashboard.server import connection
-from pages.search import jumps
-from pages.search.finding import Search
-from pages.search.query import parse
+from dashboard.web.error_pages import wants_json
+from pages.search import destinations
+from pages.search.query.parsing import parse
+from pages.search.search import Search
 
 PAGE_SIZE = 20
 MAX_PAGES = 50
@@ -26,7 +26,7 @@ def results(request: HttpRequest) -> HttpResponse:
     banks = sorted({*search.ready.banks, search.bank} - {""}, key=str.casefold)
     context = {
         "findings": findings,
-        "jumps": [] if search.bank or page > 1 else jumps.matching(search.connection, search.query, banks),
+        "jumps": [] if search.bank or page > 1 else destinations.matching(search.connection, search.query, banks),
         "bank": search.bank,
         "banks": banks,
         "page": page,
@@ -45,7 +45,7 @@ def suggestions(request: HttpRequest) -> HttpResponse:
     elsewhere = search.elsewhere(ELSEWHERE)
     context = {
         "findings": findings,
-        "jumps": jumps.matching(search.connection, search.query, search.ready.banks),
+        "jumps": destinations.matching(search.connection, search.query, search.ready.banks),
         "hits": findings.pages + findings.memories[:MEMORIES],
         "elsewhere": elsewhere,
         "bank": search.bank,

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from dashboard import signals
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage
+from dashboard.mirror import signals
 from dashboard.server.connection import Connection
 from pages.editing import writing
 from pages.seeding import planning

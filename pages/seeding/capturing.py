@@ -13,11 +13,11 @@ from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER
 from dashboard.hindsight.types import Node
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
-from pages.editing import names, writing
-from pages.seeding import holdings
+from pages.editing import validation, writing
+from pages.seeding import bank_contents
+from pages.seeding.bank_contents import Holdings
 from pages.seeding.formats import dumping, grammar, limits, links, markdown_files, variables, yaml_text
 from pages.seeding.formats.template import ALL_FACT_TYPES, Directive, Model, Page, Path, Template, default_question
-from pages.seeding.holdings import Holdings
 from pages.seeding.planning import PAGE_TOKENS
 
 
@@ -51,7 +51,7 @@ def _read(connection: Connection, bank: str) -> Holdings:
     connection.client.banks.require(bank)
     # A save deletes its page for a moment, or until it is resumed. An export without it would remove its file.
     with writing.locked(connection, bank):
-        held = holdings.read(connection.client, bank)
+        held = bank_contents.read(connection.client, bank)
     if not held.exists:
         raise Problem(f"The bank “{bank}” was deleted while it was being read.")
     return held
@@ -59,13 +59,13 @@ def _read(connection: Connection, bank: str) -> Holdings:
 
 def _name(name: str) -> str:
     name = "".join(" " if unicodedata.category(c) in {"Cc", "Cs", "Zl", "Zp"} else c for c in name)
-    return unicodedata.normalize("NFC", name).strip()[: names.MAX_NAME].strip() or "Untitled"
+    return unicodedata.normalize("NFC", name).strip()[: validation.MAX_NAME].strip() or "Untitled"
 
 
 def _unlike(name: str, taken: set[tuple[str, ...]], *place: str) -> str:
-    numbered = (name if n == 1 else f"{name[: names.MAX_NAME - 10]} ({n})" for n in count(1))
-    name = next(each for each in numbered if (*place, names.name_key(each)) not in taken)
-    taken.add((*place, names.name_key(name)))
+    numbered = (name if n == 1 else f"{name[: validation.MAX_NAME - 10]} ({n})" for n in count(1))
+    name = next(each for each in numbered if (*place, validation.name_key(each)) not in taken)
+    taken.add((*place, validation.name_key(name)))
     return name
 
 
@@ -87,8 +87,8 @@ def _tree(held: Holdings, *, explicit: bool) -> Template:
         above, name = paths.get(node.parent_id, ()), _name(node.name)
         if node.kind == "page":
             pages.append(_page(held, node, (*above, _unlike(name, taken, *above)), explicit))
-        elif len(above) < names.MAX_DEPTH - 1:
-            paths[node.id] = folders.setdefault((above, names.name_key(name)), (*above, name))
+        elif len(above) < validation.MAX_DEPTH - 1:
+            paths[node.id] = folders.setdefault((above, validation.name_key(name)), (*above, name))
         else:
             paths[node.id] = above
     return Template(folders=tuple(folders.values()), pages=tuple(pages))

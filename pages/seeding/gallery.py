@@ -7,7 +7,7 @@ from pathlib import Path
 from django.utils.text import slugify
 
 from dashboard.problems import Problem
-from pages import topics
+from pages import standard_pages
 from pages.seeding.formats import building, reading, yaml_text
 from pages.seeding.formats.source import shorten
 from pages.seeding.models import SavedTemplate
@@ -33,9 +33,9 @@ def _coding_repo() -> str:
             "name": topic.name,
             "question": topic.question("{{ project }}"),
             "tags": [topic.tag],
-            "trigger": topics.TRIGGER,
+            "trigger": standard_pages.TRIGGER,
         }
-        for topic in topics.TOPICS
+        for topic in standard_pages.TOPICS
     ]
     return yaml_text.write(
         {
@@ -43,7 +43,7 @@ def _coding_repo() -> str:
             "name": "Coding repo",
             "description": "The five pages that coding agents read first, and the labels that send facts to them.",
             "variables": {"project": {"description": "The repository's name"}},
-            "bank": {"entity_labels": [topics.LABELS]},
+            "bank": {"entity_labels": [standard_pages.LABELS]},
             "pages": pages,
         }
     )

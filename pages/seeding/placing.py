@@ -10,9 +10,9 @@ from itertools import count
 
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import Node
-from pages.editing.names import name_key
+from pages.editing.validation import name_key
+from pages.seeding.bank_contents import Holdings
 from pages.seeding.formats.template import Page, Path, Template, default_question
-from pages.seeding.holdings import Holdings
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ from dashboard.hindsight.abilities import Abilities
 from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER, built_text, merge_trigger
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage
 from dashboard.hindsight.types import Model as HeldModel
-from pages.editing import names
-from pages.editing.snapshots import NOTHING_SEEN
+from pages.editing import validation
+from pages.editing.writing.snapshots import NOTHING_SEEN
 from pages.seeding import placing
+from pages.seeding.bank_contents import Holdings
 from pages.seeding.changes import Change, Difference, Plan, Setting, State
 from pages.seeding.formats import links
 from pages.seeding.formats.template import ALL_FACT_TYPES, Model, Page, Template, default_question
-from pages.seeding.holdings import Holdings
 
 PAGE_TOKENS = 4096
 #: What a trigger means by a key that it lacks, where that is not simply "no".
@@ -89,9 +89,9 @@ def _settings(template: Template, held: Holdings) -> Iterator[Change]:
 
 
 def _directives(template: Template, held: Holdings) -> Iterator[Change]:
-    by_name = {names.name_key(directive.name): directive for directive in held.directives}
+    by_name = {validation.name_key(directive.name): directive for directive in held.directives}
     for directive in template.directives:
-        if (old := by_name.get(names.name_key(directive.name))) is None:
+        if (old := by_name.get(validation.name_key(directive.name))) is None:
             yield Change("directive", directive.name, "created", directive)
             continue
         differences = _differences(
@@ -165,7 +165,7 @@ def _tree(bank: str, template: Template, held: Holdings, writes_text: bool) -> I
         old = held.models[place.model_id]
         settings = _model_differences(old, page)
         body = _differences(text=(old.body, text or None))
-        renamed = names.name_key(place.node.name) != names.name_key(page.name)
+        renamed = validation.name_key(place.node.name) != validation.name_key(page.name)
         remark = f"now called “{place.node.name}”" if renamed else ""
         if settings or not body:
             builds = not text and _rescopes(settings)

@@ -8,13 +8,13 @@ from typing import Any
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import ArchivePage
 from dashboard.problems import Problem
-from pages.editing import diffs
+from pages.editing.history import diffs
 from pages.seeding import planning
+from pages.seeding.bank_contents import Holdings
 from pages.seeding.changes import Change, Difference, Plan, Setting
 from pages.seeding.formats import links, yaml_text
 from pages.seeding.formats.source import Invalid
 from pages.seeding.formats.template import Directive, Model
-from pages.seeding.holdings import Holdings
 from pages.seeding.seeder import Choices, Seeder
 
 #: Rows of one list, and diffs, on one screen. The counts are always whole.

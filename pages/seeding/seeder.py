@@ -11,11 +11,11 @@ from dashboard.hindsight.types import ArchiveFolder, ArchivePage
 from dashboard.jobs import leases
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
-from pages.editing import names, writing
-from pages.seeding import holdings, planning
+from pages.editing import validation, writing
+from pages.seeding import bank_contents, planning
 from pages.seeding.applying import Applier, Progress
 from pages.seeding.changes import Plan
-from pages.seeding.formats import arranging, building, reading
+from pages.seeding.formats import building, reading, reshaping
 from pages.seeding.formats.source import Invalid, Key, Source
 from pages.seeding.formats.template import Model, Page, Template
 from pages.seeding.models import OwedBuild
@@ -44,8 +44,8 @@ class Seeder:
         values = building.values_for(self.outline, bank, choices.variables)
         template = building.build(self.outline, values)
         if choices.as_pages:
-            template = arranging.models_as_pages(template)
-        return arranging.for_project(template, values["project"]) if choices.shared else template
+            template = reshaping.models_as_pages(template)
+        return reshaping.for_project(template, values["project"]) if choices.shared else template
 
     def example(self) -> Template:
         """With stand-ins for the bank, and for the variables that have no default."""
@@ -73,7 +73,7 @@ class Seeder:
             self._ask_server(bank, template)
         plan.notes[:0] = self.outline.source.notes
         if choices.shared:
-            tag = arranging.project_tag(building.values_for(self.outline, bank, choices.variables)["project"])
+            tag = reshaping.project_tag(building.values_for(self.outline, bank, choices.variables)["project"])
             if not (plan.exists and any(each.name == tag for each in self.client.banks.tags(bank, tag))):
                 plan.notes.append(
                     f"These pages draw only on memories tagged {tag}, and the bank has none yet. "
@@ -117,7 +117,7 @@ class Seeder:
         applier.run()
 
     def _plan(self, bank: str, template: Template) -> Plan:
-        held = holdings.read(self.client, bank)
+        held = bank_contents.read(self.client, bank)
         if not held.exists and (problem := bank_id_problem(bank)):
             raise Problem(problem)
         plan = planning.plan(bank, template, held, self.client.abilities())
@@ -166,7 +166,7 @@ class Seeder:
                 )
 
 
-def _check_depth(plan: Plan, held: holdings.Holdings) -> None:
+def _check_depth(plan: Plan, held: bank_contents.Holdings) -> None:
     """A folder of the template may since have been moved further down."""
     depths: dict[str | None, int] = {None: 0}
     for node in held.nodes:
@@ -174,4 +174,4 @@ def _check_depth(plan: Plan, held: holdings.Holdings) -> None:
     for change in plan.in_state("created"):
         if isinstance(change.subject, ArchivePage | ArchiveFolder):
             depths[change.subject.id] = depths.get(change.subject.parent_id, 0) + 1
-            names.check_depth(depths[change.subject.id], change.name)
+            validation.check_depth(depths[change.subject.id], change.name)

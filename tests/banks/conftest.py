@@ -4,7 +4,8 @@ import re
 import pytest
 from django.urls import reverse
 
-from dashboard.banks import collection, roster
+from dashboard.banks import polling
+from dashboard.mirror import bank_list
 
 
 class Screens:
@@ -74,7 +75,7 @@ def visit():
     """Collects one bank, as the background round would."""
 
     def run(connection, bank):
-        collection.visit(connection, state := roster.state(connection, bank))
+        polling.visit(connection, state := bank_list.state(connection, bank))
         return state
 
     return run

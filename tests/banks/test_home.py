@@ -5,13 +5,13 @@ import time_machine
 from django.urls import reverse
 from django.utils import timezone
 
-from dashboard.banks import collection
+from dashboard.banks import polling
 from dashboard.banks.models import BankState
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact, ArchivePage, Note
+from dashboard.mirror import page_cache, tree_cache
 from dashboard.repos.models import Row
-from dashboard.repos.reports import watch_of
-from pages import copies, trees
+from dashboard.repos.reports.report_store import watch_of
 from tests.banks.conftest import Screen
 
 
@@ -33,8 +33,8 @@ def three(hindsight, proxy, connect, new_bank, only_banks):
 
 def test_banks_are_listed_filtered_and_sorted(screens, three):
     connection, empty, facts, paged = three
-    trees.get(connection, paged)
-    collection.run(connection)
+    tree_cache.get(connection, paged)
+    polling.run(connection)
 
     def listed(**query):
         return [row.bank for row in screens.home(**query).context["rows"]]
@@ -67,20 +67,20 @@ def test_the_home_page_makes_one_call_and_then_none(screens, proxy, three):
 def test_a_quiet_round_only_lists_and_a_write_brings_a_visit(hindsight, proxy, three):
     connection, _, facts, _ = three
     for _ in range(2):
-        collection.run(connection)
+        polling.run(connection)
     proxy.requests.clear()
-    collection.run(connection)
+    polling.run(connection)
     assert len(proxy.requests) == 1
 
     hindsight.retain(facts, "A third fact.")
-    collection.run(connection)
+    polling.run(connection)
     assert {request.path.split("/")[4] for request in proxy.seen("/banks/")} == {facts}
 
 
 def test_one_failing_bank_does_not_stop_the_round(screens, proxy, three):
     connection, _, facts, _ = three
     proxy.status(500, path=f"{facts}/operations")
-    collection.run(connection)
+    polling.run(connection)
     assert not BankState.objects.filter(visited_at=None).exists()
     assert f"{facts} Its operations and spend could not be read" in screens.home()
 
@@ -135,8 +135,8 @@ def test_failed_empty_and_long_stale_pages_lead_to_their_pages(screens, hindsigh
     hindsight_llm.settle(bank)
     api.memories.retain_now(bank, [Note("We also deploy with Flux.")])
     hindsight_llm.settle(bank)
-    trees.get(llm, bank)
-    copies.get(llm, bank, empty.id)
+    tree_cache.get(llm, bank)
+    page_cache.get(llm, bank, empty.id)
 
     visit(llm, bank)
     assert "“Broken” failed to refresh" in screens.home()

@@ -4,11 +4,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from dashboard.banks import restoring
+from dashboard.banks import backups
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact, ArchivePage
 from dashboard.jobs.models import Job
-from pages import trees
+from dashboard.mirror import tree_cache
 from tests.banks.conftest import Screen
 
 LABELS = [{"key": "area", "values": [{"value": "web"}]}]
@@ -99,11 +99,11 @@ def restore(client, content, status=200, **fields):
 
 
 def test_a_bank_is_backed_up_deleted_and_restored(client, screens, api, connection, bank, backup, run_jobs):
-    trees.get(connection, bank)
+    tree_cache.get(connection, bank)
     assert "Back up first" in screens.get("delete")
     assert "Nothing was deleted" in screens.post("delete", expect=400, confirm=bank[:-1])
     assert f"Deleted the bank “{bank}”" in screens.post("delete", confirm=bank)
-    assert (api.banks.exists(bank), trees.held(connection, bank)) == (False, None)
+    assert (api.banks.exists(bank), tree_cache.held(connection, bank)) == (False, None)
     assert screens.home(q=bank).context["rows"] == []
 
     restore(client, backup)
@@ -129,12 +129,12 @@ def test_the_bank_that_a_faulty_restore_left_is_removed_later(
     proxy.heal()
     api.archive.write(via, documents=[ArchiveDocument("mine", "Text.", [ArchiveFact("A fact.")])])
     hindsight.settle(via)
-    restoring.remove_leftovers(connection)
+    backups.remove_leftovers(connection)
     assert api.banks.exists(via)
 
     api.documents.delete(via, "mine")
     hindsight.settle(via)
-    restoring.remove_leftovers(connection)
+    backups.remove_leftovers(connection)
     assert (api.banks.exists(via), api.banks.exists(bank)) == (False, not upload_fails)
 
 
@@ -150,6 +150,6 @@ def test_a_file_that_is_no_backup_or_too_large_is_refused(client, api, backup, n
     target = new_bank()
     for content in (b"plain text", backup[: len(backup) // 2]):
         assert "not a Hindsight backup" in restore(client, content, 400, bank=target)
-    monkeypatch.setattr(restoring, "MAX_BYTES", 100)
+    monkeypatch.setattr(backups, "MAX_BYTES", 100)
     assert "can be restored here" in restore(client, backup, 400, bank=target)
     assert not api.banks.exists(target)

@@ -10,10 +10,10 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.banks import collection, hooks, prices, roster
+from dashboard.banks import hooks, polling
 from dashboard.banks.models import BankState, Call, Hold, Topic, Work
-from dashboard.banks.spend import calls, chart, totals
-from pages import trees
+from dashboard.banks.spend import calls, chart, prices, totals
+from dashboard.mirror import bank_list, tree_cache
 from tests.banks.conftest import Screen
 
 EMPTY_ANSWER = {"call": {"name": "done", "arguments": {"answer_found": True, "markdown": ""}}}
@@ -85,7 +85,7 @@ def test_a_page_that_fails_12_times_at_60000_tokens_is_flagged_and_paused(
 
     screens.post("hold", action="pause", model=page.model_id)
     llm.client.models.update(bank, page.model_id, trigger={"refresh_after_consolidation": True})
-    trees.get(llm, bank, max_age=0)
+    tree_cache.get(llm, bank, max_age=0)
     visit(llm, bank)
     assert flag in screens.home()
 
@@ -141,7 +141,7 @@ def test_each_call_counts_once_and_no_prompt_is_kept(hindsight_llm, llm, model, 
     count = Call.objects.count()
     with later(days=5):
         visit(llm, bank)
-        collection.tidy(llm)
+        polling.tidy(llm)
         visit(llm, bank)
     assert Call.objects.count() < count == Call.objects.aggregate(n=Sum("calls"))["n"]
     merged = totals.of(Call.objects.all())
@@ -156,7 +156,7 @@ def test_a_collection_that_breaks_off_loses_nothing(hindsight_llm, proxy_for, co
     hindsight_llm.retain(bank, "We also use Flux.")
     settle(hindsight_llm, bank)
     proxy.status(500, path="/llm-requests", nth=3)
-    assert "internal error" in collection.catch_up(connection, roster.state(connection, bank))
+    assert "internal error" in polling.catch_up(connection, bank_list.state(connection, bank))
     visit(connection, bank)
     assert totals.of(Call.objects.all()).tokens == servers_total(hindsight_llm, bank)
 
@@ -198,7 +198,7 @@ def test_undo_goes_back_past_two_holds_but_not_over_someone_elses_change(screens
 
     screens.post("hold", action="pause", model=page.model_id)
     llm.client.models.update(bank, page.model_id, trigger={"refresh_cron": "0 9 * * 1"})
-    trees.changed(llm, bank)
+    tree_cache.changed(llm, bank)
     assert "Changed back" in screens.get("spend")
     assert "Nothing to undo" in screens.post("hold", action="undo", model=page.model_id)
     assert trigger() == (False, "0 9 * * 1")

@@ -1,9 +1,10 @@
 import pytest
 
-from dashboard.repos.connect import plans, upkeep
+from dashboard.repos.connect import maintenance, plans
 from dashboard.server import connection as connections
-from explorer import sources, starting
-from explorer.options import Options
+from explorer.git import sources
+from explorer.runs import starting
+from explorer.runs.options import Options
 from tests.explorer.repos import SHOP, Repo
 from tests.repos.conftest import computer  # noqa: F401
 
@@ -19,7 +20,7 @@ def new_repo(computer, connection, new_bank):  # noqa: F811
         return repo
 
     yield make
-    upkeep._seen.clear()
+    maintenance._seen.clear()
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from dashboard.repos import scanning
 from dashboard.repos.connect import mcp
 from dashboard.repos.machine import Machine
-from dashboard.repos.summary import summary
+from dashboard.repos.reports.report_json import summary
+from dashboard.repos.scan import scanner
 from explorer.models import ExploredPage, Placement
 from tests.connect.unified import Unified
 from tests.explorer.repos import SHOP, Repo
@@ -52,8 +52,8 @@ def test_the_advice_for_a_worktree_with_a_bank_of_its_own_joins_the_two(
         for number, cursor in enumerate(cursors):
             cursor.session(f"{name}-{number}")
             hindsight.settle(repo.bank if number == 0 else stray)
-            scanning.forget(connection)
-            report = scanning.scan(connection)
+            scanner.forget(connection)
+            report = scanner.scan(connection)
         return next(row.warnings for row in report.repos if row.path == str(repo))
 
     advice = f"back it up, restore the backup into `{repo.bank}`, and delete `{stray}`"
@@ -115,7 +115,7 @@ def test_a_package_opened_by_itself_is_warned_of_and_led_to_the_repos_bank(
     connect_agent("cursor")
     (package := repo.path / "packages" / f"{repo.path.name}-web").mkdir(parents=True)
     Cursor(computer, package).run([*INSTALL, "--no-mcp"])
-    [row] = [row for row in scanning.scan(connection).repos if row.path == str(repo)]
+    [row] = [row for row in scanner.scan(connection).repos if row.path == str(repo)]
     assert [risk.kind for risk in row.warnings] == ["unread"]
     assert connect_agent("cursor").routes.aliases == [(f"{repo.bank}-web", repo.bank)]
 
@@ -130,10 +130,10 @@ def test_a_folder_that_is_gone_is_not_mapped_and_collides_with_nothing(
     connect_agent("claude-code")
     for number, each in enumerate((repo, twin)):
         claude.session(f"s{number}", each.path, "Hello", "Hello.")
-    assert "collision" in words(summary(scanning.look(Machine.at(), connection)))
+    assert "collision" in words(summary(scanner.look(Machine.at(), connection)))
     explore(twin, bank)
     shutil.rmtree(twin.path)
-    said = words(summary(scanning.look(Machine.at(), connection)))
+    said = words(summary(scanner.look(Machine.at(), connection)))
     assert ("collision" in said, "folder is no longer there" in said) == (False, True)
     assert connect_agent("claude-code").routes.path_map == {}
 

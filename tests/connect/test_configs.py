@@ -11,12 +11,12 @@ from dashboard.repos.connect.changes import changes
 from dashboard.repos.connect.server import Server
 from dashboard.repos.plugins.catalog import CLINE, CURSOR, OPENCODE
 from dashboard.repos.plugins.recommended import PAGE_NAMES
-from pages import topics
+from pages import standard_pages
 
 URL, OTHER = "http://127.0.0.1:9001", "https://memory.example.com"
 PLAIN, WITH_MODEL = Server(URL, "our-token", has_model=False), Server(URL, "our-token")
 ADDRESS = {"serverMode": "self-hosted", "apiUrl": URL, "apiToken": "our-token"}
-PAGES = {"codebaseSurvey": False, "pages": {topic.name: False for topic in topics.TOPICS}}
+PAGES = {"codebaseSurvey": False, "pages": {topic.name: False for topic in standard_pages.TOPICS}}
 NO_MODEL = {
     "retainExtractionMode": "chunks",
     "autoInject": "recall",

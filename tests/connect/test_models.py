@@ -6,8 +6,8 @@ from uuid import uuid4
 import pytest
 
 from dashboard.banks import extraction
-from dashboard.repos import scanning
-from dashboard.repos.connect import upkeep
+from dashboard.repos.connect import maintenance
+from dashboard.repos.scan import scanner
 from pages.editing import corrections
 from tests.connect.unified import Unified, plugin_settings
 
@@ -57,16 +57,16 @@ def test_the_early_plugin_stores_conversations_and_gets_its_git_log_from_us(
     assert "Zanzibar" in recalled(hindsight, repo.bank, "Which queue did we choose?")
 
     repo.commit({"a.py": ""}, "Retry receipts with jitter\n\nUses token=ghp_0123456789abcdefghijABCDEFGHIJ012345")
-    scanning.scan(connection)
-    upkeep.look_after_changed(connection)
+    scanner.scan(connection)
+    maintenance.look_after_changed(connection)
     assert "jitter" in recalled(hindsight, repo.bank, "How are receipts retried?")
     log = hindsight.client.documents.get(repo.bank, f"gitlog:{repo.path.name}")
     assert f"gitlog-head:{repo.head}" in log.tags
     assert [text for text in ("Keep amounts in cents", "takeover", "ghp_0123") if text in log.text] == [
         "Keep amounts in cents"
     ]
-    scanning.forget(connection)
-    [row] = [row for row in scanning.scan(connection).repos if row.path == str(repo)]
+    scanner.forget(connection)
+    [row] = [row for row in scanner.scan(connection).repos if row.path == str(repo)]
     assert (row.verdict, row.git.state) == ("healthy", "synced")
 
 
@@ -77,8 +77,8 @@ def test_a_long_conversation_is_stored_in_chunks_that_a_recall_has_room_for(
     explore(repo)
     connect_agent("claude-code")
     claude.session("first", repo.path, "Hello", "Hello.")
-    scanning.scan(connection)
-    upkeep.look_after_changed(connection)
+    scanner.scan(connection)
+    maintenance.look_after_changed(connection)
     talk = " ".join(f"Step {number} of the refactoring moved one more helper into its module." for number in range(160))
     claude.session("long", repo.path, "Go on", f"{talk} For receipts we chose the Zanzibar queue.")
     assert "Zanzibar" in claude.session("next", repo.path, "Which queue did we choose for receipts?", "That one.")

@@ -1,8 +1,9 @@
 """An edited page goes on learning: the real server, with only its language model scripted."""
 
-from explorer import sources, starting
-from explorer.options import Options
-from pages.topics import DECISIONS
+from explorer.git import sources
+from explorer.runs import starting
+from explorer.runs.options import Options
+from pages.standard_pages import DECISIONS
 from tests.editing.wiki import said, typed
 from tests.explorer.repos import SHOP, Repo
 from tests.support.waiting import eventually

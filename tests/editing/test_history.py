@@ -5,8 +5,8 @@ import re
 import pytest
 
 from dashboard import hooks
-from pages import copies, trees
-from pages.editing import timeline
+from dashboard.mirror import page_cache, tree_cache
+from pages.editing.history import timeline
 from tests.editing.wiki import LONG, said
 
 
@@ -20,7 +20,7 @@ def page(living, model):
 def rebuild(wiki, model, page, text):
     model.on(text=text)
     wiki.api.operations.complete(wiki.bank, wiki.api.models.refresh(wiki.bank, page.model_id, full=True))
-    trees.changed(wiki.connection, wiki.bank)
+    tree_cache.changed(wiki.connection, wiki.bank)
 
 
 def follow(wiki, response):
@@ -94,7 +94,7 @@ def test_a_cleared_page_is_flagged_though_the_server_keeps_no_trace(wiki):
     page = wiki.add(body=LONG)
     wiki.get("pages:page", page.id)
     wiki.api.models.clear(wiki.bank, page.model_id)
-    copies.get(wiki.connection, wiki.bank, page.id, max_age=0)
+    page_cache.get(wiki.connection, wiki.bank, page.id, max_age=0)
 
     wiki.submit(wiki.get("pages:page", page.id), "Restore the last good text")
 

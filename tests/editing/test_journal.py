@@ -12,7 +12,8 @@ import pytest
 
 from dashboard import hooks
 from dashboard.hindsight import errors
-from pages.editing import revisions, writing
+from pages.editing import writing
+from pages.editing.history import revisions
 from pages.editing.models import Replacement
 from pages.editing.writing import Author, Edit
 from tests.editing.wiki import said

@@ -1,6 +1,6 @@
 import pytest
 
-from pages import trees
+from dashboard.mirror import tree_cache
 from tests.editing.wiki import BY_HAND, said, typed
 
 OBSERVATIONS = BY_HAND | {"fact_types": ["observation"]}
@@ -114,7 +114,7 @@ def test_a_question_that_the_plugin_puts_back_is_warned_of_and_shown(wiki):
     assert "put back" not in said(wiki.submit(form, "Save", question="Mine?"))
 
     wiki.api.models.update(wiki.bank, page.model_id, question=page.question)
-    trees.get(wiki.connection, wiki.bank, max_age=0)
+    tree_cache.get(wiki.connection, wiki.bank, max_age=0)
 
     reader = wiki.get("pages:page", page.id)
     assert "The old question was put back" in said(reader) and "“Mine?”" in said(reader)

@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 
 from dashboard.hindsight.types import Node
 from dashboard.problems import Problem
-from pages.editing import corrections, diffs, merging, names
+from pages.editing import corrections, validation
 from pages.editing.forms import TagsField
+from pages.editing.history import diffs
+from pages.editing.writing import merging
 
 texts = st.lists(st.sampled_from(["a", "b", "port", "8080", "汇", " ", " ", "\n", "\n", "\n\n", "."]), max_size=40).map(
     "".join
@@ -87,13 +89,13 @@ def test_spacing_and_order_are_no_correction():
 @pytest.mark.parametrize("name", ["", "  ", "a\nb", "a\0", "x" * 257, "\ud800"])
 def test_a_name_that_the_server_would_mishandle_is_refused(name):
     with pytest.raises(Problem, match="A name"):
-        names.clean_name(name)
+        validation.clean_name(name)
 
 
 def test_a_free_name_stays_within_the_limit():
     long = "x" * 256
-    first = names.free_name(long, [Node("1", "page", long.upper())])
-    second = names.free_name(long, [Node("1", "page", long), Node("2", "page", first)])
+    first = validation.free_name(long, [Node("1", "page", long.upper())])
+    second = validation.free_name(long, [Node("1", "page", long), Node("2", "page", first)])
     assert (first[-11:], second[-13:], len(first), len(second)) == (" (restored)", " (restored 2)", 256, 256)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from pages.editing import names
+from pages.editing import validation
 from pages.editing.models import Revision, Trashed
 from pages.editing.views import trash as trash_views
 from tests.editing.wiki import said, typed
@@ -62,7 +62,7 @@ def test_a_bad_name_never_reaches_the_server(faulty, proxy, name, cause):
 
 
 def test_a_folder_goes_neither_into_itself_nor_into_a_page_nor_too_deep(wiki):
-    deep = wiki.add(folder="/".join("d" * (names.MAX_DEPTH - 1)))
+    deep = wiki.add(folder="/".join("d" * (validation.MAX_DEPTH - 1)))
     other = wiki.add(folder="Ops")
     top = next(node for node in wiki.api.knowledge.tree(wiki.bank) if (node.name, node.parent_id) == ("d", None))
     before = wiki.paths()

@@ -10,7 +10,8 @@ from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage
 from dashboard.jobs.models import Lease
 from dashboard.problems import Problem
-from pages.editing import revisions, writing
+from pages.editing import writing
+from pages.editing.history import revisions
 from pages.editing.models import Replacement
 from pages.editing.writing import Author, Edit
 from tests.support.waiting import eventually

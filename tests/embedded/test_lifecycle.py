@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from dashboard.server.embedded import Embedded
-from dashboard.server.embedded.choice import NO_MODEL, Choice
+from dashboard.server.embedded.model_choice import NO_MODEL, Choice
 from tests.program import Program
 from tests.support import processes, servers
 from tests.support.model import NAME, Model, ModelServer

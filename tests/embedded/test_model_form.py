@@ -12,9 +12,9 @@ from dashboard import roles
 from dashboard.banks.models import BankState, Budget
 from dashboard.banks.spend import budgets
 from dashboard.server import connection as connections
-from dashboard.server.embedded import choice
-from dashboard.server.embedded.choice import Choice
+from dashboard.server.embedded import model_choice
 from dashboard.server.embedded.environment import model_environment
+from dashboard.server.embedded.model_choice import Choice
 from dashboard.server.forms import ModelForm
 
 STORED = Choice("openai", "small", "http://model.invalid/v1", "sk-stored")
@@ -68,7 +68,7 @@ def test_the_environment_wins_and_the_screen_says_so(provider, stopped, client):
     connections.choose("")
     refusal = client.post("/server/model/", {"action": "remove"})
     assert (refusal.status_code, "HINDSIGHT_API_LLM_PROVIDER is set" in refusal.text) == (400, True)
-    assert choice.asked(stopped) is None
+    assert model_choice.asked(stopped) is None
 
 
 def test_the_screen_is_for_admins_only():
@@ -81,8 +81,8 @@ def test_another_servers_model_is_not_chosen_here(client, connection):
 
 
 def test_keys_are_for_the_owner_only_and_masked_in_logs(stopped):
-    choice.settle(stopped, STORED, keep=True)
-    choice.ask(stopped, Choice("openai", "m", key="sk-asked"))
+    model_choice.settle(stopped, STORED, keep=True)
+    model_choice.ask(stopped, Choice("openai", "m", key="sk-asked"))
     stopped.log_path("hindsight").write_text("Incorrect keys: sk-stored, sk-asked")
     assert stopped.tail("hindsight", 1) == ["Incorrect keys: ***, ***"]
     assert {Path(file).stat().st_mode & 0o777 for file in stopped.path.glob("model*.json")} == {0o600}

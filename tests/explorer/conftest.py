@@ -3,8 +3,9 @@ import os
 import pytest
 
 from dashboard.server import connection as connections
-from explorer import sources, starting
-from explorer.options import Options
+from explorer.git import sources
+from explorer.runs import starting
+from explorer.runs.options import Options
 from tests.explorer import agents
 from tests.explorer.repos import SHOP, Repo
 from tests.explorer.scripted import ScriptedModel

@@ -1,7 +1,7 @@
 import json
 import signal
 
-from pages.topics import TOPICS
+from pages.standard_pages import TOPICS
 from tests.explorer import agents
 from tests.explorer.repos import SHOP, Repo
 from tests.explorer.scripted import Reply

@@ -9,8 +9,8 @@ from dashboard.banks.hooks import exploration_spend
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
 from explorer import tasks
+from explorer.agents.runners import AGENTS
 from explorer.models import Exploration
-from explorer.runners import AGENTS
 from tests.explorer import agents
 from tests.explorer.repos import SHOP, Repo
 from tests.explorer.scripted import FIVE, Reply, asked, claim, findings, one_claim_a_page

@@ -7,7 +7,7 @@ from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveDocument, ArchivePage
 from explorer.models import Placement
 from pages.editing import writing
-from pages.topics import TOPICS
+from pages.standard_pages import TOPICS
 from tests.explorer.repos import SHOP, Repo
 
 NAMES = [topic.name for topic in TOPICS]

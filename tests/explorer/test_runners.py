@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from explorer.budget import CapReached, Caps, Meter
-from explorer.runners import AGENTS, environment
-from explorer.runners.session import AgentFailed, Session
+from explorer.agents.runners import AGENTS, environment
+from explorer.agents.runners.session import AgentFailed, Session
+from explorer.runs.budget import CapReached, Caps, Meter
 from tests.explorer import agents
 from tests.explorer.scripted import Reply, claim, findings
 

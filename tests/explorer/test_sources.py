@@ -14,8 +14,9 @@ from hypothesis import strategies as st
 
 from dashboard.access import accounts
 from dashboard.problems import Problem
-from explorer import allowances, remotes, sources
+from explorer.git import remotes, sources
 from explorer.models import Allowance, Exploration
+from explorer.runs import allowlist
 from tests.explorer.repos import SHOP, Repo
 
 
@@ -66,7 +67,7 @@ def as_role(settings, connection):
 
 def test_a_repo_is_explored_by_url_and_fetched_again_when_it_moves_on(git_server, explore, shop):
     server = git_server()
-    allowances.add("host", server.host)
+    allowlist.add("host", server.host)
 
     run = explore(server.url, bank="", dry_run=True)
 
@@ -80,13 +81,13 @@ def test_a_repo_is_explored_by_url_and_fetched_again_when_it_moves_on(git_server
 
 def test_a_host_that_is_not_allowed_is_never_contacted(git_server, explore, client, run_jobs):
     allowed, other = git_server(), git_server()
-    allowances.add("host", allowed.host)
+    allowlist.add("host", allowed.host)
     assert f"Cloning from {other.host} is not allowed" in client.post("/explore/", {"repo": other.url}).text
 
     allowed.moved_to = f"http://{other.host}"
     assert "redirects are not followed" in explore(allowed.url, dry_run=True).job.error
 
-    allowances.add("host", other.host)
+    allowlist.add("host", other.host)
     client.post("/explore/", {"repo": other.url, "dry_run": "on"})
     Allowance.objects.filter(value=other.host).delete()
     assert "is not allowed" in run_jobs()[0].error

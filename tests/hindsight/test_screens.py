@@ -2,8 +2,9 @@
 
 from django.urls import reverse
 
-from dashboard.banks import collection, roster
+from dashboard.banks import polling
 from dashboard.hindsight.types import Note
+from dashboard.mirror import bank_list
 from tests.support.waiting import eventually
 
 
@@ -15,7 +16,7 @@ def test_a_bank_in_use_shows_on_every_screen(client, connect, hindsight_llm, llm
     page = llm_api.knowledge.create_page(bank, "Databases", "What do we run?")
     hindsight_llm.settle(bank)
     eventually(lambda: any("refresh" in trace.operation for trace in llm_api.traces.all(bank)))
-    collection.visit(connection, roster.state(connection, bank))
+    polling.visit(connection, bank_list.state(connection, bank))
     [fact] = llm_api.memories.list(bank, type="world").items
 
     def screen(name, *args, **query):

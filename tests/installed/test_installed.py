@@ -5,7 +5,7 @@ import socket
 import psutil
 import pytest
 
-from dashboard.server.embedded import nobody
+from dashboard.server.embedded import unprivileged
 from tests.installed.conftest import commit_all
 from tests.support import processes, servers
 from tests.support.waiting import eventually
@@ -49,8 +49,8 @@ def test_an_ordinary_user_gets_an_embedded_server_that_commands_share(installed,
     folder = tmp_path / "user"
     install = servers.borrowed_installation(folder / "install", ["venv", "model"])
     env = processes.environment(folder, DASHBOARD_INSTALL_DIR=install)
-    nobody.hand_over(folder)
-    ordinary = nobody.command_prefix([folder, installed.with_name("python").resolve(), servers.INSTALL_DIR])
+    unprivileged.hand_over(folder)
+    ordinary = unprivileged.command_prefix([folder, installed.with_name("python").resolve(), servers.INSTALL_DIR])
     here = {"program": [*ordinary, installed], "cwd": folder, "env": env}
     with processes.serve(**here) as web:
         waiting = web.http.get("/")

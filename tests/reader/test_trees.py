@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from dashboard.hindsight import errors
 from dashboard.hindsight.knowledge import Node
-from pages import copies, packing, sidebar, trees
-from pages.tree import Tree
+from dashboard.mirror import packing, page_cache, tree_cache
+from dashboard.mirror.tree import Tree
+from pages import sidebar
 
 
 @st.composite
@@ -58,7 +59,7 @@ def test_many_readers_cause_one_fetch(connect, proxy, bank, write):
     proxy.slow(0.5, path="/tree$")
 
     def read():
-        sizes.append(len(trees.get(connection, bank, max_age=60).pages))
+        sizes.append(len(tree_cache.get(connection, bank, max_age=60).pages))
         db.connection.close()
 
     readers = [threading.Thread(target=read) for _ in range(12)]
@@ -71,30 +72,32 @@ def test_many_readers_cause_one_fetch(connect, proxy, bank, write):
 
 def test_our_own_write_shows_at_once(connection, bank, write):
     page_id = write({"Old": "Text."})["Old"]
-    trees.get(connection, bank)
-    copies.get(connection, bank, page_id)
+    tree_cache.get(connection, bank)
+    page_cache.get(connection, bank, page_id)
     connection.client.knowledge.rename(bank, page_id, "New")
-    trees.changed(connection, bank)
-    assert trees.get(connection, bank).nodes[page_id].name == copies.get(connection, bank, page_id).name == "New"
+    tree_cache.changed(connection, bank)
+    assert (
+        tree_cache.get(connection, bank).nodes[page_id].name == page_cache.get(connection, bank, page_id).name == "New"
+    )
 
 
 def test_a_writer_never_gets_an_old_copy(connect, proxy, bank, write):
     write({"Notes": "Text."})
     connection = connect(proxy)
-    trees.get(connection, bank)
+    tree_cache.get(connection, bank)
     proxy.status(500)
     with pytest.raises(errors.ServerFault):
-        trees.get(connection, bank, max_age=0)
+        tree_cache.get(connection, bank, max_age=0)
 
 
 def test_copies_go_when_their_page_or_bank_does(connection, bank, write):
     ids = write({"One": "Text.", "Two": "Text."})
     for page_id in ids.values():
-        copies.get(connection, bank, page_id)
+        page_cache.get(connection, bank, page_id)
     connection.client.knowledge.delete(bank, ids["One"])
-    trees.get(connection, bank, max_age=0)
-    assert [bool(copies.held(connection, bank, page_id)) for page_id in ids.values()] == [False, True]
+    tree_cache.get(connection, bank, max_age=0)
+    assert [bool(page_cache.held(connection, bank, page_id)) for page_id in ids.values()] == [False, True]
     connection.client.banks.delete(bank)
     with pytest.raises(errors.NotFound):
-        trees.get(connection, bank, max_age=0)
-    assert trees.held(connection, bank) is copies.held(connection, bank, ids["Two"]) is None
+        tree_cache.get(connection, bank, max_age=0)
+    assert tree_cache.held(connection, bank) is page_cache.held(connection, bank, ids["Two"]) is None

@@ -3,7 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from dashboard.repos import embedded, scanning
+from dashboard.repos import embedded
+from dashboard.repos.scan import scanner
 from dashboard.server.connection import local_address
 from dashboard.server.embedded import Embedded
 from tests.repos.machines import Computer
@@ -16,7 +17,7 @@ def computer(tmp_path, settings):
     it = Computer(tmp_path / "computer")
     settings.AGENT_HOME, settings.AGENT_TMP = it.home, it.tmp
     yield it
-    for cache in (scanning._evidence, scanning._folders, scanning._last_scan, scanning._places):
+    for cache in (scanner._evidence, scanner._folders, scanner._last_scan, scanner._places):
         cache.clear()
 
 

@@ -11,9 +11,10 @@ import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from dashboard.repos import reports, scanning
 from dashboard.repos.machine import Machine
-from dashboard.repos.summary import summary
+from dashboard.repos.reports import report_store
+from dashboard.repos.reports.report_json import summary
+from dashboard.repos.scan import scanner
 
 SAMPLES = Path(__file__).parent / "samples"
 RECORDED_URL = "http://127.0.0.1:8888"
@@ -88,7 +89,7 @@ class Computer:
         return self.git(folder, "rev-parse", "HEAD")
 
     def status(self, connection=None):
-        return summary(scanning.look(self.machine, connection))
+        return summary(scanner.look(self.machine, connection))
 
 
 def age(path, **ago):
@@ -96,7 +97,7 @@ def age(path, **ago):
 
 
 def link(connection, name):
-    return f"/repos/{reports.rows_of(connection).get(name=name).key}/"
+    return f"/repos/{report_store.rows_of(connection).get(name=name).key}/"
 
 
 def verdicts(status):

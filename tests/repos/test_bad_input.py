@@ -7,8 +7,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from dashboard.repos import files, viewer
+from dashboard.repos import files
 from dashboard.repos.records import faults, logs
+from dashboard.repos.views import plugin_files
 from tests.repos.machines import stamp, verdicts, words
 
 STATE = "home/.hindsight/cursor-state/state"
@@ -117,7 +118,7 @@ def test_a_password_in_a_url_is_not_shown(computer):
     computer.write(CONFIG, {"hindsightApiUrl": url})
     reason = f"HTTP 401 from {url}/v1/default/banks/cursor/memories: hunter2"
     computer.write(RETAIN, {"saved_at": stamp(), "status": "error", "reason": reason, "bank_id": "cursor"})
-    shown = words(computer.status()) + repr(viewer.plugins_of(computer.machine))
+    shown = words(computer.status()) + repr(plugin_files.plugins_of(computer.machine))
     assert "127.0.0.1:8899" in shown
     assert "hunter2" not in shown
 
@@ -136,7 +137,17 @@ VALUES = st.recursive(
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3) | st.just("\0"), inner, max_size=2),
     max_leaves=4,
 )
-KEYS = [*viewer._SETTINGS, "apiUrl", "hindsightApiUrl", "apiToken", "banks", "harnesses", "apiPort", "paths", "pages"]
+KEYS = [
+    *plugin_files._SETTINGS,
+    "apiUrl",
+    "hindsightApiUrl",
+    "apiToken",
+    "banks",
+    "harnesses",
+    "apiPort",
+    "paths",
+    "pages",
+]
 FIELDS = ["bank", "bank_id", "session", "error", "reason", "turn", "turns", "document_id", "dirty", "cwd"]
 FIELDS += ["count", "directory", "pending", "result_count", "port"]
 KEYS += ["recallOptions"]
@@ -161,4 +172,4 @@ def test_values_of_any_type_give_a_verdict_and_never_healthy(computer, config, r
     assert {"cursor", "claude-code"} <= {
         agent for _, agent, verdict in verdicts(computer.status()) if verdict != "healthy"
     }
-    assert viewer.plugins_of(computer.machine, computer.home / "src/shop")
+    assert plugin_files.plugins_of(computer.machine, computer.home / "src/shop")

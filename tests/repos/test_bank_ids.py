@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dashboard.git.checkouts import Checkout, checkout_of
 from dashboard.repos.agents import banks_for, recall_settings
-from dashboard.repos.git import Checkout, checkout_of
 from dashboard.repos.machine import Machine
 from dashboard.repos.plugins import bank_ids
 from dashboard.repos.plugins.catalog import PLUGINS

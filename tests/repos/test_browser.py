@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from dashboard.repos import scanning
+from dashboard.repos.scan import scanner
 from tests.support.browser import assert_accessible
 
 
@@ -12,8 +12,8 @@ def test_the_list_refreshes_itself_and_every_screen_is_accessible(site, new_page
     expect(page.get_by_text("No repo uses memory yet")).to_be_visible()
     computer.unpack("cursor-401")
     tenant.fill(computer.unpack("unified-opencode-cline", tenant.url))
-    scanning.forget(connection)
-    scanning.scan(connection)
+    scanner.forget(connection)
+    scanner.scan(connection)
     shop = page.get_by_role("link", name="shop", exact=True)
     expect(shop).to_be_visible()
     screen = site + shop.get_attribute("href")

@@ -3,8 +3,9 @@
 import pytest
 from django.utils import timezone
 
-from dashboard.repos import explorations, scanning
+from dashboard.repos import explorations
 from dashboard.repos.plugins.recommended import unified_settings
+from dashboard.repos.scan import scanner
 from tests.repos.machines import conversation, link, stamp, verdicts, warnings, words
 
 BANK = "coding-agent::shop"
@@ -35,7 +36,7 @@ def test_cursor_in_a_bank_of_its_own_is_told_of_both_banks(client, computer, ten
     assert (agent["verdict"], warning["kind"], status["repos"][0]["bank"]) == ("unconfirmed", "unread", BANK)
     for text in (agent["cause"] + agent["fix"], warning["text"] + warning["fix"]):
         assert all(part in text for part in ("`cursor::shop`", f"`{BANK}`", "connect cursor"))
-    scanning.scan(connection)
+    scanner.scan(connection)
     assert 'href="/repos/connect/?agent=cursor"' in client.get(link(connection, "shop")).text
 
     configure(computer, tenant, "cursor", **SHARING)
@@ -53,7 +54,7 @@ def test_cursors_static_bank_is_named_in_the_repo_and_in_its_own_row(computer, t
     computer.unpack("cursor-accepted-not-stored")
     configure(computer, tenant, "cursor")
     explore(computer.home / "src/shop", BANK)
-    rows = scanning.look(computer.machine, connection).repos
+    rows = scanner.look(computer.machine, connection).repos
     assert len(rows) == 2
     assert all("reads the bank `cursor`, while the explored pages of shop" in row.cause for row in rows)
 
@@ -114,13 +115,13 @@ def test_a_failed_retain_in_a_bank_of_several_plugins_is_blamed_on_its_own(compu
 def test_an_idle_server_is_asked_about_an_alias_once(computer, tenant, connection, explore):
     computer.unpack("cursor-empty", tenant.url)
     explore(computer.home / "src/shop", BANK)
-    scanning.scan(connection)
+    scanner.scan(connection)
     tenant.alias(BANK, "cursor::shop")
     tenant.proxy.requests.clear()
-    assert scanning.scan(connection).repos[0].warnings
+    assert scanner.scan(connection).repos[0].warnings
     assert [request.path for request in tenant.proxy.requests] == ["/v1/default/banks"]
-    scanning.forget(connection, BANK)
-    assert not scanning.scan(connection).repos[0].warnings
+    scanner.forget(connection, BANK)
+    assert not scanner.scan(connection).repos[0].warnings
 
 
 @pytest.mark.parametrize(

@@ -6,16 +6,16 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.repos import scanning
 from dashboard.repos.models import Sighting, Tally
 from dashboard.repos.records import tail
+from dashboard.repos.scan import scanner
 from tests.repos.machines import conversation, stamp
 
 BANK = "coding-agent::shop"
 
 
 def scan(connection):
-    [repo] = scanning.scan(connection, bank_seconds=0).repos
+    [repo] = scanner.scan(connection, bank_seconds=0).repos
     return repo
 
 
@@ -55,17 +55,17 @@ def test_old_history_is_pruned(computer, connection, time_machine):
     assert totals(scan(connection)) == (0, 0)
     assert (Tally.objects.exists(), Sighting.objects.exists()) == (False, True)
     time_machine.shift(timedelta(days=170))
-    assert scanning.scan(connection, bank_seconds=0).repos == []
+    assert scanner.scan(connection, bank_seconds=0).repos == []
     assert not Sighting.objects.exists()
 
 
 def test_only_a_bank_that_changed_is_read_again(computer, tenant, connection):
     for name in ("shop", "blog"):
         tenant.retain(f"coding-agent::{name}", conversation(name))
-    scanning.scan(connection)
+    scanner.scan(connection)
     tenant.retain(BANK, conversation("second"))
     tenant.proxy.requests.clear()
-    repos = scanning.scan(connection).repos
+    repos = scanner.scan(connection).repos
     assert [(repo.name, totals(repo)) for repo in repos] == [("blog", (1, 0)), ("shop", (2, 0))]
     assert not any("blog" in request.path for request in tenant.proxy.requests)
 

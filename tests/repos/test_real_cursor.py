@@ -5,8 +5,8 @@ import os
 import subprocess
 import sys
 
-from dashboard.repos import scanning
-from dashboard.repos.summary import summary
+from dashboard.repos.reports.report_json import summary
+from dashboard.repos.scan import scanner
 from tests.repos.machines import verdicts, words
 from tests.support.waiting import eventually
 
@@ -40,7 +40,7 @@ class Cursor:
 
 def test_cursor_is_healthy_then_fails_with_a_wrong_key_then_recovers(computer, tenant, connection):
     def status():
-        return summary(scanning.scan(connection))
+        return summary(scanner.scan(connection))
 
     cursor = Cursor(computer, computer.repo("src/my café"))
     cursor.configure(tenant.url, tenant.token)

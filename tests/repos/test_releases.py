@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.repos import scanning
-from dashboard.repos.git import Checkout
+from dashboard.git.checkouts import Checkout
 from dashboard.repos.plugins import bank_ids, installs
 from dashboard.repos.plugins.catalog import AGENT_LABELS, UNIFIED
 from dashboard.repos.plugins.settings import load_setup
 from dashboard.repos.records import sessions, tail
+from dashboard.repos.scan import scanner
 from tests.repos.machines import conversation, stamp, verdicts, warnings, words
 
 BANK = "coding-agent::shop"
@@ -47,12 +47,12 @@ def test_a_log_that_rotates_between_scans_gives_each_line_once(tmp_path_factory,
 
 
 def test_a_failure_just_before_a_rotation_is_found_and_counted_once(computer, connection, shop):
-    scanning.scan(connection, bank_seconds=0)
+    scanner.scan(connection, bank_seconds=0)
     computer.log("retain_failed", session="s", error="reflect 401")
     computer.event_log.replace(tail.rotated(computer.event_log))
     computer.log("retain_mode")
     for _ in range(2):
-        [repo] = scanning.scan(connection, bank_seconds=0).repos
+        [repo] = scanner.scan(connection, bank_seconds=0).repos
         assert repo.verdict == "failing"
         assert (sum(day.retains for day in repo.days), sum(day.failures for day in repo.days)) == (1, 1)
     assert verdicts(computer.status()) == FAILING
@@ -172,7 +172,7 @@ def test_each_agents_file_shows_an_install(computer, agent, names):
 def test_opencode_2_counts_as_installed_once_it_has_run(computer):
     computer.write("home/.config/opencode/opencode.json", {"plugin": ["coding-agents"]})
     computer.log("session_start", harness="opencode2", bank=BANK, cold=False)
-    [agent] = scanning.look(computer.machine).repos[0].agents
+    [agent] = scanner.look(computer.machine).repos[0].agents
     assert (agent.label, agent.chain[0].state) == ("OpenCode 2", "proven")
 
 

@@ -5,8 +5,8 @@ import contextlib
 import pytest
 from django.urls import reverse
 
-from dashboard.repos import scanning
 from dashboard.repos.plugins.recommended import unified_settings
+from dashboard.repos.scan import scanner
 from tests.repos.machines import age, conversation, link, stamp, verdicts, words
 from tests.repos.tenants import TEXT, Tenant
 
@@ -149,7 +149,7 @@ def test_the_repos_screen_links_to_both_fixes(client, computer, tenant, connecti
     computer.unified(tenant.url, "0.8.5")
     computer.session("s", computer.repo("shop"), BANK, stamp(minutes=10))
     log_refusals(computer, tenant.url, "0.8.5")
-    scanning.scan(connection, bank_seconds=0)
+    scanner.scan(connection, bank_seconds=0)
     page = client.get(link(connection, "shop")).text
     assert 'href="/repos/connect/?agent=claude-code"' in page
     assert f'href="{reverse("server:model")}"' in page

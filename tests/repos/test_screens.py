@@ -5,8 +5,11 @@ import re
 from django.core import serializers
 
 from dashboard import hooks
-from dashboard.repos import explorations, reports, scanning, viewer
+from dashboard.repos import explorations
 from dashboard.repos.models import Row, Sighting, Watch
+from dashboard.repos.reports import report_store
+from dashboard.repos.scan import scanner
+from dashboard.repos.views import plugin_files
 from tests.repos.machines import SAMPLES, SECRETS, conversation, link, verdicts
 
 
@@ -30,7 +33,7 @@ def test_the_list_is_worst_first_and_a_warm_one_calls_no_server(client, computer
     [attention] = [each for each in hooks.attention.collect(connection) if each.url.startswith("/repos/")]
     assert (attention.level, attention.bank, attention.url) == ("bad", "coding-agent::zulu", link(connection, "zulu"))
     assert {d.name for d in hooks.destinations.collect(connection) if d.kind == "repo"} == {"alpha", "zulu"}
-    assert reports.repos_by_bank(connection)["coding-agent::alpha"][0].verdict == "healthy"
+    assert report_store.repos_by_bank(connection)["coding-agent::alpha"][0].verdict == "healthy"
 
 
 def test_a_poll_gets_nothing_until_something_changes(client, computer, connection, time_machine):
@@ -38,8 +41,8 @@ def test_a_poll_gets_nothing_until_something_changes(client, computer, connectio
     seen = re.search(r'name="seen" value="(\w+)"', client.get("/repos/").text)[1]
     assert client.get(f"/repos/?seen={seen}", headers={"HX-Request": "true"}).status_code == 204
     computer.unpack("cursor-401")
-    scanning.forget(connection)
-    scanning.scan_if_due(connection)
+    scanner.forget(connection)
+    scanner.scan_if_due(connection)
     page = client.get(f"/repos/?seen={seen}", headers={"HX-Request": "true"}).text
     assert "Unattributed" in page
     assert "seen=" not in page
@@ -47,9 +50,9 @@ def test_a_poll_gets_nothing_until_something_changes(client, computer, connectio
 
 def test_nothing_is_healthy_while_the_server_is_down(client, computer, tenant, connection):
     tenant.fill(computer.unpack("opencode-success", tenant.url))
-    assert scanning.scan(connection).repos[0].verdict == "healthy"
+    assert scanner.scan(connection).repos[0].verdict == "healthy"
     tenant.proxy.status(500, {"detail": "secret words"}, path="banks$")
-    assert scanning.scan(connection).repos[0].verdict == "unconfirmed"
+    assert scanner.scan(connection).repos[0].verdict == "unconfirmed"
     page = client.get("/repos/").text
     assert "The banks cannot be read" in page
     assert ">shop<" in page
@@ -61,8 +64,8 @@ def test_no_screen_and_no_row_holds_a_secret(client, computer, connection, setti
         machine = type(computer)(computer.folder / str(index))
         settings.AGENT_HOME, settings.AGENT_TMP = machine.home, machine.tmp
         machine.unpack(sample.stem)
-        scanning.scan(connection, bank_seconds=0)
-        keys = reports.rows_of(connection).values_list("key", flat=True)
+        scanner.scan(connection, bank_seconds=0)
+        keys = report_store.rows_of(connection).values_list("key", flat=True)
         for url in ["/repos/", "/repos/files/", *(f"/repos/{key}/{part}" for key in keys for part in ("", "files/"))]:
             response = client.get(url)
             assert response.status_code == 200, (sample.stem, url)
@@ -85,7 +88,7 @@ def test_every_file_gets_a_sentence_or_a_problem(computer):
     for sample in SAMPLES.glob("*.json"):
         machine = type(computer)(computer.folder / sample.stem)
         machine.unpack(sample.stem)
-        files = [file for plugin in viewer.plugins_of(machine.machine) for file in plugin.files]
+        files = [file for plugin in plugin_files.plugins_of(machine.machine) for file in plugin.files]
         assert [file.path for file in files if not (file.says or file.problem)] == []
 
 
@@ -99,7 +102,7 @@ def test_failed_events_and_waiting_turns_stand_out(client, computer, connection)
 
 def test_a_report_without_the_newer_fields_is_drawn(client, computer, connection):
     computer.unpack("unified-401")
-    scanning.scan(connection, bank_seconds=0)
+    scanner.scan(connection, bank_seconds=0)
     row = Row.objects.get()
     for agent in row.report["agents"]:
         del agent["alias"], agent["injects"]
@@ -124,13 +127,11 @@ def test_a_folder_is_added_and_removed(client, computer, connection):
     assert "No agent has used memory here" in page
     assert "bank=coding-agent%3A%3Aapi" in page
     client.post(link(connection, "api") + "remove/")
-    assert not reports.rows_of(connection).exists()
+    assert not report_store.rows_of(connection).exists()
 
 
 def test_an_explored_repo_is_listed(client, computer, connection, monkeypatch):
-    explored = explorations.Exploration(
-        "https://example.com/x/tool.git", "tools", "done", scanning.timezone.now(), "/x"
-    )
+    explored = explorations.Exploration("https://example.com/x/tool.git", "tools", "done", scanner.timezone.now(), "/x")
     monkeypatch.setattr(explorations.hook, "_functions", [lambda connection: [explored]])
     page = client.get("/repos/").text
     assert ">tool<" in page
@@ -142,7 +143,7 @@ def test_untagged_documents_are_warned_of_and_tagged(client, computer, tenant, c
     computer.unified(tenant.url)
     computer.session("s", computer.repo("shop"), bank)
     tenant.retain(bank, conversation("s"), {"document_id": "notes/team"})
-    scanning.scan(connection)
+    scanner.scan(connection)
     url = link(connection, "shop")
     assert "1 untagged document (<code>notes/team</code>)" in client.get(url).text
     assert client.post(url + "tag/", {"bank": "another"}).status_code == 400

@@ -7,8 +7,9 @@ import re
 import pytest
 
 from dashboard.jobs.models import Job
-from dashboard.repos import scanning, tasks
+from dashboard.repos import tasks
 from dashboard.repos.plugins.recommended import unified_settings
+from dashboard.repos.scan import scanner
 from tests.repos.machines import conversation, link
 from tests.repos.tenants import Tenant
 
@@ -40,7 +41,7 @@ def try_setup(computer, connection, press_test):
     def press(url, token, **config):
         computer.unified(url, apiToken=token, **(config or NO_MODEL))
         computer.session("s", computer.repo("shop"), "coding-agent::shop")
-        scanning.scan(connection)
+        scanner.scan(connection)
         job, page = press_test()
         assert token not in json.dumps([job.args, job.result, job.error])
         return [step["passed"] for step in job.result["outcomes"]], page
@@ -96,7 +97,7 @@ def test_a_test_never_goes_to_a_url_that_the_user_did_not_see(
 ):
     computer.unified(tenant.url)
     computer.session("s", computer.repo("shop"), "coding-agent::shop")
-    scanning.scan(connection)
+    scanner.scan(connection)
     screen, other = link(connection, "shop"), proxy_for(tenant.server)
     form = form_of(client.get(screen).text)
     assert client.post(screen + "test/", {**form, "configured_server": other.url}).status_code == 400
@@ -128,7 +129,7 @@ def test_without_a_model_it_fails_where_a_session_would(
         tenant.ask_for_model(BANK, strategies)
     computer.unified(tenant.url, version, apiToken=tenant.token, **config)
     computer.session("s", computer.repo("shop"), BANK)
-    scanning.scan(connection)
+    scanner.scan(connection)
     job, page = press_test()
     assert failed_steps(job) == failing
     assert ("give the server a model" in page) == (failing not in ([], ["Check"]))
@@ -144,7 +145,7 @@ def test_cursor_fails_in_a_bank_whose_default_strategy_needs_a_model(computer, t
     computer.write("home/.hindsight/cursor.json", config)
     tenant.ask_for_model("tools")
     tenant.alias("tools", "cursor::shop")
-    scanning.scan(connection)
+    scanner.scan(connection)
     job, page = press_test()
     assert failed_steps(job) == ["Retain"]
     assert "/repos/connect/?agent=cursor" in page
@@ -159,7 +160,7 @@ def test_with_a_model_the_plugins_strategy_is_used_and_nothing_is_reflected(
         tenant.configure(BANK, retain_mission="Keep decisions.", enable_observations=False)
         computer.unified(tenant.url, "0.8.5", apiToken=tenant.token)
         computer.session("s", computer.repo("shop"), BANK)
-        scanning.scan(connection := connect(tenant))
+        scanner.scan(connection := connect(tenant))
         screen = link(connection, "shop")
         client.post(screen + "test/", form_of(client.get(screen).text))
         [job] = run_jobs()
@@ -177,7 +178,7 @@ def test_a_path_with_its_own_server_is_tested_there_with_its_own_token(
     paths = {"~/work": {"apiUrl": other.url, "apiToken": "the-clients-key"}}
     computer.unified(tenant.url, "0.8.5", apiToken="the-usual-key", paths=paths)
     computer.session("s", computer.repo("work/client"), "coding-agent::client")
-    scanning.scan(connection)
+    scanner.scan(connection)
     assert "(paths.~/work)" in press_test("client")[1]
     assert [request.headers["authorization"] for request in other.requests] == ["Bearer the-clients-key"]
     assert not any("-key" in str(request.headers) for request in tenant.proxy.requests)

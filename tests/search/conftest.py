@@ -2,7 +2,10 @@ import pytest
 
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage
-from pages.search import finding, indexing, jumps, rounds
+from dashboard.mirror import poller
+from pages.search import destinations
+from pages.search import search as finding
+from pages.search.index import indexing
 
 
 class Library:
@@ -56,8 +59,8 @@ def library(hindsight, proxy, new_bank, connect, settings, tmp_path, monkeypatch
     settings.SEARCH_SECONDS = 120
     monkeypatch.setattr(finding, "QUICK_SECONDS", 60)
     monkeypatch.setattr(indexing, "_indexes", {})
-    monkeypatch.setattr(rounds, "LIST_REST_FACTOR", 0)
-    monkeypatch.setattr(jumps, "KEEP_SECONDS", 0)
+    monkeypatch.setattr(poller, "LIST_REST_FACTOR", 0)
+    monkeypatch.setattr(destinations, "KEEP_SECONDS", 0)
     made = Library(hindsight, proxy, new_bank)
     made.connection = connect(proxy)
     return made

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pages.search import analysis, entries, matching, passages, query, ranking, spelling
-from pages.search.store import Store
+from pages.search.index import analysis, entries
+from pages.search.index.store import Store
+from pages.search.query import matching, parsing, passages, ranking, spelling
 
 PAGES = {
     "Releases": "We are deploying v1.2.3 with blue-green switches. It needs python3.11 and ticket ABC-123.",
@@ -40,7 +41,7 @@ def searcher(tmp_path_factory):
 
 def find(searcher, typed):
     """The highlighted words of each hit, by its name."""
-    parsed = query.parse(typed)
+    parsed = parsing.parse(typed)
     plan = matching.plan(searcher, parsed, None)
     hits = ranking.vary(searcher, parsed, plan, ranking.by_words(searcher, plan, 20)[0])
     found = [entries.read(searcher, hit.address) for hit in hits]
@@ -115,7 +116,7 @@ def test_the_very_identifier_comes_before_its_word(searcher):
 def test_keywords_must_all_match_unless_no_page_holds_them_all(searcher):
     assert [*find(searcher, "backoff calls")] == ["Retries"]
     assert {*find(searcher, "backoff café")} == {"Retries", "Scattered", "Menu"}
-    assert matching.plan(searcher, query.parse("backoff café"), None).partial
+    assert matching.plan(searcher, parsing.parse("backoff café"), None).partial
 
 
 def test_a_sentence_ranks_by_its_telling_words(searcher):
@@ -147,7 +148,7 @@ def test_marks_are_dropped_from_text_but_not_from_code():
 
 
 def test_filters_are_told_from_words():
-    parsed = query.parse('Bank:a::b bank:"my café" tag:type:runbook in:"How to/Ship" roll "it back" note:x "open')
+    parsed = parsing.parse('Bank:a::b bank:"my café" tag:type:runbook in:"How to/Ship" roll "it back" note:x "open')
     assert (parsed.banks, parsed.tags, parsed.folders) == (("a::b", "my café"), ("type:runbook",), ("How to/Ship",))
     assert parsed.phrases == (("it", "back"),)
     assert parsed.text == "roll it back note:x open"

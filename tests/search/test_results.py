@@ -5,7 +5,7 @@ import re
 import pytest
 
 from dashboard import hooks
-from pages.search import asking
+from pages.search.query import semantic
 from tests.search.conftest import by_words
 
 GUIDE = "# Shipping\n\nIntro.\n\n## Steps\n\nBuild it.\n\n## Rolling `back`\n\nRun the zeppelin script <b>twice</b>."
@@ -97,7 +97,7 @@ def test_one_failing_bank_of_three_is_named_and_the_others_answer(library, searc
 
 
 def test_only_a_few_banks_are_asked_and_the_rest_are_named(library, search, client, monkeypatch):
-    monkeypatch.setattr(asking, "MAX_BANKS", 1)
+    monkeypatch.setattr(semantic, "MAX_BANKS", 1)
     other, best = library.bank({"Tax": "Invoices."}), library.bank({"Otter": "The otter swims."})
     assert search("otter")["banks"] == {"asked": [best], "not_asked": [other], "failed": {}}
     assert len(library.proxy.seen("/knowledge-base/search")) == 1

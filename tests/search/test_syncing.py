@@ -9,13 +9,15 @@ from django.utils import timezone
 
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchivePage
+from dashboard.mirror import page_sync, poller
 from pages.editing import writing
 from pages.models import PageCopy
-from pages.search import indexing, rounds, syncing, tasks
-from pages.search.finding import Search
+from pages.search import tasks
+from pages.search.index import indexing
 from pages.search.models import BankSync
-from pages.search.passages import unmarked
-from pages.search.query import parse
+from pages.search.query.parsing import parse
+from pages.search.query.passages import unmarked
+from pages.search.search import Search
 from tests.search.conftest import by_words
 
 
@@ -27,13 +29,13 @@ def typed(library):
 
 @pytest.fixture
 def next_round(library, monkeypatch):
-    monkeypatch.setattr(syncing, "REST_SECONDS", 0)
-    monkeypatch.setattr(syncing, "REST_FACTOR", 0)
-    monkeypatch.setattr(rounds, "SECONDS", 600)
+    monkeypatch.setattr(page_sync, "REST_SECONDS", 0)
+    monkeypatch.setattr(page_sync, "REST_FACTOR", 0)
+    monkeypatch.setattr(poller, "SECONDS", 600)
 
     def run():
         library.proxy.requests.clear()
-        rounds.run(library.connection)
+        poller.run(library.connection)
 
     return run
 
@@ -74,7 +76,7 @@ def test_a_renamed_page_is_read_once_and_found_by_its_new_name(library, next_rou
 
 
 def test_idle_banks_take_turns_within_the_allowance_and_a_busy_one_goes_first(library, next_round, monkeypatch):
-    monkeypatch.setattr(rounds, "TREES", 2)
+    monkeypatch.setattr(poller, "TREES", 2)
     banks = [library.bank() for _ in range(5)]
     next_round()
 
@@ -91,7 +93,7 @@ def test_idle_banks_take_turns_within_the_allowance_and_a_busy_one_goes_first(li
 
 def test_page_reads_are_bounded(library, next_round):
     library.bank({f"Page {n}": "Text." for n in range(8)})
-    reading, counts, together = set(), [], threading.Barrier(syncing.AT_ONCE)
+    reading, counts, together = set(), [], threading.Barrier(page_sync.AT_ONCE)
 
     def count(request, forward):
         reading.add(request.path)
@@ -103,7 +105,7 @@ def test_page_reads_are_bounded(library, next_round):
 
     library.proxy.rule(count, path="/pages/")
     next_round()
-    assert max(counts) == syncing.AT_ONCE
+    assert max(counts) == page_sync.AT_ONCE
 
 
 def test_a_page_that_cannot_be_read_is_counted_and_tried_again(library, next_round, search, typed):

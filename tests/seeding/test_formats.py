@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dashboard.problems import Problem
-from pages.seeding.formats import arranging, building, decoding, json_text, limits, reading, variables, yaml_text
+from pages.seeding.formats import building, decoding, json_text, limits, reading, reshaping, variables, yaml_text
 from pages.seeding.formats.schema import Checker
 
 YAML = """\
@@ -196,7 +196,7 @@ def test_a_deepwiki_list_becomes_a_tree():
 
 def test_a_loose_scope_is_narrowed_to_the_project_not_widened_by_it():
     template = load("pages: [{name: a, question: q, tags: [x, y], trigger: {tags_match: any}}]")
-    [page] = arranging.for_project(template, "api").pages
+    [page] = reshaping.for_project(template, "api").pages
     assert page.trigger["tag_groups"] == [
         {"tags": ["x", "y"], "match": "any_strict"},
         {"tags": ["project:api"], "match": "all_strict"},

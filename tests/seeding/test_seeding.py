@@ -9,7 +9,7 @@ import pytest
 
 from dashboard.hindsight import errors
 from dashboard.problems import Problem
-from pages import topics
+from pages import standard_pages
 from pages.editing import writing
 from pages.editing.models import Revision
 from pages.seeding import capturing, gallery
@@ -84,7 +84,7 @@ def test_the_coding_repo_template_has_the_explorers_pages(seeding, new_bank):
     seeding.apply(bank := new_bank("coding-agent::shop"), "coding-repo")
     repo = bank.removeprefix("coding-agent::")
     assert {(n.name, n.question, n.tags) for n in seeding.tree(bank).values()} == {
-        (topic.name, topic.question(repo), (topic.tag,)) for topic in topics.TOPICS
+        (topic.name, topic.question(repo), (topic.tag,)) for topic in standard_pages.TOPICS
     }
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from dashboard.server.embedded import nobody
+from dashboard.server.embedded import unprivileged
 from tests.support.processes import Process, free_port
 
 
@@ -33,8 +33,8 @@ def postgresql():
     with tempfile.TemporaryDirectory(prefix="postgresql-") as name:
         folder, port, password = Path(name), free_port(), secrets.token_hex(8)
         (folder / "password").write_text(password)
-        nobody.hand_over(folder)
-        prefix, env = nobody.command_prefix([folder]), {"HOME": name, "PATH": os.defpath}
+        unprivileged.hand_over(folder)
+        prefix, env = unprivileged.command_prefix([folder]), {"HOME": name, "PATH": os.defpath}
         create = [initdb, "data", "--username=dashboard", "--pwfile=password", "--auth=scram-sha-256", "--no-sync"]
         create += ["--encoding=UTF8", "--locale=C" if sys.platform == "darwin" else "--locale=C.UTF-8"]
         subprocess.run([*prefix, *create], cwd=folder, env=env, check=True, stdout=subprocess.DEVNULL)

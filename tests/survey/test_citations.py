@@ -2,21 +2,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer import citations
-from explorer.citations import CommitRef, Drift, Lines
-from explorer.snapshot import Snapshot
+from explorer.citations import references
+from explorer.citations.references import CommitRef, Drift, Lines
+from explorer.git.snapshot import Snapshot
 
 TEN = "".join(f"# line {number}\n" for number in range(1, 11))
 
 
 @given(st.from_regex(r"[a-zé][\w /.-]{0,30}", fullmatch=True), st.integers(1, 9999), st.integers(0, 99))
 def test_a_citation_reads_back_as_written(path, start, more):
-    assert citations.parse(str(Lines(path, start, start + more))) == Lines(path, start, start + more)
+    assert references.parse(str(Lines(path, start, start + more))) == Lines(path, start, start + more)
 
 
 def test_only_inline_code_is_a_citation():
     page = "See `a.py:1-2`, b.py:3, `run()`, `abc1234f` and `a.py:1-2`.\n\n```\n`c.py:4`\n```\n"
-    assert citations.find_all(page) == [Lines("a.py", 1, 2), CommitRef("abc1234f")]
+    assert references.find_all(page) == [Lines("a.py", 1, 2), CommitRef("abc1234f")]
 
 
 def test_checking_names_what_is_wrong(make_repo):
@@ -38,7 +38,7 @@ def test_checking_names_what_is_wrong(make_repo):
         (elsewhere[:8], "", "commit"),
     ]
     with Snapshot(repo.path) as snapshot:
-        problems = [citations.check(snapshot, citations.parse(text), words) for text, words, _ in cases]
+        problems = [references.check(snapshot, references.parse(text), words) for text, words, _ in cases]
     assert [problem and problem.kind for problem in problems] == [kind for _, _, kind in cases]
 
 
@@ -55,7 +55,7 @@ def test_drift_tells_moved_from_changed_from_gone(make_repo):
         Lines("gone.py", 1, 1),
     ]
     with Snapshot(repo.path, commit=first) as then, Snapshot(repo.path) as now:
-        assert citations.drifted([*cited, CommitRef(first[:8])], then, now) == [
+        assert references.drifted([*cited, CommitRef(first[:8])], then, now) == [
             Drift(cited[1], "changed"),
             Drift(cited[2], "moved", Lines("a.py", 6, 7)),
             Drift(cited[3], "moved", Lines("new.py", 1, 1)),
@@ -76,4 +76,4 @@ def test_drift_tells_moved_from_changed_from_gone(make_repo):
     ],
 )
 def test_a_citation_links_to_its_forge(remote, address):
-    assert citations.link(remote, "abc", Lines("my app.py", 3, 5)) == address
+    assert references.link(remote, "abc", Lines("my app.py", 3, 5)) == address

@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from explorer import citations
-from explorer.survey import link_pages, markup
+from explorer.citations import references
+from explorer.survey import link_pages
+from explorer.survey.pages import markup
 
 PIECES = [*"*_`[]()<>#|!\\&~-:. \n", "a", "word", "1", "a.py:3", "deadbeef", "[[page:x]]", "*“Core concepts”*", "```"]
 HOSTILE = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
@@ -21,7 +22,7 @@ def test_a_repos_text_stays_text(value):
     spans = [span for block in blocks for span in block.children or ()]
     assert not {span.type for span in spans} & {"link_open", "image", "html_inline", "s_open"}
     assert re.sub(r"[\W_]", "", "".join(span.content for span in spans)) == re.sub(r"[\W_]", "", value)
-    assert citations.find_all(written) == []
+    assert references.find_all(written) == []
     assert link_pages(written, {"Core concepts": "id"}) == written
 
 

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from explorer.snapshot import Limits, Reason, Snapshot, errors, locate
+from explorer.git.snapshot import Limits, Reason, Snapshot, errors, locate
 from tests.explorer.repos import SHOP, Repo
 
 KEY = "ghp_" + "a1B2" * 9

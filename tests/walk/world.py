@@ -14,9 +14,10 @@ from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage
 from dashboard.jobs import queue, registry
 from dashboard.repos.models import Row
-from explorer import sources, starting
+from explorer.git import sources
 from explorer.models import Allowance, ExploredPage
-from explorer.options import Options
+from explorer.runs import starting
+from explorer.runs.options import Options
 from pages.editing import trash, writing
 from pages.editing.models import Revision, Trashed
 from tests.explorer.repos import SHOP, Repo

@@ -8,8 +8,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from dashboard import failures, roles
+from dashboard import roles
 from dashboard.access.models import Entry
+from dashboard.web import error_pages
 
 PAGE_SIZE = 100
 FIELDS = ("at", "user", "token", "address", "action", "server", "bank", "path", "detail", "outcome", "spend")
@@ -44,7 +45,7 @@ def entries(request: HttpRequest) -> HttpResponse:
     for word in words.split():
         found = found.filter(Q(action__icontains=word) | Q(bank__icontains=word) | Q(detail__icontains=word))
     page = Paginator(found.select_related("job"), PAGE_SIZE).get_page(request.GET.get("page"))
-    if failures.wants_json(request):
+    if error_pages.wants_json(request):
         rows = [{name: getattr(entry, name) for name in FIELDS} for entry in page]
         return JsonResponse({"entries": rows, "page": page.number, "pages": page.paginator.num_pages})
     users = Entry.objects.exclude(user="").order_by("user").values_list("user", flat=True).distinct()

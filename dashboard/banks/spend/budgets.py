@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from dashboard.banks.models import BankState, Budget, Call, Hold
-from dashboard.banks.spend import holds, totals
+from dashboard.banks.spend import refresh_overrides, totals
 from dashboard.hindsight import Client, errors
 from dashboard.models import BudgetedBank, UsualBudget
 
@@ -75,15 +75,17 @@ def enforce(client: Client, state: BankState, deadline: float) -> bool:
 
 
 def _pause(client: Client, state: BankState, deadline: float) -> bool:
-    automatic = [model for model in client.models.list(state.bank, content=True) if holds.timing(model.trigger)]
+    automatic = [
+        model for model in client.models.list(state.bank, content=True) if refresh_overrides.timing(model.trigger)
+    ]
     for model in automatic:
         if time.monotonic() > deadline:
             return False
         with contextlib.suppress(errors.NotFound):
-            holds.impose(client, state, model, Hold.Reason.BUDGET)
+            refresh_overrides.impose(client, state, model, Hold.Reason.BUDGET)
     if automatic:
         paused = Hold.objects.filter(state=state, reason=Hold.Reason.BUDGET).values_list("model_id", flat=True)
-        holds.cancel_refreshes(client, state.bank, set(paused))
+        refresh_overrides.cancel_refreshes(client, state.bank, set(paused))
     return True
 
 
@@ -91,5 +93,5 @@ def _resume(client: Client, state: BankState, deadline: float) -> bool:
     paused = list(Hold.objects.filter(state=state, reason=Hold.Reason.BUDGET).values_list("model_id", flat=True))
     for model_id in paused:
         if time.monotonic() <= deadline:
-            holds.lift(client, state, model_id, budget_only=True)
+            refresh_overrides.lift(client, state, model_id, budget_only=True)
     return bool(paused)

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import Count, Min, Sum
 from django.utils import timezone
 
-from dashboard.banks import prices
 from dashboard.banks.models import BankState, Call, Gap
+from dashboard.banks.spend import prices
 from dashboard.hindsight import Client
 from dashboard.hindsight.types import Trace
 

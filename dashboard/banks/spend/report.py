@@ -8,9 +8,10 @@ from functools import cached_property
 from django.db.models import Min
 from django.utils import timezone
 
-from dashboard.banks import hooks, wording
+from dashboard.banks import hooks
 from dashboard.banks.models import BankState, Call, Gap, Hold, Topic
-from dashboard.banks.spend import chart, holds, totals, waste
+from dashboard.banks.operations import labels
+from dashboard.banks.spend import chart, refresh_overrides, totals, waste
 from dashboard.banks.spend.totals import Total
 from dashboard.server.connection import Connection
 
@@ -160,16 +161,18 @@ class Report:
         rows = []
         for share in self._shares(named, keep_empty=True):
             runs, hold = refreshes.get(share.model_id, []), held.get(share.model_id)
-            now = holds.timing(triggers[share.model_id]) if triggers and share.model_id in triggers else None
+            now = (
+                refresh_overrides.timing(triggers[share.model_id]) if triggers and share.model_id in triggers else None
+            )
             rows.append(
                 PageRow(
                     share=share,
                     refreshes=sum(run.status == "completed" for run in runs),
-                    unchanged=sum(run.outcome in wording.UNCHANGED for run in runs),
+                    unchanged=sum(run.outcome in labels.UNCHANGED for run in runs),
                     failures=sum(map(waste.failed_attempts, runs)),
-                    timing="" if now is None else holds.describe(now),
+                    timing="" if now is None else refresh_overrides.describe(now),
                     automatic=bool(now),
-                    eager=bool(now and now.get("refresh_cron") != holds.DAILY),
+                    eager=bool(now and now.get("refresh_cron") != refresh_overrides.DAILY),
                     held=hold.reason if hold else "",
                     overridden=bool(hold and now is not None and now != hold.after),
                     flag=flags.get(share.model_id),

@@ -8,9 +8,9 @@ from typing import Literal
 
 from django.utils import timezone
 
-from dashboard.banks import wording
 from dashboard.banks.models import BankState, Call, Work
-from dashboard.banks.spend import topics, totals
+from dashboard.banks.operations import labels
+from dashboard.banks.spend import attribution, totals
 
 DAY = timedelta(days=1)
 WEEK = timedelta(days=7)
@@ -36,14 +36,14 @@ def failed_attempts(row: Work) -> int:
 def refreshes(state: BankState, since: datetime) -> dict[str, list[Work]]:
     """For each model, newest first."""
     found = defaultdict(list)
-    rows = Work.objects.filter(state=state, kind=wording.REFRESH, updated_at__gte=since).exclude(model_id="")
+    rows = Work.objects.filter(state=state, kind=labels.REFRESH, updated_at__gte=since).exclude(model_id="")
     for row in rows.order_by("-updated_at"):
         found[row.model_id].append(row)
     return found
 
 
 def flags(state: BankState) -> list[Flag]:
-    names = topics.names(state)
+    names = attribution.names(state)
     found = [
         _flag(state, model_id, f"“{names.get(model_id, model_id)}”", rows)
         for model_id, rows in refreshes(state, timezone.now() - WEEK).items()
@@ -67,7 +67,7 @@ def _flag(state: BankState, model_id: str, name: str, rows: list[Work]) -> Flag 
         return Flag("bad", model_id, f"Refresh loop: {name} was refreshed {len(times)} times in a day, using {total}.")
 
     ended = [row for row in rows if row.status == "completed"]
-    idle = list(takewhile(lambda row: row.outcome in wording.UNCHANGED, ended))
+    idle = list(takewhile(lambda row: row.outcome in labels.UNCHANGED, ended))
     if len(idle) >= IDLE_REFRESHES and (total := spent(idle)).tokens:
         return Flag("warn", model_id, f"The last {len(idle)} refreshes of {name} changed nothing, and used {total}.")
     return None

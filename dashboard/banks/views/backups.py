@@ -8,8 +8,9 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard import roles
-from dashboard.banks import restoring, wording
+from dashboard.banks import backups
 from dashboard.banks.forms import RestoreForm
+from dashboard.banks.operations import labels
 from dashboard.banks.views.screens import errors_on, posted, show
 from dashboard.server import connection
 
@@ -26,7 +27,7 @@ def start(request: HttpRequest, bank: str) -> HttpResponse | FileResponse:
 @require_safe
 def progress(request: HttpRequest, bank: str, operation_id: str) -> HttpResponse:
     operation = connection.current().client.operations.get(bank, operation_id)
-    return show(request, "backup", bank, "settings", operation=operation, cause=wording.cause(operation.error))
+    return show(request, "backup", bank, "settings", operation=operation, cause=labels.cause(operation.error))
 
 
 @roles.editor
@@ -53,7 +54,7 @@ def restore(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             archive, bank, merge = (form.cleaned_data[name] for name in ("archive", "bank", "merge"))
-            return redirect(restoring.begin(connection.current(), archive, archive.size, bank, merge=merge))
-    note = f"A ZIP file of up to {restoring.MAX_BYTES >> 20} MB, from a bank's settings or from Hindsight's own export."
+            return redirect(backups.begin(connection.current(), archive, archive.size, bank, merge=merge))
+    note = f"A ZIP file of up to {backups.MAX_BYTES >> 20} MB, from a bank's settings or from Hindsight's own export."
     back = reverse("banks:home")
     return show(request, "form", "", "", form=form, title="Restore a backup", action="Restore", note=note, back=back)

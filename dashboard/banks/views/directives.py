@@ -8,11 +8,11 @@ from django.views.decorators.http import require_safe
 
 from dashboard import roles
 from dashboard.banks.forms import DirectiveForm
-from dashboard.banks.views import paging
 from dashboard.banks.views.screens import errors_on, posted, show
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Directive
 from dashboard.server import connection
+from dashboard.web import paging
 
 FIELDS = ("name", "text", "priority", "tags", "active")
 

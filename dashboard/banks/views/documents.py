@@ -8,15 +8,17 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from dashboard import roles, signals
-from dashboard.banks import authors, extraction, roster, wording
+from dashboard import roles
+from dashboard.banks import authors, extraction
 from dashboard.banks.forms import DocumentForm
-from dashboard.banks.views import paging
+from dashboard.banks.operations import labels
 from dashboard.banks.views.screens import errors_on, posted, show
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import Note
+from dashboard.mirror import bank_list, signals
 from dashboard.problems import Problem
 from dashboard.server import connection
+from dashboard.web import paging
 
 TEXT_SHOWN = 100_000
 
@@ -59,8 +61,8 @@ def add(request: HttpRequest, bank: str) -> HttpResponse:
     elif form.is_valid():
         with errors_on(form):
             count = _send(server.client, bank, form.cleaned_data)
-            roster.changed(server, bank)
-            messages.success(request, f"Queued {wording.count(count, 'document')}.")
+            bank_list.changed(server, bank)
+            messages.success(request, f"Queued {labels.count(count, 'document')}.")
             return redirect("banks:operations", bank)
     note = "The server draws facts from what you add, which costs tokens if it has a language model."
     if form.errors and request.FILES:
@@ -101,7 +103,7 @@ def reprocess(request: HttpRequest, bank: str, document_id: str) -> HttpResponse
         # It is stored again under the strategy that it came with, which cannot be overridden.
         extraction.fit_strategies(server.client, bank)
     server.client.documents.reprocess(bank, document_id)
-    roster.changed(server, bank)
+    bank_list.changed(server, bank)
     messages.success(request, f"Queued “{document_id}” to have its facts drawn again.")
     return redirect("banks:operations", bank)
 
@@ -111,12 +113,12 @@ def delete(request: HttpRequest, bank: str, document_id: str) -> HttpResponse:
     server = connection.current()
     if request.method != "POST":
         document = server.client.documents.get(bank, document_id)
-        facts = wording.count(document.fact_count, "fact")
+        facts = labels.count(document.fact_count, "fact")
         note = f"“{document_id}” is deleted for good, with its {facts} and the observations drawn from them."
         back = reverse("banks:document", args=[bank, document_id])
         return show(request, "confirm", bank, "documents", title="Delete this document?", note=note, back=back)
     try:
-        facts = wording.count(server.client.documents.delete(bank, document_id), "fact")
+        facts = labels.count(server.client.documents.delete(bank, document_id), "fact")
         messages.success(request, f"Deleted “{document_id}” and its {facts}.")
     except errors.NotFound:
         messages.warning(request, f"“{document_id}” had been deleted already.")

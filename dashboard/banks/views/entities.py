@@ -3,9 +3,9 @@ from functools import partial
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from dashboard.banks.views import paging
 from dashboard.banks.views.screens import show
 from dashboard.server import connection
+from dashboard.web import paging
 
 
 @require_safe

@@ -7,14 +7,15 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from dashboard import hooks, roles
-from dashboard.banks import overview, roster
+from dashboard.banks import overview
 from dashboard.banks.forms import NewBankForm
 from dashboard.banks.models import BankState
-from dashboard.banks.views import paging
 from dashboard.banks.views.screens import errors_on, posted, show
+from dashboard.mirror import bank_list
 from dashboard.problems import Problem
-from dashboard.repos.reports import repos_by_bank
+from dashboard.repos.reports.report_store import repos_by_bank
 from dashboard.server import connection
+from dashboard.web import paging
 
 ATTENTION_SHOWN = 6
 
@@ -22,7 +23,7 @@ ATTENTION_SHOWN = 6
 @require_safe
 def banks(request: HttpRequest) -> HttpResponse:
     server = connection.current()
-    listed = roster.current(server)
+    listed = bank_list.current(server)
     query, sort = request.GET.get("q", "")[:200], request.GET.get("sort", "recent")
     pages, repos, items = dict(hooks.page_counts.collect(server)), repos_by_bank(server), overview.attention(server)
     page = paging.sliced(request, overview.matching(server, query, sort, pages, repos))
@@ -55,7 +56,7 @@ def create(request: HttpRequest) -> HttpResponse:
             if server.client.banks.exists(bank):
                 raise Problem(f"The bank “{bank}” exists already.")
             server.client.banks.create(bank, form.cleaned_data["name"])
-            roster.changed(server, bank)
+            bank_list.changed(server, bank)
             messages.success(request, f"Created the bank “{bank}”.")
             return redirect("pages:bank", bank)
     return show(request, "form", "", "", form=form, title="New bank", action="Create bank", back=reverse("banks:home"))

@@ -6,15 +6,16 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from dashboard import roles, signals
-from dashboard.banks import citations, roster
+from dashboard import roles
+from dashboard.banks import citations
 from dashboard.banks.forms import MemoryFilter, MemoryForm
-from dashboard.banks.views import paging
 from dashboard.banks.views.screens import errors_on, posted, show
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Memory
+from dashboard.mirror import bank_list, signals
 from dashboard.problems import Problem
 from dashboard.server import connection
+from dashboard.web import paging
 
 
 @require_safe
@@ -44,7 +45,7 @@ def uses(request: HttpRequest, bank: str) -> HttpResponse:
         memory_ids = {memory.id for memory in server.client.memories.all(bank, document_id=document_id)}
     else:
         memory_ids = {request.GET.get("memory", "")}
-    found = citations.uses(server.client, roster.state(server, bank), memory_ids)
+    found = citations.uses(server.client, bank_list.state(server, bank), memory_ids)
     return show(request, "uses", bank, "memories", uses=found)
 
 

@@ -9,15 +9,16 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard import markdown, roles
-from dashboard.banks import hooks, roster
+from dashboard.banks import hooks
 from dashboard.banks.forms import ModelForm
-from dashboard.banks.spend import holds
-from dashboard.banks.views import paging
+from dashboard.banks.spend import refresh_overrides
 from dashboard.banks.views.screens import errors_on, posted, show
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Model
+from dashboard.mirror import bank_list
 from dashboard.problems import Problem
 from dashboard.server import connection
+from dashboard.web import paging
 
 
 @require_safe
@@ -40,7 +41,7 @@ def detail(request: HttpRequest, bank: str, model_id: str) -> HttpResponse:
         "models",
         model=model,
         html=markdown.render(model.body, title=model.name).html,
-        timing=holds.describe(holds.timing(model.trigger)),
+        timing=refresh_overrides.describe(refresh_overrides.timing(model.trigger)),
         history=client.models.history(bank, model_id),
         no_llm=client.abilities().llm is False,
     )
@@ -65,7 +66,7 @@ def add(request: HttpRequest, bank: str) -> HttpResponse:
         with errors_on(form):
             fields = {name: value for name, value in form.cleaned_data.items() if name != "version"}
             model_id = server.client.models.create(bank, **_for_server(fields))
-            roster.changed(server, bank)
+            bank_list.changed(server, bank)
             messages.success(request, "Created. The server is writing its first answer.")
             return redirect("banks:model", bank, model_id)
     note, back = "Writing and refreshing it costs tokens.", reverse("banks:models", args=[bank])
@@ -100,7 +101,7 @@ def _for_server(fields: dict[str, Any]) -> dict[str, Any]:
 def refresh(request: HttpRequest, bank: str, model_id: str) -> HttpResponse:
     server = connection.current()
     server.client.models.refresh(bank, model_id)
-    roster.changed(server, bank)
+    bank_list.changed(server, bank)
     messages.success(request, "Queued a refresh.")
     return redirect("banks:operations", bank)
 

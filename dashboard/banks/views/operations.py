@@ -8,15 +8,17 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from dashboard import signals
-from dashboard.banks import attention, bulk, collection, folding, roster, wording, work
+from dashboard.banks import attention, polling
 from dashboard.banks.models import Work
-from dashboard.banks.spend import topics
-from dashboard.banks.views import paging
+from dashboard.banks.operations import bulk, labels, sync
+from dashboard.banks.operations import rows as folding
+from dashboard.banks.spend import attribution
 from dashboard.banks.views.screens import show
 from dashboard.hindsight.types import Operation
 from dashboard.jobs import queue
+from dashboard.mirror import bank_list, signals
 from dashboard.server import connection
+from dashboard.web import paging
 
 FILTERS = {
     "": "All",
@@ -38,19 +40,19 @@ def _status(given: str | None) -> str:
 @require_safe
 def listing(request: HttpRequest, bank: str) -> HttpResponse:
     server, status = connection.current(), _status(request.GET.get("status"))
-    state = roster.state(server, bank)
+    state = bank_list.state(server, bank)
     page: paging.Page[Work] | paging.Page[Operation]
     if status == "attention":
-        work.collect(server.client, state)
-        page = troubled = paging.sliced(request, work.troubled(state))
+        sync.collect(server.client, state)
+        page = troubled = paging.sliced(request, sync.troubled(state))
         notes, operations = list(troubled.items), []
     else:
         fetch = partial(server.client.operations.list, bank, status=status, exclude_parents=True)
         page = listed = paging.fetched(request, fetch)
         operations = list(listed.items)
-        by_id = work.complete(server.client, state, operations)
+        by_id = sync.complete(server.client, state, operations)
         notes = [by_id[operation.id] for operation in operations]
-    names = topics.names_of(server.client, state, {note.model_id for note in notes} - {""})
+    names = attribution.names_of(server.client, state, {note.model_id for note in notes} - {""})
     rows = folding.fold(bank, notes, operations, names)
     version = hashlib.sha256(repr((rows, page.total)).encode()).hexdigest()[:12]
     if request.headers.get("HX-Request") and request.GET.get("version") == version:
@@ -64,9 +66,9 @@ def listing(request: HttpRequest, bank: str) -> HttpResponse:
 @require_safe
 def detail(request: HttpRequest, bank: str, operation_id: str) -> HttpResponse:
     server = connection.current()
-    state, operation = roster.state(server, bank), server.client.operations.get(bank, operation_id)
-    note = work.unsaved(state, operation)
-    names = topics.names_of(server.client, state, {note.model_id} - {""})
+    state, operation = bank_list.state(server, bank), server.client.operations.get(bank, operation_id)
+    note = sync.unsaved(state, operation)
+    names = attribution.names_of(server.client, state, {note.model_id} - {""})
     return show(
         request,
         "operation",
@@ -74,7 +76,7 @@ def detail(request: HttpRequest, bank: str, operation_id: str) -> HttpResponse:
         "operations",
         operation=operation,
         row=folding.fold(bank, [note], [operation], names)[0],
-        children=[(child, wording.verdict(work.unsaved(state, child))) for child in operation.children],
+        children=[(child, labels.verdict(sync.unsaved(state, child))) for child in operation.children],
         result=json.dumps(operation.result, indent=2, ensure_ascii=False) if operation.result else "",
     )
 
@@ -83,7 +85,7 @@ def detail(request: HttpRequest, bank: str, operation_id: str) -> HttpResponse:
 def act(request: HttpRequest, bank: str) -> HttpResponse:
     """A row's button sends its action with the ids; the buttons for a selection send `action` beside `ids`."""
     server, status = connection.current(), _status(request.POST.get("status"))
-    state = roster.state(server, bank)
+    state = bank_list.state(server, bank)
     back = reverse("banks:operations", args=[bank]) + (f"?status={status}" if status else "")
     if "all" in request.POST and status in FOR_ALL:
         title = f"{FOR_ALL[status].capitalize()} all {FILTERS[status].lower()} operations"
@@ -99,13 +101,13 @@ def act(request: HttpRequest, bank: str) -> HttpResponse:
         report, whole = bulk.apply(server.client, bank, action, ids)
         messages.add_message(request, messages.SUCCESS if whole else messages.WARNING, report)
         signals.bank_changed.send(None, connection=server, bank=bank)
-        collection.catch_up(server, state)
+        polling.catch_up(server, state)
     elif action == "dismiss":
         count = (
             Work.objects.filter(state=state, operation_id__in=ids)
-            .exclude(status__in=work.ACTIVE)
+            .exclude(status__in=sync.ACTIVE)
             .update(dismissed=True)
         )
         attention.review(server, state)
-        messages.success(request, f"{wording.count(count, 'operation')} will no longer ask for attention.")
+        messages.success(request, f"{labels.count(count, 'operation')} will no longer ask for attention.")
     return redirect(back)

@@ -3,12 +3,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from dashboard import roles, signals
-from dashboard.banks import configuration, roster, wording
-from dashboard.banks.configuration import SettingsForm
+from dashboard import roles
+from dashboard.banks import settings_form
 from dashboard.banks.forms import NameForm
 from dashboard.banks.models import Roster
+from dashboard.banks.operations import labels
+from dashboard.banks.settings_form import SettingsForm
 from dashboard.banks.views.screens import errors_on, show
+from dashboard.mirror import bank_list, signals
 from dashboard.server import connection
 
 
@@ -22,14 +24,14 @@ def edit(request: HttpRequest, bank: str) -> HttpResponse:
                 if changes := form.changes(server.client.banks.config(bank)):
                     server.client.banks.update_config(bank, changes)
                     signals.bank_changed.send(None, connection=server, bank=bank)
-                saved = f"Saved {wording.count(len(changes), 'setting')}."
+                saved = f"Saved {labels.count(len(changes), 'setting')}."
                 messages.success(request, saved if changes else "Nothing was changed.")
                 return redirect("banks:settings", bank)
         return show(request, "settings", bank, "settings", form=form)
     abilities = server.client.abilities()
     if abilities.bank_config:
         config = server.client.banks.config(bank)
-        form = SettingsForm(config, configuration.defaults(server, bank, config))
+        form = SettingsForm(config, settings_form.defaults(server, bank, config))
     else:
         server.client.banks.require(bank)
     return show(request, "settings", bank, "settings", form=form, abilities=abilities)
@@ -41,13 +43,13 @@ def rename(request: HttpRequest, bank: str) -> HttpResponse:
     form = (
         NameForm(request.POST)
         if request.method == "POST"
-        else NameForm(initial={"name": roster.state(server, bank).name})
+        else NameForm(initial={"name": bank_list.state(server, bank).name})
     )
     if form.is_valid():
         with errors_on(form):
             server.client.banks.require(bank)
             server.client.banks.rename(bank, form.cleaned_data["name"])
-            roster.changed(server, bank)
+            bank_list.changed(server, bank)
             messages.success(request, f"The bank is now shown as “{form.cleaned_data['name']}”.")
             return redirect(back)
     return show(request, "form", bank, "settings", form=form, title="Rename the bank", action="Save", back=back)
@@ -58,7 +60,7 @@ def delete(request: HttpRequest, bank: str) -> HttpResponse:
     server, mistyped = connection.current(), False
     if request.method == "POST":
         if request.POST.get("confirm", "").strip() == bank.strip():
-            roster.delete(server, bank)
+            bank_list.delete(server, bank)
             messages.success(request, f"Deleted the bank “{bank}”.")
             return redirect("banks:home")
         mistyped = True

@@ -5,25 +5,25 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from dashboard import signals
-from dashboard.banks import attention, collection, hooks, roster
+from dashboard.banks import attention, hooks, polling
 from dashboard.banks.forms import BudgetForm
 from dashboard.banks.models import BankState, Budget, Hold
-from dashboard.banks.spend import budgets, holds, topics, waste
+from dashboard.banks.spend import attribution, budgets, refresh_overrides, waste
 from dashboard.banks.spend.report import PERIODS, Report
-from dashboard.banks.views import paging
 from dashboard.banks.views.screens import posted, show
 from dashboard.hindsight import errors
+from dashboard.mirror import bank_list, signals
 from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.server.connection import Connection
+from dashboard.web import paging
 
 
 def _overview(request: HttpRequest, server: Connection, state: BankState | None) -> dict[str, Any]:
     days = next((days for days in PERIODS if str(days) == request.GET.get("days")), 30)
     context = {"report": Report(server, state, days, request.GET.get("unit") == "usd"), "periods": PERIODS}
     try:
-        return context | {"abilities": server.client.within(collection.SCREEN_SECONDS).abilities()}
+        return context | {"abilities": server.client.within(polling.SCREEN_SECONDS).abilities()}
     except errors.HindsightError as error:
         return context | {"failure": str(error)}
 
@@ -31,7 +31,7 @@ def _overview(request: HttpRequest, server: Connection, state: BankState | None)
 @require_safe
 def everywhere(request: HttpRequest) -> HttpResponse:
     server = connection.current()
-    failure = roster.current(server).error
+    failure = bank_list.current(server).error
     context: dict[str, Any] = {"failure": failure} | _overview(request, server, None)
     unvisited = BankState.objects.filter(server=server.key, gone=False, visited_at=None).count()
     page = paging.sliced(request, context["report"].by_bank())
@@ -40,7 +40,7 @@ def everywhere(request: HttpRequest) -> HttpResponse:
 
 def of_bank(request: HttpRequest, bank: str) -> HttpResponse:
     server = connection.current()
-    state = roster.state(server, bank)
+    state = bank_list.state(server, bank)
     budget = Budget.objects.filter(state=state)
     form = BudgetForm(posted(request), initial=dict(budget.values("usd", "tokens").first() or {}))
     if form.is_valid():
@@ -53,8 +53,8 @@ def of_bank(request: HttpRequest, bank: str) -> HttpResponse:
         state.change(busy=True)
         return redirect("banks:spend", bank)
 
-    failure = collection.catch_up(server, state)
-    names, triggers = topics.names(state), None
+    failure = polling.catch_up(server, state)
+    names, triggers = attribution.names(state), None
     if not failure:
         try:
             models = server.client.models.list(bank, content=True, pages=False)
@@ -83,21 +83,21 @@ def of_bank(request: HttpRequest, bank: str) -> HttpResponse:
 @require_POST
 def hold(request: HttpRequest, bank: str) -> HttpResponse:
     server = connection.current()
-    client, state = server.client, roster.state(server, bank)
+    client, state = server.client, bank_list.state(server, bank)
     action, model_id = request.POST.get("action"), request.POST.get("model", "").replace("\0", "")
     if action == "undo":
-        if holds.lift(client, state, model_id):
+        if refresh_overrides.lift(client, state, model_id):
             messages.success(request, "It refreshes as it did before.")
         else:
             messages.warning(request, "Nothing to undo: the page is gone, or its schedule was changed again since.")
     elif action == "pause":
         model = client.models.get(bank, model_id)
-        holds.impose(client, state, model, Hold.Reason.PAUSED)
-        holds.cancel_refreshes(client, bank, {model_id})
+        refresh_overrides.impose(client, state, model, Hold.Reason.PAUSED)
+        refresh_overrides.cancel_refreshes(client, bank, {model_id})
         messages.success(request, f"“{model.name}” is paused. It refreshes only when someone asks.")
     elif action == "slow":
         model = client.models.get(bank, model_id)
-        holds.impose(client, state, model, Hold.Reason.SLOWED)
+        refresh_overrides.impose(client, state, model, Hold.Reason.SLOWED)
         messages.success(request, f"“{model.name}” now refreshes once a day at most, at 03:00 UTC.")
     else:
         raise Problem("The form names no action. Reload it and try again.")

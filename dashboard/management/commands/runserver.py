@@ -7,7 +7,7 @@ from django.core.management.commands import runserver
 
 from dashboard import startup
 from dashboard.access import exposure, links
-from dashboard.commands.serve import shut_down, start_background
+from dashboard.management.commands.serve import shut_down, start_background
 
 
 class Command(runserver.Command):

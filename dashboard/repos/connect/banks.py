@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dashboard import terminal
 from dashboard.banks import extraction
+from dashboard.git.checkouts import Checkout, checkout_of
 from dashboard.hindsight import Client
 from dashboard.hindsight.addresses import bank_id_problem
 from dashboard.repos.connect import hooks
@@ -17,7 +18,6 @@ from dashboard.repos.connect.targets import Target
 from dashboard.repos.diagnosis.findings import join_banks
 from dashboard.repos.explorations import name_in
 from dashboard.repos.files import File
-from dashboard.repos.git import Checkout, checkout_of
 from dashboard.repos.plugins import bank_ids
 from dashboard.repos.plugins.catalog import UNIFIED
 from dashboard.repos.plugins.settings import Setup, load_setup

@@ -10,14 +10,15 @@ from django.utils.crypto import salted_hmac
 
 from dashboard.banks import extraction
 from dashboard.hindsight import errors
-from dashboard.repos import reports, scanning
-from dashboard.repos.connect import banks, configs, hooks, mcp, steps, upkeep
+from dashboard.repos.connect import banks, configs, hooks, maintenance, mcp, steps
 from dashboard.repos.connect.changes import Change, changes
 from dashboard.repos.connect.config_file import ConfigFile, Unusable
 from dashboard.repos.connect.server import Server
 from dashboard.repos.connect.targets import Target, target_for
 from dashboard.repos.files import File, mapping_of
 from dashboard.repos.plugins.catalog import CURSOR, UNIFIED
+from dashboard.repos.reports import report_store
+from dashboard.repos.scan import scanner
 from dashboard.server.connection import Connection
 
 
@@ -67,7 +68,7 @@ class Plan:
 def prepare(connection: Connection, agent: str) -> tuple[Target, ConfigFile]:
     """The part that needs no server, so that a broken config is refused before one is started."""
     folders = [repo for repo, _ in hooks.page_banks.collect(connection)]
-    folders += reports.rows_of(connection).values_list("path", flat=True)
+    folders += report_store.rows_of(connection).values_list("path", flat=True)
     target = target_for(agent, [Path(folder) for folder in folders if Path(folder).is_absolute()])
     return target, ConfigFile.read(target.config_path, target.machine)
 
@@ -132,7 +133,7 @@ def apply(connection: Connection, plan: Plan) -> list[Path]:
     for bank in plan.unfit_banks:
         extraction.fit_strategies(client, bank)
     backups = [edit.file.replace(edit.data, edit.backup_stem) for edit in plan.edits]
-    scanning.forget(connection)
+    scanner.forget(connection)
     with suppress(errors.HindsightError):  # The agent is connected, and a running dashboard tries this again.
-        upkeep.look_after(connection, [Path(repo) for repo in plan.routes.banks if Path(repo).is_absolute()])
+        maintenance.look_after(connection, [Path(repo) for repo in plan.routes.banks if Path(repo).is_absolute()])
     return [backup for backup in backups if backup]

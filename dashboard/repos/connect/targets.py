@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from dashboard.repos.discovery import find_folders, find_workspaces
 from dashboard.repos.files import File
 from dashboard.repos.machine import Machine
 from dashboard.repos.plugins import versions
 from dashboard.repos.plugins.catalog import CLINE, CURSOR, OPENCODE, UNIFIED, Plugin, agent_label
 from dashboard.repos.plugins.installs import Install, folder_installs, machine_installs
 from dashboard.repos.plugins.settings import Setup, load_setup
+from dashboard.repos.scan.discovery import find_folders, find_workspaces
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from dashboard.repos.cases import Case
 from dashboard.repos.diagnosis import storage
 from dashboard.repos.diagnosis.findings import Finding, Link, counted
 from dashboard.repos.records.events import newest
+from dashboard.repos.scan.cases import Case
 
 _AT_THE_STOP = {"failing": ("broken", "Breaks here"), "off": ("off", "Switched off"), "waiting": ("waiting", "")}
 

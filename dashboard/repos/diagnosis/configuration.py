@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 from dashboard.hindsight.addresses import public_url, url_problem
-from dashboard.repos.cases import Case
 from dashboard.repos.diagnosis.findings import Finding, can_connect, connect_command, place, setting
 from dashboard.repos.files import read_text
 from dashboard.repos.plugins import bank_ids, ingester
@@ -11,6 +10,7 @@ from dashboard.repos.plugins.catalog import CLINE, CLOUD_URL, CURSOR, UNIFIED, i
 from dashboard.repos.plugins.installs import host_files
 from dashboard.repos.plugins.servers import wrong_suffix
 from dashboard.repos.plugins.typos import typos_of
+from dashboard.repos.scan.cases import Case
 
 RETIRED_AFTER = timedelta(days=14)
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from dashboard.repos.cases import Case
 from dashboard.repos.diagnosis.findings import Finding, connect_command, join_banks, new_session, place
 from dashboard.repos.diagnosis.risks import Risk, is_stuck
 from dashboard.repos.plugins import ingester
+from dashboard.repos.scan.cases import Case
 
 
 @dataclass(frozen=True)

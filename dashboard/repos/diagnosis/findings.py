@@ -4,9 +4,9 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from dashboard import terminal
-from dashboard.repos.cases import Case
 from dashboard.repos.plugins.catalog import AGENT_LABELS, CLINE, CURSOR, OPENCODE, UNIFIED
 from dashboard.repos.plugins.settings import Setup
+from dashboard.repos.scan.cases import Case
 
 Verdict = Literal["failing", "unconfirmed", "unknown", "waiting", "healthy", "off"]
 Link = Literal["installed", "fired", "accepted", "stored", "extracted", "pages"]

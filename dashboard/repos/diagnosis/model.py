@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 
 from dashboard.banks.extraction import CHUNKS
-from dashboard.repos.cases import Case
 from dashboard.repos.connect.configs import outdated_keys
 from dashboard.repos.diagnosis.findings import Finding, can_connect, connect_command, give_model, new_session, place
 from dashboard.repos.plugins import ingester
@@ -13,6 +12,7 @@ from dashboard.repos.plugins.recommended import FACT_TYPES, unified_settings
 from dashboard.repos.plugins.versions import has_model_free_settings
 from dashboard.repos.records.events import Event, newest
 from dashboard.repos.records.faults import OF_CONNECTION, OF_MODEL
+from dashboard.repos.scan.cases import Case
 
 #: What is lost, by what needs the model.
 LOSSES = {

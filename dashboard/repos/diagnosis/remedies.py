@@ -1,6 +1,5 @@
 """Each kind of fault in plain words, with what mends it."""
 
-from dashboard.repos.cases import Case
 from dashboard.repos.diagnosis.findings import (
     MODEL_FORM,
     TEST_IT,
@@ -15,6 +14,7 @@ from dashboard.repos.plugins.catalog import CLOUD_URL, UNIFIED
 from dashboard.repos.plugins.servers import same_server
 from dashboard.repos.records.events import Event
 from dashboard.repos.records.faults import Fault
+from dashboard.repos.scan.cases import Case
 
 #: A cause and a fix. In them, {url_key} and {token_key} each come with the file that holds it.
 _FAULTS = {

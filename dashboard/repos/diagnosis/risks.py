@@ -7,17 +7,17 @@ from datetime import timedelta
 from pathlib import Path
 from urllib.parse import unquote
 
-from dashboard.repos.bank_views import BankView
-from dashboard.repos.cases import Case, Repo
+from dashboard.git.checkouts import Checkout
 from dashboard.repos.connect.configs import SHARED_AGENT_NAME, shares_banks
-from dashboard.repos.diagnosis import silences
+from dashboard.repos.diagnosis import missing_records
 from dashboard.repos.diagnosis.findings import connect_command, counted, join_banks, place, setting
-from dashboard.repos.git import Checkout
 from dashboard.repos.plugins import bank_ids, ingester
 from dashboard.repos.plugins.catalog import CLAUDE_CODE, OPENCODE, UNIFIED
 from dashboard.repos.plugins.typos import typos_of
 from dashboard.repos.records.events import newest
-from dashboard.repos.register import Register
+from dashboard.repos.scan.bank_contents import BankView
+from dashboard.repos.scan.cases import Case, Repo
+from dashboard.repos.scan.repo_index import Register
 
 
 @dataclass(frozen=True)
@@ -182,8 +182,8 @@ def _short_sessions(case: Case) -> Iterator[Risk]:
     if case.plugin.flushes_at_end or window == 1 or not case.is_local:
         return
     text = f"{case.label} never stores a short conversation, of fewer than {window} turns"
-    text += f", and has had {len(short)}." if (short := silences.short_sessions(case)) else "."
-    fix = silences.shorter_window(case)
+    text += f", and has had {len(short)}." if (short := missing_records.short_sessions(case)) else "."
+    fix = missing_records.shorter_window(case)
     if case.plugin is OPENCODE and not case.setup.values.get("retainTags"):
         fix += ' Before the two plugins share a bank, set `"retainTags": ["opencode"]`.'
     yield Risk("short", text, fix)

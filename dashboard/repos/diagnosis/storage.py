@@ -3,8 +3,6 @@
 import re
 from datetime import datetime, timedelta
 
-from dashboard.repos.bank_views import BankView, Stored, Work
-from dashboard.repos.cases import Case
 from dashboard.repos.diagnosis import model, remedies
 from dashboard.repos.diagnosis.findings import (
     TEST_IT,
@@ -16,10 +14,12 @@ from dashboard.repos.diagnosis.findings import (
     place,
     setting,
 )
-from dashboard.repos.diagnosis.hooks import IN_FLIGHT
+from dashboard.repos.diagnosis.hook_errors import IN_FLIGHT
 from dashboard.repos.plugins.catalog import CLINE, CURSOR, OPENCODE, OPENCODE_SESSION, UNIFIED, install_command
 from dashboard.repos.plugins.servers import same_server
 from dashboard.repos.records.events import newest
+from dashboard.repos.scan.bank_contents import BankView, Stored, Work
+from dashboard.repos.scan.cases import Case
 
 #: Sessions that go on for this long after the last stored one are a sign that retains are lost.
 QUIET_RETAINS = timedelta(days=7)

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 
 from dashboard.hindsight.addresses import public_url
-from dashboard.repos.cases import Case
-from dashboard.repos.diagnosis import configuration, hooks, model, silences, storage
+from dashboard.repos.diagnosis import configuration, hook_errors, missing_records, model, storage
 from dashboard.repos.diagnosis.findings import Finding, counted, place
-from dashboard.repos.diagnosis.unproven import newer_release, unproven
+from dashboard.repos.diagnosis.unconfirmed import newer_release, unproven
 from dashboard.repos.plugins import ingester
 from dashboard.repos.plugins.catalog import CLAUDE_CODE, CLOUD_URL, UNIFIED, UNIFIED_INSTALLER
 from dashboard.repos.plugins.servers import same_server
 from dashboard.repos.plugins.typos import typos_of
+from dashboard.repos.scan.cases import Case
 
 RULES: tuple[Callable[[Case], Finding | None], ...] = (
     configuration.retired,
@@ -19,23 +19,23 @@ RULES: tuple[Callable[[Case], Finding | None], ...] = (
     configuration.broken_install,
     configuration.moved_port,
     configuration.bad_setting,
-    hooks.daemon_down,
+    hook_errors.daemon_down,
     model.missing,
-    hooks.failed_request,
-    hooks.deleted_documents,
+    hook_errors.failed_request,
+    hook_errors.deleted_documents,
     configuration.retain_off,
-    hooks.unreadable,
-    silences.hidden_failure,
-    silences.never_answered,
-    silences.no_transcript,
-    silences.only_short_sessions,
+    hook_errors.unreadable,
+    missing_records.hidden_failure,
+    missing_records.never_answered,
+    missing_records.no_transcript,
+    missing_records.only_short_sessions,
     storage.operation,
     model.mended,
     storage.not_stored,
-    hooks.fails_elsewhere,
-    hooks.unanswered_start,
-    silences.recall_vanished,
-    silences.unaccounted_session,
+    hook_errors.fails_elsewhere,
+    hook_errors.unanswered_start,
+    missing_records.recall_vanished,
+    missing_records.unaccounted_session,
     storage.left_unfinished,
     storage.gone_quiet,
     storage.other_server,

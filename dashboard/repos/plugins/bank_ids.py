@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from dashboard.git.checkouts import Checkout
 from dashboard.repos.files import mapping_of, strings_of, text_of
-from dashboard.repos.git import Checkout
 from dashboard.repos.plugins import catalog
 from dashboard.repos.plugins.catalog import UNIFIED
 from dashboard.repos.plugins.settings import Setup

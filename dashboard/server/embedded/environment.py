@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from dashboard.server.embedded.choice import NO_MODEL, Choice
 from dashboard.server.embedded.install import MODEL, Installation
+from dashboard.server.embedded.model_choice import NO_MODEL, Choice
 from dashboard.server.embedded.state import EmbeddedError
 
 PREFIX = "HINDSIGHT_API_"

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dashboard.server.embedded import choice, locks, ports, trial
+from dashboard.server.embedded import locks, model_check, model_choice, ports
 from dashboard.server.embedded.environment import named_provider
 from dashboard.server.embedded.install import Installation
 from dashboard.server.embedded.state import EmbeddedError, Folder, Phase, RunningModel, State
@@ -75,21 +75,21 @@ class Embedded:
         return ports.former(self._folder)
 
     @property
-    def chosen_model(self) -> choice.Choice:
-        return choice.stored(self._folder)
+    def chosen_model(self) -> model_choice.Choice:
+        return model_choice.stored(self._folder)
 
     @property
     def model_is_pinned(self) -> bool:
         """Whether an environment decides the model: this process's, or that of the one which started the server."""
         return bool(named_provider(self._env)) or self.status().model.from_environment
 
-    def try_model(self, model: choice.Choice) -> None:
+    def try_model(self, model: model_choice.Choice) -> None:
         """Raises EmbeddedError unless the model answers. The server is not involved."""
-        trial.run(self._folder, Installation(self._install_dir.resolve()), self._env, model)
+        model_check.run(self._folder, Installation(self._install_dir.resolve()), self._env, model)
 
-    def change_model(self, model: choice.Choice) -> None:
+    def change_model(self, model: model_choice.Choice) -> None:
         """Have the server restarted with this model, and return at once. `status().model` tells how that went."""
-        choice.ask(self._folder, model)
+        model_choice.ask(self._folder, model)
 
     def has_token(self, token: str) -> bool:
         return bool(token) and token == self._folder.read("token")
@@ -166,7 +166,7 @@ class Embedded:
         if self._wanted.is_set():
             return STARTING
         # Read first: the supervisor has left "ready" by the time that it settles a choice.
-        asked = choice.asked(self._folder)
+        asked = model_choice.asked(self._folder)
         supervised, state = self._supervised(), self._folder.state()
         if supervised and asked and state.phase == "ready":
             return RESTARTING

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import uv
 
-from dashboard.server.embedded import locks, nobody
+from dashboard.server.embedded import locks, unprivileged
 from dashboard.server.embedded.children import Children
 from dashboard.server.embedded.indexes import uv_environment
 from dashboard.server.embedded.state import EmbeddedError
@@ -101,10 +101,10 @@ class Installation:
         pg0 = next(self.path.glob("venv/lib/*/site-packages/pg0/bin/pg0"), None)
         if pg0 is None:
             raise EmbeddedError("Hindsight has no PostgreSQL for this platform. Set HINDSIGHT_API_URL to a server.")
-        nobody.hand_over(home)
-        command = [*nobody.command_prefix([pg0.parent, home]), str(pg0), "start", "--config", "unpack_only=on"]
+        unprivileged.hand_over(home)
+        command = [*unprivileged.command_prefix([pg0.parent, home]), str(pg0), "start", "--config", "unpack_only=on"]
         children.run("install", command, {"HOME": str(home), "PATH": os.defpath})
         shutil.rmtree(home / ".pg0/instances", ignore_errors=True)
-        nobody.take_back(home)
+        unprivileged.take_back(home)
         if not self.postgres:
             raise children.failure("install", "PostgreSQL could not be unpacked.")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from dashboard.server.embedded import nobody
+from dashboard.server.embedded import unprivileged
 from dashboard.server.embedded.children import Children
 
 USER = "hindsight"
@@ -32,7 +32,7 @@ class Postgres:
         self.children = children
         self.folder = children.folder
         self.env = {"PATH": os.defpath, "LD_LIBRARY_PATH": str(home / "lib")}
-        self.prefix = nobody.command_prefix([self.bin, self.folder.path])
+        self.prefix = unprivileged.command_prefix([self.bin, self.folder.path])
 
     def start(self, port: int) -> str:
         """Start the database, creating it first if need be, and return its URL."""
@@ -41,7 +41,7 @@ class Postgres:
             self._create(password)
         # Copies and volume mounts loosen the mode, and PostgreSQL insists on it.
         self.folder.database.chmod(0o700)
-        nobody.hand_over(self.folder.database)
+        unprivileged.hand_over(self.folder.database)
         self._forget_dead_owner()
         options = [f"--{name}={value}" for name, value in OPTIONS.items()]
         command = [*self.prefix, str(self.bin / "postgres"), "-D", str(self.folder.database), "-p", str(port), *options]
@@ -60,7 +60,7 @@ class Postgres:
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(mode=0o700)
         (draft / "password").write_text(password)
-        nobody.hand_over(draft)
+        unprivileged.hand_over(draft)
         locale = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
         command = [*self.prefix, str(self.bin / "initdb"), f"--pgdata={draft / 'data'}", f"--username={USER}"]
         command += [f"--pwfile={draft / 'password'}", "--auth=scram-sha-256", "--encoding=UTF8", f"--locale={locale}"]

@@ -12,11 +12,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from dashboard.server.embedded import choice, locks, ports
+from dashboard.server.embedded import locks, model_choice, ports
 from dashboard.server.embedded.children import Children
-from dashboard.server.embedded.choice import NO_MODEL, Choice
 from dashboard.server.embedded.environment import PREFIX, check_settings, named_provider, server_environment
 from dashboard.server.embedded.install import Installation
+from dashboard.server.embedded.model_choice import NO_MODEL, Choice
 from dashboard.server.embedded.postgres import Postgres
 from dashboard.server.embedded.state import EmbeddedError, Folder, Phase, RunningModel, State
 
@@ -76,7 +76,7 @@ class Supervisor:
     def watch(self) -> list[str]:
         """Returns the processes that have died, or none when another model is asked for."""
         while not (dead := [name for name, child in self.children.running.items() if child.poll() is not None]):
-            if choice.asked(self.folder):
+            if model_choice.asked(self.folder):
                 break
             self.pause()
             for name in self.children.running:
@@ -85,10 +85,10 @@ class Supervisor:
 
     def start(self) -> tuple[str, RunningModel]:
         """With the model that is asked for; failing that, the stored one; failing that, none."""
-        asked, stored = choice.asked(self.folder), choice.stored(self.folder)
+        asked, stored = model_choice.asked(self.folder), model_choice.stored(self.folder)
         if provider := named_provider(os.environ):
             if asked:
-                choice.settle(self.folder, asked, keep=True)
+                model_choice.settle(self.folder, asked, keep=True)
             name = Choice(provider, os.environ.get(f"{PREFIX}LLM_MODEL") or "The default model")
             return self.start_with(NO_MODEL), RunningModel("" if provider == "none" else str(name), True)
         self.install()
@@ -97,11 +97,11 @@ class Supervisor:
             try:
                 url = self.start_with(asked, attempts=1)
             except EmbeddedError as error:
-                choice.settle(self.folder, asked, keep=False)
+                model_choice.settle(self.folder, asked, keep=False)
                 problem = f"The server could not run with {asked}, so it went back to {stored}. {error}"
                 model = replace(model, outcome="undone", problem=problem)
             else:
-                choice.settle(self.folder, asked, keep=True)
+                model_choice.settle(self.folder, asked, keep=True)
                 return url, RunningModel(_name(asked), outcome="changed")
         try:
             return self.start_with(stored), model

@@ -13,7 +13,7 @@ from typing import ClassVar
 
 from tree_sitter import Language, Node, Parser
 
-from explorer.survey import prose
+from explorer.survey.docs import prose
 from explorer.survey.languages.outline import Import, Outline, Remark, Symbol, Tally
 
 MAX_DEPTH = 30

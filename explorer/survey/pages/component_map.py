@@ -4,17 +4,18 @@ import re
 from collections import Counter, defaultdict
 from itertools import islice
 
-from explorer.snapshot.filters import is_manifest
-from explorer.survey import prose, themes
-from explorer.survey.components import Component, Need, connect, parts_of, stem
-from explorer.survey.graph import Definition
-from explorer.survey.markup import cite, cite_commit, code, count, day, listed, mention, text
+from explorer.git.snapshot.filters import is_manifest
+from explorer.survey.code.components import Component, Need, connect, parts_of, stem
+from explorer.survey.code.graph import Definition
+from explorer.survey.code.roles import Role
+from explorer.survey.docs import prose
+from explorer.survey.docs.purposes import described_by
+from explorer.survey.history import themes
 from explorer.survey.pages import symbols
 from explorer.survey.pages.diagram import flowchart
 from explorer.survey.pages.draft import Draft, Findings, names, said
-from explorer.survey.purposes import described_by
-from explorer.survey.roles import Role
-from pages.topics import COMPONENTS, CONCEPTS, CONVENTIONS
+from explorer.survey.pages.markup import cite, cite_commit, code, count, day, listed, mention, text
+from pages.standard_pages import COMPONENTS, CONCEPTS, CONVENTIONS
 
 IN_FULL = 12
 LARGE_REPO_FILES = 150

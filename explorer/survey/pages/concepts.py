@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 
-from explorer.survey.graph import Definition
-from explorer.survey.markup import cite, code, fence, listed, text
+from explorer.survey.code.graph import Definition
+from explorer.survey.code.ranking import is_error
 from explorer.survey.pages import symbols
 from explorer.survey.pages.diagram import flowchart
 from explorer.survey.pages.draft import Draft, Findings
-from explorer.survey.ranking import is_error
-from pages.topics import CONCEPTS
+from explorer.survey.pages.markup import cite, code, fence, listed, text
+from pages.standard_pages import CONCEPTS
 
 TYPES = 12
 FUNCTIONS = 12

@@ -3,15 +3,15 @@
 import re
 from collections import Counter, defaultdict
 
-from explorer.survey import commands, prose, tooling
-from explorer.survey.graph import Definition
-from explorer.survey.history import Change
-from explorer.survey.markup import cite, cite_commit, code, count, listed, quoted, text
+from explorer.survey.code.graph import Definition
+from explorer.survey.code.ranking import is_error
+from explorer.survey.code.roles import Role
+from explorer.survey.docs import commands, prose, tooling
+from explorer.survey.history.commits import Change
 from explorer.survey.pages import symbols
 from explorer.survey.pages.draft import Draft, Findings, said
-from explorer.survey.ranking import is_error
-from explorer.survey.roles import Role
-from pages.topics import CONVENTIONS
+from explorer.survey.pages.markup import cite, cite_commit, code, count, listed, quoted, text
+from pages.standard_pages import CONVENTIONS
 
 _CASES = {
     "snake_case": re.compile(r"[a-z][a-z0-9]*(?:_+[a-z0-9]+)+"),

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 
-from explorer.survey import reasons, records
-from explorer.survey.decisions import Decision, decisions, supersessions
-from explorer.survey.markup import cite, cite_commit, code, count, day, fence, listed, mention, quoted, text
+from explorer.survey.docs import records
+from explorer.survey.docs.texts import Quote
+from explorer.survey.history import reasons
+from explorer.survey.history.decisions import Decision, decisions, supersessions
 from explorer.survey.pages.draft import Draft, Findings, said
-from explorer.survey.texts import Quote
-from pages.topics import DECISIONS
+from explorer.survey.pages.markup import cite, cite_commit, code, count, day, fence, listed, mention, quoted, text
+from pages.standard_pages import DECISIONS
 
 ON_THE_PAGE = 20
 PER_GROUP = 4

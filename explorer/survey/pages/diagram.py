@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from explorer.survey.markup import fence
+from explorer.survey.pages.markup import fence
 
 MAX_BOXES = 12
 MAX_ARROWS = 16

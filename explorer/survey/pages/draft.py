@@ -4,16 +4,16 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from explorer.survey.components import Component, Components
-from explorer.survey.graph import Graph
-from explorer.survey.history import History
-from explorer.survey.inventory import Inventory
-from explorer.survey.markup import cite, code, quoted
-from explorer.survey.purposes import Purposes
-from explorer.survey.ranking import Ranking
+from explorer.survey.code.components import Component, Components
+from explorer.survey.code.graph import Graph
+from explorer.survey.code.inventory import Inventory
+from explorer.survey.code.ranking import Ranking
+from explorer.survey.docs.purposes import Purposes
+from explorer.survey.docs.texts import Quote
+from explorer.survey.history.commits import History
+from explorer.survey.pages.markup import cite, code, quoted
 from explorer.survey.results import Document, Fact, Page
-from explorer.survey.texts import Quote
-from pages.topics import COMPONENTS, Topic
+from pages.standard_pages import COMPONENTS, Topic
 
 
 @dataclass

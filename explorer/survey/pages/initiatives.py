@@ -3,14 +3,15 @@
 import re
 from collections import defaultdict
 
-from explorer.survey import changelog, prose, themes
-from explorer.survey.changelog import Entry
-from explorer.survey.history import Change
-from explorer.survey.markup import cite, cite_commit, code, count, day, listed, quoted, text
+from explorer.survey.code.roles import Role
+from explorer.survey.docs import changelog, prose
+from explorer.survey.docs.changelog import Entry
+from explorer.survey.history import themes
+from explorer.survey.history.commits import Change
 from explorer.survey.pages import symbols
 from explorer.survey.pages.draft import Draft, Findings, said
-from explorer.survey.roles import Role
-from pages.topics import INITIATIVES
+from explorer.survey.pages.markup import cite, cite_commit, code, count, day, listed, quoted, text
+from pages.standard_pages import INITIATIVES
 
 AREAS = 8
 PER_AREA = 5

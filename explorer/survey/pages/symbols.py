@@ -3,11 +3,11 @@
 from collections import Counter
 from itertools import islice
 
-from explorer.survey import prose
-from explorer.survey.graph import Definition
-from explorer.survey.markup import cite, code, count, listed, quoted
+from explorer.survey.code.graph import Definition
+from explorer.survey.code.ranking import is_error
+from explorer.survey.docs import prose
 from explorer.survey.pages.draft import Findings, said
-from explorer.survey.ranking import is_error
+from explorer.survey.pages.markup import cite, code, count, listed, quoted
 
 
 def place(definition: Definition) -> str:

@@ -2,7 +2,7 @@ from django import template
 
 from dashboard.hindsight.types import Node
 from dashboard.server import connection
-from pages.editing import timeline
+from pages.editing.history import timeline
 from pages.editing.models import Flag
 
 register = template.Library()

@@ -12,14 +12,16 @@ from django.views.decorators.http import require_http_methods, require_POST
 from dashboard import roles
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Node
+from dashboard.mirror import page_cache, tree_cache
+from dashboard.mirror.tree import Tree
 from dashboard.problems import Problem
 from dashboard.server import connection
-from pages import copies, trees
-from pages.editing import corrections, diffs, merging, names, revisions, writing
+from pages.editing import corrections, validation, writing
+from pages.editing.history import diffs, revisions
 from pages.editing.models import Replacement
 from pages.editing.views.screens import about, locate, number, url_of, user_of
+from pages.editing.writing import merging
 from pages.links import render_page
-from pages.tree import Tree
 
 ABILITIES_SECONDS = 3
 #: As good as 0, which would refuse our last copy while the server is down.
@@ -38,7 +40,7 @@ def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
         tree, node = _known(bank, page_id, entry.page["name"])
         return _screen(request, tree, node, entry.page["body"], str(entry.revision_id), notice=notice)
     tree, node = locate(bank, page_id, "page")
-    copy = copies.get(server, bank, page_id, max_age=FRESH_SECONDS)
+    copy = page_cache.get(server, bank, page_id, max_age=FRESH_SECONDS)
     return _screen(request, tree, node, copy.body, _base_id(bank, page_id, copy.body, copy.stamp), notice=copy.error)
 
 
@@ -57,16 +59,16 @@ def _submit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
         return _screen(request, tree, node, text, base_id)
     base = _base(bank, page_id, base_id)
     try:
-        text = names.clean_text(text)
-        if text == names.clean_text(base) and action != "mine":
+        text = validation.clean_text(text)
+        if text == validation.clean_text(base) and action != "mine":
             messages.info(request, "The text is unchanged, so nothing was saved.")
         elif action == "correct":
             _send_correction(request, bank, page_id, base, text)
         else:
             _save(request, bank, page_id, base, text)
     except writing.Changed as changed:
-        theirs = names.clean_text(changed.body)
-        merged = merging.merge(names.clean_text(base), text, theirs)
+        theirs = validation.clean_text(changed.body)
+        merged = merging.merge(validation.clean_text(base), text, theirs)
         conflict = {
             "mine": text,
             "count": merged.conflicts,
@@ -100,7 +102,7 @@ def _save(request: HttpRequest, bank: str, page_id: str, base: str, text: str) -
 
 def _send_correction(request: HttpRequest, bank: str, page_id: str, base: str, text: str) -> None:
     server = connection.current()
-    node = trees.get(server, bank, max_age=0).nodes.get(page_id)
+    node = tree_cache.get(server, bank, max_age=0).nodes.get(page_id)
     if node is None:
         raise errors.NotFound("That page no longer exists.")
     correction = corrections.describe(node.name, base, text)
@@ -115,7 +117,7 @@ def _send_correction(request: HttpRequest, bank: str, page_id: str, base: str, t
 
 def _known(bank: str, page_id: str, name: str = "") -> tuple[Tree, Node]:
     """The page as we last knew it. This asks nothing of the server, which may be down or have lost the page."""
-    tree = trees.held(connection.current(), bank) or Tree(bank, [])
+    tree = tree_cache.held(connection.current(), bank) or Tree(bank, [])
     node = tree.nodes.get(page_id) or Node(page_id, "page", name or "this page")
     if node.kind != "page":
         raise Http404("A folder has no text.")
@@ -135,7 +137,7 @@ def _base(bank: str, page_id: str, base_id: str) -> str:
 
 
 def _preview(tree: Tree, node: Node, text: str) -> str:
-    return render_page(connection.current(), tree, node, text[: names.MAX_TEXT].replace("\r\n", "\n")).html
+    return render_page(connection.current(), tree, node, text[: validation.MAX_TEXT].replace("\r\n", "\n")).html
 
 
 def _cannot_write() -> str:

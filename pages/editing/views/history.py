@@ -8,7 +8,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from dashboard.hindsight import errors
 from dashboard.server import connection
-from pages.editing import diffs, revisions, timeline, writing
+from pages.editing import writing
+from pages.editing.history import diffs, revisions, timeline
 from pages.editing.models import Flag, Revision
 from pages.editing.views.screens import about, locate, number, user_of
 from pages.links import render_page

@@ -10,9 +10,9 @@ from django_htmx.http import HttpResponseClientRefresh
 from dashboard.hindsight import errors, failures
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
+from dashboard.mirror import tree_cache
 from dashboard.server import connection
-from pages import trees
-from pages.editing import diffs, timeline
+from pages.editing.history import diffs, timeline
 from pages.editing.models import Revision
 from pages.editing.views.screens import about, locate, user_of
 
@@ -44,7 +44,7 @@ def progress(request: HttpRequest, bank: str, page_id: str, operation_id: UUID) 
         return render(request, "editing/_refreshing.html", {"operation": operation})
     change = None
     if operation.finished:
-        trees.changed(server, bank)
+        tree_cache.changed(server, bank)
     tree, node = locate(bank, page_id, "page")
     if operation.finished:
         timeline.catch_up(server, bank, node)

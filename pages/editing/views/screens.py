@@ -13,17 +13,17 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Node
+from dashboard.mirror import tree_cache
+from dashboard.mirror.tree import Tree
 from dashboard.problems import Problem
 from dashboard.server import connection
-from pages import trees
-from pages.tree import Tree
 
 
 def locate(bank: str, node_id: str, kind: str = "") -> tuple[Tree, Node]:
     server = connection.current()
-    tree = trees.get(server, bank)
+    tree = tree_cache.get(server, bank)
     if node_id not in tree.nodes:
-        tree = trees.get(server, bank, max_age=0)
+        tree = tree_cache.get(server, bank, max_age=0)
     node = tree.nodes.get(node_id)
     if node is None or kind not in ("", node.kind):
         raise Http404(f"The bank “{bank}” has no such {kind or 'page or folder'}. It may be in the trash.")

@@ -11,12 +11,12 @@ from dashboard import roles
 from dashboard.hindsight import errors
 from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER
 from dashboard.hindsight.types import Node
+from dashboard.mirror import tree_cache
 from dashboard.problems import Problem
 from dashboard.server import connection
-from pages import trees
-from pages.editing import arranging, emptiness, options, scope
+from pages.editing import empty_reasons, page_settings, scope, tree_edits
 from pages.editing.forms import SCHEDULES, PlaceForm, SettingsForm
-from pages.editing.options import Options
+from pages.editing.page_settings import Options
 from pages.editing.views.screens import about, locate, reported_in, url_of, user_of
 
 
@@ -24,7 +24,7 @@ from pages.editing.views.screens import about, locate, reported_in, url_of, user
 @require_http_methods(["GET", "HEAD", "POST"])
 def new_page(request: HttpRequest, bank: str) -> HttpResponse:
     server = connection.current()
-    tree = trees.get(server, bank)
+    tree = tree_cache.get(server, bank)
     place = PlaceForm(request.POST or None, tree=tree, initial={"parent": request.GET.get("parent")})
     form = SettingsForm(request.POST or None, Options() if request.POST else _defaults(bank))
     action = request.POST.get("action", "build")
@@ -35,12 +35,12 @@ def new_page(request: HttpRequest, bank: str) -> HttpResponse:
             if action == "write":
                 # Without a question there is nothing for Hindsight to keep answering.
                 chosen = chosen if chosen.question else replace(chosen, when="manual")
-                page_id = arranging.create_blank_page(server, bank, name, parent_id, chosen, user_of(request))
+                page_id = tree_edits.create_blank_page(server, bank, name, parent_id, chosen, user_of(request))
                 return redirect("editing:edit", bank, page_id)
             if not chosen.question:
                 form.add_error("question", "Hindsight needs a question to write the page from.")
             elif not (warning := _unheeded_warning(request, bank, chosen)):
-                page_id, operation_id = arranging.create_built_page(server, bank, name, parent_id, chosen)
+                page_id, operation_id = tree_edits.create_built_page(server, bank, name, parent_id, chosen)
                 if operation_id:
                     return redirect("editing:refreshing", bank, page_id, operation_id)
                 return redirect("pages:page", bank, page_id)
@@ -55,20 +55,20 @@ def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     tree, node = locate(bank, page_id, "page")
     try:
         model = server.client.models.get(bank, node.model_id or "")
-        current = options.read(model.question, model.tags, model.trigger, model.max_tokens)
+        current = page_settings.read(model.question, model.tags, model.trigger, model.max_tokens)
     except errors.HindsightError:
         if not request.POST:
             raise
-        current = options.read(node.question, node.tags, node.trigger)  # So that the form can come back as typed.
+        current = page_settings.read(node.question, node.tags, node.trigger)  # So that the form can come back as typed.
     form = SettingsForm(request.POST or None, current)
     warning = None
     if request.POST.get("action") != "count" and form.is_valid():
         with reported_in(form):
-            if options.SCOPE & set(form.changed_data):
+            if page_settings.SCOPE & set(form.changed_data):
                 warning = _unheeded_warning(request, bank, form.options())
             if not warning:
                 return _save(request, bank, node, form)
-    context = about(tree, node, warning=warning, seeded=options.is_seeded_by_plugin(node))
+    context = about(tree, node, warning=warning, seeded=page_settings.is_seeded_by_plugin(node))
     context |= _form_context(bank, form)
     return render(request, "editing/settings.html", context, status=400 if form.errors else 200)
 
@@ -85,10 +85,10 @@ def widen(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     server = connection.current()
     _, node = locate(bank, page_id, "page")
     key = request.POST.get("remedy", "")
-    if not set(key.split("+")) <= options.SCOPE:
+    if not set(key.split("+")) <= page_settings.SCOPE:
         raise Problem("That is not one of the remedies. Reload the page and choose again.")
-    wider = scope.widen(options.read(node.question, node.tags, node.trigger), key)
-    options.save(server, bank, node, wider, key.split("+"))
+    wider = scope.widen(page_settings.read(node.question, node.tags, node.trigger), key)
+    page_settings.save(server, bank, node, wider, key.split("+"))
     if server.client.abilities().llm is False:
         messages.success(request, "Saved. The page will be built once the server has a language model.")
         return redirect("pages:page", bank, page_id)
@@ -99,15 +99,15 @@ def _save(request: HttpRequest, bank: str, node: Node, form: SettingsForm) -> Ht
     server, changed = connection.current(), set(form.changed_data)
     rebuild = "rebuild" in request.POST
     if changed or rebuild:
-        options.save(server, bank, node, form.options(), changed)
+        page_settings.save(server, bank, node, form.options(), changed)
     messages.success(request, "Settings saved." if changed else "No setting was changed.")
     if "question" in changed:
-        if operation := emptiness.under_way(server.client, bank, node):
+        if operation := empty_reasons.under_way(server.client, bank, node):
             return redirect("editing:refreshing", bank, node.id, operation.id)
     elif rebuild:
         operation_id = server.client.models.refresh(bank, node.model_id or "", full=True)
         return redirect("editing:refreshing", bank, node.id, operation_id)
-    elif changed & options.SCOPE:
+    elif changed & page_settings.SCOPE:
         messages.info(request, "The text stays as it is. Older memories that are now in scope need a rebuild.")
     return redirect(url_of(bank, "page", node.id))
 
@@ -121,7 +121,7 @@ def _defaults(bank: str) -> Options:
         key: value for key, value in (config.get("knowledge_page_default_trigger") or {}).items() if value is not None
     }
     trigger = {**DEFAULT_PAGE_TRIGGER, **({} if abilities.observations else {"fact_types": None}), **own}
-    return options.read("", (), trigger)
+    return page_settings.read("", (), trigger)
 
 
 def _unheeded_warning(request: HttpRequest, bank: str, chosen: Options) -> str:

@@ -12,11 +12,12 @@ from django.views.decorators.http import require_safe
 from dashboard.hindsight import errors
 from dashboard.hindsight.memories import FACT_TYPES
 from dashboard.hindsight.types import Citation, Model, Node
+from dashboard.mirror import packing, page_cache
+from dashboard.mirror.tree import Tree
 from dashboard.server import connection
-from pages import copies, packing
-from pages.editing import backlinks, emptiness, timeline
+from pages.editing import backlinks, empty_reasons
+from pages.editing.history import timeline
 from pages.editing.views.screens import about, locate
-from pages.tree import Tree
 
 IN_ASIDE = 5
 PAGE_SIZE = 50
@@ -40,7 +41,7 @@ def aside(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     try:
         if tree.error:
             raise errors.Unreachable(tree.error)
-        copy = copies.held(server, bank, page_id) or copies.get(server, bank, page_id)
+        copy = page_cache.held(server, bank, page_id) or page_cache.get(server, bank, page_id)
         context["is_empty"] = not copy.body
         # Sources change only with a refresh, which changes the page's time.
         key = packing.digest(server.key, bank, page_id, copy.digest, str(copy.stamp))
@@ -48,7 +49,7 @@ def aside(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
             cache.set(key, sources := _look_up(tree, node), CACHE_SECONDS)
         context["sources"] = sources
         if not copy.body:
-            context["empty"] = emptiness.explain(server.client.within(PATIENCE_SECONDS), bank, node)
+            context["empty"] = empty_reasons.explain(server.client.within(PATIENCE_SECONDS), bank, node)
     except errors.HindsightError as error:
         context["outage"] = str(error)
     return render(request, "editing/_aside.html", context)
@@ -64,7 +65,7 @@ def listing(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
         "memories": Paginator(_memories(model), PAGE_SIZE).get_page(request.GET.get("page")),
         "cited_pages": [by_model[each.id] for each in model.citations if each.id in by_model],
         "linking": backlinks.linking_to(server, tree, page_id),
-        "empty": None if model.body else emptiness.explain(server.client, bank, node),
+        "empty": None if model.body else empty_reasons.explain(server.client, bank, node),
     }
     return render(request, "editing/sources.html", about(tree, node, **context))
 

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from dashboard import roles
 from dashboard.jobs import queue
+from dashboard.mirror import tree_cache
 from dashboard.server import connection
-from pages import trees
 from pages.editing import backlinks, trash
 from pages.editing.models import Trashed
 from pages.editing.views.screens import about, dialog, leave, locate, reported_in, url_of, user_of
@@ -52,7 +52,7 @@ def delete(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
 @require_safe
 def listing(request: HttpRequest, bank: str) -> HttpResponse:
     server = connection.current()
-    tree = trees.get(server, bank)
+    tree = tree_cache.get(server, bank)
     entries = Paginator(trash.listed(server, bank, tree), PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "editing/trash.html", about(tree, entries=entries))
 
@@ -81,7 +81,7 @@ def restore(request: HttpRequest, bank: str, entry_id: int) -> HttpResponse:
         )
     else:
         messages.success(request, f"Restored “{entry.path[:512]}”.")
-    is_back = entry.node_id in trees.get(server, bank).nodes
+    is_back = entry.node_id in tree_cache.get(server, bank).nodes
     return redirect(url_of(bank, entry.kind, entry.node_id if is_back else None))
 
 

@@ -7,23 +7,23 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from dashboard import roles
 from dashboard.hindsight.types import Node
+from dashboard.mirror import tree_cache
+from dashboard.mirror.tree import Tree
 from dashboard.server import connection
-from pages import trees
-from pages.editing import arranging, options
+from pages.editing import page_settings, tree_edits
 from pages.editing.forms import PlaceForm
 from pages.editing.views.screens import about, dialog, leave, locate, reported_in, url_of
-from pages.tree import Tree
 
 
 @roles.editor
 @require_http_methods(["GET", "HEAD", "POST"])
 def new_folder(request: HttpRequest, bank: str) -> HttpResponse:
     server = connection.current()
-    tree = trees.get(server, bank)
+    tree = tree_cache.get(server, bank)
     form = PlaceForm(request.POST or None, tree=tree, initial={"parent": request.GET.get("parent")})
     if form.is_valid():
         with reported_in(form):
-            folder = arranging.create_folder(server, bank, form.cleaned_data["name"], form.cleaned_data["parent"])
+            folder = tree_edits.create_folder(server, bank, form.cleaned_data["name"], form.cleaned_data["parent"])
             return leave(request, url_of(bank, "folder", folder.id))
     context = about(tree, form=form, back=url_of(bank, "folder", None))
     return dialog(request, "new_folder", context, 400 if form.errors else 200)
@@ -46,10 +46,10 @@ def move(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
                 request,
                 tree,
                 node,
-                arranging.place(connection.current(), bank, node.id, name=name, parent_id=parent_id),
+                tree_edits.place(connection.current(), bank, node.id, name=name, parent_id=parent_id),
             )
             return leave(request, back)
-    context = about(tree, node, form=form, back=back, seeded=options.is_seeded_by_plugin(node))
+    context = about(tree, node, form=form, back=back, seeded=page_settings.is_seeded_by_plugin(node))
     return dialog(request, "move", context, 400 if form.errors else 200)
 
 
@@ -57,9 +57,9 @@ def move(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
 def drop(request: HttpRequest, bank: str) -> HttpResponse:
     """The end of a drag in the sidebar."""
     tree, node = locate(bank, request.POST.get("node", ""))
-    moved = arranging.place(connection.current(), bank, node.id, parent_id=request.POST.get("parent") or None)
+    moved = tree_edits.place(connection.current(), bank, node.id, parent_id=request.POST.get("parent") or None)
     _report(request, tree, node, moved)
-    if moved.parent_id and options.is_seeded_by_plugin(node):
+    if moved.parent_id and page_settings.is_seeded_by_plugin(node):
         messages.warning(
             request, "The coding-agents plugin looks for this page at the top level, and will make another."
         )

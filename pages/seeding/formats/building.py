@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from dashboard.problems import Problem
-from pages.editing import names
+from pages.editing import validation
 from pages.seeding.formats import limits, links, variables
 from pages.seeding.formats.reading import Outline
 from pages.seeding.formats.source import Invalid, Key, shorten, suggest
@@ -83,9 +83,9 @@ class _Builder:
     def name(self, name: str, key: Key, *among: str, what: str = "") -> str:
         """Cleaned and, if `what` names its rivals, unlike any of theirs."""
         with self.at(*key):
-            name = names.clean_name(name)
+            name = validation.clean_name(name)
             if what:
-                self.claim((what, *map(names.name_key, among), names.name_key(name)), what, name)
+                self.claim((what, *map(validation.name_key, among), validation.name_key(name)), what, name)
         return name
 
     def claim(self, identity: tuple[str, ...], what: str, name: str) -> None:
@@ -99,7 +99,7 @@ class _Builder:
             word, what = ("folder", "folder here") if "folder" in node else ("name", "page in this folder")
             path = (*folder, self.name(node[word], (*here, word), *folder, what=what))
             with self.at(*here):
-                names.check_depth(len(path), shorten(path[-1]))
+                validation.check_depth(len(path), shorten(path[-1]))
                 if word == "folder":
                     self.folders.append(path)
                     self.nodes(node.get("pages", []), path, (*here, "pages"))
@@ -109,7 +109,7 @@ class _Builder:
     def page(self, node: dict[str, Any], path: Path, key: Key) -> Page:
         text = node.get("text")
         with self.at(*key, "text"):
-            text = text and names.clean_text(text)
+            text = text and validation.clean_text(text)
         if "id" in node:
             with self.at(*key, "id"):
                 if not links.ID.fullmatch(node["id"]):
@@ -146,7 +146,7 @@ class _Builder:
     def directive(self, node: dict[str, Any], key: Key) -> Directive:
         return Directive(
             name=self.name(node["name"], (*key, "name"), what="directive"),
-            text=self.wording(node, "content", key, names.MAX_TEXT),
+            text=self.wording(node, "content", key, validation.MAX_TEXT),
             priority=node.get("priority"),
             active=node.get("is_active"),
             tags=self.tags(node, key) or None,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pages.editing import names
+from pages.editing import validation
 from pages.seeding.formats import limits, variables
 from pages.seeding.formats.grammar import TEXT, listing, record
 from pages.seeding.formats.schema import Checker, fold
@@ -30,8 +30,8 @@ def convert(wiki: Source) -> Source:
     if len(pages) > limits.MAX_ITEMS:
         raise Invalid(wiki.name, [f"A template can hold at most {limits.MAX_ITEMS:,} pages and folders."])
     source = Source(wiki.name, {"pages": []})
-    by_title = {names.name_key(page["title"]): page for page in reversed(pages)}
-    parents = {names.name_key(page.get("parent", "")) for page in pages}
+    by_title = {validation.name_key(page["title"]): page for page in reversed(pages)}
+    parents = {validation.name_key(page.get("parent", "")) for page in pages}
     folders: dict[tuple[str, ...], tuple[list[Any], tuple[str | int, ...]]] = {(): (source.data["pages"], ("pages",))}
 
     def add(path: tuple[str, ...], node: dict[str, Any], number: int) -> tuple[str | int, ...]:
@@ -44,13 +44,13 @@ def convert(wiki: Source) -> Source:
         return (*key, len(siblings) - 1)
 
     for number, page in enumerate(pages):
-        path = [page["title"]] if names.name_key(page["title"]) in parents else []
+        path = [page["title"]] if validation.name_key(page["title"]) in parents else []
         above = page.get("parent", "").strip()
         while above:
-            parent = by_title.get(names.name_key(above))
+            parent = by_title.get(validation.name_key(above))
             path.insert(0, parent["title"] if parent else above)
-            if len(path) > names.MAX_DEPTH:
-                message = f"its parents form a loop, or go more than {names.MAX_DEPTH} levels up."
+            if len(path) > validation.MAX_DEPTH:
+                message = f"its parents form a loop, or go more than {validation.MAX_DEPTH} levels up."
                 raise Invalid(wiki.name, [wiki.mistake(("pages", number, "parent"), message)])
             if not parent and (path[0],) not in folders:
                 source.notes.append(f"No page is called “{shorten(above)}”, so that parent becomes a plain folder.")

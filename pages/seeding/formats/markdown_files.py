@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pages.editing import names
+from pages.editing import validation
 from pages.seeding.formats import decoding, dumping, file_names, grammar, links, variables, yaml_text
 from pages.seeding.formats.schema import fold
 from pages.seeding.formats.source import Invalid, Key, Source, shorten, suggest
@@ -133,8 +133,8 @@ def read(files: Files) -> Source:
         return (*key, len(siblings) - 1)
 
     def folder(path: str) -> tuple[list[Any], Key]:
-        if path.count("/") >= names.MAX_DEPTH:
-            raise Invalid(files.name, [f"{shorten(path)}: a tree can have at most {names.MAX_DEPTH} levels."])
+        if path.count("/") >= validation.MAX_DEPTH:
+            raise Invalid(files.name, [f"{shorten(path)}: a tree can have at most {validation.MAX_DEPTH} levels."])
         if path not in folders:
             inner: list[Any] = []
             name = manifest.folders.get(path) or posixpath.basename(path)

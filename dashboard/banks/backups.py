@@ -1,0 +1,110 @@
+"""Restoring a backup: the request hands the archive to the server, and a job sees the import through."""
+
+import contextlib
+import uuid
+from typing import IO, Any
+
+from django.urls import reverse
+from django.utils import timezone
+
+from dashboard.banks import temporary_banks
+from dashboard.banks.operations import labels
+from dashboard.hindsight import bank_id_problem, errors
+from dashboard.hindsight.backups import read_manifest
+from dashboard.hindsight.types import Operation
+from dashboard.jobs import queue
+from dashboard.jobs.models import Job
+from dashboard.jobs.running import Cancelled, Run
+from dashboard.mirror import bank_list, signals
+from dashboard.problems import Problem
+from dashboard.server.connection import Connection
+
+KIND = "banks.restore"
+MAX_BYTES = 500 * 2**20
+WAIT_SECONDS = 6 * 3600
+
+
+def begin(connection: Connection, archive: IO[bytes], size: int, bank: str, *, merge: bool) -> Job:
+    if size > MAX_BYTES:
+        raise Problem(f"That file has {size >> 20} MB, and at most {MAX_BYTES >> 20} MB can be restored here.")
+    client, manifest = connection.client, read_manifest(archive)
+    bank = bank or manifest.bank
+    exists = client.banks.exists(bank)
+    if exists and not merge:
+        raise Problem(f"The bank “{bank}” exists. Give another id, or choose to add what it lacks.")
+    if not exists and (problem := bank_id_problem(bank)):
+        raise Problem(problem)
+    client.archive.require(pages=False)
+    via = bank
+    if manifest.whole_bank and not exists and client.abilities().whole_bank_transfer:
+        # The server restores only into a bank that does not exist, yet keeps the operation in one that does.
+        via = f"restoring-{uuid.uuid4().hex[:8]}"
+        try:
+            client.banks.create(via, f"Restoring {bank}")
+            operation_id = client.backups.restore(archive, bank, via=via)
+        except errors.HindsightError as error:
+            _record_failure(connection, bank, via, error)
+            with contextlib.suppress(errors.HindsightError):
+                client.banks.delete(via)
+            raise
+    else:
+        operation_id = client.backups.merge(archive, bank)
+    args = {"via": via, "operation": operation_id, "documents": manifest.documents, "pages": manifest.pages}
+    next_url = reverse("pages:bank", args=[bank])
+    return queue.submit(KIND, connection, args, bank=bank, title=f"Restore “{bank}”", next_url=next_url)
+
+
+def _record_failure(connection: Connection, bank: str, via: str, error: errors.HindsightError) -> None:
+    """The row is the proof that `via` is ours, should the server fail to delete it now."""
+    Job.objects.create(
+        kind=KIND,
+        server=connection.key,
+        bank=bank,
+        title=f"Restore “{bank}”",
+        args={"via": via},
+        status=Job.Status.FAILED,
+        error=str(error).replace("\0", ""),
+        finished_at=timezone.now(),
+    )
+
+
+def remove_leftovers(connection: Connection) -> None:
+    jobs = temporary_banks.ended_jobs(connection, KIND)
+    temporary_banks.remove(connection, {job.args["via"] for job in jobs if job.args["via"] != job.bank})
+
+
+def _wait(run: Run) -> Operation:
+    operations, via, operation_id = run.connection.client.operations, run.args["via"], run.args["operation"]
+    try:
+        return operations.wait(via, operation_id, timeout=WAIT_SECONDS, on_poll=lambda _: run.step("Importing"))
+    except Cancelled:
+        with contextlib.suppress(errors.Conflict):
+            operations.cancel(via, operation_id)
+        if via != run.job.bank:
+            bank_list.delete(run.connection, via)
+        raise
+
+
+def finish(run: Run) -> dict[str, Any]:
+    """Safe to repeat: it only waits, tidies up and checks."""
+    client, bank, via = run.connection.client, run.job.bank, run.args["via"]
+    if "status" not in run.job.result:
+        operation = _wait(run)
+        run.save(status=operation.status, cause=labels.cause(operation.error))
+    if via != bank:
+        bank_list.delete(run.connection, via)
+    signals.bank_changed.send(None, connection=run.connection, bank=bank)
+    if run.job.result["status"] != "completed":
+        raise Problem(f"The import ended as {run.job.result['status']}. {run.job.result['cause']}".strip())
+    # The server reports success for pages that it skipped.
+    found = {
+        "documents": client.documents.list(bank, limit=1).total,
+        "pages": sum(node.kind == "page" for node in client.knowledge.tree(bank)),
+    }
+    for kind, count in found.items():
+        if count < run.args[kind]:
+            raise Problem(
+                f"The backup holds {run.args[kind]:,} {kind}, but the bank has only {count:,}. The server skips a page "
+                "whose name is taken, or whose id is still in use in another bank."
+            )
+    return found

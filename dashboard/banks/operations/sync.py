@@ -1,0 +1,162 @@
+"""Keeps our notes of a bank's operations in step with the server."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import islice
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from dashboard.banks.models import BankState, Work
+from dashboard.banks.operations import labels
+from dashboard.hindsight import Client, errors
+from dashboard.hindsight.types import Operation
+
+ACTIVE = ("pending", "processing")
+#: A failure older than this no longer asks for attention.
+RECENT = timedelta(days=7)
+#: Operations can be committed out of the order of their creation.
+OVERLAP = timedelta(minutes=1)
+MAX_AT_ONCE = 5000
+DETAILS_PER_VISIT = 40
+_LISTED = ("status", "updated_at", "next_retry_at", "retries", "cause")
+
+
+def collect(client: Client, state: BankState) -> bool:
+    """Reads what is new and what may have moved on. Returns whether anything had."""
+    since = state.newest_operation_at - OVERLAP if state.newest_operation_at else timezone.now() - RECENT
+    latest = list(islice(_since(client, state.bank, since), MAX_AT_ONCE))
+    seen = {operation.id for operation in latest}
+    unsettled = [row for row in _unsettled(state) if row.operation_id not in seen]
+    _, changed = note(state, [*latest, *_look_again(client, state, unsettled)])
+    newest = max((operation.created_at for operation in latest if operation.created_at), default=None)
+    if newest and newest != state.newest_operation_at:
+        state.change(newest_operation_at=newest)
+    lacking = Work.objects.filter(_LACKS_DETAIL, state=state, updated_at__gt=timezone.now() - RECENT)
+    return detail(client, state, list(lacking.order_by("-created_at")[:DETAILS_PER_VISIT])) or changed
+
+
+def _since(client: Client, bank: str, since: datetime) -> Iterator[Operation]:
+    # Most visits find nothing new, so the first page is small.
+    offset, limit = 0, 10
+    while True:
+        listing = client.operations.list(bank, exclude_parents=True, limit=limit, offset=offset)
+        for operation in listing.items:
+            if operation.created_at and operation.created_at < since:
+                return
+            yield operation
+        offset, limit = offset + len(listing.items), 100
+        if not listing.items or offset >= listing.total:
+            return
+
+
+def _unsettled(state: BankState) -> QuerySet[Work]:
+    failed = Q(status="failed", dismissed=False, updated_at__gt=timezone.now() - RECENT)
+    return Work.objects.filter(failed | Q(status__in=ACTIVE), state=state)
+
+
+def _look_again(client: Client, state: BankState, rows: list[Work]) -> Iterator[Operation]:
+    """One list for each status finds those that kept it; only the others need a call each."""
+    missing = {row.operation_id: row for row in rows}
+    for status in {row.status for row in rows}:
+        for operation in islice(client.operations.all(state.bank, status=status, exclude_parents=True), MAX_AT_ONCE):
+            if missing.pop(operation.id, None):
+                yield operation
+            if not missing:
+                return
+    for row in missing.values():
+        try:
+            yield client.operations.get(state.bank, row.operation_id)
+        except errors.NotFound:
+            row.delete()
+
+
+def note(state: BankState, operations: Sequence[Operation]) -> tuple[dict[str, Work], bool]:
+    """Our rows for these operations by id, brought up to date, and whether any had to be."""
+    rows = Work.objects.filter(state=state, operation_id__in=[operation.id for operation in operations])
+    held = {row.operation_id: row for row in rows}
+    changed = {}
+    for operation in operations:
+        fresh, old = _row(state, operation), held.get(operation.id)
+        if old is None or any(getattr(old, name) != getattr(fresh, name) for name in _LISTED):
+            if old:
+                fresh.model_id, fresh.parent_id = fresh.model_id or old.model_id, fresh.parent_id or old.parent_id
+            held[operation.id] = changed[operation.id] = fresh
+    Work.objects.bulk_create(
+        changed.values(),
+        update_conflicts=True,
+        unique_fields=["state", "operation_id"],
+        update_fields=[*_LISTED, "model_id", "outcome", "dismissed", "detailed", "stored", "extraction_errors"],
+    )
+    return held, bool(changed)
+
+
+def _row(state: BankState, operation: Operation) -> Work:
+    created_at = operation.created_at or timezone.now()
+    return Work(
+        state=state,
+        operation_id=operation.id,
+        kind=operation.kind,
+        status=operation.status,
+        created_at=created_at,
+        updated_at=operation.updated_at or created_at,
+        next_retry_at=operation.next_retry_at,
+        retries=operation.retries,
+        cause=labels.cause(operation.error),
+        model_id=operation.model_id or "",
+        outcome=operation.outcome,
+        parent_id=operation.parent_id or "",
+    )
+
+
+# Only a call for the one operation tells what it stored and, on old servers, which model it refreshed.
+_LACKS_DETAIL = Q(detailed=False) & (
+    Q(kind__in=labels.STORING, status="completed") | Q(kind=labels.REFRESH, model_id="")
+)
+
+
+def complete(client: Client, state: BankState, operations: Sequence[Operation]) -> dict[str, Work]:
+    """Our rows for these operations, with their details. Each operation's are fetched once."""
+    rows, _ = note(state, operations)
+    lacking = list(Work.objects.filter(_LACKS_DETAIL, state=state, operation_id__in=rows))
+    detail(client, state, lacking)
+    return rows | {row.operation_id: row for row in lacking}
+
+
+def detail(client: Client, state: BankState, rows: list[Work]) -> bool:
+    for row in rows:
+        with contextlib.suppress(errors.NotFound):
+            fill(row, client.operations.get(state.bank, row.operation_id))
+        row.detailed = True
+        row.save(update_fields=["detailed", "parent_id", "model_id", "outcome", "stored", "extraction_errors"])
+    return bool(rows)
+
+
+def fill(row: Work, operation: Operation) -> Work:
+    imported = [n for name, n in operation.result.items() if name.endswith("_imported") and isinstance(n, int)]
+    row.stored = sum(imported) if imported else operation.facts_stored
+    row.extraction_errors = operation.extraction_errors
+    row.parent_id = operation.parent_id or ""
+    row.model_id = operation.model_id or row.model_id
+    row.outcome = operation.outcome or row.outcome
+    return row
+
+
+def unsaved(state: BankState, operation: Operation) -> Work:
+    """A row for an operation that was read with its details."""
+    return fill(_row(state, operation), operation)
+
+
+def troubled(state: BankState) -> list[Work]:
+    """Recent operations that failed, lost facts or are stuck, and that neither the user nor a later run settled."""
+    now = timezone.now()
+    recent = Work.objects.filter(state=state, updated_at__gt=now - RECENT)
+    failures = list(recent.filter(Q(status="failed") | Q(extraction_errors__gt=0), dismissed=False))
+    redone: dict[tuple[str, str], datetime] = {}
+    if failures:
+        repeats = recent.filter(status="completed", kind__in=[labels.REFRESH, "consolidation"]).order_by("updated_at")
+        redone = {(kind, model): at for kind, model, at in repeats.values_list("kind", "model_id", "updated_at")}
+    failures = [row for row in failures if redone.get((row.kind, row.model_id), row.updated_at) <= row.updated_at]
+    stuck = [row for row in Work.objects.filter(state=state, status__in=ACTIVE) if labels.is_stuck(row)]
+    return sorted(failures + stuck, key=lambda row: row.updated_at, reverse=True)

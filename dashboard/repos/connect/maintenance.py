@@ -1,0 +1,103 @@
+"""What the dashboard does for connected agents on its own. It is free, and never touches a plugin's files."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from dashboard.banks import extraction
+from dashboard.git.checkouts import Checkout, checkout_of, head_of
+from dashboard.hindsight import errors
+from dashboard.hindsight.types import Note
+from dashboard.problems import Problem
+from dashboard.repos.agents import banks_for
+from dashboard.repos.connect import hooks
+from dashboard.repos.connect.banks import uses_server
+from dashboard.repos.connect.configs import shares_banks
+from dashboard.repos.connect.server import Server
+from dashboard.repos.files import count_of
+from dashboard.repos.machine import Machine
+from dashboard.repos.plugins import bank_ids, versions
+from dashboard.repos.plugins.catalog import CLINE, CURSOR, OPENCODE, UNIFIED
+from dashboard.repos.plugins.settings import Setup, load_setup
+from dashboard.repos.reports import report_store
+from dashboard.server.connection import Connection
+
+#: The unified plugin's default `seedLimit`.
+GIT_LOG_COMMITS = 300
+
+#: By server and folder: the repo's commit and the agents' last activity when it was last looked after.
+_seen: dict[tuple[str, str], tuple[object, ...]] = {}
+
+
+def join_banks(connection: Connection, folder: Path, bank: str) -> None:
+    """After an exploration, gives its bank the ids under which connected agents would otherwise start another.
+
+    Only where that bank is one of the repo's usual ones: one that the user named may be meant to stay apart.
+    """
+    machine, client = Machine.at(), connection.client
+    if not client.abilities().aliases or bank not in [choice.bank for choice in banks_for(folder, machine)]:
+        return
+    checkout, server = checkout_of(folder, machine), Server.of(connection)
+    for setup in (load_setup(machine, plugin) for plugin in (UNIFIED, CURSOR, CLINE, OPENCODE)):
+        own = bank_ids.bank_for(setup, checkout)
+        is_connected = bank_ids.is_dynamic(setup) if setup.plugin is UNIFIED else shares_banks(setup)
+        if own != bank and is_connected and uses_server(setup, checkout, server) and _is_same_name(own, bank):
+            with suppress(errors.HindsightError):  # Repos then names both banks.
+                client.banks.add_alias(bank, own)
+
+
+def _is_same_name(one: str, other: str) -> bool:
+    """A bank that all repos share is never joined unasked."""
+    return bool(bank_ids.project_named(one) and bank_ids.project_named(other))
+
+
+def look_after_changed(connection: Connection) -> None:
+    """Asks the server only about repos that have a new commit or session."""
+    machine = Machine.at()
+    if not _needs_help(load_setup(machine, UNIFIED)):
+        return
+    rows = (
+        report_store.rows_of(connection).exclude(path="").values_list("path", "report__recall_at", "report__retain_at")
+    )
+    for path, *activity in [*rows]:
+        checkout = checkout_of(Path(path), machine)
+        if _seen.get((connection.key, path)) != (state := (head_of(checkout), *activity)):
+            look_after(connection, [checkout.folder])
+            _seen[connection.key, path] = state
+
+
+def look_after(connection: Connection, folders: Iterable[Path]) -> None:
+    """Makes up for what the unified plugin gets wrong on a server without a model."""
+    machine, client, server = Machine.at(), connection.client, Server.of(connection)
+    general = load_setup(machine, UNIFIED)
+    for checkout in [] if server.has_model else [checkout_of(folder, machine) for folder in folders]:
+        setup = bank_ids.setup_in(general, checkout, "")
+        if not (_needs_help(setup) and uses_server(general, checkout, server)):
+            continue
+        if not (bank := client.banks.resolve(bank_ids.bank_for(general, checkout))):
+            continue
+        if versions.has_model_free_settings(versions.unified_version(machine)):
+            # Its strategies make chunks that are too large to be recalled.
+            extraction.fit_strategies(client, bank)
+        elif setup.values.get("gitIngest") != "none":
+            _store_git_log(connection, bank, checkout, count_of(setup.values.get("seedLimit")) or GIT_LOG_COMMITS)
+
+
+def _needs_help(setup: Setup) -> bool:
+    """Whether it has the settings that `connect` gives it on a server without a model."""
+    if versions.has_model_free_settings(versions.unified_version(setup.machine)):
+        return setup.values.get("retainExtractionMode") == extraction.CHUNKS
+    return setup.values.get("autoSeed") is False and setup.values.get("autoReflect") is False
+
+
+def _store_git_log(connection: Connection, bank: str, checkout: Checkout, commits: int) -> None:
+    """Under the plugin's own id and tags, so that a later version takes it over."""
+    client, name, head = connection.client, checkout.main_worktree.name, head_of(checkout)
+    if not head or client.documents.list(bank, tags=[f"gitlog-head:{head}"], limit=1).items:
+        return
+    # A repo that cannot be read, or whose name cannot be sent, must not hold up the others.
+    with suppress(Problem, UnicodeError):
+        for text in filter(None, hooks.git_log.collect(connection, checkout.folder, commits)):
+            tags = ["source:git", "source:git-log", f"gitlog-head:{head}"]
+            strategy = extraction.strategy_for(client, bank)
+            client.memories.retain(bank, [Note(text, f"gitlog:{name}", f"Git log of {name}", tags, strategy=strategy)])

@@ -1,0 +1,107 @@
+"""`status`: whether memory works, for a person at a terminal or for a cron job."""
+
+import argparse
+import shutil
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from dashboard import terminal
+from dashboard.problems import Problem
+from dashboard.repos.diagnosis.findings import VERDICTS, counted
+from dashboard.repos.machine import Machine
+from dashboard.repos.reports.report import AgentReport, RepoReport, Report
+from dashboard.repos.reports.report_json import summary
+from dashboard.repos.scan import scanner
+from dashboard.repos.templatetags.repos import git_words
+from dashboard.templatetags.ui import since
+
+WAIT_SECONDS = 120
+_INDENT = " " * 15
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--home", type=Path, metavar="DIR", help="read this home folder, such as a copy of another's")
+    parser.add_argument("--tmp", type=Path, metavar="DIR", help="read the unified plugin's logs from this temp folder")
+    parser.add_argument("--offline", action="store_true", help="read files only, with no server and no history")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def run(options: argparse.Namespace) -> int:
+    home, tmp = options.home and options.home.expanduser(), options.tmp and options.tmp.expanduser()
+    if home and not home.is_dir():
+        raise Problem(f"--home: {home} is not a folder.")
+    connection = None if options.offline else terminal.connect()
+    report = None
+    if connection and not (home or tmp):
+        report = scanner.scan(connection, wait=WAIT_SECONDS)
+    report = report or scanner.look(Machine.at(home, tmp), connection)
+    if tmp and not tmp.is_dir():
+        report.notices.append(f"--tmp: `{tmp}` is not a folder, so no log of the unified plugin was read.")
+    result = summary(report)
+    if options.json:
+        terminal.print_json(result)
+    else:
+        print(terminal.plain("\n".join(_lines(report))))
+    if report.server_error:
+        terminal.note(f"The banks could not be read. {report.server_error}")
+    return int(bool(report.server_error) or any(agent["verdict"] == "failing" for agent in result["agents"]))
+
+
+def _lines(report: Report) -> Iterator[str]:
+    for repo in report.repos:
+        yield _heading(repo)
+        for agent in repo.agents:
+            yield from _agent(agent)
+        if not repo.agents:
+            yield _wrapped(repo.cause, "  ")
+        for risk in repo.warnings:
+            yield _wrapped(f"{risk.text} {risk.fix}", "  warning")
+        yield ""
+    if report.unused:
+        yield "Not used in any repo yet"
+        for agent in report.unused:
+            yield from _agent(agent)
+        yield ""
+    for notice in report.notices:
+        yield _wrapped(notice, "Note")
+    agents = [agent for repo in report.repos for agent in repo.agents if not agent.shared] + report.unused
+    counts = Counter(agent.verdict for agent in agents)
+    yield ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict]) or (
+        f"No Hindsight plugin was found in {report.home}. The dashboard's Repos screen shows how to connect an agent."
+    )
+
+
+def _heading(repo: RepoReport) -> str:
+    details = [
+        repo.shown_path,
+        repo.git.state and f"git {git_words({'state': repo.git.state, 'behind': repo.git.behind}).lower()}",
+        "" if repo.pages is None else counted(repo.pages, "page"),
+        repo.survey and f"survey {repo.survey}",
+    ]
+    return f"{repo.name or 'Unattributed: these records name no repo'}  {', '.join(filter(None, details))}".rstrip()
+
+
+def _agent(agent: AgentReport) -> Iterator[str]:
+    details = [
+        f"{agent.label} ({agent.plugin_label})" if agent.agent else agent.label,
+        agent.bank and f"bank {agent.bank}",
+        f"recalled {since(agent.recall_at)}" if agent.recall in ("ok", "empty") else "",
+        f"retained {since(agent.retain_at)}" if agent.retain_at else "",
+    ]
+    yield _wrapped(", ".join(filter(None, details)), f"  {agent.verdict}")
+    if agent.shared:
+        yield _wrapped("Its bank names no repo, so its records are under Unattributed.")
+        return
+    yield _wrapped(agent.cause)
+    if agent.fix:
+        yield _wrapped(f"Fix: {agent.fix}")
+
+
+def _wrapped(text: str, label: str = "") -> str:
+    width = min(max(shutil.get_terminal_size((120, 24)).columns, 60), 140)
+    first = label.ljust(len(_INDENT))
+    return textwrap.fill(
+        text, width, initial_indent=first, subsequent_indent=_INDENT, break_long_words=False, break_on_hyphens=False
+    )

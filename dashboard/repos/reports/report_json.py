@@ -1,0 +1,48 @@
+"""A report as the JSON that `status --json` prints and `/repos/` answers with."""
+
+from dataclasses import asdict
+from typing import Any
+
+from dashboard.repos.reports.report import AgentReport, RepoReport, Report
+
+
+def summary(report: Report) -> dict[str, Any]:
+    agents = [_agent(agent, repo) for repo in report.repos for agent in repo.agents if not agent.shared]
+    warnings = [*((repo.name, repo.warnings) for repo in report.repos), ("", report.warnings)]
+    return {
+        "agents": agents + [_agent(agent, None) for agent in report.unused],
+        "repos": [_repo(repo) for repo in report.repos if repo.name],
+        "warnings": [{"repo": name or None, **asdict(risk)} for name, risks in warnings for risk in risks],
+        "notices": report.notices,
+        "server": {"url": report.server or None, "error": report.server_error or None},
+        "checked_at": report.at,
+    }
+
+
+def _agent(agent: AgentReport, repo: RepoReport | None) -> dict[str, Any]:
+    return {
+        "repo": (repo and repo.name) or None,
+        "path": (repo and repo.path) or None,
+        "bank": agent.bank or None,
+        "alias": agent.alias or None,
+        "agent": agent.agent or None,
+        "plugin": agent.plugin,
+        "verdict": agent.verdict,
+        "cause": agent.cause,
+        "fix": agent.fix,
+        "server": agent.server or None,
+        "last_recall": agent.recall_at if agent.recall in ("ok", "empty") else None,
+        "last_retain": agent.retain_at,
+    }
+
+
+def _repo(repo: RepoReport) -> dict[str, Any]:
+    return {
+        "name": repo.name,
+        "path": repo.path or None,
+        "bank": repo.bank or None,
+        "git": repo.git.state or None,
+        "commits_behind": 0 if repo.git.state == "synced" else repo.git.behind,
+        "pages": repo.pages,
+        "survey": repo.survey or None,
+    }

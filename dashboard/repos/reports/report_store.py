@@ -1,0 +1,121 @@
+"""The stored report. Every screen reads it from here, so none waits for a file or for the server."""
+
+import json
+from collections import Counter, defaultdict
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404
+from django.urls import reverse
+
+from dashboard.repos.files import text_of
+from dashboard.repos.machine import Machine
+from dashboard.repos.models import Row, Watch
+from dashboard.repos.reports.report import Report
+from dashboard.repos.reports.report_json import summary
+from dashboard.repos.scan.history import digest
+from dashboard.server.connection import Connection
+
+
+@dataclass(frozen=True)
+class RepoLink:
+    name: str
+    url: str
+    verdict: str
+
+
+def _home() -> str:
+    return text_of(str(Machine.at().home), 1000)
+
+
+def watch_of(connection: Connection) -> Watch:
+    return Watch.objects.defer("positions", "summary").get_or_create(server=connection.key, home=_home())[0]
+
+
+def rows_of(connection: Connection) -> QuerySet[Row]:
+    return Row.objects.filter(watch__server=connection.key, watch__home=_home()).order_by("rank")
+
+
+def row_of(connection: Connection, key: str) -> Row:
+    if row := rows_of(connection).filter(key=key).first():
+        return row
+    raise Http404("No such repo is on the list. Its folder may have been removed.")
+
+
+def overview_of(connection: Connection) -> dict[str, Any]:
+    return Watch.objects.filter(server=connection.key, home=_home()).values_list("overview", flat=True).first() or {}
+
+
+def repos_by_bank(connection: Connection) -> dict[str, list[RepoLink]]:
+    found = defaultdict(list)
+    for key, name, verdict, banks in (
+        rows_of(connection).exclude(name="").values_list("key", "name", "verdict", "banks")
+    ):
+        for bank in banks:
+            found[bank].append(RepoLink(name, reverse("repos:repo", args=[key]), verdict))
+    return dict(found)
+
+
+def store(watch: Watch, report: Report) -> None:
+    """Writes only the rows that changed."""
+    rows = Row.objects.filter(watch=watch)
+    stored = dict(rows.values_list("key", "digest"))
+    changed = []
+    for rank, repo in enumerate(report.repos):
+        if stored.pop(repo.key, None) == (fingerprint := digest((rank, repo))):
+            continue
+        data = _storable(asdict(repo))
+        banks = [*dict.fromkeys(filter(None, [data["bank"], *(agent["bank"] for agent in data["agents"])]))]
+        words = " ".join([data["name"] or repo.key, data["path"], *banks, *(a["label"] for a in data["agents"])])
+        row = Row(watch=watch, key=repo.key, rank=rank, name=data["name"], path=data["path"], verdict=repo.verdict)
+        row.banks, row.words, row.digest, row.report = banks, words.casefold(), fingerprint, data
+        changed.append(row)
+    overview = {
+        "counts": Counter(repo.verdict for repo in report.repos),
+        "server_error": report.server_error,
+        "notices": report.notices,
+        "unused": [asdict(agent) for agent in report.unused],
+        "attention": [*_attention(report)],
+    }
+    fields = ["rank", "name", "path", "verdict", "banks", "words", "digest", "report"]
+    with transaction.atomic():
+        Row.objects.bulk_create(changed, 100, False, True, fields, ["watch", "key"])
+        for key in stored:
+            rows.filter(key=key).delete()
+        Watch.objects.filter(pk=watch.pk).update(
+            scanned_at=report.at,
+            overview=_storable(overview),
+            summary=json.dumps(summary(report), cls=DjangoJSONEncoder),
+        )
+
+
+def _attention(report: Report) -> list[dict[str, str]]:
+    """What the home page should point to. Repos that fail for one reason make one entry."""
+    failing = defaultdict(list)
+    entries = []
+    for repo in report.repos:
+        for agent in repo.agents:
+            if agent.verdict == "failing" and not agent.shared:
+                failing[agent.label, agent.cause].append((repo, agent))
+        for risk in repo.warnings:
+            if risk.kind == "untagged":
+                entries.append(
+                    {"level": "warn", "text": risk.text, "bank": risk.bank, "key": repo.key, "remedy": "Tag"}
+                )
+    for (label, cause), group in failing.items():
+        (repo, agent), more = group[0], f" and {len(group) - 1} more" * (len(group) > 1)
+        text = f"{label}{f' in {repo.name}{more}' if repo.name else ''}: {cause.partition('. ')[0].rstrip('.')}."
+        entries.append({"level": "bad", "text": text, "bank": agent.bank, "key": repo.key, "remedy": "Mend"})
+    return sorted(entries, key=lambda entry: entry["level"])[:20]
+
+
+def _storable(value: Any) -> Any:
+    """A folder's name can hold bytes that are no text, which neither a database nor a page can take."""
+    if isinstance(value, dict):
+        return {name: _storable(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_storable(item) for item in value]
+    return text_of(value, 5000) if isinstance(value, str) else value

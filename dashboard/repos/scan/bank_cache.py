@@ -1,0 +1,170 @@
+"""Keeps our views of a server's banks up to date with as few calls as it can."""
+
+import time
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+
+from dashboard.hindsight import Client, errors
+from dashboard.hindsight.types import Bank
+from dashboard.repos.scan.bank_contents import LONG_AGO, BankView, model_strategies, read_view
+
+CALL_SECONDS = 20
+#: A bank's entry in the list does not change when a retain fails or a document is tagged.
+REREAD_AFTER = timedelta(minutes=5)
+REREAD_UNUSED_AFTER = timedelta(hours=1)
+#: Nor does it when its strategies are mended, which somebody may be doing right now.
+REREAD_BROKEN_AFTER = timedelta(minutes=1)
+#: In each `REREAD_AFTER`, about this many idle ids are checked for having become an alias.
+IDS_ASKED_AGAIN = 10
+
+Wanted = Mapping[str, Mapping[str, datetime]]
+
+
+@dataclass
+class Evidence:
+    """One server's banks. It is kept between scans, so that only a bank that changed is read again."""
+
+    url: str = ""
+    error: str = ""
+    listed_at: datetime | None = None
+    banks: set[str] = field(default_factory=set)
+    views: dict[str, BankView] = field(default_factory=dict)
+    token: str = field(default="", repr=False)
+    """The dashboard's own, which is known to work."""
+    has_model: bool | None = None
+    aliases: dict[str, str] = field(default_factory=dict)
+    """The bank that each alias in use here reaches."""
+    _asked: dict[str, datetime] = field(default_factory=dict)
+    """The ids in use here that are no bank, each with the time at which we asked whether it is an alias."""
+    _model_asked: datetime | None = None
+    _client_said: bool | None = None
+
+    def reach(self, bank: str) -> str:
+        return self.aliases.get(bank, bank)
+
+    def view(self, bank: str) -> BankView | None:
+        """None when we have not looked."""
+        if self._asked.get(bank) == LONG_AGO and bank not in self.aliases:
+            return None
+        if view := self.views.get(bank := self.reach(bank)):
+            return replace(view, error=self.error) if self.error else view
+        if bank and self.listed_at and not self.error and bank not in self.banks:
+            return BankView(bank, self.listed_at, exists=False, pages=0)
+        return None
+
+    def doubt(self, bank: str = "") -> None:
+        """Read this bank, or every bank, again in the next round."""
+        for name, view in [*self.views.items()]:
+            if bank in ("", name) or self.reach(bank) == name:
+                self.views[name] = replace(view, stamp=None)
+        self._asked.clear()
+        self._model_asked = self._model_asked and LONG_AGO
+
+    def update(
+        self,
+        client: Client,
+        wanted: Wanted,
+        page_counts: Mapping[str, int],
+        seconds: float = float("inf"),
+    ) -> None:
+        """`wanted` has the banks in use here, each with the sessions that it should hold and when they were sent.
+
+        Those banks are read first; whatever is not begun within `seconds` waits for the next round.
+        """
+        self.url, client, now = client.url, client.within(CALL_SECONDS), datetime.now(UTC)
+        try:
+            banks = client.banks.list()
+        except errors.HindsightError as error:
+            self.error = describe(error)
+            return
+        self.error, self.listed_at, self.banks = "", now, {bank.id for bank in banks}
+        self.views = {bank: view for bank, view in self.views.items() if bank in self.banks}
+        deadline = time.monotonic() + seconds
+        if wanted.keys() - {""}:
+            with suppress(errors.HindsightError):  # The next round asks again.
+                self._ask_for_model(client, now)
+            self._resolve(client, wanted, now, deadline)
+        wanted = self._by_bank(wanted)
+        due = [bank for bank in banks if self._is_due(bank, wanted.get(bank.id), now)]
+        due.sort(
+            key=lambda bank: (
+                bank.id not in wanted,
+                self.views[bank.id].checked_at if bank.id in self.views else LONG_AGO,
+            )
+        )
+
+        def read(bank: Bank) -> None:
+            if time.monotonic() > deadline:
+                return
+            try:
+                view = read_view(client, bank.id, wanted.get(bank.id), page_counts.get(bank.id))
+                is_at_risk = self.has_model is False and (bank.id in wanted or view.work)
+                strategies = model_strategies(client, bank.id) if is_at_risk else ()
+                self.views[bank.id] = replace(view, stamp=_stamp(bank), model_strategies=strategies)
+            except errors.NotFound:
+                self.views[bank.id] = BankView(bank.id, now, exists=False, pages=0)
+            except errors.HindsightError as error:
+                self.views[bank.id] = replace(self.views.get(bank.id, BankView(bank.id, now)), error=describe(error))
+
+        with ThreadPoolExecutor(3) as pool:
+            list(pool.map(read, due))
+
+    def _ask_for_model(self, client: Client, now: datetime) -> None:
+        """A client remembers what its server can do, but a server may be given a model, or lose it."""
+        if self._model_asked is None:
+            self.has_model = client.abilities().llm
+        elif now - self._model_asked > REREAD_AFTER or client.abilities().llm != self._client_said:
+            with Client(client.url, self.token or None) as fresh:
+                self.has_model = fresh.within(CALL_SECONDS).abilities().llm
+        else:
+            return
+        self._model_asked, self._client_said = now, client.abilities().llm
+
+    def _resolve(self, client: Client, wanted: Wanted, now: datetime, deadline: float) -> None:
+        """Only an id that is no bank can be an alias, so a machine without such ids costs no call."""
+        self._asked = {name: self._asked.get(name, LONG_AGO) for name in wanted if name and name not in self.banks}
+        self.aliases = {name: bank for name, bank in self.aliases.items() if name in self._asked and bank in self.banks}
+        rest = REREAD_AFTER * max(len(self._asked) / IDS_ASKED_AGAIN, 1)
+        for name, asked in sorted(self._asked.items(), key=lambda entry: entry[1]):
+            was_used = name not in self.aliases and any(at >= asked for at in wanted[name].values())
+            if time.monotonic() > deadline or not (was_used or now - asked > rest):
+                continue
+            try:
+                bank = client.banks.resolve(name) if client.abilities().aliases else ""
+            except errors.Rejected:
+                bank = ""
+            except errors.HindsightError:
+                continue
+            self._asked[name] = now
+            self.aliases.pop(name, None)
+            self.aliases |= {name: bank} if bank not in ("", name) else {}
+
+    def _by_bank(self, wanted: Wanted) -> Wanted:
+        merged: dict[str, dict[str, datetime]] = {}
+        for name, sessions in wanted.items():
+            merged.setdefault(self.reach(name), {}).update(sessions)
+        return merged
+
+    def _is_due(self, bank: Bank, sessions: Mapping[str, datetime] | None, now: datetime) -> bool:
+        if (view := self.views.get(bank.id)) is None:
+            return sessions is not None or bool(bank.last_write_at or bank.fact_count) or "::" in bank.id
+        return (
+            bool(view.error)
+            or view.stamp != _stamp(bank)
+            or (view.busy and (sessions is not None or bool(view.conversations)))
+            or any(sent >= view.checked_at for sent in (sessions or {}).values())
+            or (bool(view.model_strategies) and sessions is not None and now - view.checked_at > REREAD_BROKEN_AFTER)
+            or now - view.checked_at > (REREAD_UNUSED_AFTER if sessions is None else REREAD_AFTER)
+        )
+
+
+def describe(error: errors.HindsightError) -> str:
+    """The client's sentence without the server's own words, which can echo anything."""
+    return (str(error).replace(error.detail.rstrip("."), "") if error.detail else str(error)).strip()
+
+
+def _stamp(bank: Bank) -> object:
+    return bank.last_write_at, bank.fact_count

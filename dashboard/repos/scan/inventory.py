@@ -1,0 +1,103 @@
+"""Everything that a machine's files say: the plugins, their settings, their records and the repos."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dashboard.git.checkouts import Checkout, checkout_of
+from dashboard.repos.embedded import EmbeddedServer, embedded_server
+from dashboard.repos.machine import Machine
+from dashboard.repos.plugins.catalog import CURSOR, KITSONK, PER_AGENT, UNIFIED, Plugin
+from dashboard.repos.plugins.installs import folder_installs, installs_in_use, machine_installs
+from dashboard.repos.plugins.settings import Setup, load_setup
+from dashboard.repos.records import logs, sessions, states
+from dashboard.repos.records.events import SKEW, Event, Ledger
+from dashboard.repos.records.places import Places, places_of
+from dashboard.repos.records.sessions import SessionFiles
+from dashboard.repos.records.states import State
+
+
+@dataclass
+class Inventory:
+    machine: Machine
+    ledger: Ledger
+    places: Places
+    embedded: EmbeddedServer | None = field(default_factory=embedded_server)
+    installed: list[Setup] = field(default_factory=list)
+    """One for each install, for the machine or in a repo."""
+    states: dict[Plugin, State] = field(default_factory=dict)
+    sessions: dict[tuple[str, str], SessionFiles] = field(default_factory=dict)
+    checkouts: dict[Path, Checkout] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+    _general: dict[tuple[Plugin, str], Setup] = field(default_factory=dict)
+    _in_folder: dict[tuple[Plugin, Path], Setup] = field(default_factory=dict)
+
+    def checkout(self, folder: Path) -> Checkout:
+        if folder not in self.checkouts:
+            self.checkouts[folder] = checkout_of(folder, self.machine)
+        return self.checkouts[folder]
+
+    def setup(self, plugin: Plugin, agent: str = "", folders: Iterable[Path] = ()) -> Setup:
+        """The install in one of these folders, or else the one for the whole machine, or else the bare config."""
+        for folder in folders:
+            if own := self._in_folder.get((plugin, folder)):
+                return own
+        key = plugin, agent or plugin.agent
+        if key not in self._general:
+            self._general[key] = load_setup(self.machine, *key)
+        return self._general[key]
+
+    def add(self, setup: Setup) -> None:
+        self.installed.append(setup)
+        if setup.install and setup.install.folder:
+            self._in_folder[setup.plugin, setup.install.folder] = setup
+        else:
+            self._general[setup.plugin, setup.agent] = setup
+
+    @property
+    def for_whole_machine(self) -> list[Setup]:
+        return [setup for setup in self.installed if setup.install and not setup.install.folder]
+
+    def configured(self) -> list[Setup]:
+        """Plugins that have a config file or records, though no agent is seen to load them."""
+        loaded = {setup.plugin for setup in self.installed}
+        setups = [self.setup(plugin) for plugin in (UNIFIED, *PER_AGENT) if plugin not in loaded | {KITSONK}]
+        shared = KITSONK.config_name if KITSONK in loaded else ""
+        return [
+            setup
+            for setup in setups
+            if self.states.get(setup.plugin) or (setup.config.exists and setup.plugin.config_name != shared)
+        ]
+
+
+def take(machine: Machine, ledger: Ledger, folders: Iterable[Path]) -> Inventory:
+    """Read the machine's files, adding what is new in them to the ledger. `folders` may hold repos."""
+    folders, installs = [*folders], machine_installs(machine)
+    places = places_of(machine, installs, folders)
+    inventory = Inventory(machine, ledger, places, sessions=sessions.read_sessions(machine, places.temp_folders))
+    inventory.notices = logs.read_logs(machine, ledger, inventory.sessions, places)
+    for session in inventory.sessions.values():
+        for event in sessions.events_of(session, ledger.now):
+            ledger.add(event, maybe_seen=True)
+    for plugin in PER_AGENT:
+        inventory.states[plugin] = state = states.read_state(machine, plugin, ledger.now)
+        for event in state.events:
+            ledger.add(event, maybe_seen=True)
+
+    recorded = {event.folder for event in ledger.latest.values()}
+    recorded |= {session.folder for state in inventory.states.values() for session in state.sessions.values()}
+    installs += installs_in_use(machine, {event.agent for event in ledger.latest.values()})
+    for folder in sorted({*folders, *map(machine.locate, filter(None, recorded))}):
+        inventory.checkout(folder)
+        installs += folder_installs(machine, folder) if folder != machine.home else []
+    for install in installs:
+        inventory.add(load_setup(machine, install.plugin, install.agent, install))
+        if install.plugin is CURSOR and install.folder:
+            _add_rules_file(ledger, install.folder)
+    return inventory
+
+
+def _add_rules_file(ledger: Ledger, folder: Path) -> None:
+    if (at := states.recalled_at(folder)) and at <= ledger.now + SKEW:
+        event = Event(at, CURSOR.id, CURSOR.agent, "recall", "ok", folder=str(folder), inferred=True)
+        ledger.add(event, maybe_seen=True)

@@ -1,0 +1,67 @@
+"""The Connect screen. With login on, visitors do not own this machine's files, so it only gives a command."""
+
+import shlex
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods
+
+from dashboard import terminal
+from dashboard.access import permissions
+from dashboard.cli import PROGRAM
+from dashboard.repos.connect import mcp, plans
+from dashboard.repos.connect.config_file import Unusable
+from dashboard.repos.plugins.catalog import AGENT_LABELS
+from dashboard.server import connection as connections
+from dashboard.server.connection import Connection
+
+_COMMON = ("claude-code", "codex", "cursor", "opencode", "cline", mcp.AGENT)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def connect(request: HttpRequest) -> HttpResponse:
+    connection, login, posted = connections.current(), permissions.of(request).login, request.method == "POST"
+    labels = {**AGENT_LABELS, mcp.AGENT: mcp.LABEL}
+    agent = request.POST.get("agent") or request.GET.get("agent", "claude-code")
+    if login and posted:
+        raise PermissionDenied("With login on, the dashboard writes no plugin's files. Run the connect command.")
+    if agent not in labels:
+        raise Http404("Hindsight has no plugin for an agent of that name.")
+    if not connection.url:
+        _ = connection.client  # The embedded server has no address until it runs; this shows its progress.
+    context: dict[str, Any] = {
+        "agents": [each for each in labels.items() if each[0] in (*_COMMON, agent)],
+        "more_agents": [each for each in labels.items() if each[0] not in (*_COMMON, agent)],
+        "agent": agent,
+        "label": labels[agent],
+        "server": connection,
+        "command": _command(connection, agent, login),
+    }
+    try:
+        if agent == mcp.AGENT:
+            context["plan"] = plans.for_mcp(connection)
+        elif not login:
+            context["plan"] = plan = plans.for_agent(connection, *plans.prepare(connection, agent))
+            plans.check_writable(plan)
+            if posted and plan.has_changes and request.POST.get("shown") != plan.fingerprint:
+                context["outdated"] = True
+            elif posted:
+                backups = "".join(f" The earlier file is kept as {each}." for each in plans.apply(connection, plan))
+                messages.success(request, f"{labels[agent]} is connected.{backups}")
+                return redirect(f"{reverse('repos:connect')}?agent={agent}")
+    except Unusable as error:
+        context["problem"] = str(error)
+    return render(request, "repos/connect.html", context, status=409 if posted else 200)
+
+
+def _command(connection: Connection, agent: str, elsewhere: bool) -> str:
+    """Where the command would not find this server by itself, it is named. Its token never is."""
+    command = f"{PROGRAM if elsewhere else terminal.invocation()} connect {agent}"
+    if connection.is_embedded or not (elsewhere or connection.candidate.source in ("flag", "environment")):
+        return command
+    token = "HINDSIGHT_API_TOKEN=YOUR-TOKEN " * bool(connection.candidate.token)
+    return f"{token}{command} --api-url {shlex.quote(connection.url)}"

@@ -1,0 +1,107 @@
+"""The screens. They draw the stored report, and wait for a scan only when there has never been one."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from dashboard.jobs.models import Job
+from dashboard.problems import Problem
+from dashboard.repos.diagnosis.findings import VERDICTS
+from dashboard.repos.files import count_of, text_of
+from dashboard.repos.machine import Machine
+from dashboard.repos.models import Row, Watch
+from dashboard.repos.reports import report_store
+from dashboard.repos.scan import scanner
+from dashboard.repos.scan.history import digest
+from dashboard.repos.tasks import KEEP_TAG
+from dashboard.repos.views import plugin_files
+from dashboard.server import connection as connections
+from dashboard.web.error_pages import wants_json
+
+PAGE_SIZE = 25
+OVERDUE = timedelta(minutes=2)
+
+
+@require_safe
+def repo_list(request: HttpRequest) -> HttpResponse:
+    connection = connections.current()
+    watch = report_store.watch_of(connection)
+    if watch.scanned_at is None:
+        if wants_json(request):
+            scanner.scan(connection, wait=60)
+        else:
+            scanner.scan(connection, bank_seconds=0, wait=2)
+        watch = report_store.watch_of(connection)
+    if wants_json(request):
+        if not watch.summary:
+            raise Problem("The first scan has not ended yet. Try again shortly.")
+        return HttpResponse(watch.summary, content_type="application/json")
+
+    query, verdict = text_of(request.GET.get("q")).strip(), request.GET.get("verdict", "")
+    rows = Row.objects.filter(watch=watch).order_by("rank")
+    rows = rows.filter(words__contains=query.casefold()) if query else rows
+    rows = rows.filter(verdict=verdict) if verdict in VERDICTS else rows
+    total = rows.count()
+    number = max(min(count_of(request.GET.get("page")) or 1, -(-total // PAGE_SIZE)), 1)
+    shown = [*rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE].values_list("digest", "report")]
+    counts = watch.overview.get("counts", {})
+    context = {
+        "repos": [report for _, report in shown],
+        "counts": [(name, counts[name]) for name in VERDICTS if name in counts],
+        "all": sum(counts.values()),
+        "query": query,
+        "verdict": verdict if verdict in VERDICTS else "",
+        "total": total,
+        "number": number,
+        "size": PAGE_SIZE,
+    }
+    return _live(request, "repos/list.html", watch, context, [fingerprint for fingerprint, _ in shown])
+
+
+@require_safe
+def repo(request: HttpRequest, key: str) -> HttpResponse:
+    connection = connections.current()
+    row = report_store.row_of(connection, key)
+    context = {"repo": row.report, "keep_tag": KEEP_TAG}
+    return _live(request, "repos/repo.html", report_store.watch_of(connection), context, row.digest)
+
+
+def _live(request: HttpRequest, template: str, watch: Watch, context: dict[str, Any], content: object) -> HttpResponse:
+    """A screen that polls itself. It is drawn again when it has changed, and each minute for the ages in it."""
+    now = timezone.now()
+    version = digest((content, watch.overview, f"{now:%H:%M}"))[:12]
+    if request.headers.get("HX-Request") and request.GET.get("seen") == version:
+        return HttpResponse(status=204)
+    # Links that keep the query string must not carry the poll's own parameter.
+    request.GET = request.GET.copy()  # type: ignore[assignment]
+    request.GET.pop("seen", None)  # type: ignore[misc]
+    overdue = watch.scanned_at and now - watch.scanned_at > OVERDUE
+    return render(request, template, {**context, "watch": watch, "version": version, "overdue": overdue})
+
+
+@require_safe
+def files(request: HttpRequest, key: str = "") -> HttpResponse:
+    row = report_store.row_of(connections.current(), key) if key else None
+    machine, folder = Machine.at(), Path(row.path) if row and row.path else None
+    context = {
+        "repo": row and row.report,
+        "home": machine.home,
+        "plugins": plugin_files.plugins_of(machine, folder),
+        "events": [] if folder else plugin_files.last_events(machine),
+    }
+    return render(request, "repos/files.html", context)
+
+
+@require_safe
+def job(request: HttpRequest, key: str, job_id: int) -> HttpResponse:
+    found = Job.objects.filter(pk=job_id, kind__startswith="repos.", server=connections.current().key).first()
+    if found is None:
+        raise Http404("There is no such test. Finished ones are kept for 30 days.")
+    outcomes = found.result.get("outcomes", [])
+    context = {"job": found, "key": key, "outcomes": outcomes, "passed": all(each["passed"] for each in outcomes)}
+    return render(request, "repos/job.html", {**context, "keep_tag": KEEP_TAG})

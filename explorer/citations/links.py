@@ -1,0 +1,38 @@
+"""Where a citation leads: to the forge if it has the commit, and otherwise to our own view of the code.
+
+Links are added when a page is drawn. In the text they would cost every agent that reads it tokens.
+"""
+
+from collections.abc import Callable, Collection
+from urllib.parse import urlencode
+
+from explorer.citations import references
+from explorer.git.snapshot import Repository, SnapshotError, git
+from explorer.models import Exploration, Placement
+
+
+def linker(
+    repo: Exploration | Placement, commit: str, cited: Collection[str], viewer: str
+) -> Callable[[str], str | None]:
+    known = set(cited)
+
+    def link(code: str) -> str | None:
+        if code not in known or not (citation := references.parse(code)):
+            return None
+        on_forge = None if repo.unpushed else references.link(repo.remote, commit, citation)
+        return on_forge or f"{viewer}?{urlencode({'at': code})}"
+
+    return link
+
+
+def is_unpushed(repo: Repository) -> bool:
+    """Whether the repo follows a remote's branches and none of them has its HEAD."""
+
+    def remote_branch(*filters: str) -> bytes:
+        arguments = ("-c", "safe.directory=*", "for-each-ref", "--count=1", "--format=x", *filters, "refs/remotes")
+        return git.finish(git.start(*arguments, cwd=repo.root))
+
+    try:
+        return bool(repo.remote and not remote_branch(f"--contains={repo.head}") and remote_branch())
+    except SnapshotError:
+        return False

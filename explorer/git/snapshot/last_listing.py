@@ -1,0 +1,40 @@
+"""A repo's latest listing, kept on disk. Losing it costs only time, so no fault here fails a snapshot."""
+
+import hashlib
+import json
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from explorer.git.snapshot.coverage import Reason
+from explorer.git.snapshot.git import ObjectStore
+from explorer.git.snapshot.listing import File, Listing, list_commit
+from explorer.git.snapshot.repository import Repository
+
+
+def list_and_keep(store: ObjectStore, commit: str, repo: Repository, folder: Path) -> Listing:
+    file = folder / f"{repo.cache_name}.json"
+    listing = list_commit(store, commit, _load(file))
+    # A write that is cut off leaves invalid JSON, which reads as no listing.
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        file.write_text(
+            json.dumps([_version(), commit, [*listing.files.values()], listing.unreadable, listing.unwanted])
+        )
+    return listing
+
+
+@cache
+def _version() -> str:
+    """Changes with the rules, so that a stricter filter never meets an older one's verdicts."""
+    rules = (Path(__file__).with_name(name).read_bytes() for name in ("filters.py", "listing.py", "coverage.py"))
+    return hashlib.sha256(b"".join(rules)).hexdigest()
+
+
+def _load(file: Path) -> Listing | None:
+    try:
+        version, commit, files, *verdicts = json.loads(file.read_bytes())
+        reasons = ({path: Reason(reason) for path, reason in each.items()} for each in verdicts)
+        return Listing(commit, {row[0]: File._make(row) for row in files}, *reasons) if version == _version() else None
+    except (OSError, ValueError, TypeError):
+        return None

@@ -1,0 +1,160 @@
+import codecs
+import re
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Self
+
+from explorer.git.snapshot.coverage import Coverage, Reason, gaps
+from explorer.git.snapshot.errors import NotInSnapshot, SnapshotError, UnknownCommit
+from explorer.git.snapshot.git import ObjectStore
+from explorer.git.snapshot.last_listing import list_and_keep
+from explorer.git.snapshot.listing import list_commit
+from explorer.git.snapshot.log import Commit, read_log
+from explorer.git.snapshot.masking import mask_bytes
+from explorer.git.snapshot.repository import locate
+from explorer.git.snapshot.selection import Limits, exclusion_test, select
+
+_HASH = re.compile(r"[0-9a-fA-F]{4,64}")
+
+
+class Snapshot:
+    """The readable files of one commit, and the history that leads to it. Threads may share one. Close it when done."""
+
+    def __init__(
+        self,
+        path: str | Path,
+        *,
+        commit: str | None = None,
+        exclude: Iterable[str] = (),
+        limits: Limits | None = None,
+        cache_dir: Path | None = None,
+    ) -> None:
+        self.repo = locate(path)
+        self.limits = limits or Limits()
+        self.exclude = tuple(exclude)
+        self.excludes = exclusion_test(self.exclude)
+        self._store = ObjectStore(self.repo.common_dir, sha256=len(self.repo.head) == 64)
+        try:
+            wanted = commit or self.repo.head
+            self.commit = self._resolve(wanted)
+            if not self.commit:
+                raise UnknownCommit(f"{self.repo.name} has no commit {wanted}.")
+            if cache_dir:
+                listing = list_and_keep(self._store, self.commit, self.repo, cache_dir)
+            else:
+                listing = list_commit(self._store, self.commit)
+            self.files, self.left_out = select(listing, self.excludes, self.limits)
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exc_info: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def read(self, path: str) -> str:
+        """A file's text, with secrets masked and "\\n" line endings."""
+        return self.read_bytes(path).decode(errors="replace")
+
+    def lines(self, path: str) -> list[str]:
+        """A file's lines as git and forges count them: a form feed, unlike in `str.splitlines`, ends none."""
+        text = self.read(path)
+        return text.removesuffix("\n").split("\n") if text else []
+
+    def read_bytes(self, path: str) -> bytes:
+        file = self.files.get(path)
+        if file is None:
+            reason = self.left_out.get(path)
+            raise NotInSnapshot(f"{path} was left out: {reason}." if reason else f"{path} is not in this commit.")
+        found = self._store.read(file.blob)
+        text = _as_text(found[1], path) if found else None
+        if text is None:
+            raise NotInSnapshot(f"{path} was left out: {Reason.BINARY if found else Reason.ABSENT}.")
+        return text
+
+    def read_many(self, paths: Sequence[str], limit: int | None = None) -> Generator[tuple[str, bytes], None, None]:
+        """`read_bytes` for many files, or their first `limit` bytes. Those that turn out binary are passed over."""
+        with closing(self._store.read_many(self.files[path].blob for path in paths)) as blobs:
+            for path, blob in zip(paths, blobs, strict=True):
+                if blob is not None and (text := _as_text(blob[:limit], path)) is not None:
+                    yield path, text
+
+    def export(self, folder: Path, check: Callable[[], object] = lambda: None) -> int:
+        """Write the masked text files into an empty folder, none executable, and count them. `check` raises to stop."""
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise SnapshotError(f"{folder} is not empty, so the snapshot cannot be exported there.")
+        written = 0
+        for path, data in self.read_many(list(self.files)):
+            check()
+            target = folder / path
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(data)
+            written += 1
+        return written
+
+    def log(
+        self, *, path: str = "", limit: int | None = None, since: str | None = None
+    ) -> Generator[Commit, None, None]:
+        """History, newest first, after the commit `since`. A commit that touched only excluded paths is left out."""
+        args = [f"--max-count={limit}"] if limit is not None else []
+        args += [self.commit, *([f"^{self._resolve(since)}"] if since else []), "--", *([path] if path else [])]
+        return self._commits(*args)
+
+    def find_commit(self, name: str) -> Commit | None:
+        """The commit with this full or short hash, if it is in the snapshot's history."""
+        if not self.descends_from(name):
+            return None
+        with closing(self._commits("--max-count=1", self._resolve(name), "--")) as commits:
+            return next(commits, None)
+
+    def descends_from(self, name: str) -> bool:
+        commit = self._resolve(name)
+        return bool(commit) and not self._store.run("rev-list", "--max-count=1", commit, f"^{self.commit}", "--")
+
+    def added_since(self, commit: str) -> list[str]:
+        """The files that `commit` did not have, under this name or, with the same content, another."""
+        args = ("diff-tree", "-r", "-z", "--name-only", "-M100%", "--diff-filter=A", self._resolve(commit), self.commit)
+        return [path for path in self._store.run(*args).decode(errors="replace").split("\0") if path in self.files]
+
+    def coverage(self) -> Coverage:
+        shallow = "This is a shallow clone, so older history was not read. git fetch --unshallow brings it in."
+        return Coverage(
+            files_total=len(self.files) + len(self.left_out),
+            files_included=len(self.files),
+            bytes_included=sum(file.size for file in self.files.values()),
+            not_read=gaps(self.left_out),
+            notes=(shallow,) if self.repo.shallow else (),
+        )
+
+    def _commits(self, *args: str) -> Generator[Commit, None, None]:
+        with closing(read_log(self._store, *args)) as commits:
+            for commit in commits:
+                paths = (
+                    tuple(path for path in commit.paths if not self.excludes(path)) if self.exclude else commit.paths
+                )
+                if paths or not commit.paths:
+                    yield commit._replace(paths=paths)
+
+    def _resolve(self, name: str) -> str:
+        found = self._store.read(f"{name}^{{commit}}") if _HASH.fullmatch(name) else None
+        return found[0] if found else ""
+
+
+def _as_text(data: bytes, path: str) -> bytes | None:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = data.decode("utf-16", errors="replace").encode()
+    if b"\0" in data:
+        return None
+    try:
+        codecs.utf_8_decode(data, "strict", False)  # not final: `read_many` may have cut the last character
+    except UnicodeDecodeError:
+        if data.decode(errors="ignore").isascii():  # else it is UTF-8 with a stray byte
+            data = data.decode("cp1252", errors="replace").encode()
+    return mask_bytes(data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"), path)

@@ -1,0 +1,56 @@
+"""Running an exploration in a process of its own.
+
+A worker may be a thread of the web process. Parsers and model libraries would leave it hundreds of megabytes larger
+for good, hold up its requests, and take it along if they crashed.
+"""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from dashboard.jobs import running
+from dashboard.jobs.models import Job
+from dashboard.problems import Problem
+from dashboard.server import connection, discovery
+from explorer.agents.runners import process
+
+_START = "import django; django.setup(); from explorer.runs.child_process import child; child()"
+
+
+def execute(run: running.Run) -> None:
+    """The child keeps the job's row, hears a cancel and records the end. We only see to it that it ends."""
+    paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
+    # -P keeps the working folder, which may be the very repo, off the module path.
+    command = [sys.executable, "-P", "-c", _START]
+    order = {"job": run.job.pk, "attempt": run.job.attempt, "server": asdict(run.connection.candidate)}
+    worker = subprocess.Popen(command, env=env, stdin=subprocess.PIPE, start_new_session=True)
+    with process.guarded(worker):
+        assert worker.stdin
+        # Through a pipe, since it holds the server's token.
+        with suppress(BrokenPipeError), worker.stdin:
+            worker.stdin.write(json.dumps(order).encode())
+        while worker.poll() is None and not running.stopping.is_set():
+            with suppress(subprocess.TimeoutExpired):
+                worker.wait(0.2)
+    run.job.refresh_from_db()
+    if running.stopping.is_set():
+        raise running.Interrupted
+    if run.job.status == Job.Status.RUNNING:
+        killed = " The system may have run out of memory." * (worker.returncode == -signal.SIGKILL)
+        raise Problem(f"The exploring process ended unexpectedly, with code {worker.returncode}.{killed}")
+
+
+def child() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: running.stopping.set())
+    order = json.load(sys.stdin)
+    job = Job.objects.get(pk=order["job"], attempt=order["attempt"])
+    try:
+        running.Run(job, connection.Connection(discovery.Candidate(**order["server"]))).execute()
+    finally:
+        connection.release()

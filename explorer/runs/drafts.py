@@ -1,0 +1,96 @@
+"""The pages and facts that an exploration would publish: the survey's, with an agent's findings worked in."""
+
+import re
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from explorer.agents.claims import Claim
+from explorer.citations import references
+from explorer.git.snapshot import Snapshot
+from explorer.git.snapshot.log import SHORT_HASH
+from explorer.survey import Document, Fact, Page, Survey
+from explorer.survey.pages import markup
+from pages.standard_pages import TOPICS
+
+HEADING = "## From a closer reading"
+CAVEAT = "A model wrote this section. Its citations and the words it relied on were checked; its reasoning was not."
+CLAIM_WEIGHT = 0.95
+
+_FENCE_OR_SECTION = re.compile(r"^(`{3,})[^\n]*\n.*?^\1`*$|^(## )", re.MULTILINE | re.DOTALL)
+_CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
+
+
+@dataclass(frozen=True)
+class Draft:
+    pages: tuple[Page, ...]
+    documents: tuple[Document, ...]
+    cited: dict[str, list[str]]  # by the page's key
+    facts_found: int
+    complete: bool  # no cap cut the survey short
+
+    @property
+    def fact_count(self) -> int:
+        return sum(len(document.facts) for document in self.documents)
+
+    def dump(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def load(cls, stored: dict[str, Any]) -> "Draft":
+        pages = tuple(Page(**page) for page in stored["pages"])
+        documents = tuple(
+            Document(**{**document, "facts": tuple(Fact(**fact) for fact in document["facts"])})
+            for document in stored["documents"]
+        )
+        return cls(**{**stored, "pages": pages, "documents": documents})
+
+
+def compose(survey: Survey, claims: list[Claim], snapshot: Snapshot, *, max_facts: int, complete: bool) -> Draft:
+    by_page = {topic.key: [claim for claim in claims if claim.page == topic.key] for topic in TOPICS}
+    pages = tuple(replace(page, markdown=_with(page.markdown, by_page.get(page.key, []))) for page in survey.pages)
+    found = tuple(
+        Document(
+            f"survey:{topic.key}:findings",
+            topic.name,
+            topic.tag,
+            tuple(Fact(_fact(survey.repo, claim), CLAIM_WEIGHT) for claim in by_page[topic.key]),
+        )
+        for topic in TOPICS
+    )
+    whole = replace(survey, documents=survey.documents + found)
+    cited = {page.key: _cited(page.markdown, snapshot) for page in pages}
+    return Draft(pages, whole.capped(max_facts), cited, whole.fact_count, complete)
+
+
+def _with(markdown: str, claims: list[Claim]) -> str:
+    """Findings go after the page's opening, ahead of its first section."""
+    if not claims:
+        return markdown
+    items = "\n".join(f"- {_title(claim)}{markup.text(claim.text)} ({_grounds(claim)})" for claim in claims)
+    section = f"{HEADING}\n\n{CAVEAT}\n\n{items}"
+    at = next((found.start() for found in _FENCE_OR_SECTION.finditer(markdown) if found[2]), len(markdown))
+    return "\n\n".join(filter(None, [markdown[:at].strip(), section, markdown[at:].strip()])) + "\n"
+
+
+def _title(claim: Claim) -> str:
+    title = markup.text(claim.title.replace("*", "").rstrip(".:。 "))
+    return f"**{title}.** " if title else ""
+
+
+def _grounds(claim: Claim) -> str:
+    return ", ".join(f"`{item.citation}`" for item in claim.evidence)
+
+
+def _fact(repo: str, claim: Claim) -> str:
+    return f"In {repo}, {claim.title or 'a finding'}: {claim.text} ({_grounds(claim)})"
+
+
+def _cited(markdown: str, snapshot: Snapshot) -> list[str]:
+    """The inline code that is a citation, rather than something like `localhost:8000`."""
+    found = ((text, references.parse(text)) for text in dict.fromkeys(_CODE.findall(markdown)))
+    return [
+        text
+        for text, citation in found
+        if citation
+        and (citation.path in snapshot.files if isinstance(citation, references.Lines) else len(text) == SHORT_HASH)
+    ]

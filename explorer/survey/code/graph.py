@@ -1,0 +1,206 @@
+"""The reference graph: which files use each symbol, and which files lean on which.
+
+A name counts as a use only where the language's rules could make it mean that symbol: it is imported, or shares a
+package or namespace with it. Matching names alone would crown whatever is called `get` or `Error`.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from explorer.survey.code.imports import Resolver
+from explorer.survey.code.inventory import Inventory, Source
+from explorer.survey.languages.outline import EVERYTHING, FOR_TYPES_ONLY, Symbol
+
+MAX_REEXPORTS = 6
+
+
+@dataclass(eq=False, slots=True)
+class Definition:
+    path: str
+    symbol: Symbol
+    users: set[str] = field(default_factory=set)  # other files
+    heirs: list["Definition"] = field(default_factory=list)  # types that extend or implement it
+
+
+class Graph:
+    def __init__(self, inventory: Inventory) -> None:
+        self._sources = inventory.sources
+        self._resolver = Resolver(inventory)
+        self.defined: dict[str, dict[str, Definition]] = {}  # by file, then name
+        self.uses: dict[str, dict[str, Definition]] = {path: {} for path in self._sources}  # by file, then name
+        # For each file, the files that it needs: with the line that imports one, or else a name that it takes from it.
+        self.needs: dict[str, dict[str, int | str]] = {path: {} for path in self._sources}
+        self._scopes: dict[tuple[str, str], dict[str, list[Definition]]] = defaultdict(dict)
+        self._doors: dict[tuple[str, str], str] = {}  # a file that stands for each scope
+        self._exports: dict[tuple[str, str], Definition | None] = {}
+        self._global_usings: dict[str, list[str]] = defaultdict(list)
+        for source in self._sources.values():
+            self._index(source)
+        for source in self._sources.values():
+            if source.outline.parsed:
+                getattr(self, f"_link_{source.language.family}")(source)
+        for definition in self.definitions():
+            for base in definition.symbol.bases:
+                parent = self.meaning(definition.path, base)
+                if parent and parent is not definition:
+                    parent.heirs.append(definition)
+
+    def definitions(self, paths: Iterable[str] | None = None) -> list[Definition]:
+        return [found for path in (self.defined if paths is None else paths) for found in self.defined[path].values()]
+
+    def meaning(self, path: str, name: str) -> Definition | None:
+        return self.uses[path].get(name) or self.defined[path].get(name)
+
+    def _index(self, source: Source) -> None:
+        path, family = source.path, source.language.family
+        own = self.defined[path] = {}
+        for symbol in source.outline.symbols:
+            if symbol.name not in own or (symbol.doc and not own[symbol.name].symbol.doc):
+                own[symbol.name] = Definition(path, symbol)
+        if family in ("python", "javascript", ""):
+            return
+        folder = path.rpartition("/")[0]
+        scope = self._resolver.package_folder("Cargo", folder) if family == "rust" else folder if family == "go" else ""
+        if path.endswith("/lib.rs") or (family, scope) not in self._doors:
+            self._doors[family, scope] = path
+        for name, definition in own.items():
+            if family != "c" or definition.symbol.public:
+                namespace = scope if family in ("go", "rust") else definition.symbol.namespace
+                self._scopes[family, namespace].setdefault(name, []).append(definition)
+        if family == "csharp":
+            project = self._resolver.package_folder(".NET", folder)
+            self._global_usings[project] += [
+                found.target for found in source.outline.imports if "global" in found.names
+            ]
+
+    def _use(self, path: str, definition: Definition | None, line: int = 0, *, needs: bool = True) -> None:
+        if definition and definition.path != path:
+            definition.users.add(path)
+            self.uses[path][definition.symbol.name] = definition
+            if needs:
+                self.needs[path].setdefault(definition.path, line or definition.symbol.name)
+
+    def _link_files(self, source: Source) -> None:
+        path = source.path
+        facade = not source.outline.symbols and re.search(r"(?:__init__|index)\.\w+$", path)
+        for target, line, names in source.outline.imports:
+            if source.language.family == "python" and len(names) == 1:  # `from shop import money` may name a module
+                module = f"{target}{'.' * (not target.endswith('.'))}{names[0]}"
+                target = module if self._resolver.resolve("python", path, module) else target
+            if found := self._resolver.resolve(source.language.family, path, target):
+                if line != FOR_TYPES_ONLY:
+                    self.needs[path].setdefault(found, line)
+                for name in () if facade else names:
+                    self._use(path, self._exported(found, name, 0), needs=False)
+                if names and names[0] not in self.uses[path] and source.language.family == "javascript":
+                    public = [one for one in self.defined[found].values() if one.symbol.public]
+                    if len(public) == 1 and not facade:  # a default export, under a name of the importer's choosing
+                        self._use(path, public[0], needs=False)
+
+    _link_python = _link_javascript = _link_files
+
+    def _exported(self, path: str, name: str, depth: int) -> Definition | None:
+        """What a module means by a name, following re-exports."""
+        if name in self.defined[path] or name == EVERYTHING:
+            return self.defined[path].get(name)
+        if (path, name) not in self._exports and depth < MAX_REEXPORTS:
+            self._exports[path, name] = None
+            source = self._sources[path]
+            for target, _, names in source.outline.imports:
+                if name in names or EVERYTHING in names:
+                    inner = self._resolver.resolve(source.language.family, path, target)
+                    if inner and (found := self._exported(inner, name, depth + 1)):
+                        self._exports[path, name] = found
+                        break
+        return self._exports.get((path, name))
+
+    def _link_go(self, source: Source) -> None:
+        path = source.path
+        for target, line, names in source.outline.imports:
+            folder = self._resolver.resolve("go", path, target)
+            if folder is not None and ("go", folder) in self._doors:
+                self.needs[path].setdefault(self._doors["go", folder], line)
+                for name in names:
+                    self._use(path, _closest(path, self._scopes["go", folder].get(name)), needs=False)
+        self._link_mentions(source, {path.rpartition("/")[0]: 0})
+
+    def _link_rust(self, source: Source) -> None:
+        path = source.path
+        own = self._resolver.resolve("rust", path, "crate")
+        for target, line, names in source.outline.imports:
+            crate = self._resolver.resolve("rust", path, target)
+            if crate is None or ("rust", crate) not in self._doors:
+                continue
+            if crate != own:
+                self.needs[path].setdefault(self._doors["rust", crate], line)
+            # A facade passes on other crates under names of its own.
+            passed_on = self._sources[self._doors["rust", crate]].outline.imports if crate != own else ()
+            crates = [crate, *(self._resolver.resolve("rust", path, one.target) for one in passed_on)]
+            for name in names:
+                tables = (self._scopes.get(("rust", one), {}) for one in crates if one is not None)
+                found = next((table[name] for table in tables if name in table), [])
+                named = [one for one in found if f"{one.path.rpartition('/')[2][:-3]}::" in (f"{target}::", *names)]
+                self._use(path, _closest(path, named or found), line)
+
+    def _link_c(self, source: Source) -> None:
+        for target, line, _ in source.outline.imports:
+            if found := self._resolver.resolve("c", source.path, target):
+                self.needs[source.path].setdefault(found, line)
+        self._link_mentions(source, {"": 0}, needs=False)
+
+    def _link_java(self, source: Source) -> None:
+        scopes = {source.outline.namespace: 0}
+        for package, line, (name,) in source.outline.imports:
+            if name == EVERYTHING:
+                scopes[package] = line
+            elif ("java", package) in self._scopes:
+                self._use(source.path, _closest(source.path, self._scopes["java", package].get(name)), line)
+        self._link_mentions(source, scopes)
+
+    def _link_csharp(self, source: Source) -> None:
+        project = self._resolver.package_folder(".NET", source.path.rpartition("/")[0])
+        scopes = dict.fromkeys([*_enclosing(source.outline.namespace), *self._global_usings[project]], 0)
+        self._link_mentions(source, scopes | {found.target: found.line for found in source.outline.imports})
+
+    def _link_ruby(self, source: Source) -> None:
+        for target, line, _ in source.outline.imports:
+            if found := self._resolver.resolve("ruby", source.path, target):
+                self.needs[source.path].setdefault(found, line)
+        scopes = _enclosing(source.outline.namespace)
+        self._link_mentions(source, dict.fromkeys(scopes, 0))
+        for mention in source.outline.mentions.split():
+            outer, _, name = mention.replace("::", ".").rpartition(".")
+            for scope in scopes if outer else ():
+                if found_in := self._scopes.get(("ruby", f"{scope}.{outer}".lstrip(".")), {}).get(name):
+                    self._use(source.path, _closest(source.path, found_in))
+                    break
+
+    def _link_mentions(self, source: Source, scopes: dict[str, int], *, needs: bool = True) -> None:
+        path = source.path
+        names = set(source.outline.mentions.split()).difference(self.defined[path], self.uses[path])
+        for scope, line in scopes.items():
+            table = self._scopes.get((source.language.family, scope), {})
+            for name in sorted(table.keys() & names):
+                names.remove(name)
+                self._use(path, _closest(path, table[name]), line, needs=needs)
+
+
+def _enclosing(namespace: str) -> list[str]:
+    parts = namespace.split(".") if namespace else []
+    return [".".join(parts[:length]) for length in range(len(parts), -1, -1)]
+
+
+def _closest(path: str, candidates: list[Definition] | None) -> Definition | None:
+    """Of several symbols with one name, the one that shares most folders with the file that uses it."""
+    if not candidates or len(candidates) == 1:
+        return candidates[0] if candidates else None
+    folders = path.split("/")[:-1]
+
+    def nearness(candidate: Definition) -> tuple[int, int]:
+        pairs = zip(folders, candidate.path.split("/"), strict=False)
+        shared = next((at for at, (ours, theirs) in enumerate(pairs) if ours != theirs), len(folders))
+        return shared, len(candidate.symbol.members)
+
+    return max(candidates[:50], key=nearness)

@@ -1,0 +1,143 @@
+"""The files of a snapshot, sorted by role, with the product's code outlined and its manifests read."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import asdict
+from typing import NamedTuple
+
+from explorer.git.snapshot import Snapshot
+from explorer.git.snapshot.errors import NotInSnapshot
+from explorer.git.snapshot.filters import is_manifest
+from explorer.survey import languages, manifests
+from explorer.survey.cache import Cache
+from explorer.survey.code.roles import Role, Roles
+from explorer.survey.docs import texts
+from explorer.survey.languages import Language
+from explorer.survey.languages.outline import Outline
+from explorer.survey.manifests import Package
+from explorer.survey.progress import Pace
+
+SHARE_OF_TIME = 0.6
+
+
+class Source(NamedTuple):
+    path: str
+    language: Language
+    outline: Outline
+
+
+class Inventory:
+    def __init__(self, snapshot: Snapshot, cache: Cache, pace: Pace) -> None:
+        self.snapshot = snapshot
+        self.name = snapshot.repo.name
+        self.judge = Roles(snapshot.files)
+        self.roles = {path: self.judge.of(path) for path in snapshot.files if _citable(path)}
+        self.languages = {path: found for path in self.roles if (found := languages.language_of(path))}
+        self.folders: dict[str, list[str]] = defaultdict(list)
+        for path in self.roles:
+            self.folders[path.rpartition("/")[0]].append(path)
+        self.sources: dict[str, Source] = {}
+        self.packages: list[Package] = []
+        self.late: list[str] = []  # not parsed for lack of time
+        self.notes: list[str] = []
+        self._cache = cache
+        self._documents: dict[str, list[texts.Block]] = {}
+        self._settle_roles()
+        self._read_manifests(pace)
+        self._read_sources(pace)
+
+    def text(self, path: str) -> str:
+        try:
+            return self.snapshot.read(path)
+        except NotInSnapshot:
+            return ""
+
+    def document(self, path: str) -> list[texts.Block]:
+        if path not in self._documents:
+            self._documents[path] = texts.blocks(self.text(path))
+        return self._documents[path]
+
+    def named(self, pattern: str, *folders: str) -> list[str]:
+        """The files directly in these folders whose names match, in any letter case."""
+        name = re.compile(pattern, re.IGNORECASE)
+        paths = (path for folder in folders for path in self.folders.get(folder, ()))
+        return [path for path in paths if name.fullmatch(path.rpartition("/")[2])]
+
+    def guides(self, pattern: str) -> list[str]:
+        """Documents of this name, in the places where repos keep them."""
+        return self.named(rf"(?:{pattern})(?:\.(?:md|markdown|rst|adoc|rdoc|txt))?", "", ".github", "docs", "doc")
+
+    def readme(self, folder: str = "") -> str | None:
+        found = self.named(r"readme(?:\.(?:md|markdown|rst|adoc|rdoc|txt))?", folder)
+        return found[0] if found else None if folder else next(iter(self.guides("readme")), None)
+
+    def _settle_roles(self) -> None:
+        """A few scripts in another language are tooling. In a repo of nothing but examples, those are the product."""
+        for role in (Role.EXAMPLE, Role.TOOLING, Role.BENCHMARK):
+            if not any(self.roles[path] is Role.PRODUCT for path in self.languages):
+                self.roles.update({path: Role.PRODUCT for path in self.languages if self.roles[path] is role})
+        names = Counter(language.name for path, language in self.languages.items() if not path.endswith(".h"))
+        if names["C++"] > names["C"]:
+            headers = [path for path in self.languages if path.endswith(".h")]
+            self.languages.update({path: self.languages[path]._replace(name="C++") for path in headers})
+        groups: dict[str, list[str]] = defaultdict(list)
+        for path, language in self.languages.items():
+            if self.roles[path] is Role.PRODUCT:
+                groups[language.family or language.name].append(path)
+        sizes = Counter({name: sum(self.snapshot.files[path].size for path in paths) for name, paths in groups.items()})
+        for name, paths in groups.items():
+            share = sizes[name] / max(sizes.total(), 1)
+            stray = share < 0.01 and len(paths) <= 5 and sizes.total() > 100_000
+            if stray or (name in ("Shell", "PowerShell") and share < 0.3):
+                self.roles.update(dict.fromkeys(paths, Role.TOOLING))
+
+    def _read_manifests(self, pace: Pace) -> None:
+        paths = [path for path in self.roles if is_manifest(path) and self.snapshot.files[path].size > 3]
+        paths = [path for path in paths if self.judge.of_folder(path.rpartition("/")[0]) is Role.PRODUCT]
+        for done, path in enumerate(sorted(paths, key=lambda path: (path.count("/"), path))):
+            pace.step("Reading manifests", done, len(paths))
+            key = f"manifest {self.snapshot.files[path].blob} {path}"
+            if held := self._cache.get(key):
+                self.packages.append(Package.from_json(held))
+                continue
+            try:
+                package = manifests.read(path, self.text(path))
+            except ValueError as error:
+                self.notes.append(f"{path} is not well formed, so it was skipped: {str(error).rstrip('.')}.")
+            else:
+                self.packages.append(package)
+                self._cache.put(key, asdict(package))
+
+    def _read_sources(self, pace: Pace) -> None:
+        paths = [path for path in self.languages if self.roles[path] is Role.PRODUCT]
+        keys = {path: f"outline {self.snapshot.files[path].blob} {path}" for path in paths}
+        outlines = {path: Outline.from_json(held) for path in paths if (held := self._cache.get(keys[path]))}
+        missing = _in_turns([path for path in paths if path not in outlines])
+        for done, (path, data) in enumerate(self.snapshot.read_many(missing)):
+            pace.step("Parsing code", done, len(missing))
+            if pace.spent(SHARE_OF_TIME):
+                self.late = missing[missing.index(path) :]
+                break
+            outlines[path] = languages.outline(path, data, self.languages[path])
+            self._cache.put(keys[path], outlines[path])
+        for path in paths:
+            outline = outlines.get(path) or Outline(0)
+            if outline.generated:
+                self.roles[path] = Role.GENERATED
+            else:
+                self.sources[path] = Source(path, self.languages[path], outline)
+
+
+def _citable(path: str) -> bool:
+    return ":" not in path and path[0] != " " and path.isprintable()
+
+
+def _in_turns(paths: list[str]) -> list[str]:
+    """One file from each folder at a time, so that a survey that runs out of time has seen something of each."""
+    turns: Counter[str] = Counter()
+
+    def turn(path: str) -> int:
+        turns[folder := path.rpartition("/")[0]] += 1
+        return turns[folder]
+
+    return sorted(paths, key=turn)

@@ -1,0 +1,174 @@
+"""One pass over a repo's history. What it finds is cached, so the next survey reads only the commits made since."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from explorer.git.snapshot import Commit, Snapshot
+from explorer.survey.cache import Cache
+from explorer.survey.docs import prose
+from explorer.survey.history import reasons
+from explorer.survey.progress import Pace
+
+SHARE_OF_TIME = 0.9
+RECENT = 400
+MAX_ARGUED = 1200
+MAX_PATHS = 20
+_BOT = re.compile(r"(?i)\[bot\]|\bbot\b|dependabot|renovate|greenkeeper|github-actions")
+_ROUTINE = re.compile(
+    r"(?i)^(?:\w+(?:\([\w-]+\))?: |\[[\w-]+\] )?(?:bump \S+ from |bump (?:the )?version|v?\d+\.\d+\S*$"
+    r"|(?:release|(?:\S+ )?version|prepare|cut):? v?\d\S*$|(?:update|upgrade|bump) (?-i:[^\sA-Z_]+) to v?\d+\.\S+$"
+    r"|(?:update|lock file) (?:dependenc|maint)|merge (?:branch|tag|remote|commit))"
+    r"|^\[maven-release-plugin\]|^release: v?\d|^\d{4}\.\d\d\.\d\d, version"
+)
+_ARGUES = re.compile(r"(?i)\b(?:because|rather than|instead of|chose|decided|so that|must|supersedes|amends)\b")
+_REVERT = re.compile(r"""(?i)(?:\w+: |\[[\w-]+\] )?(?:revert|back out|roll ?back)\b:? *(?:["'“](.+)["'”]|(.*))""")
+_UNDOES = re.compile(r"(?i)\b(?:revert(?:s|ed|ing)?|backs? out|undo(?:es)?)(?: of)?(?: commit)?:?\s+([0-9a-f]{7,64})\b")
+_AMENDS = re.compile(
+    r"(?i)\b(?:supersed|amend|replac|overrid|revis|revers|partial(?:ly)? revert)\w*\b[^.\n]{0,60}?\b([0-9a-f]{7,64})\b"
+)
+_RECONSIDERS = re.compile(
+    r"(?i)\A(?:\w+: )?(?:amend|supersede)|\b(?:supersed|amend|replac|revers|overrid|revis|chang)\w*\b[^.]{0,30}"
+    r"\b(?:earlier|previous|prior|old|original)\b[^.]{0,40}\b(?:decision|rule|policy|choice)"
+    r"|\b(?:supersedes|amends) (?:the|our)\b[^.]{0,60}\b(?:decision|rule|policy|choice)"
+)
+_SETTING = re.compile(
+    r"\b([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[A-Z]{5,}|[a-z]+(?:_[a-z]+)+)`?"
+    r"(?: ?= ?| (?:is now|is|to|becomes|stays|from \S+ to) )"
+    r"`?(\d[\d_]*(?:\.\d+)?|[Tt]rue\b|[Ff]alse\b|\"[^\"\n]{1,30}\")"
+)
+_VALUE = re.compile(r"[=sow] ?`?(?:\d|[Tt]rue|[Ff]alse|\")")  # how every match of _SETTING ends
+
+
+class Change(NamedTuple):
+    short: str
+    time: int
+    author: str
+    subject: str
+    paths: Sequence[str]
+    breaking: bool
+    has_body: bool
+    signed_off: bool
+
+
+class Argued(NamedTuple):
+    """A commit that gives a reason, or that bears on one that did."""
+
+    short: str
+    time: int
+    subject: str
+    paths: Sequence[str]
+    quote: Sequence[str]
+    weight: float
+    is_revert: bool
+    undoes: Sequence[str]  # hashes, or a subject
+    amends: Sequence[str]  # hashes
+    reconsiders: bool  # says that it changes an earlier decision, without naming it
+    settings: Sequence[Sequence[str]]  # names and the values that it gives them
+
+    @property
+    def bears_on_others(self) -> bool:
+        return bool(self.is_revert or self.undoes or self.amends or self.reconsiders or self.settings)
+
+
+@dataclass
+class History:
+    """Each list has the newest commit first."""
+
+    hashes: list[str] = field(default_factory=list)
+    recent: list[Change] = field(default_factory=list)  # by people, without merges and releases
+    argued: list[Argued] = field(default_factory=list)
+    complete: bool = True
+
+
+def read_history(snapshot: Snapshot, cache: Cache, pace: Pace) -> History:
+    shallow = snapshot.repo.common_dir / "shallow"
+    view = repr((snapshot.exclude, shallow.read_bytes() if shallow.is_file() else None))
+    key = f"history {hashlib.sha256(view.encode()).hexdigest()}"
+    held = cache.get(key)
+    if held and held["commit"] == snapshot.commit:
+        return _from_json(held)
+    if held and not snapshot.descends_from(held["commit"]):
+        held = None
+    history = History()
+    with closing(snapshot.log(since=held["commit"] if held else None)) as commits:
+        for commit in commits:
+            pace.step("Reading history", len(history.hashes))
+            if len(history.hashes) >= RECENT and pace.spent(SHARE_OF_TIME):
+                history.complete = False
+                return history
+            _note(history, commit)
+    if held:
+        older = _from_json(held)
+        history = History(history.hashes + older.hashes, history.recent + older.recent, history.argued + older.argued)
+    history.recent = history.recent[:RECENT]
+    history.argued = _weightiest(history.argued)
+    cache.put(key, {"commit": snapshot.commit, **vars(history)})
+    return history
+
+
+def _from_json(held: dict[str, Any]) -> History:
+    return History(held["hashes"], list(map(Change._make, held["recent"])), list(map(Argued._make, held["argued"])))
+
+
+def _weightiest(argued: list[Argued]) -> list[Argued]:
+    kept = {entry.short for entry in sorted(argued, key=lambda entry: -entry.weight)[:MAX_ARGUED]}
+    return [entry for entry in argued if entry.short in kept or entry.bears_on_others]
+
+
+def _note(history: History, commit: Commit) -> None:
+    history.hashes.append(commit.short)
+    subject, body = commit.subject, commit.body
+    routine = _ROUTINE.match(subject) is not None
+    if _is_bot(commit.author) or (routine and not _ARGUES.search(body[:600])):
+        return
+    if commit.is_merge and subject.startswith("Merge "):
+        subject, _, body = body.partition("\n")
+    if len(subject) > 200:  # a whole message written on one line
+        subject, body = prose.lead(subject, 1, 120), f"{subject}\n{body}"
+    found = reasons.paragraphs(body) if body else []
+    paths = commit.paths[:: len(commit.paths) // MAX_PATHS + 1]
+    if not (commit.is_merge or routine) and len(history.recent) < RECENT:
+        breaking = "BREAKING CHANGE" in body or "!:" in subject[:40]
+        history.recent.append(
+            Change(
+                commit.short, commit.time, commit.author, subject, paths, breaking, bool(found), "Signed-off" in body
+            )
+        )
+    message = f"{subject}\n{body[:3000]}"
+    lower = message.lower()
+    revert = _REVERT.match(subject)
+    # Looking for a word first is many times cheaper than trying each pattern on every message.
+    amending = any(word in lower for word in ("supersed", "amend", "replac", "overrid", "revis", "revers", "partial"))
+    undoing = any(word in lower for word in ("revert", "back", "undo"))
+    amends = _AMENDS.findall(message) if amending else []
+    undoes = [name for name in _UNDOES.findall(message) if name not in amends] if undoing else []
+    entry = Argued(
+        commit.short,
+        commit.time,
+        subject,
+        paths,
+        reasons.excerpt(found),
+        reasons.weigh(subject, found),
+        is_revert=bool(revert),
+        undoes=undoes or ([revert[1] or revert[2]] if revert and not amends else []),
+        amends=amends,
+        reconsiders=any(word in lower for word in ("supersed", "amend", "decision", "rule", "policy", "choice"))
+        and bool(_RECONSIDERS.search(message)),
+        settings=_settings(" ".join([subject, *found])[:3000]),
+    )
+    if entry.weight or entry.bears_on_others:
+        history.argued.append(entry)
+
+
+@lru_cache(maxsize=4096)
+def _is_bot(author: str) -> bool:
+    return _BOT.search(author) is not None
+
+
+def _settings(message: str) -> list[tuple[str, str]]:
+    return _SETTING.findall(message)[:10] if _VALUE.search(message) else []

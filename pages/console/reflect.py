@@ -1,0 +1,120 @@
+"""Asking for a reflection, reading it, and keeping it as a page."""
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.text import Truncator
+from django.views.decorators.http import require_http_methods
+
+from dashboard import markdown
+from dashboard.hindsight import errors
+from dashboard.hindsight.archive import new_id
+from dashboard.hindsight.failures import GIVE_MODEL
+from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER
+from dashboard.hindsight.types import ArchivePage
+from dashboard.jobs import queue
+from dashboard.jobs.models import Job
+from dashboard.mirror import packing, tree_cache
+from dashboard.problems import Problem
+from dashboard.server import connection
+from dashboard.server.connection import Connection
+from pages.console import reflect_job
+from pages.console.forms import PageForm, QuestionForm
+from pages.editing import validation, writing
+from pages.links import Links
+
+DEFAULTS = {"budget": "low", "max_tokens": 4096, "tags_match": "any"}
+RECENT = 10
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def screen(request: HttpRequest, bank: str) -> HttpResponse:
+    server = connection.current()
+    context = {"bank": bank, "tab": "console", "tool": "reflect"}
+    if request.method == "POST":
+        form = QuestionForm(request.POST)
+        try:
+            if form.is_valid():
+                return redirect("search:reflection", bank, _start(server, bank, form, request.user.get_username()).pk)
+        except errors.HindsightError as error:
+            form.add_error(None, str(error))
+    else:
+        server.client.banks.require(bank)
+        form = QuestionForm(initial=DEFAULTS | {"q": request.GET.get("q", "")})
+        context["no_model"] = _NO_MODEL if server.client.abilities().llm is False else ""
+    recent = _jobs(server, bank).defer("args", "result").order_by("-pk")[:RECENT]
+    return render(request, "search/reflect.html", {**context, "form": form, "recent": recent})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def answer(request: HttpRequest, bank: str, job_id: int) -> HttpResponse:
+    server = connection.current()
+    if (job := _jobs(server, bank).filter(pk=job_id).first()) is None:
+        raise Http404("There is no such reflection. Finished ones are kept for 30 days.")
+    context = {"bank": bank, "tab": "console", "tool": "reflect", "job": job}
+    if job.status != Job.Status.DONE:
+        return render(request, "search/reflection.html", context)
+    saving = request.method == "POST"
+    # A fresh tree also proves that the bank still exists; saving would create it anew.
+    tree = tree_cache.get(server, bank, 0 if saving else tree_cache.MAX_AGE_SECONDS)
+    page = tree.nodes.get(_id("kp", job))
+    form = PageForm(tree, request.POST if saving else None, initial={"name": job.title})
+    if saving and (page or form.is_valid()):
+        try:
+            if not page:
+                _save(server, job, form, request.user.get_username())
+            messages.success(request, "The reflection is now a page.")
+            return redirect("pages:page", bank, _id("kp", job))
+        except (Problem, errors.HindsightError) as error:
+            form.add_error(None, str(error))
+    text = markdown.render(job.result["text"], page_link=Links(tree).page_link).html
+    return render(request, "search/reflection.html", {**context, "text": text, "form": form, "page": page})
+
+
+_NO_MODEL = f"This server has no language model, which reflect needs. {GIVE_MODEL}"
+
+
+def _jobs(server: Connection, bank: str) -> QuerySet[Job]:
+    return Job.objects.filter(kind=reflect_job.KIND, server=server.key, bank=bank)
+
+
+def _start(server: Connection, bank: str, form: QuestionForm, user: str) -> Job:
+    server.client.banks.require(bank)
+    if server.client.abilities().llm is False:
+        raise errors.Unsupported(_NO_MODEL)
+    question = form.cleaned_data["q"]
+    args = {"question": question, "options": form.options()}
+    title = Truncator(" ".join(question.split())).chars(80)
+    try:
+        # The lock keeps a second click from paying twice.
+        lock = packing.digest(bank, repr(args))
+        job = queue.submit(reflect_job.KIND, server, args, bank=bank, title=title, user=user, lock=lock)
+    except queue.AlreadyRunning as running:
+        return running.job
+    Job.objects.filter(pk=job.pk).update(next_url=reverse("search:reflection", args=[bank, job.pk]))
+    return job
+
+
+def _id(prefix: str, job: Job) -> str:
+    """The same at every try, so that one reflection never becomes two pages."""
+    return new_id(prefix, job.bank, "reflection", job.created_at.isoformat())
+
+
+def _save(server: Connection, job: Job, form: PageForm, user: str) -> None:
+    options = job.args["options"]
+    trigger = {**DEFAULT_PAGE_TRIGGER, "refresh_after_consolidation": form.cleaned_data["refresh"]}
+    trigger |= {"fact_types": options["types"]} if options["types"] else {}
+    trigger |= {"tags_match": options["tags_match"]} if options["tags"] else {}
+    page = ArchivePage(
+        id=_id("kp", job),
+        model_id=_id("mm", job),
+        name=form.cleaned_data["name"],
+        question=job.args["question"],
+        body=validation.clean_text(job.result["text"]),
+        parent_id=form.cleaned_data["folder"] or None,
+        tags=options["tags"],
+        trigger=trigger,
+    )
+    writing.create(server, job.bank, [page], author=writing.Author.PERSON, user=user, note="Saved from a reflection")

@@ -1,0 +1,69 @@
+"""A page with everything needed to import it again, and the form in which our database keeps that."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Model, Node
+from dashboard.mirror import page_cache
+from dashboard.server.connection import Connection
+from pages.editing.history import revisions
+
+#: As a page's `seen_at`: it has read no memory yet, so its next refresh reads them all.
+NOTHING_SEEN = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+def take(connection: Connection, bank: str, node: Node) -> ArchivePage:
+    return of_model(node.id, node.name, node.parent_id, read(connection, bank, node))
+
+
+def read(connection: Connection, bank: str, node: Node) -> Model:
+    """Read a page's model, and keep its history, which the server deletes with it."""
+    models = connection.client.models
+    model = models.get(bank, node.model_id or "")
+    history = models.history(bank, model.id)
+    rewrites = [entry for entry in history if not entry.failed]
+    if rewrites and rewrites[0].previous_body == model.body:
+        # A refresh may have landed between the two reads, and the history is only right beside the text after it.
+        model = models.get(bank, model.id)
+    if not revisions.saved(connection, bank, node.id).exists() and (copy := page_cache.held(connection, bank, node.id)):
+        # Our copy may be the only trace of a text that has since been cleared or replaced.
+        revisions.observe(connection, bank, node.id, copy.body, copy.stamp)
+    revisions.absorb(connection, bank, node.id, model, history)
+    return model
+
+
+def of_model(page_id: str, name: str, parent_id: str | None, model: Model) -> ArchivePage:
+    return ArchivePage(
+        id=page_id,
+        model_id=model.id,
+        name=name,
+        question=model.question,
+        body=model.body,
+        parent_id=parent_id,
+        tags=list(model.tags),
+        trigger=model.trigger,
+        max_tokens=4096 if model.max_tokens is None else model.max_tokens,
+        evidence=model.evidence,
+        seen_at=(model.seen_at or model.refreshed_at) if model.body else NOTHING_SEEN,
+    )
+
+
+def folders_above(node: Node, nodes: Mapping[str, Node]) -> list[ArchiveFolder]:
+    """Outermost first."""
+    folders: list[ArchiveFolder] = []
+    while node.parent_id and node.parent_id in nodes:
+        node = nodes[node.parent_id]
+        folders.insert(0, ArchiveFolder(node.id, node.name, node.parent_id))
+    return folders
+
+
+def dump(page: ArchivePage) -> dict[str, Any]:
+    return asdict(page) | {"seen_at": page.seen_at and page.seen_at.isoformat()}
+
+
+def load(stored: Mapping[str, Any]) -> ArchivePage:
+    fields = dict(stored)
+    fields["seen_at"] = fields["seen_at"] and datetime.fromisoformat(fields["seen_at"])
+    return ArchivePage(**fields)

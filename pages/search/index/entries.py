@@ -1,0 +1,99 @@
+"""A page as the index holds it.
+
+A page is ranked whole, so that words from two of its sections add up. Its sections are stored with it, and a hit
+opens at the one that matches best.
+"""
+
+import hashlib
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import tantivy
+
+from pages.search.index import analysis
+
+#: Raise this when the fields or the analysis change, and every index is rebuilt.
+FORMAT = 1
+
+_MARKUP = re.compile(
+    r"^[ \t]*(?:```|~~~).*$|^[ \t|:=*_-]{3,}$|^[ \t>]*(?:[-*+]|#{1,6})[ \t]+(?:\[[ xX]\] )?|^[ \t]*>+"
+    r"|[\x00-\x08\x0e-\x1f\x7f]",
+    re.MULTILINE,
+)
+_EMPHASIS = re.compile(r"\*(?<![\w*]\*)(\*{0,2})(?=[^\s*])([^*\n]{1,300})(?<=\S)\*\1(?![\w*])")
+_PAGE_LINK = re.compile(r"\[\[page: ?([\w.-]{1,100})(?:\|([^\[\]\n]{1,300}))?\]\]")
+_LINK = re.compile(r"!?\[([^\[\]\n]{1,300})\]\(([^()\s]{1,500})\)")
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_integer_field("key", indexed=True, fast=True)
+    builder.add_integer_field("version", indexed=True, fast=True)
+    builder.add_text_field("bank", tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("tags", tokenizer_name="words", index_option="basic")
+    builder.add_text_field("folders", tokenizer_name="words")
+    builder.add_text_field("name", tokenizer_name="words")
+    builder.add_text_field("headings", tokenizer_name="stems", index_option="freq")
+    builder.add_text_field("words", tokenizer_name="words")
+    builder.add_text_field("stems", tokenizer_name="stems", index_option="freq")
+    builder.add_bytes_field("entry", stored=True)
+    return builder.build()
+
+
+SCHEMA = _schema()
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    bank: str
+    id: str
+    name: str
+    folders: list[str]
+    #: When the server last wrote the page, in seconds.
+    written: float
+    #: Of each section: its anchor, its heading and its plain text. The page's question comes last, as one more.
+    sections: list[tuple[str, str, str]]
+
+
+def number(*values: object) -> int:
+    """Stands for the values in an integer field."""
+    return int.from_bytes(hashlib.blake2b(ascii(values).encode(), digest_size=7).digest())
+
+
+def plain(markdown: str, page_name: Callable[[str], str] = str) -> str:
+    """One line of text without the commonest marks. Parsing it properly would make indexing ten times slower."""
+    markdown = _PAGE_LINK.sub(lambda link: link[2] or page_name(link[1]), markdown)
+    text = _EMPHASIS.sub(r"\2", _MARKUP.sub(" ", markdown)).replace("`", "").replace(" | ", " · ")
+    return unicodedata.normalize("NFC", " ".join(_LINK.sub(r"\1 (\2)", text).split()))
+
+
+def folder_words(names: Iterable[str]) -> list[str]:
+    return [word for name in names for piece in name.split("/") if (word := analysis.label(piece))]
+
+
+def document(entry: Entry, tags: Iterable[str], version: int) -> tantivy.Document:
+    made = tantivy.Document()
+    made.add_integer("key", number(entry.bank, entry.id))
+    made.add_integer("version", version)
+    made.add_text("bank", entry.bank)
+    made.add_text("tags", " ".join(map(analysis.label, tags)))
+    made.add_text("folders", " ".join(folder_words(entry.folders)))
+    name = analysis.indexed(unicodedata.normalize("NFC", entry.name))
+    stems = {*map(analysis.stem, name.split())} - {*name.split()}
+    made.add_text("name", f" {analysis.GAP} ".join([name, *stems]))
+    headings = [heading for _, heading, _ in entry.sections] + [entry.sections[-1][2]]
+    made.add_text("headings", analysis.indexed(" ".join(headings)))
+    texts = [analysis.indexed(text) for _, heading, body in entry.sections for text in (heading, body) if text]
+    everything = f" {analysis.GAP} ".join([name, *texts])
+    made.add_text("words", everything)
+    made.add_text("stems", everything)
+    stored = [entry.bank, entry.id, entry.name, entry.folders, entry.written, entry.sections]
+    made.add_bytes("entry", json.dumps(stored, ensure_ascii=False).encode(errors="replace"))
+    return made
+
+
+def read(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Entry:
+    return Entry(*json.loads(searcher.doc(address)["entry"][0]))

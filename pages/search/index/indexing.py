@@ -1,0 +1,151 @@
+"""Keeps this machine's index in step with the trees and page copies in the database."""
+
+import threading
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+import tantivy
+from django.conf import settings
+
+from dashboard import allocator, markdown
+from dashboard.hindsight.types import Node
+from dashboard.mirror import tree_cache
+from dashboard.mirror.tree import Tree
+from dashboard.server.connection import Connection
+from pages.models import PageCopy
+from pages.search.index import entries
+from pages.search.index.background import Errand
+from pages.search.index.store import Snapshot, Store
+from pages.search.models import BankSync, Pulse
+from pages.search.query.matching import one_of
+
+#: A commit follows the bank that brings it to this many pages, so that a rebuild shows its first hits early.
+PAGES_PER_COMMIT = 500
+TEXTS_IN_MEMORY = 20
+
+
+class Held(NamedTuple):
+    """The index's note on one bank."""
+
+    revision: int
+    pages: int
+    with_text: int
+
+
+class Change(NamedTuple):
+    tree: Tree
+    #: The pages to add, by their versions.
+    pages: dict[int, Node]
+
+
+class Index:
+    def __init__(self, connection: Connection) -> None:
+        self.store = Store(settings.DATA_DIR / "search" / f"{entries.number(connection.key):x}")
+        self.connection = connection
+        self.indexing, self.syncing = Errand(), Errand()
+
+    def current(self, wanted: Pulse, seconds: float) -> tuple[Snapshot, bool]:
+        """The index once it has caught up with the database, or as it is after `seconds`; and which of the two."""
+        snapshot = self.store.snapshot()
+        if (len(snapshot.notes), sum(note[0] for note in snapshot.notes.values())) == (wanted.banks, wanted.revisions):
+            return snapshot, True
+        finished = self.indexing.run(self.update, seconds)
+        if finished and self.indexing.error:
+            raise self.indexing.error
+        return self.store.snapshot(), finished
+
+    def update(self, *, distrust: bool = False) -> None:
+        """With `distrust`, compare every page, even in the banks that have not reported a change."""
+        try:
+            self._update(distrust)
+        except ValueError as error:
+            # All of tantivy's errors are ValueErrors.
+            if "No space left" in str(error):
+                raise OSError(28, "No space left on device") from error
+            self.store.discard()
+            self._update(distrust)
+        allocator.trim()
+
+    def _update(self, distrust: bool) -> None:
+        with self.store.locked() as snapshot:
+            # Read before the pages, so that a change made meanwhile shows as one at the next look.
+            revisions = dict(BankSync.objects.filter(server=self.connection.key).values_list("bank", "revision"))
+            notes: dict[str, Any] = {bank: note for bank, note in snapshot.notes.items() if bank in revisions}
+            gone = [bank for bank in snapshot.notes if bank not in revisions]
+            stale = [bank for bank in revisions if distrust or notes.get(bank, [None])[0] != revisions[bank]]
+            remove = [one_of("bank", gone)] if gone else []
+            changes: list[Change] = []
+            for bank in stale:
+                notes[bank] = self._compare(snapshot.searcher, bank, revisions[bank], remove, changes)
+                if sum(len(change.pages) for change in changes) >= PAGES_PER_COMMIT:
+                    self.store.write(remove, self._documents(changes), dict(notes))
+                    remove, changes = [], []
+            if stale or gone:
+                self.store.write(remove, self._documents(changes), notes)
+
+    def _compare(
+        self, searcher: tantivy.Searcher, bank: str, revision: int, remove: list[tantivy.Query], changes: list[Change]
+    ) -> Held:
+        tree = tree_cache.held(self.connection, bank) or Tree(bank, [])
+        copies = PageCopy.objects.filter(server=self.connection.key, bank=bank).values_list("page_id", "digest")
+        digests = dict(copies) if tree.pages else {}
+        wanted = {
+            entries.number(
+                *(bank, node.id, node.name, node.question, node.tags, _seconds(node)),
+                *(_folders(tree, node), digests.get(node.id)),
+            ): node
+            for node in tree.pages
+        }
+        in_bank = one_of("bank", [bank])
+        count: int = searcher.search(in_bank, 1).count  # type: ignore[attr-defined]
+        addresses = [address for _, address in searcher.search(in_bank, count).hits] if count else []
+        have = set(searcher.fast_field_values("version", addresses))
+        if outdated := have - wanted.keys():
+            remove.append(one_of("version", [*outdated]))
+        if missing := {version: node for version, node in wanted.items() if version not in have}:
+            changes.append(Change(tree, missing))
+        return Held(revision, len(tree.pages), sum(node.id in digests for node in tree.pages))
+
+    def _documents(self, changes: list[Change]) -> Iterator[tantivy.Document]:
+        for tree, pages in changes:
+            copies = PageCopy.objects.filter(server=self.connection.key, bank=tree.bank)
+            waiting = iter(pages.items())
+            while batch := list(islice(waiting, TEXTS_IN_MEMORY)):
+                bodies = dict(copies.filter(page_id__in=[node.id for _, node in batch]).values_list("page_id", "body"))
+                for version, node in batch:
+                    sections = _sections(tree, node, bodies.get(node.id, ""))
+                    entry = entries.Entry(tree.bank, node.id, node.name, _folders(tree, node), _seconds(node), sections)
+                    yield entries.document(entry, node.tags, version)
+
+
+def _folders(tree: Tree, node: Node) -> list[str]:
+    return [folder.name[:256] for folder in tree.ancestors(node.id)]
+
+
+def _seconds(node: Node) -> float:
+    return node.updated_at.timestamp() if node.updated_at else 0
+
+
+def _sections(tree: Tree, node: Node, body: str) -> list[tuple[str, str, str]]:
+    def page_name(page_id: str) -> str:
+        return tree.nodes[page_id].name if page_id in tree.nodes else "a missing page"
+
+    parts = markdown.sections(body)
+    found = [(part.anchor, entries.plain(part.title), entries.plain(part.text, page_name)) for part in parts]
+    # The reader leaves out an opening heading that repeats the page's name.
+    if found and found[0][1].casefold() == node.name.strip().casefold():
+        found[0] = ("", "", found[0][2])
+    return [*found, ("", "", entries.plain(node.question))]
+
+
+_indexes: dict[str, Index] = {}
+_lock = threading.Lock()
+
+
+def index_of(connection: Connection) -> Index:
+    with _lock:
+        if connection.key not in _indexes:
+            _indexes[connection.key] = Index(connection)
+        _indexes[connection.key].connection = connection
+        return _indexes[connection.key]

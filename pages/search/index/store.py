@@ -1,0 +1,160 @@
+"""The index's folder, which the processes of one machine share.
+
+A writer holds a file lock, and ends by writing a seal: the checksum of every file, and its own notes. A folder that
+does not match its seal is emptied, since everything in it can be made again from the database.
+"""
+
+import json
+import logging
+import os
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tantivy
+from filelock import FileLock, Timeout
+
+from pages.search.index import analysis, entries
+
+logger = logging.getLogger(__name__)
+
+SEAL = "seal.json"
+#: The least that tantivy accepts. The writer exists only while something is being written.
+WRITER_BYTES = 15_000_000
+
+Stats = dict[str, tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The index as it was at one commit."""
+
+    searcher: tantivy.Searcher
+    notes: dict[str, Any]
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._index = _index(None)
+        self._snapshot = self._nothing = Snapshot(self._index.searcher(), {})
+        self._stats: Stats | None = None
+        self._checksums: dict[tuple[str, int, int], int] = {}
+
+    def snapshot(self) -> Snapshot:
+        """The latest commit, or the one before while a writer is at work.
+
+        The files are looked at every time: reading a mapped file that was cut short would kill the process.
+        """
+        known, stats = self._stats, self._look()
+        if stats != known:
+            try:
+                with self._lock(timeout=0):
+                    self._open()
+            except Timeout:
+                if any(stats.get(name, was) != was for name, was in (known or {}).items() if ".json" not in name):
+                    return self._nothing
+        return self._snapshot
+
+    @contextmanager
+    def locked(self) -> Iterator[Snapshot]:
+        """Wait for the right to write."""
+        with self._lock(timeout=-1):
+            if self._look() != self._stats:
+                self._open()
+            yield self._snapshot
+
+    def write(self, remove: list[tantivy.Query], add: Iterator[tantivy.Document], notes: dict[str, Any]) -> None:
+        """Only while `locked`. `notes` is read last, so that whatever makes the documents can still add to it."""
+        first = next(add, None)
+        if remove or first:
+            writer = self._index.writer(WRITER_BYTES, 1)
+            try:
+                for query in remove:
+                    writer.delete_documents_by_query(query)
+                while first:
+                    writer.add_document(first)
+                    first = next(add, None)
+                writer.commit()
+            finally:
+                writer.wait_merging_threads()
+        self._seal(notes)
+
+    def unmap(self) -> None:
+        """Opens the files anew: the parts that searches have read count as this process's memory until then."""
+        with suppress(Timeout), self._lock(timeout=0):
+            self._open()
+
+    def discard(self) -> None:
+        with self._lock(timeout=-1):
+            self._start_over()
+
+    def _lock(self, timeout: float) -> FileLock:
+        self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return FileLock(self.folder.with_suffix(".lock"), timeout=timeout, poll_interval=0.01)
+
+    def _look(self) -> Stats:
+        stats = {}
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self.folder) as files:
+            for file in files:
+                if not file.name.startswith("."):
+                    with suppress(FileNotFoundError):
+                        stats[file.name] = ((stat := file.stat()).st_size, stat.st_mtime_ns)
+        return stats
+
+    def _open(self) -> None:
+        stats = self._look()
+        try:
+            seal = json.loads((self.folder / SEAL).read_bytes())
+            found = self._sum(stats)
+            if seal["format"] != entries.FORMAT or any(found.get(name) != crc for name, crc in seal["files"].items()):
+                raise ValueError("its files are not the ones that were written")
+            self._index = _index(self.folder)
+            self._snapshot, self._stats = Snapshot(self._index.searcher(), dict(seal["notes"])), stats
+        except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+            if stats:
+                logger.warning("The search index in %s is being rebuilt: %s", self.folder, error)
+            self._start_over()
+
+    def _start_over(self) -> None:
+        self._snapshot = self._nothing
+        shutil.rmtree(self.folder, ignore_errors=True)
+        if self.folder.is_file():
+            self.folder.unlink()
+        self.folder.mkdir(exist_ok=True)
+        _index(self.folder)
+        self._seal({})
+
+    def _seal(self, notes: dict[str, Any]) -> None:
+        draft = self.folder / f".{SEAL}"
+        draft.write_text(json.dumps({"format": entries.FORMAT, "files": self._sum(self._look()), "notes": notes}))
+        draft.replace(self.folder / SEAL)
+        self._index = _index(self.folder)
+        self._snapshot, self._stats = Snapshot(self._index.searcher(), notes), self._look()
+
+    def _sum(self, stats: Stats) -> dict[str, int]:
+        """Reads only the files that are new or were touched."""
+        files = [(name, *stat) for name, stat in stats.items() if name != SEAL]
+        known = {file: crc for file, crc in self._checksums.items() if file[0] != "meta.json"}
+        self._checksums = {file: known.get(file) or _checksum(self.folder / file[0]) for file in files}
+        return {file[0]: crc for file, crc in self._checksums.items()}
+
+
+def _checksum(path: Path) -> int:
+    crc = 0
+    with path.open("rb") as file:
+        while block := file.read(2**16):
+            crc = zlib.crc32(block, crc)
+    return crc
+
+
+def _index(folder: Path | None) -> tantivy.Index:
+    index = tantivy.Index(entries.SCHEMA, str(folder) if folder else None)
+    index.config_reader("manual")
+    index.register_tokenizer("words", analysis.analyzer(stemming=False))
+    index.register_tokenizer("stems", analysis.analyzer(stemming=True))
+    return index

@@ -1,0 +1,82 @@
+"""`search`: the results page, in the terminal."""
+
+import argparse
+import os
+import sys
+
+from dashboard import terminal
+from dashboard.hindsight import errors
+from dashboard.mirror import page_sync
+from dashboard.problems import Problem
+from dashboard.server.connection import Connection
+from pages.search.index.indexing import index_of
+from pages.search.management.commands.sync import progress
+from pages.search.models import BankSync
+from pages.search.query.lookup import banks_named
+from pages.search.query.parsing import parse
+from pages.search.query.passages import Marked
+from pages.search.results import Findings
+from pages.search.search import Search
+from pages.search.views import PAGE_SIZE
+
+#: Besides the banks known to be behind, this many of the longest unchecked have their trees read before a search.
+RECHECKED_BANKS = 100
+MAX_LIMIT = 1000
+PATIENCE_SECONDS = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("query", nargs="+", metavar="QUERY", help='words, "phrases", bank:ID, tag:TAG, in:FOLDER')
+    parser.add_argument("--bank", default="", metavar="ID", help="search this bank only, and its memories too")
+    parser.add_argument("--limit", type=int, default=PAGE_SIZE, metavar="N", help=f"at most N pages ({PAGE_SIZE})")
+    parser.add_argument("--no-sync", action="store_true", help="use our copy of the pages as it is")
+    parser.add_argument("--json", action="store_true", help="print the results as JSON")
+
+
+def run(options: argparse.Namespace) -> int:
+    if not 1 <= options.limit <= MAX_LIMIT:
+        raise Problem(f"--limit must be between 1 and {MAX_LIMIT}, not {options.limit}.")
+    connection = terminal.connect()
+    search = Search(connection, parse(" ".join(options.query)), options.bank, options.limit)
+    if not options.no_sync and not search.query.is_empty:
+        try:
+            _sync(connection, search)
+        except errors.HindsightError as error:
+            search.sync_error = error
+    index_of(connection).update()
+    findings = search.in_full(PATIENCE_SECONDS, sync=False)
+    if options.json:
+        terminal.print_json(findings.as_json())
+    else:
+        _show(findings)
+    # To a script, no hits and success would mean that there is nothing to find.
+    return int(bool(findings.warnings) and not (findings.pages or findings.memories))
+
+
+def _sync(connection: Connection, search: Search) -> None:
+    listed = [] if search.bank and not search.query.banks else page_sync.list_banks(connection)
+    banks = banks_named(search.query, search.bank, listed)
+    if banks is None:
+        states = page_sync.states(connection).order_by("due_at").values_list("bank", flat=True)
+        banks = [*states.filter(BankSync.BEHIND), *states.exclude(BankSync.BEHIND)[:RECHECKED_BANKS]]
+    page_sync.sync(connection, banks, on_step=progress(len(banks)))
+
+
+def _show(findings: Findings) -> None:
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+    def styled(text: Marked) -> str:
+        pieces = ((terminal.plain(piece).replace("\n", " "), marked and colour) for piece, marked in text)
+        return "".join(f"\x1b[1;33m{piece}\x1b[0m" if bold else piece for piece, bold in pieces)
+
+    for notice in findings.remarks + findings.warnings:
+        terminal.note(notice)
+    for hit in findings.pages + findings.memories:
+        title = hit.title if hit.kind == "page" else [(f"Memory ({hit.type})", False)]
+        details = " · ".join(filter(None, [hit.place, hit.document, hit.match_label]))
+        print(styled([*title, (f" › {hit.section}" * bool(hit.section), False), (f"  [{details}]", False)]))
+        print(f"    {styled(hit.snippet)}\n")
+    if findings.reach:
+        terminal.note(f"{findings.reach}: {', '.join(findings.asked)}. Name another with --bank.")
+    if len(findings.pages) < findings.total:
+        terminal.note(f"These are {len(findings.pages)} of {findings.total:,} pages; --limit shows more.")

@@ -1,0 +1,131 @@
+"""The two kinds of search: by words alone, while the user types, and in full, with Hindsight's answers fused in."""
+
+import time
+from dataclasses import dataclass, field
+
+from django.conf import settings
+from django.db.models import F
+from django.utils import timezone
+
+from dashboard import hooks
+from dashboard.banks.operations import labels
+from dashboard.hindsight import bank_id_problem, errors
+from dashboard.mirror import page_sync
+from dashboard.server.connection import Connection
+from pages.search.index.indexing import Held
+from pages.search.index.readiness import Readiness, prepare
+from pages.search.query import semantic
+from pages.search.query.lookup import DEPTH, Lookup, banks_named
+from pages.search.query.parsing import Query
+from pages.search.results import Coverage, Findings
+
+#: How long a keystroke's answer may wait for a change to reach the index.
+QUICK_SECONDS = 0.6
+MAX_MEMORIES = 8
+MAX_NAMED_FAILURES = 5
+
+
+@dataclass
+class Search:
+    connection: Connection
+    query: Query
+    #: The bank to search, unless the query names others. Empty for all.
+    bank: str = ""
+    limit: int = 20
+    offset: int = 0
+    #: Why the caller's own sync failed.
+    sync_error: Exception | None = None
+    ready: Readiness = field(init=False)
+
+    def __post_init__(self) -> None:
+        if self.bank and (problem := bank_id_problem(self.bank, new=False)):
+            raise errors.Rejected(problem)
+
+    def by_words(self) -> Findings:
+        """Asks Hindsight nothing, unless a bank is known to have changed since we read it."""
+        self.ready = prepare(self.connection, QUICK_SECONDS)
+        return self._findings(self._look_up(self.offset + self.limit), {}, self.ready.error)
+
+    def in_full(self, seconds: float | None = None, *, sync: bool = True) -> Findings:
+        seconds = settings.SEARCH_SECONDS if seconds is None else seconds
+        depth, began = max(self.offset + self.limit, DEPTH), time.monotonic()
+        self.ready = prepare(self.connection, seconds / 2, banks=self._unrested(), listing=not self.bank, sync=sync)
+        lookup = self._look_up(depth)
+        asked, not_asked = self._whom_to_ask(lookup)
+        one_bank = lookup.banks[0] if lookup.banks and len(lookup.banks) == 1 else ""
+        recall_in = one_bank if asked and not self.query.folders and not self.offset else ""
+        answers = semantic.ask(self.connection, lookup.as_meant(), asked, recall_in, seconds)
+        if isinstance(missing := answers.failed.get(self.bank), errors.NotFound) and self.bank not in self.ready.banks:
+            raise missing
+        moved = [bank for bank, hits in answers.hits.items() if bank in self.ready.lags or lookup.is_behind(bank, hits)]
+        if sync and moved:
+            self.ready = prepare(self.connection, max(began + seconds - time.monotonic(), seconds / 4), banks=moved)
+            lookup = self._look_up(depth)
+        lookup.fuse(answers.hits)
+
+        outage = answers.outage or self.sync_error or self.ready.error
+        if outage and not answers.hits and not any(map(self.ready.pages_in, lookup.banks or self.ready.banks)):
+            raise outage
+        findings = self._findings(lookup, {bank: str(error) for bank, error in answers.failed.items()}, outage)
+        findings.asked, findings.not_asked = asked, not_asked
+        findings.memories = [lookup.memory(one_bank, memory) for memory in answers.memories[:MAX_MEMORIES]]
+        if answers.recall_failed and not outage:
+            findings.warnings.append(f"Memories could not be recalled. {answers.recall_failed}")
+        if not findings.coverage.complete and not findings.warnings:
+            findings.warnings.append(f"Hits may be missing: {findings.coverage}.")
+        return findings
+
+    def elsewhere(self, limit: int) -> Findings | None:
+        """After a search in one bank: what the words find in the others."""
+        if not self.bank or self.query.banks:
+            return None
+        others = [bank for bank in self.ready.banks if bank != self.bank]
+        return Lookup(self.ready.snapshot.searcher, self.query, others, limit).findings(0, limit, Coverage())
+
+    def _unrested(self) -> list[str]:
+        """The chosen bank is worth a look at its tree now; the background sync may take a while to get there."""
+        rested = page_sync.states(self.connection).filter(bank=self.bank, due_at__gt=timezone.now())
+        return [self.bank] if self.bank and not rested.exists() else []
+
+    def _look_up(self, depth: int) -> Lookup:
+        banks = banks_named(self.query, self.bank, self.ready.banks)
+        return Lookup(self.ready.snapshot.searcher, self.query, banks, depth)
+
+    def _whom_to_ask(self, lookup: Lookup) -> tuple[list[str], list[str]]:
+        """The banks with our best hits, then the others that have pages, the latest written first."""
+        if not self.query.has_words:
+            return [], []
+        if (banks := lookup.banks) is None:
+            latest = page_sync.states(self.connection).order_by(F("last_write_at").desc(nulls_last=True), "bank")
+            banks = list(latest.values_list("bank", flat=True))
+        if len(banks) > semantic.MAX_BANKS:
+            with_pages = [bank for bank in banks if bank in self.ready.lags or self.ready.pages_in(bank)]
+            banks = list(dict.fromkeys(lookup.best_banks() + with_pages))
+        return list(banks[: semantic.MAX_BANKS]), list(banks[semantic.MAX_BANKS :])
+
+    def _pages_known(self, lookup: Lookup) -> int:
+        counts = hooks.page_counts.collect(self.connection)
+        return sum(count for bank, count in counts if lookup.banks is None or bank in lookup.banks)
+
+    def _findings(self, lookup: Lookup, not_searched: dict[str, str], outage: Exception | None) -> Findings:
+        notes, lags = self.ready.snapshot.notes, self.ready.lags
+        if lookup.banks is not None:
+            notes = {bank: notes[bank] for bank in lookup.banks if bank in notes}
+            lags = {bank: lags[bank] for bank in lookup.banks if bank in lags}
+        held = Held(*map(sum, zip((0, 0, 0), *notes.values(), strict=True)))
+        unread = {bank for bank, lag in lags.items() if not lag.ever_read}
+        updating = not self.ready.is_current or any(lag.ever_read and not lag.error for lag in lags.values())
+        pages = held.pages if self.ready.is_current else max(held.pages, self._pages_known(lookup))
+        coverage = Coverage(len(notes.keys() - unread), pages, held.with_text, len(unread), updating)
+        findings = lookup.findings(self.offset, self.limit, coverage)
+        not_read = {bank: lag.error for bank, lag in lags.items() if lag.error}
+        findings.failed = not_searched | not_read
+        if outage:
+            findings.warnings.append(f"These hits come from our own copy of the pages. {outage}")
+            return findings
+        for bank, error in list(findings.failed.items())[:MAX_NAMED_FAILURES]:
+            how = "could not be read, so hits may be missing" if bank in not_read else "was searched by words only"
+            findings.warnings.append(f"The bank “{bank}” {how}. {error}")
+        if (more := len(findings.failed) - MAX_NAMED_FAILURES) > 0:
+            findings.warnings.append(f"{labels.count(more, 'more bank')} failed too.")
+        return findings
