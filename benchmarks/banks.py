@@ -10,10 +10,10 @@ from unittest import mock
 from django.db.models import Q
 from django.utils import timezone
 
-from dashboard.banks import polling
-from dashboard.banks.models import BankState
 from dashboard.hindsight.transport import Transport
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact
+from dashboard.mirror import poller
+from dashboard.mirror.models import Feed, Poll
 from tests.support import keeper
 
 
@@ -33,8 +33,8 @@ def run(bench):
 
     # The first sync gives every bank a visit to catch up on. The target is for a server on which nothing changes.
     bench.command("sync")
-    while BankState.objects.filter(Q(visited_at=None) | Q(busy=True) | Q(written=True), gone=False).exists():
-        polling.run(bench.connection)
+    while Poll.objects.filter(Poll.BEHIND | Q(busy=True)).exists():
+        poller.run(bench.connection)
     dashboard = bench.dashboard()
     home_page(bench, dashboard, count)
     recall(bench, dashboard, banks[0])
@@ -59,7 +59,7 @@ def recall(bench, dashboard, bank):
     samples = {signal.SIGSTOP: [], signal.SIGCONT: []}
     # Every bank is due, as on a dashboard that has been up for long.
     began = timezone.now()
-    BankState.objects.update(visited_at=began - timedelta(hours=1))
+    Poll.objects.update(due_at=began - timedelta(hours=1))
     try:
         for _ in range(2 if bench.quick else 8):
             for state, seconds in [(signal.SIGSTOP, 3), (signal.SIGCONT, 5)]:
@@ -79,5 +79,5 @@ def recall(bench, dashboard, bank):
         at_most=1.1,
     )
     # A dashboard that collected nothing would meet the target too.
-    visited = BankState.objects.filter(visited_at__gt=began).count()
+    visited = Poll.objects.filter(feed=Feed.OPERATIONS, synced_at__gt=began).count()
     bench.report("Quiet banks visited meanwhile", visited, "", at_least=0 if bench.quick else 1)

@@ -7,7 +7,8 @@ from django.urls import reverse
 
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchivePage
-from dashboard.mirror import bank_list, tree_cache
+from dashboard.mirror import bank_list
+from dashboard.mirror.changes import invalidate
 from pages.editing.history import revisions
 from tests.support import keeper
 
@@ -26,7 +27,7 @@ def run(bench):
 
     def add_pages(numbers):
         client.archive.write(bank, pages=[ArchivePage(new_id("kp"), new_id("mm"), f"P{n}", "?", "A.") for n in numbers])
-        tree_cache.changed(connection, bank)
+        invalidate(connection, bank)
 
     def add_revisions(numbers):
         for number in numbers:

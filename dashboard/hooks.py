@@ -6,6 +6,7 @@ drawn, so they read our database and never wait for Hindsight.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Generic, Literal, ParamSpec, TypeVar
 
 from dashboard.server.connection import Connection
@@ -47,9 +48,22 @@ class Destination:
     url: str
 
 
+@dataclass(frozen=True)
+class ExplorationSpend:
+    bank: str
+    at: datetime
+    model: str
+    input_tokens: int
+    output_tokens: int
+    usd: float | None  # None where the price is unknown.
+    url: str
+
+
 attention: Hook[[Connection], Attention] = Hook()
 destinations: Hook[[Connection], Destination] = Hook()
 #: Pairs of a bank's id and its number of pages, for the banks whose tree we hold.
 page_counts: Hook[[Connection], tuple[str, int]] = Hook()
 #: Given a bank and a page's id: functions that turn the page's inline code into a URL, or None.
 code_links: Hook[[Connection, str, str], Callable[[str], str | None]] = Hook()
+#: Each exploration since a moment that used a model.
+exploration_spend: Hook[[Connection, datetime], ExplorationSpend] = Hook()

@@ -1,5 +1,7 @@
 from django.db import models
 
+from dashboard.querysets import BankQuerySet
+
 
 class ChosenServer(models.Model):
     """The server picked on the connection screen. There is one row at most; an empty URL means the embedded one."""
@@ -14,6 +16,8 @@ class UsualBudget(models.Model):
     server = models.TextField(unique=True)
     usd = models.FloatField(null=True)
     tokens = models.BigIntegerField(null=True)
+
+    objects = BankQuerySet.as_manager()
 
 
 class BudgetedBank(models.Model):

@@ -77,6 +77,7 @@ INSTALLED_APPS = [
     "dashboard",
     "dashboard.jobs",
     "dashboard.access",
+    "dashboard.mirror",
     "dashboard.banks",
     "dashboard.repos",
     "pages",

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from django.core.serializers.json import DjangoJSONEncoder
 
-from dashboard.cli import PROGRAM
+from dashboard import PROGRAM
 from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.server.embedded import EmbeddedError

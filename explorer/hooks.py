@@ -11,7 +11,6 @@ from django.dispatch import receiver
 from django.urls import reverse
 
 from dashboard import hooks
-from dashboard.banks.hooks import ExplorationSpend, exploration_spend
 from dashboard.mirror import signals, tree_cache
 from dashboard.repos import explorations
 from dashboard.repos.connect import hooks as connecting
@@ -20,13 +19,13 @@ from explorer.citations import links
 from explorer.models import Exploration, ExploredPage, Placement
 
 
-@exploration_spend.register
-def spend(connection: Connection, since: datetime) -> Iterator[ExplorationSpend]:
-    paid = Exploration.objects.filter(server=connection.key, job__created_at__gte=since, spend__has_key="usd")
+@hooks.exploration_spend.register
+def spend(connection: Connection, since: datetime) -> Iterator[hooks.ExplorationSpend]:
+    paid = Exploration.objects.on(connection).filter(job__created_at__gte=since, spend__has_key="usd")
     for each in paid.select_related("job").only("bank", "spend", "job__created_at"):
         spent = each.spent
         if spent.responses:
-            yield ExplorationSpend(
+            yield hooks.ExplorationSpend(
                 bank=each.bank,
                 at=each.job.created_at,
                 model=spent.model,
@@ -39,7 +38,7 @@ def spend(connection: Connection, since: datetime) -> Iterator[ExplorationSpend]
 
 @explorations.hook.register
 def explored_repos(connection: Connection) -> Iterator[explorations.Exploration]:
-    real = Exploration.objects.filter(server=connection.key, options__dry_run=False)
+    real = Exploration.objects.on(connection).filter(options__dry_run=False)
     newest = Exploration.objects.filter(pk__in=real.values("identity", "bank").annotate(last=Max("pk")).values("last"))
     for each in newest.select_related("job").only("source", "bank", "job__status", "job__created_at").order_by("-pk"):
         job = each.job
@@ -48,7 +47,7 @@ def explored_repos(connection: Connection) -> Iterator[explorations.Exploration]
 
 @connecting.page_banks.register
 def page_banks(connection: Connection) -> Iterator[tuple[str, str]]:
-    yield from Placement.objects.filter(server=connection.key).order_by("-pk").values_list("source", "bank")
+    yield from Placement.objects.on(connection).order_by("-pk").values_list("source", "bank")
 
 
 @connecting.git_log.register
@@ -70,7 +69,7 @@ def waiting_offers(connection: Connection) -> Iterator[hooks.Attention]:
     conflicts = ExploredPage.objects.filter(placement__server=connection.key, conflict=True)
     rows = conflicts.order_by("placement__bank", "pk").values_list("placement__bank", "page_id")
     for bank, group in groupby(rows, key=lambda row: row[0]):
-        tree = tree_cache.held(connection, bank)
+        tree = tree_cache.cached(connection, bank)
         if waiting := [page_id for _, page_id in group if tree is None or page_id in tree.nodes]:
             count = "a page" if len(waiting) == 1 else f"{len(waiting)} pages"
             text = f"An exploration has newer text for {count} that a person or the server has changed."
@@ -79,4 +78,4 @@ def waiting_offers(connection: Connection) -> Iterator[hooks.Attention]:
 
 @receiver(signals.bank_deleted)
 def _bank_deleted(connection: Connection, bank: str, **_: Any) -> None:
-    Placement.objects.filter(server=connection.key, bank=bank).delete()
+    Placement.objects.on(connection, bank).delete()

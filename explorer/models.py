@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from dashboard.jobs.models import Job
+from dashboard.querysets import BankQuerySet
 from explorer.runs.budget import Spend
 from explorer.runs.options import Options
 from explorer.runs.reports import Report
@@ -41,6 +42,8 @@ class Exploration(models.Model):
     draft = models.JSONField(null=True)
 
     BULKY = ("steps", "findings", "draft")
+
+    objects = BankQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["server", "identity"]), models.Index(fields=["batch"])]
@@ -80,6 +83,8 @@ class Placement(models.Model):
     commit = models.CharField(max_length=64)
     unpushed = models.BooleanField(default=False)
 
+    objects = BankQuerySet.as_manager()
+
     class Meta:
         constraints = [models.UniqueConstraint(name="one_placement_per_label", fields=["server", "bank", "label"])]
 
@@ -114,7 +119,7 @@ class ExploredPage(models.Model):
         return records.select_related("placement").first()
 
 
-class Allowance(models.Model):
+class AllowlistEntry(models.Model):
     """A folder under which repos may be explored, or a host that they may be cloned from."""
 
     class Kind(models.TextChoices):
@@ -125,4 +130,5 @@ class Allowance(models.Model):
     value = models.TextField()
 
     class Meta:
+        db_table = "explorer_allowance"
         constraints = [models.UniqueConstraint(name="one_allowance_per_value", fields=["kind", "value"])]

@@ -13,7 +13,7 @@ KEPT_FOR_A_REPO = 5
 
 
 # Not repeatable: it may have spent money. The jobs are kept because they are the record of that.
-@registry.kind(starting.KIND, queue="explore", keep_days=None)
+@registry.job(starting.KIND, queue="explore", keep_days=None)
 def explore(run: Run) -> None:
     from celery import current_task
 
@@ -27,7 +27,7 @@ def explore(run: Run) -> None:
         pipeline.explore(run)
 
 
-@registry.every(3600)
+@registry.periodic(3600)
 def prune(connection: Connection) -> None:
     workspace.sweep()
     remotes.prune()

@@ -8,10 +8,10 @@ from django.core.paginator import Page, Paginator
 from django.http import QueryDict
 
 from dashboard.hindsight.knowledge import Node
+from dashboard.mirror.models import PageCopy
 from dashboard.mirror.tree import Tree
 from dashboard.server.connection import Connection
 from pages.links import Links
-from pages.models import PageCopy
 
 PAGE_SIZE = 50
 
@@ -50,7 +50,7 @@ def build(connection: Connection, tree: Tree, folder: Node | None, query: QueryD
     ]
     page, links = Paginator(matching, PAGE_SIZE).get_page(query.get("page")), Links(tree)
     # The tree does not say whether a page has text. Our copies do, once they have been synced or read.
-    copies = PageCopy.objects.filter(server=connection.key, bank=tree.bank, page_id__in=[node.id for node in page])
+    copies = PageCopy.objects.on(connection, tree.bank).filter(page_id__in=[node.id for node in page])
     empty = set(copies.filter(body="").values_list("page_id", flat=True))
     rows = [
         Row(node, links.url(node), " / ".join(above.name for above in tree.ancestors(node.id)), node.id in empty)

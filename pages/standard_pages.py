@@ -5,7 +5,7 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Topic:
+class StandardPage:
     """One of the five pages. The names and tags are the ones that Hindsight's unified plugin looks for."""
 
     key: str
@@ -27,35 +27,35 @@ class Topic:
         )
 
 
-COMPONENTS = Topic(
+COMPONENTS = StandardPage(
     "components",
     "Component map",
     "knowledge:component",
     "Components",
     "How is {} divided up? Say what each piece is for, where it is entered and which other pieces it needs.",
 )
-CONCEPTS = Topic(
+CONCEPTS = StandardPage(
     "concepts",
     "Core concepts",
     "knowledge:concept",
     "Concepts",
     "Which types, functions and terms must a newcomer to {} learn first? Say what each means and where it is defined.",
 )
-CONVENTIONS = Topic(
+CONVENTIONS = StandardPage(
     "conventions",
     "Conventions and patterns",
     "knowledge:convention",
     "Conventions",
     "How is work done in {}? Cover building, testing and linting, names, handling errors and writing commits.",
 )
-DECISIONS = Topic(
+DECISIONS = StandardPage(
     "decisions",
     "Key decisions and rationale",
     "knowledge:decision",
     "Decisions",
     "What has been decided in {}, when, and for what reason? Mark any decision that a later one undid or changed.",
 )
-INITIATIVES = Topic(
+INITIATIVES = StandardPage(
     "initiatives",
     "Initiatives and enhancements",
     "knowledge:feature-work",

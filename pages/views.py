@@ -9,11 +9,11 @@ from django.views.decorators.http import require_safe
 from dashboard.hindsight import errors
 from dashboard.hindsight.knowledge import Node
 from dashboard.mirror import packing, page_cache, tree_cache
+from dashboard.mirror.models import PageCopy
 from dashboard.mirror.tree import Tree
 from dashboard.server import connection
 from pages import page_table
 from pages.links import render_page
-from pages.models import PageCopy
 from pages.sidebar import Sidebar
 
 #: Half the polling interval, so that every poll of a lone tab reaches the server.
@@ -68,7 +68,7 @@ def _locate(tree: Tree, node_id: str, kind: str) -> tuple[Tree, Node]:
 
 def _text(tree: Tree, node: Node, max_age: float) -> PageCopy:
     server = connection.current()
-    if tree.error and (copy := page_cache.held(server, tree.bank, node.id)):
+    if tree.error and (copy := page_cache.cached(server, tree.bank, node.id)):
         copy.error = tree.error
         return copy
     return page_cache.get(server, tree.bank, node.id, max_age)

@@ -16,10 +16,10 @@ from django.utils import timezone
 from dashboard import cli
 from dashboard.hindsight import transport
 from dashboard.jobs import registry
+from dashboard.mirror.models import PageCopy, TreeCopy
 from dashboard.problems import explain
 from dashboard.repos.scan import scanner
 from dashboard.server import connection as connections
-from pages.models import PageCopy, TreeCopy
 from tests.explorer import agents
 from tests.support.proxy import Proxy
 from tests.walk.screens import Answer, Visit, visits
@@ -71,7 +71,7 @@ def world(_world, connect, client, run_jobs, settings, monkeypatch, tmp_path):
     connections.current().client.abilities()
     yield _world
     _world.proxy.heal()
-    scanner.forget(connections.current())
+    scanner.clear_caches(connections.current())
 
 
 def forget_copies():
@@ -164,10 +164,10 @@ def test_an_old_copy_is_never_passed_off_as_current(world, client, healthy):
 def test_a_fault_met_in_the_background_reaches_the_screens_that_it_feeds(world, client, healthy, fault):
     begin, cause = FAULTS[fault]
     begin(world.proxy)
-    scanner.forget(connections.current())
+    scanner.clear_caches(connections.current())
     scanner._last_scan.clear()
     with time_machine.travel(timezone.now() + timedelta(hours=1)):
-        for chore in registry.chores.values():
+        for chore in registry.periodic_tasks.values():
             try:
                 chore.function(connections.current())
             except Exception as error:
@@ -226,7 +226,7 @@ def commands(world, tmp_path, monkeypatch, capsys):
         ["status"],
         ["connect", "cursor", "--dry-run"],
     ]
-    assert {line[0] for line in lines} | NO_SERVER == set(cli.COMMANDS)
+    assert {line[0] for line in lines} | NO_SERVER == set(cli.commands())
 
     def run():
         for line in lines:

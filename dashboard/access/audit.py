@@ -15,7 +15,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import ResolverMatch
 
 from dashboard.access import accounts, permissions, proxy
-from dashboard.access.models import Entry
+from dashboard.access.models import AuditEntry
 from dashboard.jobs.models import Job
 from dashboard.server import connection
 from dashboard.web.middleware import Handler
@@ -25,10 +25,10 @@ NAMING_FIELDS = ("action", "bank", "name", "repo", "role", "runner", "template")
 MAX_CHARACTERS = 500
 COMMAND_LINE = "command line"
 
-_open: ContextVar[Entry | None] = ContextVar("open audit entry", default=None)
+_open: ContextVar[AuditEntry | None] = ContextVar("open audit entry", default=None)
 
 
-def record(request: HttpRequest | None, action: str, **fields: str) -> Entry:
+def record(request: HttpRequest | None, action: str, **fields: str) -> AuditEntry:
     """Without a request, the entry is put down to the command line."""
     known = {"address": COMMAND_LINE}
     if request:
@@ -37,17 +37,17 @@ def record(request: HttpRequest | None, action: str, **fields: str) -> Entry:
             "token": permissions.of(request).token,
             "address": proxy.client_address(request),
         }
-    return Entry.objects.create(action=action, **{name: _clean(text) for name, text in (known | fields).items()})
+    return AuditEntry.objects.create(action=action, **{name: _clean(text) for name, text in (known | fields).items()})
 
 
-def record_request(request: HttpRequest, match: ResolverMatch, outcome: Entry.Outcome) -> Entry:
+def record_request(request: HttpRequest, match: ResolverMatch, outcome: AuditEntry.Outcome) -> AuditEntry:
     where = {"server": connection.current().key, "bank": match.kwargs.get("bank", ""), "path": request.path_info}
     return record(request, match.view_name, outcome=outcome, **where)
 
 
 def run_logged(view: Handler, request: HttpRequest, match: ResolverMatch) -> HttpResponse:
     # Written first: a change that cannot be logged is not made, and a process that dies leaves its trace.
-    entry = record_request(request, match, Entry.Outcome.STARTED)
+    entry = record_request(request, match, AuditEntry.Outcome.STARTED)
     # Taken now, because a template that shows the messages swaps this list for an empty one.
     told: list[Message] = getattr(get_messages(request), "_queued_messages", [])
     mark = _open.set(entry)
@@ -59,14 +59,14 @@ def run_logged(view: Handler, request: HttpRequest, match: ResolverMatch) -> Htt
     return response
 
 
-def _close(entry: Entry, request: HttpRequest, status: int, told: list[Message]) -> None:
+def _close(entry: AuditEntry, request: HttpRequest, status: int, told: list[Message]) -> None:
     named = [f"{name}: {request.POST[name][:100]}" for name in NAMING_FIELDS if request.POST.get(name)]
     said = " ".join(str(message) for message in told) or (entry.job.title if entry.job else "")
     entry.detail = _clean(said or ", ".join(named))
     entry.bank = _clean(entry.bank or (entry.job.bank if entry.job else "") or request.POST.get("bank", ""))
-    entry.outcome = Entry.Outcome.DONE
+    entry.outcome = AuditEntry.Outcome.DONE
     if status >= 400 or any(message.level >= ERROR for message in told):
-        entry.outcome = Entry.Outcome.REFUSED if status == 403 else Entry.Outcome.FAILED
+        entry.outcome = AuditEntry.Outcome.REFUSED if status == 403 else AuditEntry.Outcome.FAILED
     entry.save()
 
 
@@ -78,14 +78,14 @@ def _link_job(instance: Job, created: bool, **_: Any) -> None:
     if (entry := _open.get()) is None:
         # Only a command makes a job that is running from the first.
         if instance.status == Job.Status.RUNNING and accounts.has_admin():
-            Entry.objects.create(action=instance.kind, address=COMMAND_LINE, **about)
+            AuditEntry.objects.create(action=instance.kind, address=COMMAND_LINE, **about)
     elif entry.job is None:
         entry.job = instance
         entry.save(update_fields=["job"])
     else:
         # One request started several jobs; each has its own cost.
         same = {name: getattr(entry, name) for name in ("user", "token", "address", "action", "path")}
-        Entry.objects.create(**same, **about)
+        AuditEntry.objects.create(**same, **about)
 
 
 def _clean(text: str) -> str:

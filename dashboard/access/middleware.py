@@ -11,7 +11,7 @@ from django.utils.functional import SimpleLazyObject
 
 from dashboard import roles
 from dashboard.access import accounts, audit, exposure, permissions, tokens
-from dashboard.access.models import Entry
+from dashboard.access.models import AuditEntry
 from dashboard.web import error_pages
 from dashboard.web.middleware import Handler
 
@@ -62,7 +62,7 @@ class Gate:
         writes = request.method not in READING and needed != "viewer"
         if refusal := _refusal(can, needed, match):
             if writes:
-                audit.record_request(request, match, Entry.Outcome.REFUSED)
+                audit.record_request(request, match, AuditEntry.Outcome.REFUSED)
             return error_pages.respond(request, "Not allowed", refusal, 403)
         return audit.run_logged(self.get_response, request, match) if writes else self.get_response(request)
 

@@ -4,6 +4,8 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
 
+from dashboard.querysets import BankQuerySet
+
 
 class Token(models.Model):
     """An API token. Only its digest is kept."""
@@ -33,7 +35,7 @@ class Attempt(models.Model):
     at = models.DateTimeField(default=timezone.now)
 
 
-class Entry(models.Model):
+class AuditEntry(models.Model):
     """A line of the audit log. It holds the name of the account, not its key, so that it outlives it."""
 
     class Outcome(models.TextChoices):
@@ -54,6 +56,11 @@ class Entry(models.Model):
     detail = models.TextField(blank=True)
     outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.DONE)
     job = models.ForeignKey("jobs.Job", models.SET_NULL, null=True, related_name="+")
+
+    objects = BankQuerySet.as_manager()
+
+    class Meta:
+        db_table = "access_entry"
 
     @property
     def spend(self) -> dict[str, Any] | None:

@@ -1,4 +1,4 @@
-"""What needs attention in a bank. It is worked out during a visit and stored, so the home page only reads it."""
+"""What needs attention in a bank. It is worked out during a poll and stored, so the home page only reads it."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -6,13 +6,13 @@ from datetime import timedelta
 from django.urls import reverse
 from django.utils import timezone
 
-from dashboard.banks import hooks
-from dashboard.banks.models import BankState, Budget, Hold
+from dashboard.banks.models import Budget, RefreshOverride
 from dashboard.banks.operations import labels, sync
 from dashboard.banks.spend import budgets, refresh_overrides, waste
-from dashboard.hindsight import bank_id_problem
 from dashboard.hindsight.types import Node
 from dashboard.hooks import Attention
+from dashboard.mirror import bank_list, poller, tree_cache
+from dashboard.mirror.models import BankState, Feed, PageCopy
 from dashboard.server.connection import Connection
 
 Finding = dict[str, str]
@@ -22,7 +22,9 @@ LONG_STALE = timedelta(days=7)
 
 
 def review(connection: Connection, state: BankState) -> None:
-    pages = hooks.held_pages.collect(connection, state.bank)
+    tree = tree_cache.cached(connection, state.bank)
+    blank = set(PageCopy.objects.on(connection, state.bank).filter(body="").values_list("page_id", "stamp"))
+    pages = [(node, (node.id, node.updated_at) in blank) for node in (tree.pages if tree else ())]
     findings = [*_operations(state), *_pages(connection, pages), *_spend(state, [node for node, _ in pages])]
     if findings != state.findings:
         state.change(findings=findings)
@@ -71,7 +73,7 @@ def _pages(connection: Connection, pages: list[tuple[Node, bool]]) -> Iterator[F
 
 
 def _spend(state: BankState, pages: list[Node]) -> Iterator[Finding]:
-    held = dict(Hold.objects.filter(state=state).order_by("pk").values_list("model_id", "after"))
+    held = dict(RefreshOverride.objects.filter(state=state).order_by("pk").values_list("model_id", "after"))
     timings = {node.model_id: refresh_overrides.timing(node.trigger) for node in pages}
     # Someone, often a plugin, may have put the trigger back since we changed it.
     settled = {model_id for model_id, after in held.items() if timings.get(model_id, after) == after}
@@ -88,13 +90,11 @@ def _spend(state: BankState, pages: list[Node]) -> Iterator[Finding]:
 
 
 def stored(connection: Connection) -> Iterator[Attention]:
-    states = BankState.objects.filter(server=connection.key, gone=False).exclude(findings=[], error="")
-    for bank, findings, error in states.values_list("bank", "findings", "error"):
-        if bank_id_problem(bank, new=False):
-            continue
-        if error:
-            url = reverse("banks:operations", args=[bank])
-            yield Attention("warn", f"Its operations and spend could not be read. {error}", bank, url, "Try again")
+    failed = poller.polls(connection, Feed.OPERATIONS).exclude(error="")
+    for bank, error in failed.values_list("bank", "error"):
+        url = reverse("banks:operations", args=[bank])
+        yield Attention("warn", f"Its operations and spend could not be read. {error}", bank, url, "Try again")
+    for bank, findings in bank_list.banks(connection).exclude(findings=[]).values_list("bank", "findings"):
         for found in findings:
             url = reverse(found["screen"], args=[bank, found["page"]] if found["page"] else [bank])
             url += found["query"] and f"?{found['query']}"

@@ -15,7 +15,7 @@ from dashboard.hindsight.types import Operation
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
 from dashboard.jobs.running import Cancelled, Run
-from dashboard.mirror import bank_list, signals
+from dashboard.mirror.changes import delete_bank, invalidate
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 
@@ -81,7 +81,7 @@ def _wait(run: Run) -> Operation:
         with contextlib.suppress(errors.Conflict):
             operations.cancel(via, operation_id)
         if via != run.job.bank:
-            bank_list.delete(run.connection, via)
+            delete_bank(run.connection, via)
         raise
 
 
@@ -92,8 +92,8 @@ def finish(run: Run) -> dict[str, Any]:
         operation = _wait(run)
         run.save(status=operation.status, cause=labels.cause(operation.error))
     if via != bank:
-        bank_list.delete(run.connection, via)
-    signals.bank_changed.send(None, connection=run.connection, bank=bank)
+        delete_bank(run.connection, via)
+    invalidate(run.connection, bank)
     if run.job.result["status"] != "completed":
         raise Problem(f"The import ended as {run.job.result['status']}. {run.job.result['cause']}".strip())
     # The server reports success for pages that it skipped.

@@ -4,10 +4,11 @@ import contextlib
 from dataclasses import dataclass
 from itertools import islice
 
-from dashboard.banks.models import BankState, Evidence
+from dashboard.banks.models import ModelSources
 from dashboard.banks.spend.attribution import ONE_BY_ONE
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import Memory, Model
+from dashboard.mirror.models import BankState
 
 MAX_OBSERVATIONS = 5000
 #: Where the list of observations leaves out their sources, as on old servers, each takes a call.
@@ -31,14 +32,14 @@ def uses(client: Client, state: BankState, memory_ids: set[str]) -> Uses:
     wanted = memory_ids | {memory.id for memory in observations}
     models = client.models.list(state.bank)
     _update(client, state, models)
-    cited = Evidence.objects.filter(state=state).values_list("model_id", "memory_ids")
+    cited = ModelSources.objects.filter(state=state).values_list("model_id", "memory_ids")
     citing = {model_id for model_id, ids in cited.iterator() if not wanted.isdisjoint(ids)}
     cut_at = len(looked_at) if len(looked_at) < len(latest) else 0
     return Uses(observations, [model for model in models if model.id in citing], cut_at)
 
 
 def _update(client: Client, state: BankState, models: list[Model]) -> None:
-    held = dict(Evidence.objects.filter(state=state).values_list("model_id", "refreshed_at"))
+    held = dict(ModelSources.objects.filter(state=state).values_list("model_id", "refreshed_at"))
     outdated = [model.id for model in models if held.get(model.id, "never") != model.refreshed_at]
     whole = []
     if len(outdated) > ONE_BY_ONE:
@@ -47,9 +48,11 @@ def _update(client: Client, state: BankState, models: list[Model]) -> None:
         for model_id in outdated:
             with contextlib.suppress(errors.NotFound):
                 whole.append(client.models.get(state.bank, model_id))
-    Evidence.objects.bulk_create(
+    ModelSources.objects.bulk_create(
         [
-            Evidence(state=state, model_id=m.id, refreshed_at=m.refreshed_at, memory_ids=[c.id for c in m.citations])
+            ModelSources(
+                state=state, model_id=m.id, refreshed_at=m.refreshed_at, memory_ids=[c.id for c in m.citations]
+            )
             for m in whole
         ],
         update_conflicts=True,

@@ -1,51 +1,11 @@
 """What we remember about banks, because the server forgets it or is too slow to ask for on every screen."""
 
-from typing import Any
-
 from django.db import models
 
-
-class Roster(models.Model):
-    """What holds for all the banks of one server."""
-
-    server = models.TextField(unique=True)
-    listed_at = models.DateTimeField(null=True)
-    error = models.TextField(blank=True)  # Why the latest listing failed.
-    #: The server shows a setting's default only for a bank that does not override it, so we keep those we have seen.
-    defaults = models.JSONField(default=dict)
+from dashboard.mirror.models import BankState
 
 
-class BankState(models.Model):
-    server = models.TextField()
-    bank = models.TextField()
-    #: The row outlives its bank: the money was still spent, and must not be counted again if the id comes back.
-    gone = models.BooleanField(default=False)
-
-    name = models.TextField(blank=True)
-    fact_count = models.BigIntegerField(default=0)
-    last_write_at = models.DateTimeField(null=True)
-    created_at = models.DateTimeField(null=True)
-
-    written = models.BooleanField(default=True)  # Since the last visit.
-    busy = models.BooleanField(default=False)  # Worth a visit in every round.
-    visited_at = models.DateTimeField(null=True)
-    error = models.TextField(blank=True)  # Why the last visit failed.
-    activity = models.JSONField(default=dict)  # Memories stored, by day.
-    findings = models.JSONField(default=list)
-    newest_operation_at = models.DateTimeField(null=True)
-    calls_collected_at = models.DateTimeField(null=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(name="one_state_per_bank", fields=["server", "bank"])]
-
-    def change(self, **fields: Any) -> None:
-        """Writes only these fields, since the roster and a visit may be at work on the row together."""
-        for name, value in fields.items():
-            setattr(self, name, value)
-        self.save(update_fields=list(fields))
-
-
-class Work(models.Model):
+class OperationRecord(models.Model):
     """Our note of one of the server's operations."""
 
     state = models.ForeignKey(BankState, models.CASCADE)
@@ -68,11 +28,12 @@ class Work(models.Model):
     extraction_errors = models.IntegerField(default=0)
 
     class Meta:
+        db_table = "banks_work"
         constraints = [models.UniqueConstraint(name="one_note_per_operation", fields=["state", "operation_id"])]
         indexes = [models.Index(fields=["state", "updated_at"])]
 
 
-class Topic(models.Model):
+class ModelName(models.Model):
     """A page or another mental model, as far as spend needs to know it. It stays when the model is deleted."""
 
     state = models.ForeignKey(BankState, models.CASCADE)
@@ -81,10 +42,11 @@ class Topic(models.Model):
     question_digest = models.TextField(blank=True)
 
     class Meta:
+        db_table = "banks_topic"
         constraints = [models.UniqueConstraint(name="one_topic_per_model", fields=["state", "model_id"])]
 
 
-class Evidence(models.Model):
+class ModelSources(models.Model):
     """The memories that one model cited when it was last refreshed."""
 
     state = models.ForeignKey(BankState, models.CASCADE)
@@ -93,10 +55,11 @@ class Evidence(models.Model):
     memory_ids = models.JSONField(default=list)
 
     class Meta:
+        db_table = "banks_evidence"
         constraints = [models.UniqueConstraint(name="one_evidence_per_model", fields=["state", "model_id"])]
 
 
-class Call(models.Model):
+class LlmCall(models.Model):
     """The totals of one call to the language model or, once merged, of a day's calls of one sort."""
 
     state = models.ForeignKey(BankState, models.CASCADE)
@@ -116,19 +79,23 @@ class Call(models.Model):
     usd = models.FloatField(null=True)
 
     class Meta:
+        db_table = "banks_call"
         constraints = [models.UniqueConstraint(name="each_trace_counts_once", fields=["state", "trace_id"])]
         indexes = [models.Index(fields=["state", "at"])]
 
 
-class Gap(models.Model):
+class MissingPeriod(models.Model):
     """Days of which the server had forgotten some calls before we could collect them."""
 
     state = models.ForeignKey(BankState, models.CASCADE)
     first_day = models.DateField()
     last_day = models.DateField()
 
+    class Meta:
+        db_table = "banks_gap"
 
-class Hold(models.Model):
+
+class RefreshOverride(models.Model):
     """A change of ours to when a model refreshes, and what it takes to undo it."""
 
     class Reason(models.TextChoices):
@@ -143,6 +110,7 @@ class Hold(models.Model):
     after = models.JSONField()
 
     class Meta:
+        db_table = "banks_hold"
         constraints = [models.UniqueConstraint(name="one_hold_per_reason", fields=["state", "model_id", "reason"])]
 
 

@@ -8,8 +8,8 @@ from django.db.models import F
 from django.utils import timezone
 
 from dashboard import hooks
-from dashboard.banks.models import BankState
 from dashboard.hindsight import bank_id_problem
+from dashboard.mirror.models import BankState
 from dashboard.repos.reports.report_store import RepoLink
 from dashboard.server.connection import Connection
 
@@ -39,7 +39,7 @@ def attention(connection: Connection) -> list[hooks.Attention]:
 
 def matching(connection: Connection, query: str, sort: str, pages: dict[str, int], repos: Repos) -> list[str]:
     """The ids of the banks whose id, name or repo holds every word, in order."""
-    states = BankState.objects.filter(server=connection.key, gone=False)
+    states = BankState.objects.on(connection).filter(gone=False)
     order = F("fact_count") if sort == "memories" else F("last_write_at")
     rows = states.order_by(order.desc(nulls_last=True), F("created_at").desc(nulls_first=True), "bank")
     words = query.casefold().split()
@@ -63,7 +63,7 @@ def rows(
     repos: Repos,
     items: list[hooks.Attention],
 ) -> list[Row]:
-    states = {s.bank: s for s in BankState.objects.filter(server=connection.key, bank__in=banks).defer("findings")}
+    states = {s.bank: s for s in BankState.objects.on(connection).filter(bank__in=banks).defer("findings")}
     levels = {item.bank: item.level for item in reversed(items)}
     today = timezone.now().date()
     days = [(today - timedelta(days=back)).isoformat() for back in reversed(range(ACTIVITY_DAYS))]

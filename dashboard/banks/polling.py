@@ -1,105 +1,75 @@
-"""The background round that visits banks for their operations, spend and activity.
-
-Banks that were written to, have work under way or have a budget are visited in every round. The rest take turns within
-a small share of the time, so that a thousand quiet banks do not get in the agents' way.
-"""
+"""The poller's operations feed: a bank's operations, spend and activity, and what needs attention in it."""
 
 import time
-from collections.abc import Iterable
 from datetime import timedelta
 
-from django.db.models import F, Q
+from django.db.models import Q
 from django.utils import timezone
 
-from dashboard.banks import attention, hooks
-from dashboard.banks.models import BankState, Budget, Call, Gap, Hold, Work
+from dashboard.banks import attention
+from dashboard.banks.models import Budget, LlmCall, MissingPeriod, OperationRecord, RefreshOverride
 from dashboard.banks.operations import labels, sync
 from dashboard.banks.spend import attribution, budgets, calls
-from dashboard.hindsight import bank_id_problem, errors
-from dashboard.jobs.running import stopping
-from dashboard.mirror import bank_list, signals
+from dashboard.hindsight import errors
+from dashboard.mirror import bank_list, poller, tree_cache
+from dashboard.mirror.changes import invalidate
+from dashboard.mirror.models import BankState, Feed, Poll
 from dashboard.server.connection import Connection
 
-ROUND_SECONDS = 20
-URGENT_SECONDS = 10
-QUIET_SECONDS = 0.5
-QUIET_EVERY = timedelta(minutes=1)
-VISIT_SECONDS = 120
+INTERVAL_SECONDS = 60
 SCREEN_SECONDS = 3
 KEEP = timedelta(days=100)
-_SERVER_WIDE = (errors.Unreachable, errors.Unauthorized, errors.Overloaded)
 
 
-def run(connection: Connection) -> None:
-    bank_list.refresh(connection)
-    states = BankState.objects.filter(server=connection.key, gone=False).order_by(
-        F("visited_at").asc(nulls_first=True), F("last_write_at").desc(nulls_last=True)
-    )
-    # A bank whose last visit failed waits its turn among the quiet ones.
-    urgent = (Q(written=True) | Q(busy=True)) & Q(error="")
-    _visit_some(connection, states.filter(urgent)[:500], URGENT_SECONDS)
-    _visit_some(connection, states.filter(visited_at__lt=timezone.now() - QUIET_EVERY)[:100], QUIET_SECONDS)
-
-
-def _visit_some(connection: Connection, states: Iterable[BankState], seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    for state in states:
-        try:
-            visit(connection, state)
-        except _SERVER_WIDE:
-            raise
-        except errors.HindsightError as error:
-            state.change(error=str(error), visited_at=timezone.now())
-        if time.monotonic() > deadline or stopping.is_set():
-            return
-
-
-def visit(connection: Connection, state: BankState, seconds: float = VISIT_SECONDS) -> None:
-    if bank_id_problem(state.bank, new=False):
-        state.change(written=False, visited_at=timezone.now())
-        return
-    client, deadline = connection.client.within(min(seconds * 2, 30)), time.monotonic() + seconds
-    eventful = state.written or state.busy or bool(state.findings or hooks.held_pages.collect(connection, state.bank))
-    if state.written:
+def read(connection: Connection, poll: Poll, this: poller.Pass) -> poller.Result | None:
+    if (state := bank_list.banks(connection).filter(bank=poll.bank).first()) is None:
+        return None
+    client, deadline = connection.client.within(min(this.seconds * 2, 30)), time.monotonic() + this.seconds
+    if changed := poll.changes > poll.changes_synced:
         days = client.banks.activity(state.bank) if state.fact_count else {}
-        state.change(written=False, activity={f"{day:%Y-%m-%d}": count for day, count in days.items() if count})
+        state.change(activity={f"{day:%Y-%m-%d}": count for day, count in days.items() if count})
     # Calls first, so that the operations which made them are among those that we read next.
     spent = client.abilities().traces and calls.collect(client, state, deadline)
     worked = sync.collect(client, state)
-    busy = False
-    if eventful or spent or worked or state.error:
-        attribution.place(client, state)
-        if budgets.enforce(client, state, deadline):
-            signals.bank_changed.send(None, connection=connection, bank=state.bank)
-        attention.review(connection, state)
-        busy = spent or worked or _needs_watching(state)
-    state.change(busy=busy, error="", visited_at=timezone.now())
+    tree = tree_cache.cached(connection, state.bank)
+    if not (changed or spent or worked or poll.busy or poll.error or state.findings or (tree and tree.pages)):
+        return poller.Result()
+    attribution.place(client, state)
+    if budgets.enforce(client, state, deadline):
+        invalidate(connection, state.bank)
+    attention.review(connection, state)
+    return poller.Result(busy=spent or worked or _needs_watching(state))
 
 
 def _needs_watching(state: BankState) -> bool:
     return (
-        Work.objects.filter(state=state, status__in=sync.ACTIVE).exists()
+        OperationRecord.objects.filter(state=state, status__in=sync.ACTIVE).exists()
         or Budget.objects.filter(state=state).exists()
-        or Hold.objects.filter(state=state, reason=Hold.Reason.BUDGET).exists()
+        or RefreshOverride.objects.filter(state=state, reason=RefreshOverride.Reason.BUDGET).exists()
     )
 
 
 def catch_up(connection: Connection, state: BankState) -> str:
-    """A short visit for a screen. Returns why it failed, if it did; the screen then shows what we hold."""
+    """A short read for a screen. Returns why it failed, if it did; the screen then shows what we have stored."""
     try:
-        visit(connection, state, SCREEN_SECONDS)
+        done = poller.poll(connection, Feed.OPERATIONS, [state.bank], poller.Pass(seconds=SCREEN_SECONDS, on_step=id))
     except errors.HindsightError as error:
         return str(error)
-    return ""
+    state.refresh_from_db()
+    return done.failed.get(state.bank, "")
 
 
-def tidy(connection: Connection) -> None:
+def not_yet_read(connection: Connection) -> int:
+    return poller.polls(connection, Feed.OPERATIONS).untried().count()
+
+
+def prune(connection: Connection) -> None:
     now = timezone.now()
     ours = Q(state__server=connection.key)
-    Call.objects.filter(ours, at__lt=now - KEEP).delete()
-    Gap.objects.filter(ours, last_day__lt=(now - KEEP).date()).delete()
+    LlmCall.objects.filter(ours, at__lt=now - KEEP).delete()
+    MissingPeriod.objects.filter(ours, last_day__lt=(now - KEEP).date()).delete()
     old = Q(updated_at__lt=now - KEEP) | (Q(updated_at__lt=now - 2 * sync.RECENT) & ~Q(kind=labels.REFRESH))
-    Work.objects.filter(ours, old).exclude(status__in=sync.ACTIVE).delete()
-    unmerged = Call.objects.filter(ours, merged=False, at__lt=now - calls.MERGE_AFTER)
+    OperationRecord.objects.filter(ours, old).exclude(status__in=sync.ACTIVE).delete()
+    unmerged = LlmCall.objects.filter(ours, merged=False, at__lt=now - calls.MERGE_AFTER)
     for state in BankState.objects.filter(pk__in=unmerged.values("state")):
         calls.merge(state)

@@ -1,17 +1,15 @@
-"""What the banks add to other screens, and how they learn of other apps' writes."""
-
 from typing import Any
 
 from django.dispatch import receiver
 
-from dashboard import hooks
-from dashboard.banks import attention
-from dashboard.mirror import bank_list, signals
+from dashboard.banks.models import Budget, ModelSources, OperationRecord, RefreshOverride
+from dashboard.mirror import signals
+from dashboard.mirror.models import BankState
 from dashboard.server.connection import Connection
 
-hooks.attention.register(attention.stored)
 
-
-@receiver(signals.bank_changed)
-def _bank_changed(connection: Connection, bank: str, **_: Any) -> None:
-    bank_list.changed(connection, bank)
+@receiver(signals.bank_deleted)
+def _bank_deleted(connection: Connection, bank: str, **_: Any) -> None:
+    """Its spend stays, since the money was still spent."""
+    for model in (OperationRecord, ModelSources, RefreshOverride, Budget):
+        model.objects.filter(state__in=BankState.objects.on(connection, bank)).delete()

@@ -8,9 +8,9 @@ from typing import Any
 from django import forms
 
 from dashboard.banks.forms import Prose
-from dashboard.banks.models import BankState, Roster
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import BankConfig
+from dashboard.mirror.models import BankList, BankState
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 
@@ -50,15 +50,15 @@ class Setting:
 
 def defaults(connection: Connection, bank: str, config: BankConfig) -> dict[str, Any]:
     """The server's defaults, as far as this bank, earlier looks and a few other banks reveal them."""
-    roster, _ = Roster.objects.get_or_create(server=connection.key)
+    roster, _ = BankList.objects.get_or_create(server=connection.key)
     known: dict[str, Any] = roster.defaults | _revealed(config)
-    others = BankState.objects.filter(server=connection.key, gone=False).exclude(bank=bank).order_by("fact_count")
+    others = BankState.objects.on(connection).filter(gone=False).exclude(bank=bank).order_by("fact_count")
     for other in others.values_list("bank", flat=True)[:BANKS_TO_ASK]:
         if config.overrides.keys() - known.keys():
             with contextlib.suppress(errors.HindsightError):
                 known = _revealed(connection.client.within(2).banks.config(other)) | known
     if known != roster.defaults:
-        Roster.objects.filter(pk=roster.pk).update(defaults=known)
+        BankList.objects.filter(pk=roster.pk).update(defaults=known)
     return known
 
 

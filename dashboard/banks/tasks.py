@@ -4,16 +4,18 @@ from dashboard.banks import backups, polling
 from dashboard.banks.operations import bulk
 from dashboard.jobs import registry
 from dashboard.jobs.running import Run
-from dashboard.mirror import signals
+from dashboard.mirror import poller
+from dashboard.mirror.changes import invalidate
+from dashboard.mirror.models import Feed
 from dashboard.problems import Problem
 
-registry.every(polling.ROUND_SECONDS)(polling.run)
-registry.every(6 * 3600)(polling.tidy)
-registry.every(3600)(backups.remove_leftovers)
-registry.kind(backups.KIND, repeatable=True)(backups.finish)
+poller.reader(Feed.OPERATIONS, interval=polling.INTERVAL_SECONDS)(polling.read)
+registry.periodic(6 * 3600)(polling.prune)
+registry.periodic(3600)(backups.remove_leftovers)
+registry.job(backups.KIND, repeatable=True)(backups.finish)
 
 
-@registry.kind("banks.bulk")
+@registry.job("banks.bulk")
 def act_on_all(run: Run) -> dict[str, Any]:
     """A retry can cost money, so this is never repeated by itself."""
     client, bank = run.connection.client, run.job.bank
@@ -21,7 +23,7 @@ def act_on_all(run: Run) -> dict[str, Any]:
     try:
         report, whole = bulk.apply(client, bank, run.args["action"], ids, lambda n: run.step("Working", n, len(ids)))
     finally:
-        signals.bank_changed.send(None, connection=run.connection, bank=bank)
+        invalidate(run.connection, bank)
     if not whole:
         raise Problem(report)
     return {"report": report}

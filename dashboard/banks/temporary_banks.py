@@ -4,19 +4,19 @@ from collections.abc import Collection
 
 from dashboard.hindsight import Client
 from dashboard.jobs.models import Job
-from dashboard.mirror import bank_list
+from dashboard.mirror.changes import delete_bank
 from dashboard.server.connection import Connection
 
 
 def ended_jobs(connection: Connection, kind: str) -> list[Job]:
-    return list(Job.objects.filter(kind=kind, server=connection.key).exclude(status__in=Job.ACTIVE))
+    return list(Job.objects.on(connection).filter(kind=kind).exclude(status__in=Job.ACTIVE))
 
 
 def remove(connection: Connection, banks: Collection[str], own_documents: Collection[str] = ()) -> None:
     """`banks` must come from job rows, never from a name's pattern. One that is busy or was put to use stays."""
     for bank in connection.client.banks.list() if banks else ():
         if bank.id in banks and _is_disposable(connection.client, bank.id, own_documents):
-            bank_list.delete(connection, bank.id)
+            delete_bank(connection, bank.id)
 
 
 def _is_disposable(client: Client, bank: str, own_documents: Collection[str]) -> bool:

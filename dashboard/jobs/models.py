@@ -1,6 +1,8 @@
 from django.db import models
 from django.urls import reverse
 
+from dashboard.querysets import BankQuerySet
+
 
 class Job(models.Model):
     """One piece of background work.
@@ -46,6 +48,8 @@ class Job(models.Model):
     #: While queued: when it was last sent to the broker. While running: the worker's last sign of life.
     heartbeat_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
+
+    objects = BankQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["status"]), models.Index(fields=["kind", "server", "-id"])]

@@ -63,16 +63,16 @@ def send(job: Job) -> None:
 
     Job.objects.filter(pk=job.pk, status=Job.Status.QUEUED).update(heartbeat_at=timezone.now())
     try:
-        app.send_task("dashboard.job", [job.pk], queue=registry.kinds[job.kind].queue, retry=False)
+        app.send_task("dashboard.job", [job.pk], queue=registry.job_types[job.kind].queue, retry=False)
     except OperationalError as error:
         Job.objects.filter(pk=job.pk, status=Job.Status.QUEUED).update(heartbeat_at=None)
         logger.warning("Job %s waits for the broker in CELERY_BROKER_URL: %s", job.pk, error)
 
 
 def _create(kind: str, connection: Connection, args: dict[str, Any] | None, **fields: Any) -> Job:
-    if kind not in registry.kinds:
+    if kind not in registry.job_types:
         raise LookupError(f"No job of the kind {kind!r} is registered.")
-    rivals = Job.objects.filter(kind=kind, server=connection.key, lock=fields.get("lock", ""), status__in=Job.ACTIVE)
+    rivals = Job.objects.on(connection).filter(kind=kind, lock=fields.get("lock", ""), status__in=Job.ACTIVE)
     if fields.get("lock"):
         for rival in rivals.filter(status=Job.Status.RUNNING):
             if processes.is_gone(rival.worker):

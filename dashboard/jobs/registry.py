@@ -11,11 +11,11 @@ if TYPE_CHECKING:
 
 Queue = Literal["short", "explore"]
 JobFunction = Callable[["Run"], dict[str, Any] | None]
-ChoreFunction = Callable[[Connection], object]
+PeriodicFunction = Callable[[Connection], object]
 
 
 @dataclass(frozen=True)
-class Kind:
+class JobType:
     function: JobFunction
     queue: Queue
     repeatable: bool
@@ -23,32 +23,32 @@ class Kind:
 
 
 @dataclass(frozen=True)
-class Chore:
-    function: ChoreFunction
+class PeriodicTask:
+    function: PeriodicFunction
     seconds: float
 
 
-kinds: dict[str, Kind] = {}
-chores: dict[str, Chore] = {}
+job_types: dict[str, JobType] = {}
+periodic_tasks: dict[str, PeriodicTask] = {}
 
 
-def kind(
+def job(
     name: str, *, queue: Queue = "short", repeatable: bool = False, keep_days: int | None = 30
 ) -> Callable[[JobFunction], JobFunction]:
     """Register a kind of job. Only a `repeatable` one, which must be idempotent and free, outlives a dead worker."""
 
     def register(function: JobFunction) -> JobFunction:
-        kinds[name] = Kind(function, queue, repeatable, keep_days)
+        job_types[name] = JobType(function, queue, repeatable, keep_days)
         return function
 
     return register
 
 
-def every(seconds: float) -> Callable[[ChoreFunction], ChoreFunction]:
+def periodic(seconds: float) -> Callable[[PeriodicFunction], PeriodicFunction]:
     """Run a function about this often against the current server, in one process at a time. It leaves no job row."""
 
-    def register(function: ChoreFunction) -> ChoreFunction:
-        chores[f"{function.__module__}.{function.__name__}"] = Chore(function, seconds)
+    def register(function: PeriodicFunction) -> PeriodicFunction:
+        periodic_tasks[f"{function.__module__}.{function.__name__}"] = PeriodicTask(function, seconds)
         return function
 
     return register

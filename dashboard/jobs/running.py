@@ -95,7 +95,7 @@ class Run:
         db.connection.close()
 
     def execute(self) -> None:
-        kind = registry.kinds[self.job.kind]
+        kind = registry.job_types[self.job.kind]
         finished = threading.Event()
         threading.Thread(target=self._beat_until, args=[finished], name="heartbeat", daemon=True).start()
         try:
@@ -140,7 +140,7 @@ def claim(job_id: int) -> Job | None:
 def abandon(job: Job) -> None:
     """Settle a running job that its worker will not finish. One that keeps killing its worker is given up."""
     row = Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING, attempt=job.attempt)
-    kind = registry.kinds.get(job.kind)
+    kind = registry.job_types.get(job.kind)
     if kind and kind.repeatable and job.attempt < MAX_ATTEMPTS:
         row.update(status=Job.Status.QUEUED, heartbeat_at=None)
     else:

@@ -18,7 +18,7 @@ TICK_SECONDS = 2
 SILENT_FOR = timedelta(seconds=60)
 RESEND_AFTER = timedelta(seconds=30)
 #: How long a chore stays locked after its process died on another machine, or in a container that has restarted.
-CHORE_LOCK_SECONDS = 45
+PERIODIC_LOCK_SECONDS = 45
 
 
 def run_job(job_id: int) -> None:
@@ -28,13 +28,13 @@ def run_job(job_id: int) -> None:
         running.Run(job, server).execute()
 
 
-def run_chore(name: str) -> None:
+def run_periodic(name: str) -> None:
     server = connection.current()
-    with leases.hold(f"chore {name} {server.key}", CHORE_LOCK_SECONDS, renew=True) as held:
+    with leases.hold(f"chore {name} {server.key}", PERIODIC_LOCK_SECONDS, renew=True) as held:
         if not held:
             return
         try:
-            registry.chores[name].function(server)
+            registry.periodic_tasks[name].function(server)
         except Exception as error:
             if (message := explain(error)) is None:
                 raise
@@ -49,17 +49,17 @@ def recover(*, starting: bool = False) -> None:
         reborn = starting and job.worker == processes.own_name()
         if reborn or processes.is_gone(job.worker) or (job.heartbeat_at or now) < now - SILENT_FOR:
             running.abandon(job)
-    waiting = Job.objects.filter(status=Job.Status.QUEUED, server__in=connection.known(), kind__in=registry.kinds)
+    waiting = Job.objects.filter(status=Job.Status.QUEUED, server__in=connection.known(), kind__in=registry.job_types)
     if not starting:
         waiting = waiting.filter(Q(heartbeat_at=None) | Q(heartbeat_at__lt=now - RESEND_AFTER))
     for job in waiting.order_by("pk").defer("args", "result"):
         queue.send(job)
 
 
-def due_chores() -> Iterator[str]:
+def due_periodic_tasks() -> Iterator[str]:
     server = connection.current()
     if server.is_embedded and connection.embedded().status().phase in {"installing", "starting"}:
         return
-    for name, chore in registry.chores.items():
+    for name, chore in registry.periodic_tasks.items():
         if leases.is_due(f"due {name} {server.key}", chore.seconds):
             yield name

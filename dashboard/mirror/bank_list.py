@@ -3,74 +3,79 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from dashboard.banks.models import BankState, Budget, Evidence, Hold, Roster, Work
-from dashboard.hindsight import errors
+from dashboard.hindsight import bank_id_problem, errors
 from dashboard.hindsight.types import Bank
 from dashboard.jobs import leases
-from dashboard.mirror import signals
+from dashboard.mirror import backoff
+from dashboard.mirror.models import BankList, BankState, Feed, Poll
 from dashboard.server.connection import Connection, ServerStarting
 
-FRESH_FOR = timedelta(seconds=10)
+MAX_AGE = timedelta(seconds=10)
 #: With a copy to fall back on, a screen does not wait long for a newer one.
-PATIENCE_SECONDS = 4
+TIMEOUT_SECONDS = 4
 _LISTED = ("name", "fact_count", "last_write_at", "created_at")
 
 
-def current(connection: Connection) -> Roster:
-    """Lists the banks again if our copy is old. Where that fails, the last copy stays and `error` says why."""
-    roster, _ = Roster.objects.get_or_create(server=connection.key)
-    if roster.listed_at is None:
+def banks(connection: Connection) -> QuerySet[BankState]:
+    """The banks of our copy, however old, without a call to the server."""
+    return BankState.objects.on(connection).filter(gone=False)
+
+
+def ids(connection: Connection) -> set[str]:
+    """The banks as of this call, for callers that are about to write. Raises if the server fails."""
+    refresh(connection)
+    return set(banks(connection).values_list("bank", flat=True))
+
+
+def current(connection: Connection) -> BankList:
+    """For screens: lists the banks again if our copy is old. Where that fails, it stays and `error` says why."""
+    listing, _ = BankList.objects.get_or_create(server=connection.key)
+    if listing.listed_at is None:
         return refresh(connection)
-    if roster.error or timezone.now() - roster.listed_at > FRESH_FOR:
-        with leases.hold(f"roster {connection.key}", 60) as ours:
+    if _is_outdated(listing, MAX_AGE):
+        with leases.hold(f"bank list {connection.key}", 60) as ours:
             try:
-                return refresh(connection, PATIENCE_SECONDS) if ours else roster
+                return refresh(connection, TIMEOUT_SECONDS) if ours else listing
             except ServerStarting:
                 raise  # Its own screen shows the progress, and moves on by itself.
             except errors.HindsightError as error:
-                roster.error = str(error)
-    return roster
+                listing.error = str(error)
+    return listing
 
 
-def refresh(connection: Connection, seconds: float = 30) -> Roster:
-    asked_at = timezone.now()
+def refresh_if_due(connection: Connection, max_age: float) -> BankList:
+    """For background work, which accepts a list that is older still if it is slow to get."""
+    listing = BankList.objects.on(connection).first()
+    if listing is None or _is_outdated(listing, backoff.after(listing.seconds, max_age)):
+        return refresh(connection)
+    return listing
+
+
+def refresh(connection: Connection, seconds: float = 30) -> BankList:
+    began = timezone.now()
     try:
-        banks = connection.client.within(seconds).banks.list()
+        listed = connection.client.within(seconds).banks.list()
     except errors.HindsightError as error:
-        Roster.objects.filter(server=connection.key).update(error=str(error))
+        BankList.objects.on(connection).update(error=str(error))
         raise
+    took = (timezone.now() - began).total_seconds()
     with transaction.atomic():
-        roster, _ = Roster.objects.select_for_update().get_or_create(server=connection.key)
+        listing, _ = BankList.objects.select_for_update().get_or_create(server=connection.key)
         # A slow answer must not replace a newer one.
-        if roster.listed_at is None or roster.listed_at <= asked_at:
-            _store(connection.key, banks)
-            roster.listed_at, roster.error = asked_at, ""
-            roster.save(update_fields=["listed_at", "error"])
-    return roster
-
-
-def _store(server: str, banks: list[Bank]) -> None:
-    states = BankState.objects.filter(server=server)
-    held = {row[0]: row[1:] for row in states.values_list("bank", "gone", *_LISTED)}
-    new = []
-    for bank in banks:
-        fields = {name: getattr(bank, name) for name in _LISTED}
-        before = held.pop(bank.id, None)
-        if before is None:
-            new.append(BankState(server=server, bank=bank.id, **fields))
-        elif before != (False, *fields.values()):
-            states.filter(bank=bank.id).update(gone=False, written=True, **fields)
-    BankState.objects.bulk_create(new, ignore_conflicts=True)
-    for bank_id, (gone, *_) in held.items():
-        if not gone:
-            states.filter(bank=bank_id).update(gone=True)
+        if listing.listed_at is None or listing.listed_at <= began:
+            _store(connection, listed)
+            _add_polls(connection, listed)
+            listing.listed_at, listing.seconds, listing.error = began, took, ""
+            listing.save(update_fields=["listed_at", "seconds", "error"])
+    return listing
 
 
 def state(connection: Connection, bank: str) -> BankState:
     """The row of a bank that exists. Raises NotFound for any other."""
-    found = BankState.objects.filter(server=connection.key, bank=bank, gone=False).first()
+    found = banks(connection).filter(bank=bank).first()
     if found is None:
         connection.client.banks.require(bank)
         refresh(connection)  # Only the list says when it was created.
@@ -78,24 +83,38 @@ def state(connection: Connection, bank: str) -> BankState:
     return found
 
 
-def changed(connection: Connection, bank: str) -> None:
-    """After a write of ours, so that the next screen and the next round of collection look again."""
-    BankState.objects.filter(server=connection.key, bank=bank).update(written=True)
-    outdated = timezone.now() - FRESH_FOR
-    Roster.objects.filter(server=connection.key, listed_at__gt=outdated).update(listed_at=outdated)
+def _is_outdated(listing: BankList, max_age: timedelta) -> bool:
+    if listing.error or listing.listed_at is None or timezone.now() - listing.listed_at > max_age:
+        return True
+    return listing.changed_at is not None and listing.changed_at >= listing.listed_at
 
 
-def visit_soon(connection: Connection, bank: str) -> None:
-    BankState.objects.filter(server=connection.key, bank=bank).update(busy=True)
+def _store(connection: Connection, listed: list[Bank]) -> None:
+    stored = {row[0]: row[1:] for row in BankState.objects.on(connection).values_list("bank", "gone", *_LISTED)}
+    new = []
+    for bank in listed:
+        fields = {name: getattr(bank, name) for name in _LISTED}
+        before = stored.pop(bank.id, None)
+        if before is None:
+            new.append(BankState(server=connection.key, bank=bank.id, **fields))
+        elif before != (False, *fields.values()):
+            BankState.objects.on(connection, bank.id).update(gone=False, **fields)
+            # Memories move a bank's entry and pages do not, but new pages tend to follow new memories.
+            Poll.objects.on(connection, bank.id).update(active_at=timezone.now())
+            Poll.objects.on(connection, bank.id).filter(feed=Feed.OPERATIONS).mark_changed()
+    BankState.objects.bulk_create(new, ignore_conflicts=True)
+    for missing in (bank_id for bank_id, (gone, *_) in stored.items() if not gone):
+        BankState.objects.on(connection, missing).update(gone=True)
+        # The poller asks for it by name, since a list that was cut short must not cost a bank its pages.
+        Poll.objects.on(connection, missing).mark_changed()
 
 
-def delete(connection: Connection, bank: str) -> None:
-    """Deletes the bank from the server, and all that we hold of it but its spend."""
-    connection.client.banks.delete(bank)
-    states = BankState.objects.filter(server=connection.key, bank=bank)
-    with transaction.atomic():
-        states.update(gone=True, busy=False, findings=[], activity={}, error="")
-        for model in (Work, Evidence, Hold, Budget):
-            model.objects.filter(state__in=states).delete()
-    changed(connection, bank)
-    signals.bank_deleted.send(None, connection=connection, bank=bank)
+def _add_polls(connection: Connection, listed: list[Bank]) -> None:
+    known = set(Poll.objects.on(connection).values_list("bank", "feed"))
+    new = (
+        Poll(server=connection.key, bank=bank.id, feed=feed, active_at=bank.last_write_at)
+        for bank in listed
+        for feed in Feed
+        if (bank.id, feed) not in known and not bank_id_problem(bank.id, new=False)
+    )
+    Poll.objects.bulk_create(new, batch_size=200, ignore_conflicts=True)

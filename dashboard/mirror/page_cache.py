@@ -7,10 +7,9 @@ from django.utils import timezone
 
 from dashboard.hindsight import errors
 from dashboard.hindsight.knowledge import Page
-from dashboard.mirror import packing, tree_cache
+from dashboard.mirror import packing, signals, tree_cache
+from dashboard.mirror.models import PageCopy
 from dashboard.server.connection import Connection
-from pages import signals
-from pages.models import PageCopy
 
 
 def get(connection: Connection, bank: str, page_id: str, max_age: float = tree_cache.MAX_AGE_SECONDS) -> PageCopy:
@@ -18,12 +17,12 @@ def get(connection: Connection, bank: str, page_id: str, max_age: float = tree_c
 
     A `max_age` of 0 gives the server's page as of this call, or raises.
     """
-    copy, generation = held(connection, bank, page_id), tree_cache.generation(connection, bank)
+    copy, generation = cached(connection, bank, page_id), tree_cache.generation(connection, bank)
     if copy and copy.generation == generation and timezone.now() - copy.checked_at < timedelta(seconds=max_age):
         return copy
     fallback = copy if max_age else None
     try:
-        client = connection.client.within(tree_cache.PATIENCE_SECONDS) if fallback else connection.client
+        client = connection.client.within(tree_cache.TIMEOUT_SECONDS) if fallback else connection.client
         page = client.knowledge.page(bank, page_id)
         if (latest := tree_cache.generation(connection, bank)) != generation:
             # One of our own writes crossed the read, whose older text must not replace the copy that it stored.
@@ -38,14 +37,14 @@ def get(connection: Connection, bank: str, page_id: str, max_age: float = tree_c
     return _save(connection, bank, page, copy, generation)
 
 
-def held(connection: Connection, bank: str, page_id: str) -> PageCopy | None:
+def cached(connection: Connection, bank: str, page_id: str) -> PageCopy | None:
     """Our copy, however old, without a call to the server."""
-    return PageCopy.objects.filter(server=connection.key, bank=bank, page_id=page_id).first()
+    return PageCopy.objects.on(connection, bank).filter(page_id=page_id).first()
 
 
 def store(connection: Connection, bank: str, page: Page) -> PageCopy:
-    """Keep a page that was just read from the server. After a write, call `trees.changed` first."""
-    return _save(connection, bank, page, held(connection, bank, page.id), tree_cache.generation(connection, bank))
+    """Keep a page that was just read from the server. After a write, call `invalidate` first."""
+    return _save(connection, bank, page, cached(connection, bank, page.id), tree_cache.generation(connection, bank))
 
 
 def store_first(connection: Connection, bank: str, pages: Sequence[Page]) -> None:
@@ -64,7 +63,10 @@ def store_first(connection: Connection, bank: str, pages: Sequence[Page]) -> Non
         )
         for page in pages
     ]
-    for copy in PageCopy.objects.bulk_create(new, ignore_conflicts=True):
+    if new:
+        PageCopy.objects.bulk_create(new, ignore_conflicts=True)
+        tree_cache.note_new_revision(connection, bank)
+    for copy in new:
         signals.page_changed.send(PageCopy, connection=connection, copy=copy, previous=None, previous_stamp=None)
 
 
@@ -79,5 +81,6 @@ def _save(connection: Connection, bank: str, page: Page, copy: PageCopy | None, 
     copy, _ = PageCopy.objects.update_or_create(
         server=connection.key, bank=bank, page_id=page.id, defaults=seen | content
     )
+    tree_cache.note_new_revision(connection, bank)
     signals.page_changed.send(PageCopy, connection=connection, copy=copy, **before)
     return copy

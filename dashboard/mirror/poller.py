@@ -1,60 +1,37 @@
-"""One round of the background sync.
+"""The one loop that asks the server about its banks.
 
-The server does not say which banks' pages changed, so their trees have to be asked for. Banks that we know to be
-behind are synced at once. The rest take turns within a small allowance, which is the same for 10 banks as for 10,000;
-those in use have an allowance of their own, and so have those that failed.
+The server does not say what changed, so each feed of each bank has to be asked for. Banks that are known to be behind,
+or are busy, are read in every round. The rest take turns within a small allowance, which is the same for 10 banks as
+for 10,000; those in use have an allowance of their own, and so have those that failed.
 """
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.db.models import F, Q
 from django.utils import timezone
 
-from dashboard.banks.models import Roster
+from dashboard.hindsight import errors
 from dashboard.jobs import running
-from dashboard.mirror import bank_list, page_sync
+from dashboard.mirror import backoff, bank_list
+from dashboard.mirror.models import Feed, Poll, PollQuerySet
 from dashboard.server.connection import Connection
-from pages.search.models import BankSync
 
-EVERY_SECONDS = 10
-CATCH_UP_SECONDS = 60
+ROUND_SECONDS = 10
+#: An interval that has passed by the next round.
+NEXT_ROUND_SECONDS = ROUND_SECONDS - 2
+BUSY_SECONDS = NEXT_ROUND_SECONDS + ROUND_SECONDS
+RETRY_SECONDS = 30
+#: Of each round and feed, for the banks that are behind, and again for the busy ones.
+CATCH_UP_SECONDS = 10
+#: The allowance of a round: so many banks or so much time, whichever ends first.
+TURNS, TURN_SECONDS = 10, 0.15
 ACTIVE_FOR = timedelta(minutes=15)
-#: The allowance of a round: so many trees or so much time, whichever ends first.
-TREES, SECONDS = 10, 0.15
-#: The list of banks rests for this many times as long as it took to get.
-LIST_REST_FACTOR = 200
-MAX_LIST_REST_SECONDS = 120
-
-_list_rest: dict[str, float] = {}
-
-
-def run(connection: Connection) -> page_sync.Report:
-    meet_banks(connection)
-    return page_sync.sync(connection, _turns(connection), max_age=page_sync.REST_SECONDS, on_step=check_stopping)
-
-
-def meet_banks(connection: Connection) -> None:
-    """The screens and other chores list the banks too, and a recent list of theirs is as good as ours."""
-    rest = timedelta(seconds=_list_rest.get(connection.key, 0))
-    if not Roster.objects.filter(server=connection.key, listed_at__gt=timezone.now() - rest).exists():
-        began = time.monotonic()
-        bank_list.refresh(connection)
-        _list_rest[connection.key] = min((time.monotonic() - began) * LIST_REST_FACTOR, MAX_LIST_REST_SECONDS)
-    page_sync.adopt_banks(connection)
-
-
-def behind(connection: Connection) -> Iterator[str]:
-    """The banks known to have changed, the latest first. Chosen one by one, so that a new write jumps the queue."""
-    waiting = page_sync.states(connection).filter(BankSync.BEHIND, error="")
-    banks = waiting.order_by("-due_at", F("last_write_at").desc(nulls_last=True)).values_list("bank", flat=True)
-    tries: Counter[str] = Counter()
-    # A bank that is written to without a pause must not keep the others waiting.
-    while bank := banks.exclude(bank__in=[bank for bank, count in tries.items() if count > 1]).first():
-        tries[bank] += 1
-        yield bank
 
 
 def check_stopping(_: object) -> None:
@@ -62,13 +39,117 @@ def check_stopping(_: object) -> None:
         raise InterruptedError("The process is stopping.")
 
 
-def _turns(connection: Connection) -> Iterator[str]:
-    yield from _within(behind(connection), CATCH_UP_SECONDS)
+@dataclass
+class Pass:
+    """The terms on which some banks are read, and the outcome so far."""
+
+    #: A copy that is this recent, as from a screen, saves a call.
+    max_age: float = 0
+    #: How long one bank may take before the rest of its work waits for the next read.
+    seconds: float = 120
+    #: Called often. It may raise to stop the pass.
+    on_step: Callable[["Pass"], object] = check_stopping
+
+    banks: int = 0
+    pages: int = 0
+    fetched: int = 0
+    failed: dict[str, str] = field(default_factory=dict)
+    gone: list[str] = field(default_factory=list)
+
+
+class Result(NamedTuple):
+    busy: bool = False
+    #: Somebody else changed the bank since the last read.
+    active: bool = False
+    #: The seconds that the next read will take even if nothing changes. They set the back-off.
+    cost: float = 0
+
+
+#: Brings our copy of one bank up to date. None means that the bank is gone.
+Read = Callable[[Connection, Poll, Pass], Result | None]
+_readers: dict[Feed, tuple[Read, float]] = {}
+
+
+def reader(feed: Feed, *, interval: float) -> Callable[[Read], Read]:
+    """Register the function that reads a feed. An unchanged bank is read at most every `interval` seconds."""
+
+    def register(read: Read) -> Read:
+        _readers[feed] = read, interval
+        return read
+
+    return register
+
+
+def polls(connection: Connection, feed: Feed) -> PollQuerySet:
+    return Poll.objects.on(connection).filter(feed=feed)
+
+
+def run(connection: Connection) -> None:
+    """One round. Pages come first, since what needs attention in a bank is judged from them."""
+    bank_list.refresh_if_due(connection, NEXT_ROUND_SECONDS)
+    with suppress(InterruptedError):
+        for feed in Feed:
+            poll(connection, feed, _turns(connection, feed), Pass(max_age=NEXT_ROUND_SECONDS))
+
+
+def poll(connection: Connection, feed: Feed, banks: Iterable[str], this: Pass) -> Pass:
+    """Reads these banks now. One that fails is reported and the others go on, unless the whole server fails."""
+    read, interval = _readers[feed]
+    for bank in banks:
+        stored, began = polls(connection, feed).filter(bank=bank), time.monotonic()
+        row = stored.first() or Poll(server=connection.key, bank=bank, feed=feed)
+        try:
+            result = read(connection, row, this)
+        except errors.HindsightError as error:
+            whole_server = isinstance(error, backoff.SERVER_ERRORS)
+            delay = backoff.after(time.monotonic() - began, NEXT_ROUND_SECONDS if whole_server else RETRY_SECONDS)
+            stored.update(error=str(error), due_at=timezone.now() + delay)
+            if whole_server:
+                raise
+            this.failed[bank] = str(error)
+        else:
+            if result is None:
+                stored.delete()
+                this.gone.append(bank)
+            else:
+                _record(row, result, interval)
+                this.banks += 1
+        this.on_step(this)
+    return this
+
+
+def behind(connection: Connection, feed: Feed) -> Iterator[str]:
+    """The banks known to have changed, the latest first. Chosen one by one, so that a new write jumps the queue."""
+    waiting = polls(connection, feed).behind().filter(error="")
+    latest = waiting.order_by("-due_at", F("active_at").desc(nulls_last=True)).values_list("bank", flat=True)
+    tries: Counter[str] = Counter()
+    # A bank that is written to without a pause must not keep the others waiting.
+    while bank := latest.exclude(bank__in=[bank for bank, count in tries.items() if count > 1]).first():
+        tries[bank] += 1
+        yield bank
+
+
+def _record(row: Poll, result: Result, interval: float) -> None:
     now = timezone.now()
-    due = page_sync.states(connection).filter(due_at__lte=now).order_by("due_at").values_list("bank", flat=True)
-    sound, active = due.filter(error=""), Q(active_at__gt=now - ACTIVE_FOR)
-    for banks in (sound.filter(active), sound.exclude(active), due.exclude(error="")):
-        yield from _within(banks[:TREES], SECONDS)
+    fields = {
+        # A change that crossed the read leaves the bank behind.
+        "changes_synced": row.changes,
+        "busy": result.busy,
+        "synced_at": now,
+        "due_at": now + backoff.after(result.cost, BUSY_SECONDS if result.busy else interval),
+        "error": "",
+    } | ({"active_at": now} if result.active else {})
+    Poll.objects.update_or_create(server=row.server, bank=row.bank, feed=row.feed, defaults=fields)
+
+
+def _turns(connection: Connection, feed: Feed) -> Iterator[str]:
+    now = timezone.now()
+    due = polls(connection, feed).filter(due_at__lte=now).order_by("due_at").values_list("bank", flat=True)
+    working, active = due.filter(error=""), Q(active_at__gt=now - ACTIVE_FOR)
+    yield from _within(behind(connection, feed), CATCH_UP_SECONDS)
+    yield from _within(working.filter(busy=True), CATCH_UP_SECONDS)
+    for banks in (working.filter(active), working.exclude(active), due.exclude(error="")):
+        yield from _within(banks[:TURNS], TURN_SECONDS)
 
 
 def _within(banks: Iterable[str], seconds: float) -> Iterator[str]:

@@ -1,8 +1,8 @@
-"""News of what we did to a bank, for the apps that hold copies of it. Each is sent with `connection` and `bank`."""
+"""What the mirror tells the apps that derive data from it. Each signal carries `connection`."""
 
 from django.dispatch import Signal
 
-#: We changed the bank's pages or their settings.
-bank_changed = Signal()
-#: The bank is gone from the server.
+#: With `bank`, which we deleted from the server.
 bank_deleted = Signal()
+#: With the stored `copy`, and the `previous` text and `previous_stamp`, which are None for a first copy.
+page_changed = Signal()

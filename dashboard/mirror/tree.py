@@ -2,7 +2,7 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Self
 
@@ -53,16 +53,3 @@ class Tree:
 
     def path(self, node_id: str) -> str:
         return "/".join(node.name for node in [*self.ancestors(node_id), self.nodes[node_id]])
-
-    def find(self, path: str) -> Node | None:
-        """The node at "Folder/Page", in any letter case. Names may hold slashes, and a page beats a folder."""
-        found = list(self._under(None, path.casefold())) or list(self._under(None, path.strip("/").casefold()))
-        return min(found, key=lambda node: (node.kind != "page", self.path(node.id) != path), default=None)
-
-    def _under(self, parent_id: str | None, path: str) -> Iterator[Node]:
-        for node in self.children(parent_id):
-            name = node.name.casefold()
-            if path == name:
-                yield node
-            elif path.startswith(f"{name}/"):
-                yield from self._under(node.id, path[len(name) + 1 :])

@@ -1,4 +1,4 @@
-"""Reading a bank's tree. It is the server's dearest call, so one request fetches it and everybody shares the copy."""
+"""Reading a bank's tree. It is the server's slowest call, so one request fetches it and everybody shares the copy."""
 
 import threading
 import time
@@ -6,17 +6,15 @@ from collections import OrderedDict
 from datetime import datetime, timedelta
 from itertools import islice
 
-from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from dashboard.hindsight import Client, bank_id_problem, errors
 from dashboard.hindsight.knowledge import Node
 from dashboard.jobs import leases
 from dashboard.mirror import packing
+from dashboard.mirror.models import Feed, PageCopy, Poll, TreeCopy, new_revision
 from dashboard.mirror.tree import Tree
 from dashboard.server.connection import Connection
-from pages import signals
-from pages.models import PageCopy, TreeCopy
 
 MAX_AGE_SECONDS = 10
 #: While another request fetches, a copy up to this much older than was asked for is better than waiting.
@@ -24,8 +22,8 @@ GRACE_SECONDS = 10
 #: After a failure the copy is shown without asking again, so that a struggling server is left in peace.
 RETRY_SECONDS = 3
 #: How long to wait for the server when there is a copy to fall back on, and when there is none.
-PATIENCE_SECONDS = 8
-LONG_PATIENCE_SECONDS = 30
+TIMEOUT_SECONDS = 8
+FIRST_TIMEOUT_SECONDS = 30
 MAX_NODES_IN_MEMORY = 12_000
 #: Begins the id of the copy that exists for a moment while a page's text is replaced. It is not shown.
 STAGED_PREFIX = "kp-staged-"
@@ -46,46 +44,46 @@ def get(connection: Connection, bank: str, max_age: float = MAX_AGE_SECONDS) -> 
         row = _row(connection, bank)
         if tree := _good_enough(row, oldest, or_failed=max_age > 0):
             return tree
-        with leases.hold(f"tree {connection.key} {bank}", 3 * LONG_PATIENCE_SECONDS) as ours:
+        with leases.hold(f"tree {connection.key} {bank}", 3 * FIRST_TIMEOUT_SECONDS) as ours:
             if ours:
                 tree = _good_enough(_row(connection, bank), oldest, or_failed=max_age > 0)
                 return tree or _fetch(connection, bank, fall_back=max_age > 0)
         if max_age and (tree := _meanwhile(row, oldest)):
             return tree
-        if timezone.now() - oldest > timedelta(seconds=max_age + LONG_PATIENCE_SECONDS + 5):
-            raise errors.Timeout(f"Hindsight has not given the tree of “{bank}” in {LONG_PATIENCE_SECONDS} seconds.")
+        if timezone.now() - oldest > timedelta(seconds=max_age + FIRST_TIMEOUT_SECONDS + 5):
+            raise errors.Timeout(f"Hindsight has not given the tree of “{bank}” in {FIRST_TIMEOUT_SECONDS} seconds.")
         time.sleep(0.05)
 
 
-def held(connection: Connection, bank: str) -> Tree | None:
+def cached(connection: Connection, bank: str) -> Tree | None:
     """Our copy, however old, without a call to the server."""
     row = _row(connection, bank)
     return _load(row) if row else None
 
 
-def changed(connection: Connection, bank: str) -> None:
-    """Call after writing to a bank's tree or pages, so that the next read in any process fetches them."""
-    _rows(connection, bank).update(generation=F("generation") + 1, failed_at=None)
+def page_counts(connection: Connection) -> dict[str, int]:
+    """For the banks whose tree we have."""
+    return dict(TreeCopy.objects.on(connection).exclude(fetched_at=None).values_list("bank", "page_count"))
 
 
 def generation(connection: Connection, bank: str) -> int:
-    return _rows(connection, bank).values_list("generation", flat=True).first() or 0
+    return TreeCopy.objects.on(connection, bank).values_list("generation", flat=True).first() or 0
 
 
 def forget(connection: Connection, bank: str) -> None:
     """Drop our copies of a bank that is gone."""
-    had_tree = _rows(connection, bank).exclude(fetched_at=None).exists()
-    _rows(connection, bank).delete()
-    if PageCopy.objects.filter(server=connection.key, bank=bank).delete()[0] or had_tree:
-        signals.tree_changed.send(TreeCopy, connection=connection, bank=bank, tree=None)
+    for model in (TreeCopy, PageCopy, Poll):
+        model.objects.on(connection, bank).delete()
 
 
-def _rows(connection: Connection, bank: str) -> QuerySet[TreeCopy]:
-    return TreeCopy.objects.filter(server=connection.key, bank=bank)
+def note_new_revision(connection: Connection, bank: str) -> None:
+    """Tells the search index, in every process, that our copies of this bank changed."""
+    if not Poll.objects.on(connection, bank).filter(feed=Feed.PAGES).update(revision=new_revision()):
+        Poll.objects.get_or_create(server=connection.key, bank=bank, feed=Feed.PAGES)
 
 
 def _row(connection: Connection, bank: str) -> TreeCopy | None:
-    return _rows(connection, bank).defer("packed").first()
+    return TreeCopy.objects.on(connection, bank).defer("packed").first()
 
 
 def _is_current(row: TreeCopy, oldest: datetime) -> bool:
@@ -130,11 +128,11 @@ def _fetch(connection: Connection, bank: str, *, fall_back: bool) -> Tree:
     fall_back = fall_back and row.fetched_at is not None
     began = timezone.now()
     try:
-        nodes = _ask(connection.client.within(PATIENCE_SECONDS if fall_back else LONG_PATIENCE_SECONDS), bank)
+        nodes = _ask(connection.client.within(TIMEOUT_SECONDS if fall_back else FIRST_TIMEOUT_SECONDS), bank)
     except errors.HindsightError as error:
         if row.fetched_at is None:
-            _rows(connection, bank).delete()
-        _rows(connection, bank).update(error=str(error), failed_at=timezone.now())
+            TreeCopy.objects.on(connection, bank).delete()
+        TreeCopy.objects.on(connection, bank).update(error=str(error), failed_at=timezone.now())
         if fall_back and (last := _load(row, str(error))):
             return last
         raise
@@ -146,11 +144,12 @@ def _fetch(connection: Connection, bank: str, *, fall_back: bool) -> Tree:
     state = {"fetched_at": began, "fetched_generation": row.generation, "error": "", "failed_at": None}
     tree = Tree(bank, nodes, digest).as_of(began)
     if digest == row.digest:
-        _rows(connection, bank).update(**state)
+        TreeCopy.objects.on(connection, bank).update(**state)
     else:
-        _rows(connection, bank).update(**state, digest=digest, packed=packed, page_count=len(tree.pages))
+        TreeCopy.objects.on(connection, bank).update(**state, digest=digest, packed=packed, page_count=len(tree.pages))
         _drop_vanished(connection, tree, began)
-        signals.tree_changed.send(TreeCopy, connection=connection, bank=bank, tree=tree)
+        Poll.objects.on(connection, bank).mark_changed()
+        note_new_revision(connection, bank)
     return tree
 
 
@@ -166,7 +165,7 @@ def _ask(client: Client, bank: str) -> list[Node] | None:
 
 def _drop_vanished(connection: Connection, tree: Tree, began: datetime) -> None:
     # A copy stored since the fetch began may be of a page that is newer than this tree.
-    copies = PageCopy.objects.filter(server=connection.key, bank=tree.bank, checked_at__lt=began)
+    copies = PageCopy.objects.on(connection, tree.bank).filter(checked_at__lt=began)
     gone = iter([page_id for page_id in copies.values_list("page_id", flat=True) if page_id not in tree.nodes])
     while batch := list(islice(gone, 500)):
         copies.filter(page_id__in=batch).delete()

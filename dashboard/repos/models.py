@@ -5,6 +5,8 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
+from dashboard.querysets import BankQuerySet
+
 
 class WithTimes(json.JSONDecoder):
     """Turns a report's times back into objects, by the names of their fields."""
@@ -22,7 +24,7 @@ class WithTimes(json.JSONDecoder):
         return item
 
 
-class Watch(models.Model):
+class Scan(models.Model):
     """One home folder as seen against one server: how far its logs are read, and the outcome of the last scan."""
 
     server = models.TextField()
@@ -34,26 +36,30 @@ class Watch(models.Model):
     #: The JSON of the `status` command, ready to send.
     summary = models.TextField(blank=True)
 
+    objects = BankQuerySet.as_manager()
+
     class Meta:
+        db_table = "repos_watch"
         constraints = [models.UniqueConstraint(name="one_watch", fields=["server", "home"])]
 
 
-class Sighting(models.Model):
+class HookEvent(models.Model):
     """The latest event of one kind for one repo and agent. It outlives the file that it was read from."""
 
-    watch = models.ForeignKey(Watch, models.CASCADE)
+    watch = models.ForeignKey(Scan, models.CASCADE)
     key = models.CharField(max_length=32)
     at = models.DateTimeField()
     event = models.JSONField()
 
     class Meta:
+        db_table = "repos_sighting"
         constraints = [models.UniqueConstraint(name="one_sighting", fields=["watch", "key"])]
 
 
-class Tally(models.Model):
+class DailyCount(models.Model):
     """How many recalls, retains or failures one bank and folder had on one day."""
 
-    watch = models.ForeignKey(Watch, models.CASCADE)
+    watch = models.ForeignKey(Scan, models.CASCADE)
     key = models.CharField(max_length=32)
     day = models.DateField()
     bank = models.TextField()
@@ -62,13 +68,14 @@ class Tally(models.Model):
     number = models.PositiveIntegerField()
 
     class Meta:
+        db_table = "repos_tally"
         constraints = [models.UniqueConstraint(name="one_tally", fields=["watch", "key"])]
 
 
-class Row(models.Model):
+class RepoStatus(models.Model):
     """A repo as the last scan found it. Screens read these and nothing else."""
 
-    watch = models.ForeignKey(Watch, models.CASCADE)
+    watch = models.ForeignKey(Scan, models.CASCADE)
     key = models.CharField(max_length=12)
     rank = models.PositiveIntegerField()
     name = models.TextField()
@@ -81,6 +88,7 @@ class Row(models.Model):
     report = models.JSONField(encoder=DjangoJSONEncoder, decoder=WithTimes)
 
     class Meta:
+        db_table = "repos_row"
         constraints = [models.UniqueConstraint(name="one_row", fields=["watch", "key"])]
         indexes = [models.Index(fields=["watch", "rank"])]
 
@@ -88,3 +96,5 @@ class Row(models.Model):
 class AddedFolder(models.Model):
     server = models.TextField()
     path = models.TextField()
+
+    objects = BankQuerySet.as_manager()

@@ -31,7 +31,7 @@ from dashboard.repos.plugins.settings import Setup, load_setup
 from dashboard.repos.records import faults
 from dashboard.repos.records.events import Event
 from dashboard.repos.records.states import State
-from dashboard.repos.scan.bank_cache import Evidence
+from dashboard.repos.scan.bank_cache import BankCache
 from dashboard.repos.scan.cases import Agent, Case
 
 SCRATCH_PREFIX = "dashboard-test-"
@@ -252,7 +252,7 @@ class _Trial:
 
 def _case_of(run: Run, setup: Setup) -> Case:
     """The set-up with no records, for the rules and the remedies that a scan uses too."""
-    folder, ours = run.args["folder"], Evidence(run.connection.url, token=run.connection.token)
+    folder, ours = run.args["folder"], BankCache(run.connection.url, token=run.connection.token)
     checkout = checkout_of(Path(folder), setup.machine) if folder else None
     return Case(None, setup, "", Agent(State()), ours, run.job.created_at, checkout, embedded=embedded_server())
 

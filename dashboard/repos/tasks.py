@@ -4,33 +4,34 @@ from typing import Any
 
 from dashboard.jobs import registry
 from dashboard.jobs.running import Run
+from dashboard.mirror.changes import invalidate
 from dashboard.server.connection import Connection
 
 KEEP_TAG = "keep"
 
 
-@registry.every(3)
+@registry.periodic(3)
 def watch_hooks(connection: Connection) -> None:
     from dashboard.repos.scan import scanner
 
     scanner.scan_if_due(connection)
 
 
-@registry.every(10)
+@registry.periodic(10)
 def look_after_agents(connection: Connection) -> None:
     from dashboard.repos.connect import maintenance
 
     maintenance.look_after_changed(connection)
 
 
-@registry.kind("repos.test")
+@registry.job("repos.test")
 def test_setup(run: Run) -> None:
     from dashboard.repos import setup_test
 
     setup_test.try_setup(run)
 
 
-@registry.every(3600)
+@registry.periodic(3600)
 def remove_scratch_banks(connection: Connection) -> None:
     """Only on the dashboard's own server: a plugin's URL and token are never used without a click."""
     from dashboard.banks import temporary_banks
@@ -42,7 +43,7 @@ def remove_scratch_banks(connection: Connection) -> None:
     )
 
 
-@registry.kind("repos.tag", repeatable=True)
+@registry.job("repos.tag", repeatable=True)
 def tag_untagged(run: Run) -> dict[str, Any]:
     from dashboard.repos.scan import scanner
 
@@ -51,6 +52,6 @@ def tag_untagged(run: Run) -> dict[str, Any]:
     for done, document in enumerate(untagged):
         run.step("Tagging documents", done, len(untagged))
         documents.set_tags(bank, document, [KEEP_TAG])
-    scanner.forget(run.connection, bank)
+    invalidate(run.connection, bank)
     scanner.scan(run.connection, bank_seconds=scanner.BANK_SECONDS, wait=30)
     return {"tagged": len(untagged)}

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from django import template
+from django.core.paginator import Page
 from django.forms import BoundField
 from django.utils import timezone
 from django.utils.html import format_html
@@ -70,16 +71,9 @@ def field(bound: BoundField) -> dict[str, Any]:
 
 
 @register.inclusion_tag("shared/_pagination.html", takes_context=True)
-def pagination(context: template.Context, total: int, number: int, size: int) -> dict[str, Any]:
-    """ "51-100 of 230" with links that change only ?page=. `number` counts from 1."""
-    return {
-        "request": context["request"],
-        "total": total,
-        "first": min((number - 1) * size + 1, total),
-        "last": min(number * size, total),
-        "previous": min(number - 1, -(-total // size)),
-        "next": number + 1 if number * size < total else 0,
-    }
+def pagination(context: template.Context, page: Page[Any]) -> dict[str, Any]:
+    """Such as "51-100 of 230", with links that change only ?page=."""
+    return {"request": context["request"], "page": page}
 
 
 @register.inclusion_tag("server/_chip.html")

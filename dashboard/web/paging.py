@@ -1,9 +1,9 @@
-"""One page of a list, for `{% pagination %}`."""
+"""The page of a list that `?page=` asks for, to be drawn with `{% pagination page %}`."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from collections.abc import Callable
+from typing import Any, TypeVar
 
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest
 
 from dashboard.hindsight.types import Listing
@@ -12,24 +12,22 @@ T = TypeVar("T")
 SIZE = 50
 
 
-@dataclass(frozen=True)
-class Page(Generic[T]):
-    items: Sequence[T]
-    total: int
-    number: int
-    size: int = SIZE
+def page_of(request: HttpRequest, rows: Any, size: int = SIZE) -> Page[Any]:
+    """Of a sequence or a queryset. A page past the end, as after a deletion, gives the last one."""
+    return Paginator(rows, size).get_page(asked_for(request))
 
 
 def fetched(request: HttpRequest, fetch: Callable[..., Listing[T]]) -> Page[T]:
-    """`fetch` takes `limit` and `offset`. A page past the end, as after a deletion, gives the last one."""
-    asked = request.GET.get("page", "")
-    number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else 1
+    """Of a list that the server pages. `fetch` takes `limit` and `offset`, and its answer has the total too."""
+    number = asked_for(request)
     listing = fetch(limit=SIZE, offset=(number - 1) * SIZE)
-    if not listing.items and number > 1:
-        number = max(-(-listing.total // SIZE), 1)
-        listing = fetch(limit=SIZE, offset=(number - 1) * SIZE)
-    return Page(listing.items, listing.total, number)
+    page: Page[Any] = page_of(request, range(listing.total))
+    if page.number != number:
+        listing = fetch(limit=SIZE, offset=(page.number - 1) * SIZE)
+    page.object_list = listing.items
+    return page
 
 
-def sliced(request: HttpRequest, rows: Sequence[T]) -> Page[T]:
-    return fetched(request, lambda limit, offset: Listing(list(rows[offset : offset + limit]), len(rows)))
+def asked_for(request: HttpRequest) -> int:
+    number = request.GET.get("page", "")
+    return max(int(number), 1) if number.isdecimal() and len(number) < 8 else 1

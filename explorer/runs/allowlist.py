@@ -8,9 +8,9 @@ from django.conf import settings
 
 from dashboard.problems import Problem
 from explorer.git import remotes
-from explorer.models import Allowance
+from explorer.models import AllowlistEntry
 
-FOLDER, HOST = Allowance.Kind.FOLDER, Allowance.Kind.HOST
+FOLDER, HOST = AllowlistEntry.Kind.FOLDER, AllowlistEntry.Kind.HOST
 
 
 class NotAllowed(Problem):
@@ -24,7 +24,7 @@ def from_environment(kind: str) -> list[str]:
 
 
 def listed(kind: str) -> list[str]:
-    stored = Allowance.objects.filter(kind=kind).order_by("value").values_list("value", flat=True)
+    stored = AllowlistEntry.objects.filter(kind=kind).order_by("value").values_list("value", flat=True)
     return list(dict.fromkeys([*from_environment(kind), *stored]))
 
 
@@ -57,7 +57,7 @@ def check_host(host: str) -> None:
 
 def add(kind: str, value: str) -> str:
     value = _host(value) if kind == HOST else _folder(value)
-    Allowance.objects.get_or_create(kind=kind, value=value)
+    AllowlistEntry.objects.get_or_create(kind=kind, value=value)
     return value
 
 

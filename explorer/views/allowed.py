@@ -7,7 +7,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from dashboard import roles
 from dashboard.problems import Problem
-from explorer.models import Allowance
+from explorer.models import AllowlistEntry
 from explorer.runs import allowlist
 
 
@@ -26,11 +26,11 @@ def sources(request: HttpRequest) -> HttpResponse:
         f"{each}s": {
             "kind": each,
             "fixed": allowlist.from_environment(each),
-            "stored": Allowance.objects.filter(kind=each).order_by("value"),
+            "stored": AllowlistEntry.objects.filter(kind=each).order_by("value"),
             "typed": typed if each == kind else "",
             "problem": problem if each == kind else "",
         }
-        for each in Allowance.Kind.values
+        for each in AllowlistEntry.Kind.values
     }
     context = {**lists, "anywhere": allowlist.roots() is None}
     return render(request, "explorer/sources.html", context, status=400 if problem else 200)
@@ -39,7 +39,7 @@ def sources(request: HttpRequest) -> HttpResponse:
 @roles.admin
 @require_POST
 def remove(request: HttpRequest, allowance_id: int) -> HttpResponse:
-    if allowance := Allowance.objects.filter(pk=allowance_id).first():
+    if allowance := AllowlistEntry.objects.filter(pk=allowance_id).first():
         allowance.delete()
         messages.success(request, f"Removed the {allowance.kind} {allowance.value}.")
     return redirect("explorer:sources")

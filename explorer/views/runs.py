@@ -30,7 +30,7 @@ LIVE_STEPS = 12
 
 
 def listed() -> QuerySet[Exploration]:
-    ours = Exploration.objects.filter(server=connection.current().key)
+    ours = Exploration.objects.on(connection.current())
     return ours.select_related("job").defer(*Exploration.BULKY).order_by("-pk")
 
 

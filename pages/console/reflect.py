@@ -77,7 +77,7 @@ _NO_MODEL = f"This server has no language model, which reflect needs. {GIVE_MODE
 
 
 def _jobs(server: Connection, bank: str) -> QuerySet[Job]:
-    return Job.objects.filter(kind=reflect_job.KIND, server=server.key, bank=bank)
+    return Job.objects.on(server, bank).filter(kind=reflect_job.KIND)
 
 
 def _start(server: Connection, bank: str, form: QuestionForm, user: str) -> Job:

@@ -2,13 +2,13 @@
 
 from dashboard import markdown
 from dashboard.hindsight.types import Node
+from dashboard.mirror.models import PageCopy
 from dashboard.mirror.tree import Tree
 from dashboard.server.connection import Connection
-from pages.models import PageCopy
 
 
 def linking_to(connection: Connection, tree: Tree, page_id: str) -> list[Node]:
-    mentioning = PageCopy.objects.filter(server=connection.key, bank=tree.bank, body__contains=page_id)
+    mentioning = PageCopy.objects.on(connection, tree.bank).filter(body__contains=page_id)
     linking = {
         source
         for source, body in mentioning.values_list("page_id", "body").iterator()

@@ -9,16 +9,15 @@ from django.urls import reverse
 
 from dashboard import hooks
 from dashboard.mirror import signals
+from dashboard.mirror.models import PageCopy
 from dashboard.server.connection import Connection
-from pages import signals as page_signals
 from pages.editing.history import revisions, timeline
 from pages.editing.models import Flag, Replacement, Revision, Trashed
-from pages.models import PageCopy
 
 MAX_ATTENTION = 20
 
 
-@receiver(page_signals.page_changed)
+@receiver(signals.page_changed)
 def _page_changed(
     connection: Connection,
     copy: PageCopy,
@@ -39,18 +38,18 @@ def _page_changed(
 @receiver(signals.bank_deleted)
 def _bank_deleted(connection: Connection, bank: str, **_: Any) -> None:
     for model in (Flag, Replacement, Trashed, Revision):
-        model.objects.filter(server=connection.key, bank=bank).delete()
+        model.objects.on(connection, bank).delete()
 
 
 @hooks.attention.register
 def attention(connection: Connection) -> Iterator[hooks.Attention]:
-    stuck = Replacement.objects.filter(server=connection.key, step__in=Replacement.SWAPPING).exclude(error="")
+    stuck = Replacement.objects.on(connection).filter(step__in=Replacement.SWAPPING).exclude(error="")
     for bank, page_id, name in stuck.values_list("bank", "page_id", "page__name")[:MAX_ATTENTION]:
         text = f"The new text of “{name}” is waiting for Hindsight to take it."
         yield hooks.Attention("bad", text, bank, reverse("editing:edit", args=[bank, page_id]), "See the text")
-    wipes = Flag.objects.filter(server=connection.key, kind=Flag.Kind.WIPE, dismissed=False).order_by("-at")
+    wipes = Flag.objects.on(connection).filter(kind=Flag.Kind.WIPE, dismissed=False).order_by("-at")
     places = list(wipes.values_list("bank", "page_id")[:MAX_ATTENTION])
-    standing = PageCopy.objects.filter(server=connection.key, page_id__in=[page_id for _, page_id in places])
+    standing = PageCopy.objects.on(connection).filter(page_id__in=[page_id for _, page_id in places])
     for bank, page_id, name in standing.values_list("bank", "page_id", "name"):
         if (bank, page_id) in places:
             text = f"A refresh removed most of “{name}”."

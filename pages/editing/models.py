@@ -1,5 +1,7 @@
 from django.db import models
 
+from dashboard.querysets import BankQuerySet
+
 
 class Author(models.TextChoices):
     PERSON = "person"
@@ -28,6 +30,8 @@ class Revision(models.Model):
     user = models.TextField(blank=True)
     note = models.TextField(blank=True)
     body = models.TextField(blank=True)
+
+    objects = BankQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["page_id", "bank", "server", "at"])]
@@ -64,6 +68,8 @@ class Replacement(models.Model):
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    objects = BankQuerySet.as_manager()
+
 
 class Trashed(models.Model):
     """A deleted page, or a folder with all that was in it. It is written before the server is asked to delete."""
@@ -80,6 +86,8 @@ class Trashed(models.Model):
     page_ids = models.JSONField(default=list)
     user = models.TextField(blank=True)
     deleted_at = models.DateTimeField(auto_now_add=True)
+
+    objects = BankQuerySet.as_manager()
 
 
 class Flag(models.Model):
@@ -100,6 +108,8 @@ class Flag(models.Model):
     after = models.TextField(blank=True)
     dismissed = models.BooleanField(default=False)
     at = models.DateTimeField()
+
+    objects = BankQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_flag_of_a_kind", fields=["page_id", "bank", "server", "kind"])]

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from dashboard.hindsight.memories import FACT_TYPES
 from dashboard.hindsight.types import Node
-from dashboard.mirror import tree_cache
+from dashboard.mirror.changes import invalidate
 from dashboard.server.connection import Connection
 from pages import standard_pages
 from pages.editing import writing
@@ -97,7 +97,7 @@ def save(connection: Connection, bank: str, node: Node, options: Options, change
             if rebuilds:
                 client.knowledge.update(bank, node.id, question=options.question)
         finally:
-            tree_cache.changed(connection, bank)
+            invalidate(connection, bank)
     if asks_anew:
         Flag.objects.update_or_create(
             server=connection.key,

@@ -7,29 +7,29 @@ from pages.editing import trash, writing
 from pages.editing.history import revisions
 
 
-@registry.every(10)
+@registry.periodic(10)
 def finish_stopped_saves(connection: Connection) -> None:
     writing.recover(connection)
 
 
-@registry.every(24 * 3600)
+@registry.periodic(24 * 3600)
 def prune_history(connection: Connection) -> None:
     revisions.prune(connection)
 
 
-@registry.kind("pages.delete")
+@registry.job("pages.delete")
 def delete(run: Run) -> None:
     trash.delete(run.connection, run.job.bank, run.args["node"], run.args["agreed"], run.job.user, run.step)
 
 
-@registry.kind("pages.restore", repeatable=True)
+@registry.job("pages.restore", repeatable=True)
 def restore(run: Run) -> None:
     if entry := trash.of_bank(run.connection, run.job.bank).filter(pk=run.args["entry"]).first():
         run.step("Importing the pages")
         trash.restore(run.connection, entry)
 
 
-@registry.kind("pages.preview", keep_days=7)
+@registry.job("pages.preview", keep_days=7)
 def preview(run: Run) -> dict[str, Any]:
     """A dry run of a refresh. It costs tokens, so it is never repeated by itself."""
     models, bank = run.connection.client.models, run.job.bank

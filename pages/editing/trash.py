@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Node
 from dashboard.mirror import tree_cache
+from dashboard.mirror.changes import invalidate
 from dashboard.mirror.tree import Tree
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
@@ -24,7 +25,7 @@ def pages_in(tree: Tree, node: Node) -> list[Node]:
 
 
 def of_bank(connection: Connection, bank: str) -> QuerySet[Trashed]:
-    return Trashed.objects.filter(server=connection.key, bank=bank).order_by("-pk")
+    return Trashed.objects.on(connection, bank).order_by("-pk")
 
 
 def listed(connection: Connection, bank: str, tree: Tree) -> list[Trashed]:
@@ -94,7 +95,7 @@ def restore(connection: Connection, entry: Trashed) -> None:
             for page in pages:
                 _ask_again(connection, bank, page)
     finally:
-        tree_cache.changed(connection, bank)
+        invalidate(connection, bank)
     if by_import or not has_text:
         entry.delete()
 

@@ -8,6 +8,7 @@ from dashboard.hindsight import errors
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchivePage, Node
 from dashboard.mirror import tree_cache
+from dashboard.mirror.changes import invalidate
 from dashboard.mirror.tree import Tree
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
@@ -24,7 +25,7 @@ def changing(connection: Connection, bank: str) -> Iterator[Tree]:
             yield tree
         finally:
             # Also after an error: a request whose answer was lost may have taken effect.
-            tree_cache.changed(connection, bank)
+            invalidate(connection, bank)
 
 
 def find(tree: Tree, node_id: str) -> Node:

@@ -7,11 +7,11 @@ from django.conf import settings
 from django.db.models import F
 from django.utils import timezone
 
-from dashboard import hooks
-from dashboard.banks.operations import labels
 from dashboard.hindsight import bank_id_problem, errors
-from dashboard.mirror import page_sync
+from dashboard.mirror import bank_list, poller, tree_cache
+from dashboard.mirror.models import Feed
 from dashboard.server.connection import Connection
+from dashboard.text import count
 from pages.search.index.indexing import Held
 from pages.search.index.readiness import Readiness, prepare
 from pages.search.query import semantic
@@ -84,7 +84,7 @@ class Search:
 
     def _unrested(self) -> list[str]:
         """The chosen bank is worth a look at its tree now; the background sync may take a while to get there."""
-        rested = page_sync.states(self.connection).filter(bank=self.bank, due_at__gt=timezone.now())
+        rested = poller.polls(self.connection, Feed.PAGES).filter(bank=self.bank, due_at__gt=timezone.now())
         return [self.bank] if self.bank and not rested.exists() else []
 
     def _look_up(self, depth: int) -> Lookup:
@@ -96,16 +96,17 @@ class Search:
         if not self.query.has_words:
             return [], []
         if (banks := lookup.banks) is None:
-            latest = page_sync.states(self.connection).order_by(F("last_write_at").desc(nulls_last=True), "bank")
-            banks = list(latest.values_list("bank", flat=True))
+            latest = bank_list.banks(self.connection).order_by(F("last_write_at").desc(nulls_last=True), "bank")
+            listed = [bank for bank in latest.values_list("bank", flat=True) if not bank_id_problem(bank, new=False)]
+            banks = list(dict.fromkeys(listed + self.ready.banks))
         if len(banks) > semantic.MAX_BANKS:
             with_pages = [bank for bank in banks if bank in self.ready.lags or self.ready.pages_in(bank)]
             banks = list(dict.fromkeys(lookup.best_banks() + with_pages))
         return list(banks[: semantic.MAX_BANKS]), list(banks[semantic.MAX_BANKS :])
 
     def _pages_known(self, lookup: Lookup) -> int:
-        counts = hooks.page_counts.collect(self.connection)
-        return sum(count for bank, count in counts if lookup.banks is None or bank in lookup.banks)
+        counts = tree_cache.page_counts(self.connection).items()
+        return sum(pages for bank, pages in counts if lookup.banks is None or bank in lookup.banks)
 
     def _findings(self, lookup: Lookup, not_searched: dict[str, str], outage: Exception | None) -> Findings:
         notes, lags = self.ready.snapshot.notes, self.ready.lags
@@ -127,5 +128,5 @@ class Search:
             how = "could not be read, so hits may be missing" if bank in not_read else "was searched by words only"
             findings.warnings.append(f"The bank “{bank}” {how}. {error}")
         if (more := len(findings.failed) - MAX_NAMED_FAILURES) > 0:
-            findings.warnings.append(f"{labels.count(more, 'more bank')} failed too.")
+            findings.warnings.append(f"{count(more, 'more bank')} failed too.")
         return findings

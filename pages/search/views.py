@@ -4,6 +4,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from dashboard.server import connection
+from dashboard.web import paging
 from dashboard.web.error_pages import wants_json
 from pages.search import destinations
 from pages.search.query.parsing import parse
@@ -17,8 +18,7 @@ PAGES, MEMORIES, ELSEWHERE = 7, 3, 3
 
 @require_safe
 def results(request: HttpRequest) -> HttpResponse:
-    number = request.GET.get("page", "")[:9]
-    page = min(max(int(number), 1), MAX_PAGES) if number.isdecimal() else 1
+    page = min(paging.asked_for(request), MAX_PAGES)
     search = _search(request, PAGE_SIZE, (page - 1) * PAGE_SIZE)
     findings = search.in_full()
     if wants_json(request):
@@ -29,9 +29,7 @@ def results(request: HttpRequest) -> HttpResponse:
         "jumps": [] if search.bank or page > 1 else destinations.matching(search.connection, search.query, banks),
         "bank": search.bank,
         "banks": banks,
-        "page": page,
-        "page_size": PAGE_SIZE,
-        "reachable": min(findings.total, MAX_PAGES * PAGE_SIZE),
+        "page": paging.page_of(request, range(min(findings.total, MAX_PAGES * PAGE_SIZE)), PAGE_SIZE),
     }
     return render(request, "search/results.html", context)
 

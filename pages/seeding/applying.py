@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage
-from dashboard.mirror import signals
+from dashboard.mirror.changes import invalidate
 from dashboard.server.connection import Connection
 from pages.editing import writing
 from pages.seeding import planning
 from pages.seeding.changes import Change, Plan, Setting
 from pages.seeding.formats.template import Directive, Model
-from pages.seeding.models import OwedBuild
+from pages.seeding.models import PendingRefresh
 
 T = TypeVar("T")
 #: Called with what is being done, how much of it is done, and out of how much.
@@ -30,7 +30,7 @@ class Applier:
         self.plan, self.bank = plan, plan.bank
         self.chosen = list(plan.chosen(ticks))
         self.note, self.user, self.progress = note, user, progress
-        self.owed = OwedBuild.objects.filter(server=connection.key, bank=plan.bank)
+        self.owed = PendingRefresh.objects.on(connection, plan.bank)
         self.to_build = dict.fromkeys(plan.owed)
 
     def run(self) -> None:
@@ -43,7 +43,7 @@ class Applier:
             self.texts()
             self.builds()
         finally:
-            signals.bank_changed.send(None, connection=self.connection, bank=self.bank)
+            invalidate(self.connection, self.bank)
 
     def of(self, kind: str, subject: type[T], state: str = "") -> list[tuple[Change, T]]:
         changes = [change for change in self.chosen if change.kind == kind and state in ("", change.state)]
@@ -161,8 +161,8 @@ class Applier:
             writing.replace(self.connection, self.bank, edits, author=author, user=self.user, note=self.note)
 
     def owe(self, model_ids: list[str]) -> None:
-        rows = [OwedBuild(server=self.connection.key, bank=self.bank, model_id=model_id) for model_id in model_ids]
-        OwedBuild.objects.bulk_create(rows, ignore_conflicts=True)
+        rows = [PendingRefresh(server=self.connection.key, bank=self.bank, model_id=model_id) for model_id in model_ids]
+        PendingRefresh.objects.bulk_create(rows, ignore_conflicts=True)
         self.to_build |= dict.fromkeys(model_ids)
 
     def builds(self) -> None:

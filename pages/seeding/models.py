@@ -2,6 +2,7 @@ import uuid
 
 from django.db import models
 
+from dashboard.querysets import BankQuerySet
 from pages.seeding.formats import reading
 from pages.seeding.formats.source import Source
 
@@ -17,7 +18,7 @@ class SavedTemplate(models.Model):
     saved_at = models.DateTimeField(auto_now=True)
 
 
-class Draft(models.Model):
+class SeedDraft(models.Model):
     """What was pasted or uploaded, kept for a while so that its preview has an address and a job can read it."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
@@ -28,18 +29,24 @@ class Draft(models.Model):
     is_import = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    class Meta:
+        db_table = "seeding_draft"
+
     def source(self) -> Source:
         source = reading.parse(self.text, self.name)
         source.notes += self.notes
         return source
 
 
-class OwedBuild(models.Model):
+class PendingRefresh(models.Model):
     """A build that a seeding is about to queue. If the seeding stops first, the next run queues it."""
 
     server = models.TextField()
     bank = models.TextField()
     model_id = models.TextField()
 
+    objects = BankQuerySet.as_manager()
+
     class Meta:
+        db_table = "seeding_owedbuild"
         constraints = [models.UniqueConstraint(name="one_owed_build", fields=["server", "bank", "model_id"])]

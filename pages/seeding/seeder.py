@@ -18,7 +18,7 @@ from pages.seeding.changes import Plan
 from pages.seeding.formats import building, reading, reshaping
 from pages.seeding.formats.source import Invalid, Key, Source
 from pages.seeding.formats.template import Model, Page, Template
-from pages.seeding.models import OwedBuild
+from pages.seeding.models import PendingRefresh
 
 LOCK_SECONDS = 45
 STAND_IN = "new-bank"
@@ -122,7 +122,7 @@ class Seeder:
             raise Problem(problem)
         plan = planning.plan(bank, template, held, self.client.abilities())
         _check_depth(plan, held)
-        owed = set(OwedBuild.objects.filter(server=self.connection.key, bank=bank).values_list("model_id", flat=True))
+        owed = set(PendingRefresh.objects.on(self.connection, bank).values_list("model_id", flat=True))
         mine = {each.subject.model_id for each in plan.changes if isinstance(each.subject, ArchivePage)}
         mine |= {model.id for model in template.models}
         plan.owed = sorted(owed & mine & held.models.keys())

@@ -7,17 +7,17 @@ from dashboard.jobs import registry
 from dashboard.jobs.running import Run
 from dashboard.problems import Problem, explain
 from dashboard.server.connection import Connection
-from pages.seeding.models import Draft
+from pages.seeding.models import SeedDraft
 from pages.seeding.seeder import Choices, Seeder
 
 DRAFT_DAYS = 7
 
 
 # Repeating adds nothing twice, and queues only the builds that the preview announced.
-@registry.kind("seed", repeatable=True)
+@registry.job("seed", repeatable=True)
 def seed(run: Run) -> None:
     """Applies a draft to each bank. One bank's failure does not keep the others from being seeded."""
-    if (draft := Draft.objects.filter(pk=run.args["draft"]).first()) is None:
+    if (draft := SeedDraft.objects.filter(pk=run.args["draft"]).first()) is None:
         raise Problem("The template is no longer here. Upload it again.")
     seeder = Seeder(run.connection, draft.source())
     choices, ticks = Choices(**run.args["choices"]), set(run.args["ticks"])
@@ -43,6 +43,6 @@ def seed(run: Run) -> None:
         raise Problem(failed[0]["error"] if len(outcomes) == 1 else f"{len(failed)} of {len(outcomes)} banks failed.")
 
 
-@registry.every(3600)
+@registry.periodic(3600)
 def prune(connection: Connection) -> None:
-    Draft.objects.filter(created_at__lt=timezone.now() - timedelta(days=DRAFT_DAYS)).delete()
+    SeedDraft.objects.filter(created_at__lt=timezone.now() - timedelta(days=DRAFT_DAYS)).delete()

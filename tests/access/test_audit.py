@@ -6,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from dashboard.access import tasks, tokens
-from dashboard.access.models import Entry
+from dashboard.access.models import AuditEntry
 from dashboard.jobs import queue, registry
 
 pytestmark = pytest.mark.urls("tests.access.urls")
@@ -41,7 +41,9 @@ def test_changes_refusals_and_failures_are_logged_and_reading_is_not(as_role):
 
 def test_the_cost_of_a_job_is_put_down_to_who_started_it(as_role, run_jobs, connection, monkeypatch):
     spend = {"usd": 0.25, "input_tokens": 1000, "output_tokens": 200}
-    monkeypatch.setitem(registry.kinds, "example", registry.Kind(lambda run: {"spend": spend}, "short", False, None))
+    monkeypatch.setitem(
+        registry.job_types, "example", registry.JobType(lambda run: {"spend": spend}, "short", False, None)
+    )
     admin = as_role("admin")
     as_role("editor").post(URL, {"job": ["One", "Two"]})
     run_jobs()
@@ -59,4 +61,4 @@ def test_old_entries_are_pruned(as_role, connection):
     for days, left in ((364, 1), (366, 0)):
         with time_machine.travel(timezone.now() + timedelta(days=days)):
             tasks.prune(connection)
-        assert Entry.objects.count() == left
+        assert AuditEntry.objects.count() == left

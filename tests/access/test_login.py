@@ -7,7 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from dashboard.access import accounts, links, throttle
-from dashboard.access.models import Entry
+from dashboard.access.models import AuditEntry
 from tests.access.conftest import PASSWORD
 
 pytestmark = pytest.mark.usefixtures("login_on")
@@ -51,7 +51,7 @@ def test_guesses_are_throttled_alike_for_known_and_unknown_names(name):
     assert attempt("editor", PASSWORD, address="192.0.2.2").status_code == 302
     with time_machine.travel(timezone.now() + throttle.WINDOW):
         assert attempt("editor", PASSWORD).status_code == 302
-    assert set(Entry.objects.filter(outcome="refused").values_list("user", flat=True)) == {
+    assert set(AuditEntry.objects.filter(outcome="refused").values_list("user", flat=True)) == {
         "editor" * (name == "editor")
     }
 

@@ -4,8 +4,8 @@ import re
 import pytest
 from django.urls import reverse
 
-from dashboard.banks import polling
-from dashboard.mirror import bank_list
+from dashboard.mirror import bank_list, poller
+from dashboard.mirror.models import Feed
 
 
 class Screens:
@@ -75,8 +75,9 @@ def visit():
     """Collects one bank, as the background round would."""
 
     def run(connection, bank):
-        polling.visit(connection, state := bank_list.state(connection, bank))
-        return state
+        bank_list.state(connection, bank)
+        assert not poller.poll(connection, Feed.OPERATIONS, [bank], poller.Pass()).failed
+        return bank_list.state(connection, bank)
 
     return run
 

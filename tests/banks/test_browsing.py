@@ -29,10 +29,10 @@ def test_memories_page_through_everything_and_filter(screens, api, bank):
 
     first, second = screens.get("memories"), screens.get("memories", page=2)
     assert "1–50 of 55" in first
-    assert len({memory.id for page in (first, second) for memory in page.context["page"].items}) == 55
+    assert len({memory.id for page in (first, second) for memory in page.context["page"].object_list}) == 55
     for query in ({"q": "alert"}, {"type": "experience"}, {"tag": "a&b"}, {"until": "2024-01-05"}):
         found = screens.get("memories", **query)
-        assert [memory.text for memory in found.context["page"].items] == [SCRIPT]
+        assert [memory.text for memory in found.context["page"].object_list] == [SCRIPT]
         assert SCRIPT not in found.html
     assert "No memory matches" in screens.get("memories", since="2024-01-06", until="2024-01-07")
     refusal = screens.get("memories", since="yesterday")
@@ -82,7 +82,7 @@ def test_a_page_leads_down_to_its_document_and_back(screens, hindsight_llm, llm,
     assert url == reverse("pages:page", args=[bank, page.id])
     assert "cannot be edited" in screens.get("edit_memory", observation.id, expect=400)
 
-    [entity] = screens.get("entities", q="postg").context["page"].items
+    [entity] = screens.get("entities", q="postg").context["page"].object_list
     shown = screens.get("entity", entity.id)
     assert "Pgbouncer 1" in shown
     assert shown.links_to(screens.url("memory", fact.id))
@@ -179,7 +179,7 @@ def test_a_mental_model_is_created_edited_refreshed_and_deleted(screens, hindsig
     hindsight_llm.retain(bank, "We deploy with Argo.")
     screens.post("add_model", name="Deploys", question="How do we deploy?", max_tokens=512)
     hindsight_llm.settle(bank)
-    [model] = screens.get("models").context["page"].items
+    [model] = screens.get("models").context["page"].object_list
     shown = screens.get("model", model.id)
     assert "We deploy with Argo." in shown
     assert "Only when asked" in shown

@@ -6,13 +6,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from dashboard.banks import polling
-from dashboard.banks.models import BankState
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact, ArchivePage, Note
-from dashboard.mirror import page_cache, tree_cache
-from dashboard.repos.models import Row
+from dashboard.mirror import backoff, page_cache, poller, tree_cache
+from dashboard.repos.models import RepoStatus
 from dashboard.repos.reports.report_store import watch_of
 from tests.banks.conftest import Screen
+from tests.polling import run_round
 
 
 def later(**delta):
@@ -34,7 +34,7 @@ def three(hindsight, proxy, connect, new_bank, only_banks):
 def test_banks_are_listed_filtered_and_sorted(screens, three):
     connection, empty, facts, paged = three
     tree_cache.get(connection, paged)
-    polling.run(connection)
+    run_round(connection)
 
     def listed(**query):
         return [row.bank for row in screens.home(**query).context["rows"]]
@@ -52,7 +52,7 @@ def test_banks_are_listed_filtered_and_sorted(screens, three):
 
 def test_a_bank_shows_its_repo_and_is_found_by_it(screens, three):
     connection, _, facts, _ = three
-    Row.objects.create(watch=watch_of(connection), key="k", rank=0, name="ledger-api", banks=[facts], report={})
+    RepoStatus.objects.create(watch=watch_of(connection), key="k", rank=0, name="ledger-api", banks=[facts], report={})
     home = screens.home(q="ledger")
     assert [row.bank for row in home.context["rows"]] == [facts]
     assert home.links_to(reverse("repos:repo", args=["k"]))
@@ -64,24 +64,25 @@ def test_the_home_page_makes_one_call_and_then_none(screens, proxy, three):
     assert [request.path for request in proxy.requests] == ["/v1/default/banks"]
 
 
-def test_a_quiet_round_only_lists_and_a_write_brings_a_visit(hindsight, proxy, three):
+def test_a_quiet_round_reads_no_operations_and_a_write_brings_a_read(hindsight, proxy, three, monkeypatch):
+    monkeypatch.setattr(backoff, "FACTOR", 0)
     connection, _, facts, _ = three
-    for _ in range(2):
-        polling.run(connection)
+    for after in (0, poller.BUSY_SECONDS):
+        run_round(connection, after=after)
     proxy.requests.clear()
-    polling.run(connection)
-    assert len(proxy.requests) == 1
+    run_round(connection)
+    assert {request.path.rpartition("/")[2] for request in proxy.requests} == {"banks", "tree"}
 
     hindsight.retain(facts, "A third fact.")
-    polling.run(connection)
-    assert {request.path.split("/")[4] for request in proxy.seen("/banks/")} == {facts}
+    run_round(connection)
+    assert {request.path.split("/")[4] for request in proxy.seen("/operations")} == {facts}
 
 
 def test_one_failing_bank_does_not_stop_the_round(screens, proxy, three):
     connection, _, facts, _ = three
     proxy.status(500, path=f"{facts}/operations")
-    polling.run(connection)
-    assert not BankState.objects.filter(visited_at=None).exists()
+    run_round(connection)
+    assert polling.not_yet_read(connection) == 0
     assert f"{facts} Its operations and spend could not be read" in screens.home()
 
 

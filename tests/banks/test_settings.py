@@ -103,7 +103,7 @@ def test_a_bank_is_backed_up_deleted_and_restored(client, screens, api, connecti
     assert "Back up first" in screens.get("delete")
     assert "Nothing was deleted" in screens.post("delete", expect=400, confirm=bank[:-1])
     assert f"Deleted the bank “{bank}”" in screens.post("delete", confirm=bank)
-    assert (api.banks.exists(bank), tree_cache.held(connection, bank)) == (False, None)
+    assert (api.banks.exists(bank), tree_cache.cached(connection, bank)) == (False, None)
     assert screens.home(q=bank).context["rows"] == []
 
     restore(client, backup)

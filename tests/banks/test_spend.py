@@ -11,9 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dashboard.banks import hooks, polling
-from dashboard.banks.models import BankState, Call, Hold, Topic, Work
+from dashboard.banks.models import LlmCall, ModelName, OperationRecord, RefreshOverride
 from dashboard.banks.spend import calls, chart, prices, totals
 from dashboard.mirror import bank_list, tree_cache
+from dashboard.mirror.changes import invalidate
+from dashboard.mirror.models import BankState
 from tests.banks.conftest import Screen
 
 EMPTY_ANSWER = {"call": {"name": "done", "arguments": {"answer_found": True, "markdown": ""}}}
@@ -104,7 +106,7 @@ def test_refreshes_that_change_nothing_stay_visible_after_the_traces_expire(
     forget_traces(proxy)
     with later(days=2):
         shown = screens.get("spend")
-    [row] = shown.context["page"].items
+    [row] = shown.context["page"].object_list
     assert (row.share.name, row.share.total.tokens, row.refreshes) == ("Deploys", used, 5)
     assert row.unchanged >= 3
     assert f"The last {row.unchanged} refreshes of “Deploys” changed nothing" in shown
@@ -128,23 +130,23 @@ def test_each_call_counts_once_and_no_prompt_is_kept(hindsight_llm, llm, model, 
         settle(hindsight_llm, bank)
     for _ in range(2):
         visit(llm, bank)
-    collected = totals.of(Call.objects.all())
+    collected = totals.of(LlmCall.objects.all())
     assert collected.tokens == servers_total(hindsight_llm, bank)
-    assert set(Call.objects.values_list("kind", flat=True)) == {"retain", "consolidation", "refresh"}
+    assert set(LlmCall.objects.values_list("kind", flat=True)) == {"retain", "consolidation", "refresh"}
     kept = serializers.serialize(
-        "json", [row for table in (BankState, Call, Topic, Work) for row in table.objects.all()]
+        "json", [row for table in (BankState, LlmCall, ModelName, OperationRecord) for row in table.objects.all()]
     )
     assert model.marker not in kept
     assert "Argo" not in kept
 
     # The server still has these traces, as one that keeps them longer would.
-    count = Call.objects.count()
+    count = LlmCall.objects.count()
     with later(days=5):
         visit(llm, bank)
-        polling.tidy(llm)
+        polling.prune(llm)
         visit(llm, bank)
-    assert Call.objects.count() < count == Call.objects.aggregate(n=Sum("calls"))["n"]
-    merged = totals.of(Call.objects.all())
+    assert LlmCall.objects.count() < count == LlmCall.objects.aggregate(n=Sum("calls"))["n"]
+    merged = totals.of(LlmCall.objects.all())
     assert (merged.tokens, merged.cost) == (collected.tokens, pytest.approx(collected.cost))
 
 
@@ -158,7 +160,7 @@ def test_a_collection_that_breaks_off_loses_nothing(hindsight_llm, proxy_for, co
     proxy.status(500, path="/llm-requests", nth=3)
     assert "internal error" in polling.catch_up(connection, bank_list.state(connection, bank))
     visit(connection, bank)
-    assert totals.of(Call.objects.all()).tokens == servers_total(hindsight_llm, bank)
+    assert totals.of(LlmCall.objects.all()).tokens == servers_total(hindsight_llm, bank)
 
 
 def test_pages_that_refresh_together_each_get_their_own_tokens(screens, hindsight_llm, llm, model, bank, page):
@@ -172,7 +174,7 @@ def test_pages_that_refresh_together_each_get_their_own_tokens(screens, hindsigh
     def used(marker):
         return sum(call.input_tokens + call.output_tokens for call in model.calls(marker))
 
-    shown = {row.share.model_id: row.share.total.tokens for row in screens.get("spend").context["page"].items}
+    shown = {row.share.model_id: row.share.total.tokens for row in screens.get("spend").context["page"].object_list}
     assert shown == {page.model_id: used(model.marker), other.model_id: used(f"other{model.marker[6:]}")}
 
 
@@ -198,7 +200,7 @@ def test_undo_goes_back_past_two_holds_but_not_over_someone_elses_change(screens
 
     screens.post("hold", action="pause", model=page.model_id)
     llm.client.models.update(bank, page.model_id, trigger={"refresh_cron": "0 9 * * 1"})
-    tree_cache.changed(llm, bank)
+    invalidate(llm, bank)
     assert "Changed back" in screens.get("spend")
     assert "Nothing to undo" in screens.post("hold", action="undo", model=page.model_id)
     assert trigger() == (False, "0 9 * * 1")
@@ -226,7 +228,7 @@ def test_a_spent_budget_pauses_refreshes_says_so_and_lets_go_next_day(
         visit(llm, bank)
         assert "daily budget" not in screens.home()
     assert trigger() == (True, None)
-    assert not Hold.objects.exists()
+    assert not RefreshOverride.objects.exists()
 
 
 def test_a_budget_gives_a_slowed_page_back_slowed(screens, page, trigger):

@@ -52,7 +52,7 @@ def test_the_advice_for_a_worktree_with_a_bank_of_its_own_joins_the_two(
         for number, cursor in enumerate(cursors):
             cursor.session(f"{name}-{number}")
             hindsight.settle(repo.bank if number == 0 else stray)
-            scanner.forget(connection)
+            scanner.clear_caches(connection)
             report = scanner.scan(connection)
         return next(row.warnings for row in report.repos if row.path == str(repo))
 
@@ -130,10 +130,10 @@ def test_a_folder_that_is_gone_is_not_mapped_and_collides_with_nothing(
     connect_agent("claude-code")
     for number, each in enumerate((repo, twin)):
         claude.session(f"s{number}", each.path, "Hello", "Hello.")
-    assert "collision" in words(summary(scanner.look(Machine.at(), connection)))
+    assert "collision" in words(summary(scanner.scan_once(Machine.at(), connection)))
     explore(twin, bank)
     shutil.rmtree(twin.path)
-    said = words(summary(scanner.look(Machine.at(), connection)))
+    said = words(summary(scanner.scan_once(Machine.at(), connection)))
     assert ("collision" in said, "folder is no longer there" in said) == (False, True)
     assert connect_agent("claude-code").routes.path_map == {}
 

@@ -65,7 +65,7 @@ def test_the_early_plugin_stores_conversations_and_gets_its_git_log_from_us(
     assert [text for text in ("Keep amounts in cents", "takeover", "ghp_0123") if text in log.text] == [
         "Keep amounts in cents"
     ]
-    scanner.forget(connection)
+    scanner.clear_caches(connection)
     [row] = [row for row in scanner.scan(connection).repos if row.path == str(repo)]
     assert (row.verdict, row.git.state) == ("healthy", "synced")
 

@@ -26,6 +26,6 @@ def test_links_between_docs_lead_somewhere(doc):
         assert not anchor or f"s-{anchor}" in [section.anchor for section in markdown.sections(target.read_text())]
 
 
-@pytest.mark.parametrize("command", cli.COMMANDS)
+@pytest.mark.parametrize("command", cli.commands())
 def test_every_command_is_in_the_docs(command):
     assert re.search(rf"(hindsight-dashboard|scripts/run) {command}\b", "".join(doc.read_text() for doc in DOCS))

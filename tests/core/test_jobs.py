@@ -14,8 +14,8 @@ from dashboard.problems import Problem
 
 @pytest.fixture
 def kind(monkeypatch):
-    monkeypatch.setattr(registry, "kinds", dict(registry.kinds))
-    return lambda function, **options: registry.kind("test", **options)(function)
+    monkeypatch.setattr(registry, "kinds", dict(registry.job_types))
+    return lambda function, **options: registry.job("test", **options)(function)
 
 
 @pytest.fixture
@@ -116,7 +116,7 @@ def test_a_lease_has_one_holder_until_it_dies(transactional_db, dead_process):
 
 def test_a_chore_whose_container_died_is_locked_for_under_a_minute(connection, monkeypatch):
     ends = []
-    chore = registry.Chore(lambda _: ends.append(Lease.objects.get(name__startswith="chore test").until), 10)
-    monkeypatch.setitem(registry.chores, "test", chore)
-    scheduler.run_chore("test")
+    chore = registry.PeriodicTask(lambda _: ends.append(Lease.objects.get(name__startswith="chore test").until), 10)
+    monkeypatch.setitem(registry.periodic_tasks, "test", chore)
+    scheduler.run_periodic("test")
     assert ends[0] < timezone.now() + timedelta(minutes=1)

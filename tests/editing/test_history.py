@@ -5,7 +5,8 @@ import re
 import pytest
 
 from dashboard import hooks
-from dashboard.mirror import page_cache, tree_cache
+from dashboard.mirror import page_cache
+from dashboard.mirror.changes import invalidate
 from pages.editing.history import timeline
 from tests.editing.wiki import LONG, said
 
@@ -20,7 +21,7 @@ def page(living, model):
 def rebuild(wiki, model, page, text):
     model.on(text=text)
     wiki.api.operations.complete(wiki.bank, wiki.api.models.refresh(wiki.bank, page.model_id, full=True))
-    tree_cache.changed(wiki.connection, wiki.bank)
+    invalidate(wiki.connection, wiki.bank)
 
 
 def follow(wiki, response):

@@ -8,7 +8,7 @@ from django.urls import reverse
 from dashboard.hindsight import Client
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact, ArchiveFolder, ArchivePage, Note
-from dashboard.mirror import tree_cache
+from dashboard.mirror.changes import invalidate
 from tests.support.waiting import eventually
 
 BY_HAND = {"mode": "delta", "fact_types": ["world", "experience", "observation"], "refresh_after_consolidation": False}
@@ -38,7 +38,7 @@ class Wiki:
             parent = folders[-1].id
         page = ArchivePage(new_id("kp"), new_id("mm"), name, question, body, parent, **{"trigger": BY_HAND} | more)
         self.api.archive.write(self.bank, folders=folders, pages=[page])
-        tree_cache.changed(self.connection, self.bank)
+        invalidate(self.connection, self.bank)
         return page
 
     def rewrite(self, page, body):

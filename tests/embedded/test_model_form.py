@@ -9,8 +9,9 @@ from django.utils import timezone
 from django.utils.http import urlencode
 
 from dashboard import roles
-from dashboard.banks.models import BankState, Budget
+from dashboard.banks.models import Budget
 from dashboard.banks.spend import budgets
+from dashboard.mirror.models import BankState
 from dashboard.server import connection as connections
 from dashboard.server.embedded import model_choice
 from dashboard.server.embedded.environment import model_environment

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from dashboard.access import accounts
 from dashboard.problems import Problem
 from explorer.git import remotes, sources
-from explorer.models import Allowance, Exploration
+from explorer.models import AllowlistEntry, Exploration
 from explorer.runs import allowlist
 from tests.explorer.repos import SHOP, Repo
 
@@ -89,7 +89,7 @@ def test_a_host_that_is_not_allowed_is_never_contacted(git_server, explore, clie
 
     allowlist.add("host", other.host)
     client.post("/explore/", {"repo": other.url, "dry_run": "on"})
-    Allowance.objects.filter(value=other.host).delete()
+    AllowlistEntry.objects.filter(value=other.host).delete()
     assert "is not allowed" in run_jobs()[0].error
     assert not other.seen
 
@@ -142,7 +142,7 @@ def test_with_login_only_an_admin_opens_folders_and_nothing_outside_them_is_read
     assert "private" not in editor.get("/explore/folders/", {"in": tmp_path}).text
     assert "link" not in [row.name for row in editor.get("/explore/", {"in": shop.path.parent}).context["listing"].rows]
     assert Exploration.objects.get().job.user == "editor"
-    removal = f"/explore/sources/{Allowance.objects.get().pk}/remove/"
+    removal = f"/explore/sources/{AllowlistEntry.objects.get().pk}/remove/"
     assert editor.post(removal).status_code == 403
     admin.post(removal)
     assert editor.post(f"/explore/runs/{Exploration.objects.get().pk}/again/").status_code == 403

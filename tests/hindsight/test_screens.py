@@ -16,7 +16,7 @@ def test_a_bank_in_use_shows_on_every_screen(client, connect, hindsight_llm, llm
     page = llm_api.knowledge.create_page(bank, "Databases", "What do we run?")
     hindsight_llm.settle(bank)
     eventually(lambda: any("refresh" in trace.operation for trace in llm_api.traces.all(bank)))
-    polling.visit(connection, bank_list.state(connection, bank))
+    assert not polling.catch_up(connection, bank_list.state(connection, bank))
     [fact] = llm_api.memories.list(bank, type="world").items
 
     def screen(name, *args, **query):
@@ -34,10 +34,10 @@ def test_a_bank_in_use_shows_on_every_screen(client, connect, hindsight_llm, llm
     assert "Databases" not in screen("banks:models").text
     assert "Stored 1 fact" in screen("banks:operations").text
     assert "What to remember" in screen("banks:settings").text
-    [row] = screen("banks:spend").context["page"].items
+    [row] = screen("banks:spend").context["page"].object_list
     assert (row.share.name, row.refreshes, row.timing) == ("Databases", 1, "On new memories")
     assert row.share.total.tokens
 
     for action, timing in [("slow", "Daily at 03:00 UTC"), ("pause", "Only when asked"), ("undo", "On new memories")]:
         after = client.post(reverse("banks:hold", args=[bank]), {"action": action, "model": page.model_id}, follow=True)
-        assert after.context["page"].items[0].timing == timing
+        assert after.context["page"].object_list[0].timing == timing

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from dashboard.mirror import tree_cache
+from dashboard.mirror.changes import invalidate
 from tests.support.browser import assert_accessible
 
 TEXT = "## Steps\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```python\nx = 1  # one\n```\n\n#### Detail\n\n> Quoted."
@@ -22,7 +22,7 @@ def test_reading_a_large_bank(site, connection, bank, write, browser_page):
     page.get_by_label("Contents of Folder 0").click()
     expect(page.locator("#tree").get_by_role("link", name="Page 31")).to_be_visible()
     connection.client.knowledge.rename(bank, ids["Folder 0/Page 3"], "Renamed elsewhere")
-    tree_cache.changed(connection, bank)
+    invalidate(connection, bank)
     expect(page.locator("#tree").get_by_role("link", name="Renamed elsewhere")).to_be_visible()
 
     page.set_viewport_size({"width": 390, "height": 800})

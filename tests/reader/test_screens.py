@@ -6,7 +6,7 @@ from urllib.parse import quote
 import pytest
 from django.db.models import F
 
-from pages.models import PageCopy, TreeCopy
+from dashboard.mirror.models import PageCopy, TreeCopy
 
 HTMX = {"HX-Request": "true"}
 

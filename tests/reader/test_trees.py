@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from dashboard.hindsight import errors
 from dashboard.hindsight.knowledge import Node
 from dashboard.mirror import packing, page_cache, tree_cache
+from dashboard.mirror.changes import invalidate
 from dashboard.mirror.tree import Tree
 from pages import sidebar
 
@@ -75,7 +76,7 @@ def test_our_own_write_shows_at_once(connection, bank, write):
     tree_cache.get(connection, bank)
     page_cache.get(connection, bank, page_id)
     connection.client.knowledge.rename(bank, page_id, "New")
-    tree_cache.changed(connection, bank)
+    invalidate(connection, bank)
     assert (
         tree_cache.get(connection, bank).nodes[page_id].name == page_cache.get(connection, bank, page_id).name == "New"
     )
@@ -96,8 +97,8 @@ def test_copies_go_when_their_page_or_bank_does(connection, bank, write):
         page_cache.get(connection, bank, page_id)
     connection.client.knowledge.delete(bank, ids["One"])
     tree_cache.get(connection, bank, max_age=0)
-    assert [bool(page_cache.held(connection, bank, page_id)) for page_id in ids.values()] == [False, True]
+    assert [bool(page_cache.cached(connection, bank, page_id)) for page_id in ids.values()] == [False, True]
     connection.client.banks.delete(bank)
     with pytest.raises(errors.NotFound):
         tree_cache.get(connection, bank, max_age=0)
-    assert tree_cache.held(connection, bank) is page_cache.held(connection, bank, ids["Two"]) is None
+    assert tree_cache.cached(connection, bank) is page_cache.cached(connection, bank, ids["Two"]) is None

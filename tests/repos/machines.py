@@ -89,7 +89,7 @@ class Computer:
         return self.git(folder, "rev-parse", "HEAD")
 
     def status(self, connection=None):
-        return summary(scanner.look(self.machine, connection))
+        return summary(scanner.scan_once(self.machine, connection))
 
 
 def age(path, **ago):

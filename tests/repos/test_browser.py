@@ -12,7 +12,7 @@ def test_the_list_refreshes_itself_and_every_screen_is_accessible(site, new_page
     expect(page.get_by_text("No repo uses memory yet")).to_be_visible()
     computer.unpack("cursor-401")
     tenant.fill(computer.unpack("unified-opencode-cline", tenant.url))
-    scanner.forget(connection)
+    scanner.clear_caches(connection)
     scanner.scan(connection)
     shop = page.get_by_role("link", name="shop", exact=True)
     expect(shop).to_be_visible()

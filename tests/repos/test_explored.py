@@ -3,6 +3,7 @@
 import pytest
 from django.utils import timezone
 
+from dashboard.mirror.changes import invalidate
 from dashboard.repos import explorations
 from dashboard.repos.plugins.recommended import unified_settings
 from dashboard.repos.scan import scanner
@@ -54,7 +55,7 @@ def test_cursors_static_bank_is_named_in_the_repo_and_in_its_own_row(computer, t
     computer.unpack("cursor-accepted-not-stored")
     configure(computer, tenant, "cursor")
     explore(computer.home / "src/shop", BANK)
-    rows = scanner.look(computer.machine, connection).repos
+    rows = scanner.scan_once(computer.machine, connection).repos
     assert len(rows) == 2
     assert all("reads the bank `cursor`, while the explored pages of shop" in row.cause for row in rows)
 
@@ -120,7 +121,7 @@ def test_an_idle_server_is_asked_about_an_alias_once(computer, tenant, connectio
     tenant.proxy.requests.clear()
     assert scanner.scan(connection).repos[0].warnings
     assert [request.path for request in tenant.proxy.requests] == ["/v1/default/banks"]
-    scanner.forget(connection, BANK)
+    invalidate(connection, BANK)
     assert not scanner.scan(connection).repos[0].warnings
 
 

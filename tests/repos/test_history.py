@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.repos.models import Sighting, Tally
+from dashboard.repos.models import DailyCount, HookEvent
 from dashboard.repos.records import tail
 from dashboard.repos.scan import scanner
 from tests.repos.machines import conversation, stamp
@@ -53,10 +53,10 @@ def test_old_history_is_pruned(computer, connection, time_machine):
     shutil.rmtree(computer.tmp)
     time_machine.move_to(datetime.now(UTC) + timedelta(days=15))
     assert totals(scan(connection)) == (0, 0)
-    assert (Tally.objects.exists(), Sighting.objects.exists()) == (False, True)
+    assert (DailyCount.objects.exists(), HookEvent.objects.exists()) == (False, True)
     time_machine.shift(timedelta(days=170))
     assert scanner.scan(connection, bank_seconds=0).repos == []
-    assert not Sighting.objects.exists()
+    assert not HookEvent.objects.exists()
 
 
 def test_only_a_bank_that_changed_is_read_again(computer, tenant, connection):

@@ -172,7 +172,7 @@ def test_each_agents_file_shows_an_install(computer, agent, names):
 def test_opencode_2_counts_as_installed_once_it_has_run(computer):
     computer.write("home/.config/opencode/opencode.json", {"plugin": ["coding-agents"]})
     computer.log("session_start", harness="opencode2", bank=BANK, cold=False)
-    [agent] = scanner.look(computer.machine).repos[0].agents
+    [agent] = scanner.scan_once(computer.machine).repos[0].agents
     assert (agent.label, agent.chain[0].state) == ("OpenCode 2", "proven")
 
 

@@ -6,7 +6,7 @@ from django.core import serializers
 
 from dashboard import hooks
 from dashboard.repos import explorations
-from dashboard.repos.models import Row, Sighting, Watch
+from dashboard.repos.models import HookEvent, RepoStatus, Scan
 from dashboard.repos.reports import report_store
 from dashboard.repos.scan import scanner
 from dashboard.repos.views import plugin_files
@@ -41,7 +41,7 @@ def test_a_poll_gets_nothing_until_something_changes(client, computer, connectio
     seen = re.search(r'name="seen" value="(\w+)"', client.get("/repos/").text)[1]
     assert client.get(f"/repos/?seen={seen}", headers={"HX-Request": "true"}).status_code == 204
     computer.unpack("cursor-401")
-    scanner.forget(connection)
+    scanner.clear_caches(connection)
     scanner.scan_if_due(connection)
     page = client.get(f"/repos/?seen={seen}", headers={"HX-Request": "true"}).text
     assert "Unattributed" in page
@@ -70,7 +70,7 @@ def test_no_screen_and_no_row_holds_a_secret(client, computer, connection, setti
             response = client.get(url)
             assert response.status_code == 200, (sample.stem, url)
             assert [secret for secret in SECRETS if secret in response.text] == [], (sample.stem, url)
-    stored = serializers.serialize("json", [*Row.objects.all(), *Sighting.objects.all(), *Watch.objects.all()])
+    stored = serializers.serialize("json", [*RepoStatus.objects.all(), *HookEvent.objects.all(), *Scan.objects.all()])
     assert "coding-agent::shop" in stored
     assert [secret for secret in (*SECRETS, "Invalid API key") if secret in stored] == []
 
@@ -103,7 +103,7 @@ def test_failed_events_and_waiting_turns_stand_out(client, computer, connection)
 def test_a_report_without_the_newer_fields_is_drawn(client, computer, connection):
     computer.unpack("unified-401")
     scanner.scan(connection, bank_seconds=0)
-    row = Row.objects.get()
+    row = RepoStatus.objects.get()
     for agent in row.report["agents"]:
         del agent["alias"], agent["injects"]
     row.save()

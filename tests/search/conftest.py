@@ -2,9 +2,9 @@ import pytest
 
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage
-from dashboard.mirror import poller
+from dashboard.mirror import backoff
 from pages.search import destinations
-from pages.search import search as finding
+from pages.search import search as searching
 from pages.search.index import indexing
 
 
@@ -57,9 +57,9 @@ def library(hindsight, proxy, new_bank, connect, settings, tmp_path, monkeypatch
     settings.DATA_DIR = tmp_path
     # No outcome here may depend on how busy the machine is.
     settings.SEARCH_SECONDS = 120
-    monkeypatch.setattr(finding, "QUICK_SECONDS", 60)
+    monkeypatch.setattr(searching, "QUICK_SECONDS", 60)
     monkeypatch.setattr(indexing, "_indexes", {})
-    monkeypatch.setattr(poller, "LIST_REST_FACTOR", 0)
+    monkeypatch.setattr(backoff, "FACTOR", 0)
     monkeypatch.setattr(destinations, "KEEP_SECONDS", 0)
     made = Library(hindsight, proxy, new_bank)
     made.connection = connect(proxy)

@@ -10,14 +10,14 @@ from django.utils import timezone
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchivePage
 from dashboard.mirror import page_sync, poller
+from dashboard.mirror.models import PageCopy, Poll
 from pages.editing import writing
-from pages.models import PageCopy
 from pages.search import tasks
 from pages.search.index import indexing
-from pages.search.models import BankSync
 from pages.search.query.parsing import parse
 from pages.search.query.passages import unmarked
 from pages.search.search import Search
+from tests.polling import run_round
 from tests.search.conftest import by_words
 
 
@@ -29,13 +29,11 @@ def typed(library):
 
 @pytest.fixture
 def next_round(library, monkeypatch):
-    monkeypatch.setattr(page_sync, "REST_SECONDS", 0)
-    monkeypatch.setattr(page_sync, "REST_FACTOR", 0)
-    monkeypatch.setattr(poller, "SECONDS", 600)
+    monkeypatch.setattr(poller, "TURN_SECONDS", 600)
 
     def run():
         library.proxy.requests.clear()
-        poller.run(library.connection)
+        run_round(library.connection)
 
     return run
 
@@ -76,7 +74,7 @@ def test_a_renamed_page_is_read_once_and_found_by_its_new_name(library, next_rou
 
 
 def test_idle_banks_take_turns_within_the_allowance_and_a_busy_one_goes_first(library, next_round, monkeypatch):
-    monkeypatch.setattr(poller, "TREES", 2)
+    monkeypatch.setattr(poller, "TURNS", 2)
     banks = [library.bank() for _ in range(5)]
     next_round()
 
@@ -117,7 +115,7 @@ def test_a_page_that_cannot_be_read_is_counted_and_tried_again(library, next_rou
     assert answer["index"] == {"banks": 0, "pages": 2, "indexed": 1, "complete": False}
     assert "hits may be missing" in answer["notices"][0]
     library.heal()
-    BankSync.objects.update(due_at=timezone.now() - timedelta(seconds=1))
+    Poll.objects.update(due_at=timezone.now() - timedelta(seconds=1))
     next_round()
     assert typed("otter") == ["Bad", "Good"]
 
@@ -132,7 +130,8 @@ def test_a_list_that_lacks_a_bank_does_not_cost_it_its_pages(library, next_round
 
 def test_our_own_writes_are_found_at_once(library, typed):
     library.bank()
-    tasks.sync(library.connection)
+    run_round(library.connection)
+    tasks.update_index(library.connection)
     bank, author = library.new_bank(), writing.Author.PERSON
     page = ArchivePage(new_id("kp"), new_id("mm"), "Ports", "Which?", "It listens on 8080.")
     writing.create(library.connection, bank, [page], author=author)

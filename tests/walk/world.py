@@ -13,9 +13,9 @@ from dashboard.access import accounts, tokens
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage
 from dashboard.jobs import queue, registry
-from dashboard.repos.models import Row
+from dashboard.repos.models import RepoStatus
 from explorer.git import sources
-from explorer.models import Allowance, ExploredPage
+from explorer.models import AllowlistEntry, ExploredPage
 from explorer.runs import starting
 from explorer.runs.options import Options
 from pages.editing import trash, writing
@@ -30,7 +30,7 @@ TEXT = f"{MARKUP} </textarea></title></code><script>intrude()</script> [link](ja
 
 def sync(connection):
     """One round of every periodic chore."""
-    for chore in registry.chores.values():
+    for chore in registry.periodic_tasks.values():
         chore.function(connection)
 
 
@@ -99,7 +99,7 @@ class World:
         }
         files["shop/money.py"] += f"# {TEXT}\n"
         Repo(self.repo, files, f"Keep {MARKUP} in cents\n\nWe chose cents instead of floats because of {TEXT}.")
-        self.ids["allowance_id"] = Allowance.objects.create(kind="folder", value=str(self.home)).pk
+        self.ids["allowance_id"] = AllowlistEntry.objects.create(kind="folder", value=str(self.home)).pk
         (order,) = starting.orders([sources.resolve(str(self.repo))], self.bank, Options(max_facts=3))
         run = starting.run_now(connection, order | {"batch": "batch"}, lambda step: None)
         assert run.status == "done", run.job.error
@@ -117,7 +117,7 @@ class World:
         self.computer.log("retain_failed", session="first", error=TEXT)
         job = queue.run_now("repos.tag", connection, bank=self.bank, title=MARKUP)
         self.special["repos:job"] = {"job_id": job.pk}
-        self.ids["key"] = Row.objects.get(path=str(self.repo)).key
+        self.ids["key"] = RepoStatus.objects.get(path=str(self.repo)).key
 
     def _remember(self):
         api, bank = self.server.client, self.bank

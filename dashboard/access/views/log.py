@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from dashboard import roles
-from dashboard.access.models import Entry
+from dashboard.access.models import AuditEntry
 from dashboard.web import error_pages
 
 PAGE_SIZE = 100
@@ -24,7 +24,7 @@ class Total:
     tokens: int = 0
 
 
-def _totals(entries: QuerySet[Entry]) -> list[Total]:
+def _totals(entries: QuerySet[AuditEntry]) -> list[Total]:
     totals: dict[str, Total] = {}
     for user, spend in entries.filter(job__result__has_key="spend").values_list("user", "job__result__spend"):
         if isinstance(spend, dict) and (tokens := spend.get("input_tokens", 0) + spend.get("output_tokens", 0)):
@@ -39,7 +39,7 @@ def _totals(entries: QuerySet[Entry]) -> list[Total]:
 @require_safe
 def entries(request: HttpRequest) -> HttpResponse:
     user, words = (request.GET.get(name, "").replace("\0", "").strip()[:200] for name in ("user", "q"))
-    found = Entry.objects.order_by("-pk")
+    found = AuditEntry.objects.order_by("-pk")
     if user:
         found = found.filter(user=user)
     for word in words.split():
@@ -48,6 +48,6 @@ def entries(request: HttpRequest) -> HttpResponse:
     if error_pages.wants_json(request):
         rows = [{name: getattr(entry, name) for name in FIELDS} for entry in page]
         return JsonResponse({"entries": rows, "page": page.number, "pages": page.paginator.num_pages})
-    users = Entry.objects.exclude(user="").order_by("user").values_list("user", flat=True).distinct()
+    users = AuditEntry.objects.exclude(user="").order_by("user").values_list("user", flat=True).distinct()
     context = {"entries": page, "totals": _totals(found), "users": users, "chosen": user, "words": words}
     return render(request, "access/log.html", context)

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from dashboard import roles
 from dashboard.access import accounts, audit, links, permissions, proxy, throttle
 from dashboard.access.forms import FirstAdminForm, LoginForm, NewPasswordForm
-from dashboard.access.models import Entry
+from dashboard.access.models import AuditEntry
 
 
 @roles.public
@@ -34,7 +34,9 @@ def login(request: HttpRequest) -> HttpResponse:
                 return _enter(request, user, "access:login")
             # What was typed for an unknown name is often a password.
             known = accounts.find(name)
-            audit.record(request, "access:login", user=known.username if known else "", outcome=Entry.Outcome.REFUSED)
+            audit.record(
+                request, "access:login", user=known.username if known else "", outcome=AuditEntry.Outcome.REFUSED
+            )
             form.add_error(None, "The name or the password is wrong.")
     return render(request, "access/login.html", {"form": form, "has_admin": accounts.has_admin()}, status=status)
 

@@ -8,7 +8,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from dashboard.banks.models import Work
+from dashboard.banks.models import OperationRecord
 
 REFRESH = "refresh_mental_model"
 STORING = ("retain", "batch_retain", "import_documents", "import_bank")
@@ -75,13 +75,13 @@ def cause(error: str) -> str:
     return Truncator(summary.partition("\n")[0]).chars(200)
 
 
-def is_stuck(row: Work) -> bool:
+def is_stuck(row: OperationRecord) -> bool:
     if row.status not in ("pending", "processing"):
         return False
     return timezone.now() - max(row.updated_at, row.next_retry_at or row.updated_at) > STUCK_AFTER
 
 
-def verdict(row: Work) -> Verdict:
+def verdict(row: OperationRecord) -> Verdict:
     if is_stuck(row):
         what = "No worker has taken it up" if row.status == "pending" else "It has made no progress"
         return Verdict("warn", "Stuck", f"{what} for over half an hour. Check that the server's worker is running.")
@@ -97,7 +97,7 @@ def verdict(row: Work) -> Verdict:
     return Verdict("off", row.status.capitalize())
 
 
-def _completed(row: Work) -> Verdict:
+def _completed(row: OperationRecord) -> Verdict:
     if row.extraction_errors:
         word = "Partly stored" if row.stored else "Stored nothing"
         lost = count(row.extraction_errors, "piece")

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.urls import reverse
 
-from dashboard.banks.models import Work
+from dashboard.banks.models import OperationRecord
 from dashboard.banks.operations import labels
 from dashboard.banks.operations.sync import ACTIVE
 from dashboard.hindsight.types import Operation
@@ -35,11 +35,13 @@ class Row:
     cancellable: str
 
 
-def fold(bank: str, notes: Sequence[Work], operations: Sequence[Operation], names: dict[str, str]) -> list[Row]:
+def fold(
+    bank: str, notes: Sequence[OperationRecord], operations: Sequence[Operation], names: dict[str, str]
+) -> list[Row]:
     listed = {operation.id: operation for operation in operations}
     # The list does not name a part's parent, but the parts of one retain are created in one transaction.
     parents = {note.created_at: note.parent_id for note in notes if note.parent_id}
-    groups: dict[object, list[Work]] = {}
+    groups: dict[object, list[OperationRecord]] = {}
     for note in notes:
         batch = note.parent_id or parents.get(note.created_at) or note.created_at
         groups.setdefault(batch if note.kind == "retain" else note.operation_id, []).append(note)
@@ -49,7 +51,7 @@ def fold(bank: str, notes: Sequence[Work], operations: Sequence[Operation], name
     ]
 
 
-def _row(notes: list[Work], parts: list[Part]) -> Row:
+def _row(notes: list[OperationRecord], parts: list[Part]) -> Row:
     verdict = min((part.verdict for part in parts), key=lambda verdict: labels.LEVELS.index(verdict.level))
     if len(parts) > 1:
         stored = sum(note.stored or 0 for note in notes)
@@ -73,7 +75,7 @@ def _row(notes: list[Work], parts: list[Part]) -> Row:
     )
 
 
-def _part(bank: str, note: Work, operation: Operation | None, names: dict[str, str]) -> Part:
+def _part(bank: str, note: OperationRecord, operation: Operation | None, names: dict[str, str]) -> Part:
     subject = url = progress = ""
     if note.model_id:
         subject, url = names.get(note.model_id, note.model_id), reverse("banks:model", args=[bank, note.model_id])

@@ -8,10 +8,11 @@ from itertools import islice
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from dashboard.banks.models import BankState, Work
+from dashboard.banks.models import OperationRecord
 from dashboard.banks.operations import labels
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import Operation
+from dashboard.mirror.models import BankState
 
 ACTIVE = ("pending", "processing")
 #: A failure older than this no longer asks for attention.
@@ -33,7 +34,7 @@ def collect(client: Client, state: BankState) -> bool:
     newest = max((operation.created_at for operation in latest if operation.created_at), default=None)
     if newest and newest != state.newest_operation_at:
         state.change(newest_operation_at=newest)
-    lacking = Work.objects.filter(_LACKS_DETAIL, state=state, updated_at__gt=timezone.now() - RECENT)
+    lacking = OperationRecord.objects.filter(_LACKS_DETAIL, state=state, updated_at__gt=timezone.now() - RECENT)
     return detail(client, state, list(lacking.order_by("-created_at")[:DETAILS_PER_VISIT])) or changed
 
 
@@ -51,12 +52,12 @@ def _since(client: Client, bank: str, since: datetime) -> Iterator[Operation]:
             return
 
 
-def _unsettled(state: BankState) -> QuerySet[Work]:
+def _unsettled(state: BankState) -> QuerySet[OperationRecord]:
     failed = Q(status="failed", dismissed=False, updated_at__gt=timezone.now() - RECENT)
-    return Work.objects.filter(failed | Q(status__in=ACTIVE), state=state)
+    return OperationRecord.objects.filter(failed | Q(status__in=ACTIVE), state=state)
 
 
-def _look_again(client: Client, state: BankState, rows: list[Work]) -> Iterator[Operation]:
+def _look_again(client: Client, state: BankState, rows: list[OperationRecord]) -> Iterator[Operation]:
     """One list for each status finds those that kept it; only the others need a call each."""
     missing = {row.operation_id: row for row in rows}
     for status in {row.status for row in rows}:
@@ -72,9 +73,9 @@ def _look_again(client: Client, state: BankState, rows: list[Work]) -> Iterator[
             row.delete()
 
 
-def note(state: BankState, operations: Sequence[Operation]) -> tuple[dict[str, Work], bool]:
+def note(state: BankState, operations: Sequence[Operation]) -> tuple[dict[str, OperationRecord], bool]:
     """Our rows for these operations by id, brought up to date, and whether any had to be."""
-    rows = Work.objects.filter(state=state, operation_id__in=[operation.id for operation in operations])
+    rows = OperationRecord.objects.filter(state=state, operation_id__in=[operation.id for operation in operations])
     held = {row.operation_id: row for row in rows}
     changed = {}
     for operation in operations:
@@ -83,7 +84,7 @@ def note(state: BankState, operations: Sequence[Operation]) -> tuple[dict[str, W
             if old:
                 fresh.model_id, fresh.parent_id = fresh.model_id or old.model_id, fresh.parent_id or old.parent_id
             held[operation.id] = changed[operation.id] = fresh
-    Work.objects.bulk_create(
+    OperationRecord.objects.bulk_create(
         changed.values(),
         update_conflicts=True,
         unique_fields=["state", "operation_id"],
@@ -92,9 +93,9 @@ def note(state: BankState, operations: Sequence[Operation]) -> tuple[dict[str, W
     return held, bool(changed)
 
 
-def _row(state: BankState, operation: Operation) -> Work:
+def _row(state: BankState, operation: Operation) -> OperationRecord:
     created_at = operation.created_at or timezone.now()
-    return Work(
+    return OperationRecord(
         state=state,
         operation_id=operation.id,
         kind=operation.kind,
@@ -116,15 +117,15 @@ _LACKS_DETAIL = Q(detailed=False) & (
 )
 
 
-def complete(client: Client, state: BankState, operations: Sequence[Operation]) -> dict[str, Work]:
+def complete(client: Client, state: BankState, operations: Sequence[Operation]) -> dict[str, OperationRecord]:
     """Our rows for these operations, with their details. Each operation's are fetched once."""
     rows, _ = note(state, operations)
-    lacking = list(Work.objects.filter(_LACKS_DETAIL, state=state, operation_id__in=rows))
+    lacking = list(OperationRecord.objects.filter(_LACKS_DETAIL, state=state, operation_id__in=rows))
     detail(client, state, lacking)
     return rows | {row.operation_id: row for row in lacking}
 
 
-def detail(client: Client, state: BankState, rows: list[Work]) -> bool:
+def detail(client: Client, state: BankState, rows: list[OperationRecord]) -> bool:
     for row in rows:
         with contextlib.suppress(errors.NotFound):
             fill(row, client.operations.get(state.bank, row.operation_id))
@@ -133,7 +134,7 @@ def detail(client: Client, state: BankState, rows: list[Work]) -> bool:
     return bool(rows)
 
 
-def fill(row: Work, operation: Operation) -> Work:
+def fill(row: OperationRecord, operation: Operation) -> OperationRecord:
     imported = [n for name, n in operation.result.items() if name.endswith("_imported") and isinstance(n, int)]
     row.stored = sum(imported) if imported else operation.facts_stored
     row.extraction_errors = operation.extraction_errors
@@ -143,20 +144,20 @@ def fill(row: Work, operation: Operation) -> Work:
     return row
 
 
-def unsaved(state: BankState, operation: Operation) -> Work:
+def unsaved(state: BankState, operation: Operation) -> OperationRecord:
     """A row for an operation that was read with its details."""
     return fill(_row(state, operation), operation)
 
 
-def troubled(state: BankState) -> list[Work]:
+def troubled(state: BankState) -> list[OperationRecord]:
     """Recent operations that failed, lost facts or are stuck, and that neither the user nor a later run settled."""
     now = timezone.now()
-    recent = Work.objects.filter(state=state, updated_at__gt=now - RECENT)
+    recent = OperationRecord.objects.filter(state=state, updated_at__gt=now - RECENT)
     failures = list(recent.filter(Q(status="failed") | Q(extraction_errors__gt=0), dismissed=False))
     redone: dict[tuple[str, str], datetime] = {}
     if failures:
         repeats = recent.filter(status="completed", kind__in=[labels.REFRESH, "consolidation"]).order_by("updated_at")
         redone = {(kind, model): at for kind, model, at in repeats.values_list("kind", "model_id", "updated_at")}
     failures = [row for row in failures if redone.get((row.kind, row.model_id), row.updated_at) <= row.updated_at]
-    stuck = [row for row in Work.objects.filter(state=state, status__in=ACTIVE) if labels.is_stuck(row)]
+    stuck = [row for row in OperationRecord.objects.filter(state=state, status__in=ACTIVE) if labels.is_stuck(row)]
     return sorted(failures + stuck, key=lambda row: row.updated_at, reverse=True)

@@ -7,12 +7,13 @@ import contextlib
 from collections import defaultdict
 from collections.abc import Collection
 
-from dashboard.banks.models import BankState, Call, Topic, Work
+from dashboard.banks.models import LlmCall, ModelName, OperationRecord
 from dashboard.banks.operations import labels
 from dashboard.banks.operations.sync import ACTIVE
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.traces import question_digest
 from dashboard.hindsight.types import Model
+from dashboard.mirror.models import BankState
 
 #: For more models than this, one list is cheaper than a call for each.
 ONE_BY_ONE = 10
@@ -20,25 +21,29 @@ ONE_BY_ONE = 10
 
 def place(client: Client, state: BankState) -> None:
     runs = defaultdict(list)
-    for call in Call.objects.filter(state=state, unplaced=True).order_by("at"):
+    for call in LlmCall.objects.filter(state=state, unplaced=True).order_by("at"):
         runs[call.run_id or call.trace_id].append(call)
-    refreshes = Work.objects.filter(state=state, kind=labels.REFRESH).exclude(model_id="")
+    refreshes = OperationRecord.objects.filter(state=state, kind=labels.REFRESH).exclude(model_id="")
     under_way = {run: _under_way(state, calls[0]) for run, calls in runs.items()}
-    nameless = refreshes.exclude(model_id__in=Topic.objects.filter(state=state).values("model_id"))
+    nameless = refreshes.exclude(model_id__in=ModelName.objects.filter(state=state).values("model_id"))
     learn(client, state, set(nameless.values_list("model_id", flat=True)).union(*under_way.values()))
 
     for run, calls in runs.items():
         digests = {call.question_digest for call in calls} - {""}
-        asking = set(Topic.objects.filter(state=state, question_digest__in=digests).values_list("model_id", flat=True))
-        earlier = Call.objects.filter(state=state, run_id=run, at__gt=calls[0].at - labels.STUCK_AFTER)
+        asking = set(
+            ModelName.objects.filter(state=state, question_digest__in=digests).values_list("model_id", flat=True)
+        )
+        earlier = LlmCall.objects.filter(state=state, run_id=run, at__gt=calls[0].at - labels.STUCK_AFTER)
         placed = set(earlier.exclude(model_id="").values_list("model_id", flat=True))
         choices = [placed, under_way[run] & asking, asking, under_way[run]]
         model_id = next((choice.pop() for choice in choices if len(choice) == 1), "")
-        Call.objects.filter(pk__in=[call.pk for call in calls]).update(model_id=model_id, unplaced=False)
+        LlmCall.objects.filter(pk__in=[call.pk for call in calls]).update(model_id=model_id, unplaced=False)
 
 
-def _under_way(state: BankState, call: Call) -> set[str]:
-    begun = Work.objects.filter(state=state, kind=labels.REFRESH, created_at__lte=call.at).exclude(model_id="")
+def _under_way(state: BankState, call: LlmCall) -> set[str]:
+    begun = OperationRecord.objects.filter(state=state, kind=labels.REFRESH, created_at__lte=call.at).exclude(
+        model_id=""
+    )
     running = begun.filter(updated_at__gte=call.at) | begun.filter(status__in=ACTIVE)
     return set(running.values_list("model_id", flat=True))
 
@@ -52,13 +57,16 @@ def learn(client: Client, state: BankState, model_ids: Collection[str]) -> None:
             with contextlib.suppress(errors.NotFound):
                 found.append(client.models.get(state.bank, model_id))
     remember(state, found)
-    deleted = [Topic(state=state, model_id=model_id, name="A deleted page") for model_id in model_ids]
-    Topic.objects.bulk_create(deleted, ignore_conflicts=True)
+    deleted = [ModelName(state=state, model_id=model_id, name="A deleted page") for model_id in model_ids]
+    ModelName.objects.bulk_create(deleted, ignore_conflicts=True)
 
 
 def remember(state: BankState, models: list[Model]) -> None:
-    Topic.objects.bulk_create(
-        [Topic(state=state, model_id=m.id, name=m.name, question_digest=question_digest(m.question)) for m in models],
+    ModelName.objects.bulk_create(
+        [
+            ModelName(state=state, model_id=m.id, name=m.name, question_digest=question_digest(m.question))
+            for m in models
+        ],
         update_conflicts=True,
         unique_fields=["state", "model_id"],
         update_fields=["name", "question_digest"],
@@ -66,7 +74,7 @@ def remember(state: BankState, models: list[Model]) -> None:
 
 
 def names(state: BankState) -> dict[str, str]:
-    return dict(Topic.objects.filter(state=state).values_list("model_id", "name"))
+    return dict(ModelName.objects.filter(state=state).values_list("model_id", "name"))
 
 
 def names_of(client: Client, state: BankState, model_ids: set[str]) -> dict[str, str]:

@@ -8,15 +8,18 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from dashboard.banks.models import BankState, Budget, Call, Hold
+from dashboard.banks.models import Budget, LlmCall, RefreshOverride
 from dashboard.banks.spend import refresh_overrides, totals
 from dashboard.hindsight import Client, errors
+from dashboard.mirror import bank_list, poller
+from dashboard.mirror.models import BankState, Feed
 from dashboard.models import BudgetedBank, UsualBudget
+from dashboard.server.connection import Connection
 
 
 def spent_today(state: BankState) -> totals.Total:
     midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
-    return totals.of(Call.objects.filter(state=state, at__gte=midnight))
+    return totals.of(LlmCall.objects.filter(state=state, at__gte=midnight))
 
 
 def describe(budget: Budget) -> str:
@@ -24,24 +27,25 @@ def describe(budget: Budget) -> str:
     return " or ".join(limit for limit in limits if limit)
 
 
-def usual(server: str) -> Mapping[str, Any]:
+def usual(connection: Connection) -> Mapping[str, Any]:
     """The dollars and tokens that each of this server's banks starts with. Empty if there is no such budget."""
-    return UsualBudget.objects.filter(server=server).values("usd", "tokens").first() or {}
+    return UsualBudget.objects.on(connection).values("usd", "tokens").first() or {}
 
 
 @transaction.atomic
-def set_usual(server: str, usd: float | None, tokens: int | None) -> None:
+def set_usual(connection: Connection, usd: float | None, tokens: int | None) -> None:
     """For the banks that there are and those to come. A bank that was given other figures keeps them."""
-    before = usual(server)
-    following = Budget.objects.filter(state__server=server, **before) if before else Budget.objects.none()
-    states = BankState.objects.filter(server=server, gone=False)
-    states.filter(budget__in=following).update(busy=True)
+    before = usual(connection)
+    states = bank_list.banks(connection)
+    following = Budget.objects.filter(state__server=connection.key, **before) if before else Budget.objects.none()
+    # The next round applies the new figures.
+    poller.polls(connection, Feed.OPERATIONS).filter(bank__in=following.values("state__bank")).mark_changed()
     if not (usd or tokens):
         following.delete()
-        UsualBudget.objects.filter(server=server).delete()
+        UsualBudget.objects.on(connection).delete()
         return
     following.update(usd=usd, tokens=tokens)
-    UsualBudget.objects.update_or_create(server=server, defaults={"usd": usd, "tokens": tokens})
+    UsualBudget.objects.update_or_create(server=connection.key, defaults={"usd": usd, "tokens": tokens})
     for state in states:
         _give_usual(state)
 
@@ -82,15 +86,21 @@ def _pause(client: Client, state: BankState, deadline: float) -> bool:
         if time.monotonic() > deadline:
             return False
         with contextlib.suppress(errors.NotFound):
-            refresh_overrides.impose(client, state, model, Hold.Reason.BUDGET)
+            refresh_overrides.impose(client, state, model, RefreshOverride.Reason.BUDGET)
     if automatic:
-        paused = Hold.objects.filter(state=state, reason=Hold.Reason.BUDGET).values_list("model_id", flat=True)
+        paused = RefreshOverride.objects.filter(state=state, reason=RefreshOverride.Reason.BUDGET).values_list(
+            "model_id", flat=True
+        )
         refresh_overrides.cancel_refreshes(client, state.bank, set(paused))
     return True
 
 
 def _resume(client: Client, state: BankState, deadline: float) -> bool:
-    paused = list(Hold.objects.filter(state=state, reason=Hold.Reason.BUDGET).values_list("model_id", flat=True))
+    paused = list(
+        RefreshOverride.objects.filter(state=state, reason=RefreshOverride.Reason.BUDGET).values_list(
+            "model_id", flat=True
+        )
+    )
     for model_id in paused:
         if time.monotonic() <= deadline:
             refresh_overrides.lift(client, state, model_id, budget_only=True)

@@ -7,10 +7,11 @@ from django.db import transaction
 from django.db.models import Count, Min, Sum
 from django.utils import timezone
 
-from dashboard.banks.models import BankState, Call, Gap
+from dashboard.banks.models import LlmCall, MissingPeriod
 from dashboard.banks.spend import prices
 from dashboard.hindsight import Client
 from dashboard.hindsight.types import Trace
+from dashboard.mirror.models import BankState
 
 #: A trace is written when its call ends but dated when it began, and the server's clock is not ours.
 OVERLAP = timedelta(hours=1)
@@ -26,7 +27,7 @@ def collect(client: Client, state: BankState, deadline: float) -> bool:
     since = last - OVERLAP if last else None
     after_a_pause = last is None or now - last > OVERLAP
     # Where the server may have forgotten calls that we hold, equal counts prove nothing.
-    held = 0 if after_a_pause else Call.objects.filter(state=state, at__gte=since).count()
+    held = 0 if after_a_pause else LlmCall.objects.filter(state=state, at__gte=since).count()
     offset = found = 0
     # Most visits find nothing new, which the newest trace and the total are enough to show.
     limit = 1
@@ -46,19 +47,19 @@ def collect(client: Client, state: BankState, deadline: float) -> bool:
 
 
 def _store(state: BankState, traces: list[Trace]) -> int:
-    held = Call.objects.filter(state=state, trace_id__in=[trace.id for trace in traces])
+    held = LlmCall.objects.filter(state=state, trace_id__in=[trace.id for trace in traces])
     known = set(held.values_list("trace_id", flat=True))
     new = [_call(state, trace) for trace in traces if trace.id not in known]
-    Call.objects.bulk_create(new, ignore_conflicts=True)
+    LlmCall.objects.bulk_create(new, ignore_conflicts=True)
     return len(new)
 
 
-def _call(state: BankState, trace: Trace) -> Call:
+def _call(state: BankState, trace: Trace) -> LlmCall:
     at = trace.started_at or timezone.now()
     kind = next((kind for sign, kind in _KINDS.items() if sign in trace.operation), trace.operation or "other")
     unplaced = kind == "refresh" and not trace.model_id
     used = trace.input_tokens or trace.output_tokens
-    return Call(
+    return LlmCall(
         state=state,
         trace_id=trace.id,
         run_id=trace.run_id,
@@ -82,7 +83,7 @@ def _note_gap(client: Client, state: BankState, now: datetime) -> None:
     kept_for = client.traces.kept_for(state.bank)
     if kept_for and (start is None or start < now - kept_for):
         end = now - kept_for
-        Gap.objects.create(state=state, first_day=(start or end).date(), last_day=end.date())
+        MissingPeriod.objects.create(state=state, first_day=(start or end).date(), last_day=end.date())
 
 
 def merge(state: BankState) -> None:
@@ -90,7 +91,7 @@ def merge(state: BankState) -> None:
     if state.calls_collected_at is None:
         return
     before = (state.calls_collected_at - MERGE_AFTER).date()
-    old = Call.objects.filter(state=state, merged=False, day__lt=before)
+    old = LlmCall.objects.filter(state=state, merged=False, day__lt=before)
     with transaction.atomic():
         groups = old.values("day", "kind", "llm", "model_id").annotate(
             first=Min("trace_id"),
@@ -101,7 +102,7 @@ def merge(state: BankState) -> None:
             cost=Sum("usd"),
         )
         merged = [
-            Call(
+            LlmCall(
                 state=state,
                 merged=True,
                 trace_id=group["first"],
@@ -119,4 +120,4 @@ def merge(state: BankState) -> None:
             for group in groups
         ]
         old.delete()
-        Call.objects.bulk_create(merged)
+        LlmCall.objects.bulk_create(merged)

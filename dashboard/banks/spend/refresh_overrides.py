@@ -6,11 +6,12 @@ from typing import Any
 
 from django.db import transaction
 
-from dashboard.banks.models import BankState, Hold
+from dashboard.banks.models import RefreshOverride
 from dashboard.banks.operations import labels
 from dashboard.banks.spend import attribution
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import Model
+from dashboard.mirror.models import BankState
 
 DAILY = "0 3 * * *"
 Timing = dict[str, Any]
@@ -32,22 +33,22 @@ def describe(when: Timing) -> str:
 def impose(client: Client, state: BankState, model: Model, reason: str) -> None:
     """The note of how to undo it is saved first, so a crash in between loses nothing."""
     now = timing(model.trigger)
-    after = {"refresh_cron": DAILY} if reason == Hold.Reason.SLOWED else {}
-    holds = Hold.objects.filter(state=state, model_id=model.id)
+    after = {"refresh_cron": DAILY} if reason == RefreshOverride.Reason.SLOWED else {}
+    holds = RefreshOverride.objects.filter(state=state, model_id=model.id)
     with transaction.atomic():
         # A budget goes on top of the user's own hold, which is back in force the next day.
-        replaced = holds.filter(reason=reason) if reason == Hold.Reason.BUDGET else holds
+        replaced = holds.filter(reason=reason) if reason == RefreshOverride.Reason.BUDGET else holds
         before = _original(list(replaced), now)
         replaced.delete()
-        Hold.objects.create(state=state, model_id=model.id, reason=reason, before=before, after=after)
+        RefreshOverride.objects.create(state=state, model_id=model.id, reason=reason, before=before, after=after)
     attribution.remember(state, [model])
     _set(client, state.bank, model, after)
 
 
 def lift(client: Client, state: BankState, model_id: str, *, budget_only: bool = False) -> bool:
     """Puts the timing back. Returns False, and changes nothing, where someone else has set it since."""
-    holds = Hold.objects.filter(state=state, model_id=model_id)
-    holds = holds.filter(reason=Hold.Reason.BUDGET) if budget_only else holds
+    holds = RefreshOverride.objects.filter(state=state, model_id=model_id)
+    holds = holds.filter(reason=RefreshOverride.Reason.BUDGET) if budget_only else holds
     try:
         model = client.models.get(state.bank, model_id)
         now = timing(model.trigger)
@@ -55,13 +56,13 @@ def lift(client: Client, state: BankState, model_id: str, *, budget_only: bool =
             _set(client, state.bank, model, _original(list(holds), now))
     except errors.NotFound:
         # It may be back, still paused, after a save or from the trash. It then shows as paused, with its Undo.
-        holds.filter(reason=Hold.Reason.BUDGET).update(reason=Hold.Reason.PAUSED)
+        holds.filter(reason=RefreshOverride.Reason.BUDGET).update(reason=RefreshOverride.Reason.PAUSED)
         return False
     holds.delete()
     return restored
 
 
-def _original(holds: list[Hold], now: Timing) -> Timing:
+def _original(holds: list[RefreshOverride], now: Timing) -> Timing:
     """Peels off, newest first, the holds that are still in force."""
     for hold in sorted(holds, key=lambda hold: -hold.pk):
         if hold.after == now:

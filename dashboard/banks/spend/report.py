@@ -8,11 +8,12 @@ from functools import cached_property
 from django.db.models import Min
 from django.utils import timezone
 
-from dashboard.banks import hooks
-from dashboard.banks.models import BankState, Call, Gap, Hold, Topic
+from dashboard import hooks
+from dashboard.banks.models import LlmCall, MissingPeriod, ModelName, RefreshOverride
 from dashboard.banks.operations import labels
 from dashboard.banks.spend import chart, refresh_overrides, totals, waste
 from dashboard.banks.spend.totals import Total
+from dashboard.mirror.models import BankState
 from dashboard.server.connection import Connection
 
 PERIODS = (7, 30, 90)
@@ -61,7 +62,7 @@ class Report:
         self.days = [today - timedelta(days=back) for back in reversed(range(days))]
         self.since = datetime.combine(self.days[0], time.min, UTC)
         self.states = BankState.objects.filter(**{"pk": state.pk} if state else {"server": connection.key})
-        self.calls = Call.objects.filter(state__in=self.states, at__gte=self.since)
+        self.calls = LlmCall.objects.filter(state__in=self.states, at__gte=self.since)
         explorations = hooks.exploration_spend.collect(connection, self.since)
         self.explorations = [
             (each, _total(each))
@@ -104,7 +105,7 @@ class Report:
 
     @cached_property
     def gaps(self) -> list[date]:
-        stretches = Gap.objects.filter(state__in=self.states, last_day__gte=self.days[0])
+        stretches = MissingPeriod.objects.filter(state__in=self.states, last_day__gte=self.days[0])
         spans = list(stretches.values_list("first_day", "last_day").distinct())
         spans += [(self.behind_since.date(), self.days[-1])] if self.behind_since else []
         return [day for day in self.days if any(first <= day <= last for first, last in spans)]
@@ -143,7 +144,7 @@ class Report:
     def top_pages(self) -> list[Share]:
         found = totals.by(self.calls.filter(state__gone=False).exclude(model_id=""), "state__bank", "model_id")
         top = sorted(found, key=lambda key: -self._size(found[key]))[:TOP_PAGES]
-        topics = Topic.objects.filter(state__in=self.states, model_id__in=[model_id for _, model_id in top])
+        topics = ModelName.objects.filter(state__in=self.states, model_id__in=[model_id for _, model_id in top])
         names = {
             (bank, model_id): name for bank, model_id, name in topics.values_list("state__bank", "model_id", "name")
         }
@@ -155,7 +156,7 @@ class Report:
         spent = totals.by(self.calls.filter(kind="refresh"), "model_id")
         refreshes = waste.refreshes(self.state, self.since)
         flags = {flag.model_id: flag for flag in waste.flags(self.state)}
-        held = {hold.model_id: hold for hold in Hold.objects.filter(state=self.state).order_by("pk")}
+        held = {hold.model_id: hold for hold in RefreshOverride.objects.filter(state=self.state).order_by("pk")}
         model_ids = {*spent, *refreshes, *held, *flags}
         named = {(names.get(m, m) or "Not traced to a page", self.state.bank, m): spent[m] for m in sorted(model_ids)}
         rows = []

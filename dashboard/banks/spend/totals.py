@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import F, Q, QuerySet, Sum
 
-from dashboard.banks.models import Call
+from dashboard.banks.models import LlmCall
 
 _SUMS = {
     "tokens": Sum(F("input_tokens") + F("output_tokens"), default=0),
@@ -38,11 +38,11 @@ def dollars(amount: float) -> str:
     return f"${amount:,.2f}" if amount >= 0.01 or amount < 0.00005 else f"${amount:.4f}"
 
 
-def of(calls: QuerySet[Call]) -> Total:
+def of(calls: QuerySet[LlmCall]) -> Total:
     return Total(**calls.aggregate(**_SUMS))
 
 
-def by(calls: QuerySet[Call], *fields: str) -> defaultdict[Any, Total]:
+def by(calls: QuerySet[LlmCall], *fields: str) -> defaultdict[Any, Total]:
     """Keyed by the value of the one field, or by a tuple for several."""
     found: defaultdict[Any, Total] = defaultdict(Total)
     for *key, tokens, cost, unpriced in calls.values_list(*fields).annotate(**_SUMS):

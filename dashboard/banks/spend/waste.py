@@ -8,9 +8,10 @@ from typing import Literal
 
 from django.utils import timezone
 
-from dashboard.banks.models import BankState, Call, Work
+from dashboard.banks.models import LlmCall, OperationRecord
 from dashboard.banks.operations import labels
 from dashboard.banks.spend import attribution, totals
+from dashboard.mirror.models import BankState
 
 DAY = timedelta(days=1)
 WEEK = timedelta(days=7)
@@ -29,14 +30,14 @@ class Flag:
     text: str
 
 
-def failed_attempts(row: Work) -> int:
+def failed_attempts(row: OperationRecord) -> int:
     return row.retries + (row.status == "failed")
 
 
-def refreshes(state: BankState, since: datetime) -> dict[str, list[Work]]:
+def refreshes(state: BankState, since: datetime) -> dict[str, list[OperationRecord]]:
     """For each model, newest first."""
     found = defaultdict(list)
-    rows = Work.objects.filter(state=state, kind=labels.REFRESH, updated_at__gte=since).exclude(model_id="")
+    rows = OperationRecord.objects.filter(state=state, kind=labels.REFRESH, updated_at__gte=since).exclude(model_id="")
     for row in rows.order_by("-updated_at"):
         found[row.model_id].append(row)
     return found
@@ -51,10 +52,10 @@ def flags(state: BankState) -> list[Flag]:
     return sorted(filter(None, found), key=lambda flag: flag.level)
 
 
-def _flag(state: BankState, model_id: str, name: str, rows: list[Work]) -> Flag | None:
-    def spent(stretch: list[Work]) -> totals.Total:
+def _flag(state: BankState, model_id: str, name: str, rows: list[OperationRecord]) -> Flag | None:
+    def spent(stretch: list[OperationRecord]) -> totals.Total:
         start = min(row.created_at for row in stretch)
-        return totals.of(Call.objects.filter(state=state, model_id=model_id, at__gte=start))
+        return totals.of(LlmCall.objects.filter(state=state, model_id=model_id, at__gte=start))
 
     today = [row for row in rows if row.updated_at > timezone.now() - DAY]
     failing = list(takewhile(lambda row: row.status != "completed", today))
@@ -76,7 +77,7 @@ def _flag(state: BankState, model_id: str, name: str, rows: list[Work]) -> Flag 
 def unusual(state: BankState) -> str:
     """A sentence if the last 24 hours cost far more than the days before them."""
     now = timezone.now()
-    calls = Call.objects.filter(state=state)
+    calls = LlmCall.objects.filter(state=state)
     latest = totals.of(calls.filter(at__gt=now - DAY))
     if latest.tokens < UNUSUAL_TOKENS:
         return ""

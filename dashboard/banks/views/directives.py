@@ -19,7 +19,7 @@ FIELDS = ("name", "text", "priority", "tags", "active")
 
 @require_safe
 def listing(request: HttpRequest, bank: str) -> HttpResponse:
-    page = paging.sliced(request, connection.current().client.directives.list(bank))
+    page = paging.page_of(request, connection.current().client.directives.list(bank))
     return show(request, "directives", bank, "models", page=page)
 
 

@@ -15,7 +15,7 @@ from dashboard.banks.operations import labels
 from dashboard.banks.views.screens import errors_on, posted, show
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import Note
-from dashboard.mirror import bank_list, signals
+from dashboard.mirror.changes import invalidate
 from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.web import paging
@@ -28,7 +28,7 @@ def listing(request: HttpRequest, bank: str) -> HttpResponse:
     query, tag = request.GET.get("q", "").strip()[:1000], request.GET.get("tag", "").strip()[:1000]
     documents = connection.current().client.documents
     page = paging.fetched(request, partial(documents.list, bank, query=query, tags=[tag] if tag else []))
-    rows = [(document, authors.of(document)) for document in page.items]
+    rows = [(document, authors.of(document)) for document in page.object_list]
     return show(request, "documents", bank, "documents", page=page, rows=rows, query=query, tag=tag)
 
 
@@ -61,7 +61,7 @@ def add(request: HttpRequest, bank: str) -> HttpResponse:
     elif form.is_valid():
         with errors_on(form):
             count = _send(server.client, bank, form.cleaned_data)
-            bank_list.changed(server, bank)
+            invalidate(server, bank)
             messages.success(request, f"Queued {labels.count(count, 'document')}.")
             return redirect("banks:operations", bank)
     note = "The server draws facts from what you add, which costs tokens if it has a language model."
@@ -103,7 +103,7 @@ def reprocess(request: HttpRequest, bank: str, document_id: str) -> HttpResponse
         # It is stored again under the strategy that it came with, which cannot be overridden.
         extraction.fit_strategies(server.client, bank)
     server.client.documents.reprocess(bank, document_id)
-    bank_list.changed(server, bank)
+    invalidate(server, bank)
     messages.success(request, f"Queued “{document_id}” to have its facts drawn again.")
     return redirect("banks:operations", bank)
 
@@ -122,5 +122,5 @@ def delete(request: HttpRequest, bank: str, document_id: str) -> HttpResponse:
         messages.success(request, f"Deleted “{document_id}” and its {facts}.")
     except errors.NotFound:
         messages.warning(request, f"“{document_id}” had been deleted already.")
-    signals.bank_changed.send(None, connection=server, bank=bank)
+    invalidate(server, bank)
     return redirect("banks:documents", bank)

@@ -13,7 +13,9 @@ def listing(request: HttpRequest, bank: str) -> HttpResponse:
     entities, query = connection.current().client.entities, request.GET.get("q", "").strip()
     if query:
         # The server cannot filter entities by name.
-        page = paging.sliced(request, [each for each in entities.all(bank) if query.casefold() in each.name.casefold()])
+        page = paging.page_of(
+            request, [each for each in entities.all(bank) if query.casefold() in each.name.casefold()]
+        )
     else:
         page = paging.fetched(request, partial(entities.list, bank))
     return show(request, "entities", bank, "entities", page=page, query=query)

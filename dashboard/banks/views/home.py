@@ -7,11 +7,11 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from dashboard import hooks, roles
-from dashboard.banks import overview
+from dashboard.banks import overview, polling
 from dashboard.banks.forms import NewBankForm
-from dashboard.banks.models import BankState
 from dashboard.banks.views.screens import errors_on, posted, show
 from dashboard.mirror import bank_list
+from dashboard.mirror.changes import invalidate
 from dashboard.problems import Problem
 from dashboard.repos.reports.report_store import repos_by_bank
 from dashboard.server import connection
@@ -26,24 +26,24 @@ def banks(request: HttpRequest) -> HttpResponse:
     listed = bank_list.current(server)
     query, sort = request.GET.get("q", "")[:200], request.GET.get("sort", "recent")
     pages, repos, items = dict(hooks.page_counts.collect(server)), repos_by_bank(server), overview.attention(server)
-    page = paging.sliced(request, overview.matching(server, query, sort, pages, repos))
+    page = paging.page_of(request, overview.matching(server, query, sort, pages, repos))
     context: dict[str, Any] = {
         "roster": listed,
         "page": page,
-        "rows": overview.rows(server, page.items, pages, repos, items),
+        "rows": overview.rows(server, page, pages, repos, items),
         "query": query,
         "sort": sort,
         "sorts": overview.SORTS,
         "items": items[:ATTENTION_SHOWN],
         "item_count": len(items),
-        "unvisited": BankState.objects.filter(server=server.key, gone=False, visited_at=None).count(),
+        "unvisited": polling.not_yet_read(server),
     }
     return render(request, "banks/home.html", context)
 
 
 @require_safe
 def attention(request: HttpRequest) -> HttpResponse:
-    page = paging.sliced(request, overview.attention(connection.current()))
+    page = paging.page_of(request, overview.attention(connection.current()))
     return render(request, "banks/attention.html", {"page": page})
 
 
@@ -56,7 +56,7 @@ def create(request: HttpRequest) -> HttpResponse:
             if server.client.banks.exists(bank):
                 raise Problem(f"The bank “{bank}” exists already.")
             server.client.banks.create(bank, form.cleaned_data["name"])
-            bank_list.changed(server, bank)
+            invalidate(server, bank)
             messages.success(request, f"Created the bank “{bank}”.")
             return redirect("pages:bank", bank)
     return show(request, "form", "", "", form=form, title="New bank", action="Create bank", back=reverse("banks:home"))

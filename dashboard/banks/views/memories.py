@@ -12,7 +12,8 @@ from dashboard.banks.forms import MemoryFilter, MemoryForm
 from dashboard.banks.views.screens import errors_on, posted, show
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Memory
-from dashboard.mirror import bank_list, signals
+from dashboard.mirror import bank_list
+from dashboard.mirror.changes import invalidate
 from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.web import paging
@@ -86,4 +87,4 @@ def validity(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
 
 def _changed(bank: str) -> None:
     # The pages that cite the fact are now stale.
-    signals.bank_changed.send(None, connection=connection.current(), bank=bank)
+    invalidate(connection.current(), bank)

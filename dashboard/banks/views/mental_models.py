@@ -9,13 +9,13 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard import markdown, roles
-from dashboard.banks import hooks
 from dashboard.banks.forms import ModelForm
 from dashboard.banks.spend import refresh_overrides
 from dashboard.banks.views.screens import errors_on, posted, show
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Model
-from dashboard.mirror import bank_list
+from dashboard.mirror import tree_cache
+from dashboard.mirror.changes import invalidate
 from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.web import paging
@@ -24,7 +24,7 @@ from dashboard.web import paging
 @require_safe
 def listing(request: HttpRequest, bank: str) -> HttpResponse:
     client = connection.current().client
-    page = paging.sliced(request, client.models.list(bank, content=True, pages=False))
+    page = paging.page_of(request, client.models.list(bank, content=True, pages=False))
     return show(request, "models", bank, "models", page=page, no_llm=client.abilities().llm is False)
 
 
@@ -49,7 +49,7 @@ def detail(request: HttpRequest, bank: str, model_id: str) -> HttpResponse:
 
 def _page_id(bank: str, model_id: str) -> str | None:
     return next(
-        (node.id for node in hooks.nodes.collect(connection.current(), bank) if node.model_id == model_id), None
+        (node.id for node in tree_cache.get(connection.current(), bank).pages if node.model_id == model_id), None
     )
 
 
@@ -66,7 +66,7 @@ def add(request: HttpRequest, bank: str) -> HttpResponse:
         with errors_on(form):
             fields = {name: value for name, value in form.cleaned_data.items() if name != "version"}
             model_id = server.client.models.create(bank, **_for_server(fields))
-            bank_list.changed(server, bank)
+            invalidate(server, bank)
             messages.success(request, "Created. The server is writing its first answer.")
             return redirect("banks:model", bank, model_id)
     note, back = "Writing and refreshing it costs tokens.", reverse("banks:models", args=[bank])
@@ -101,7 +101,7 @@ def _for_server(fields: dict[str, Any]) -> dict[str, Any]:
 def refresh(request: HttpRequest, bank: str, model_id: str) -> HttpResponse:
     server = connection.current()
     server.client.models.refresh(bank, model_id)
-    bank_list.changed(server, bank)
+    invalidate(server, bank)
     messages.success(request, "Queued a refresh.")
     return redirect("banks:operations", bank)
 

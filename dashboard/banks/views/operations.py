@@ -9,14 +9,14 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard.banks import attention, polling
-from dashboard.banks.models import Work
+from dashboard.banks.models import OperationRecord
 from dashboard.banks.operations import bulk, labels, sync
 from dashboard.banks.operations import rows as folding
 from dashboard.banks.spend import attribution
 from dashboard.banks.views.screens import show
-from dashboard.hindsight.types import Operation
 from dashboard.jobs import queue
-from dashboard.mirror import bank_list, signals
+from dashboard.mirror import bank_list
+from dashboard.mirror.changes import invalidate
 from dashboard.server import connection
 from dashboard.web import paging
 
@@ -41,20 +41,19 @@ def _status(given: str | None) -> str:
 def listing(request: HttpRequest, bank: str) -> HttpResponse:
     server, status = connection.current(), _status(request.GET.get("status"))
     state = bank_list.state(server, bank)
-    page: paging.Page[Work] | paging.Page[Operation]
     if status == "attention":
         sync.collect(server.client, state)
-        page = troubled = paging.sliced(request, sync.troubled(state))
-        notes, operations = list(troubled.items), []
+        page = paging.page_of(request, sync.troubled(state))
+        notes, operations = list(page), []
     else:
         fetch = partial(server.client.operations.list, bank, status=status, exclude_parents=True)
-        page = listed = paging.fetched(request, fetch)
-        operations = list(listed.items)
+        page = paging.fetched(request, fetch)
+        operations = list(page)
         by_id = sync.complete(server.client, state, operations)
         notes = [by_id[operation.id] for operation in operations]
     names = attribution.names_of(server.client, state, {note.model_id for note in notes} - {""})
     rows = folding.fold(bank, notes, operations, names)
-    version = hashlib.sha256(repr((rows, page.total)).encode()).hexdigest()[:12]
+    version = hashlib.sha256(repr((rows, page.paginator.count)).encode()).hexdigest()[:12]
     if request.headers.get("HX-Request") and request.GET.get("version") == version:
         return HttpResponse(status=204)
     context = {"page": page, "rows": rows, "status": status, "filters": FILTERS, "for_all": FOR_ALL.get(status)}
@@ -100,11 +99,11 @@ def act(request: HttpRequest, bank: str) -> HttpResponse:
     elif action in bulk.DONE:
         report, whole = bulk.apply(server.client, bank, action, ids)
         messages.add_message(request, messages.SUCCESS if whole else messages.WARNING, report)
-        signals.bank_changed.send(None, connection=server, bank=bank)
+        invalidate(server, bank)
         polling.catch_up(server, state)
     elif action == "dismiss":
         count = (
-            Work.objects.filter(state=state, operation_id__in=ids)
+            OperationRecord.objects.filter(state=state, operation_id__in=ids)
             .exclude(status__in=sync.ACTIVE)
             .update(dismissed=True)
         )

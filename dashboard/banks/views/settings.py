@@ -6,24 +6,25 @@ from django.urls import reverse
 from dashboard import roles
 from dashboard.banks import settings_form
 from dashboard.banks.forms import NameForm
-from dashboard.banks.models import Roster
 from dashboard.banks.operations import labels
 from dashboard.banks.settings_form import SettingsForm
 from dashboard.banks.views.screens import errors_on, show
-from dashboard.mirror import bank_list, signals
+from dashboard.mirror import bank_list
+from dashboard.mirror.changes import delete_bank, invalidate
+from dashboard.mirror.models import BankList
 from dashboard.server import connection
 
 
 def edit(request: HttpRequest, bank: str) -> HttpResponse:
     server, form = connection.current(), None
     if request.method == "POST":
-        known = Roster.objects.filter(server=server.key).values_list("defaults", flat=True).first() or {}
+        known = BankList.objects.on(server).values_list("defaults", flat=True).first() or {}
         form = SettingsForm(SettingsForm.unpack(request.POST.get("opened_on", "")), known, request.POST)
         if form.is_valid():
             with errors_on(form):
                 if changes := form.changes(server.client.banks.config(bank)):
                     server.client.banks.update_config(bank, changes)
-                    signals.bank_changed.send(None, connection=server, bank=bank)
+                    invalidate(server, bank)
                 saved = f"Saved {labels.count(len(changes), 'setting')}."
                 messages.success(request, saved if changes else "Nothing was changed.")
                 return redirect("banks:settings", bank)
@@ -49,7 +50,7 @@ def rename(request: HttpRequest, bank: str) -> HttpResponse:
         with errors_on(form):
             server.client.banks.require(bank)
             server.client.banks.rename(bank, form.cleaned_data["name"])
-            bank_list.changed(server, bank)
+            invalidate(server, bank)
             messages.success(request, f"The bank is now shown as “{form.cleaned_data['name']}”.")
             return redirect(back)
     return show(request, "form", bank, "settings", form=form, title="Rename the bank", action="Save", back=back)
@@ -60,7 +61,7 @@ def delete(request: HttpRequest, bank: str) -> HttpResponse:
     server, mistyped = connection.current(), False
     if request.method == "POST":
         if request.POST.get("confirm", "").strip() == bank.strip():
-            bank_list.delete(server, bank)
+            delete_bank(server, bank)
             messages.success(request, f"Deleted the bank “{bank}”.")
             return redirect("banks:home")
         mistyped = True

@@ -5,14 +5,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from dashboard.banks import attention, hooks, polling
+from dashboard.banks import attention, polling
 from dashboard.banks.forms import BudgetForm
-from dashboard.banks.models import BankState, Budget, Hold
+from dashboard.banks.models import Budget, RefreshOverride
 from dashboard.banks.spend import attribution, budgets, refresh_overrides, waste
 from dashboard.banks.spend.report import PERIODS, Report
 from dashboard.banks.views.screens import posted, show
 from dashboard.hindsight import errors
-from dashboard.mirror import bank_list, signals
+from dashboard.mirror import bank_list, tree_cache
+from dashboard.mirror.changes import invalidate
+from dashboard.mirror.models import BankState
 from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.server.connection import Connection
@@ -33,8 +35,8 @@ def everywhere(request: HttpRequest) -> HttpResponse:
     server = connection.current()
     failure = bank_list.current(server).error
     context: dict[str, Any] = {"failure": failure} | _overview(request, server, None)
-    unvisited = BankState.objects.filter(server=server.key, gone=False, visited_at=None).count()
-    page = paging.sliced(request, context["report"].by_bank())
+    unvisited = polling.not_yet_read(server)
+    page = paging.page_of(request, context["report"].by_bank())
     return render(request, "banks/all_spend.html", {**context, "page": page, "unvisited": unvisited})
 
 
@@ -50,7 +52,7 @@ def of_bank(request: HttpRequest, bank: str) -> HttpResponse:
         else:
             budget.delete()
             messages.success(request, "This bank has no daily budget.")
-        state.change(busy=True)
+        invalidate(server, bank)
         return redirect("banks:spend", bank)
 
     failure = polling.catch_up(server, state)
@@ -58,7 +60,7 @@ def of_bank(request: HttpRequest, bank: str) -> HttpResponse:
     if not failure:
         try:
             models = server.client.models.list(bank, content=True, pages=False)
-            live = [(m.id, m) for m in models] + [(n.model_id, n) for n in hooks.nodes.collect(server, bank)]
+            live = [(m.id, m) for m in models] + [(n.model_id, n) for n in tree_cache.get(server, bank).pages]
             triggers = {model_id: each.trigger for model_id, each in live if model_id}
             names |= {model_id: each.name for model_id, each in live if model_id}
         except errors.HindsightError as error:
@@ -71,7 +73,7 @@ def of_bank(request: HttpRequest, bank: str) -> HttpResponse:
         bank,
         "spend",
         form=form,
-        page=paging.sliced(request, rows),
+        page=paging.page_of(request, rows),
         flagged=[row for row in rows if row.flag],
         unusual=waste.unusual(state),
         budget=budget.first(),
@@ -92,18 +94,18 @@ def hold(request: HttpRequest, bank: str) -> HttpResponse:
             messages.warning(request, "Nothing to undo: the page is gone, or its schedule was changed again since.")
     elif action == "pause":
         model = client.models.get(bank, model_id)
-        refresh_overrides.impose(client, state, model, Hold.Reason.PAUSED)
+        refresh_overrides.impose(client, state, model, RefreshOverride.Reason.PAUSED)
         refresh_overrides.cancel_refreshes(client, bank, {model_id})
         messages.success(request, f"“{model.name}” is paused. It refreshes only when someone asks.")
     elif action == "slow":
         model = client.models.get(bank, model_id)
-        refresh_overrides.impose(client, state, model, Hold.Reason.SLOWED)
+        refresh_overrides.impose(client, state, model, RefreshOverride.Reason.SLOWED)
         messages.success(request, f"“{model.name}” now refreshes once a day at most, at 03:00 UTC.")
     else:
         raise Problem("The form names no action. Reload it and try again.")
     # A spent budget pauses again whatever was just let go.
     Budget.objects.filter(state=state).update(enforced_at_tokens=None)
-    signals.bank_changed.send(None, connection=server, bank=bank)
-    hooks.nodes.collect(server, bank)  # The review reads the copy of the tree, which this brings up to date.
+    invalidate(server, bank)
+    tree_cache.get(server, bank)  # The review reads the copy of the tree, which this brings up to date.
     attention.review(server, state)
     return redirect("banks:spend", bank)

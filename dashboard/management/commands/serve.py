@@ -19,43 +19,46 @@ from waitress.server import create_server
 from dashboard import startup, terminal
 from dashboard.access import exposure, links
 from dashboard.jobs import scheduler, workers
+from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
 from dashboard.server import connection
 
 MAX_REQUEST_BYTES = 2**30
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
-    parser.add_argument("--port", type=int, default=8000, help="the port; 0 picks a free one (default: 8000)")
-    parser.add_argument("--no-browser", action="store_true", help="do not open the dashboard in a browser")
+class Command(DashboardCommand):
+    help = "Run the dashboard (the default)."
 
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
+        parser.add_argument("--port", type=int, default=8000, help="the port; 0 picks a free one (default: 8000)")
+        parser.add_argument("--no-browser", action="store_true", help="do not open the dashboard in a browser")
 
-def run(options: argparse.Namespace) -> NoReturn:
-    listener = _listen(options.host, options.port)
-    exposure.listening_on(options.host)
-    startup.collect_static()
-    web = create_server(
-        get_wsgi_application(),
-        sockets=[listener],
-        threads=settings.WEB_THREADS,
-        max_request_body_size=MAX_REQUEST_BYTES,
-        connection_limit=500,
-        asyncore_use_poll=True,
-        # dashboard.access reads these, and knows whom to believe.
-        clear_untrusted_proxy_headers=False,
-        ident="hindsight-dashboard",
-    )
-    server = start_background()
-    host = "localhost" if options.host in {"127.0.0.1", "0.0.0.0", "::"} else options.host
-    url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-    terminal.note(f"Hindsight: {server.label} ({server.candidate.reason})\nDashboard: {url}  (Ctrl-C stops it)")
-    links.announce_first_run(url.rstrip("/"))
-    if not options.no_browser and _has_display():
-        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-    with contextlib.suppress(KeyboardInterrupt):
-        web.run()
-    shut_down()
+    def run(self, options: argparse.Namespace) -> NoReturn:
+        listener = _listen(options.host, options.port)
+        exposure.listening_on(options.host)
+        startup.collect_static()
+        web = create_server(
+            get_wsgi_application(),
+            sockets=[listener],
+            threads=settings.WEB_THREADS,
+            max_request_body_size=MAX_REQUEST_BYTES,
+            connection_limit=500,
+            asyncore_use_poll=True,
+            # dashboard.access reads these, and knows whom to believe.
+            clear_untrusted_proxy_headers=False,
+            ident="hindsight-dashboard",
+        )
+        server = start_background()
+        host = "localhost" if options.host in {"127.0.0.1", "0.0.0.0", "::"} else options.host
+        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+        terminal.note(f"Hindsight: {server.label} ({server.candidate.reason})\nDashboard: {url}  (Ctrl-C stops it)")
+        links.announce_first_run(url.rstrip("/"))
+        if not options.no_browser and _has_display():
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        with contextlib.suppress(KeyboardInterrupt):
+            web.run()
+        shut_down()
 
 
 def start_background() -> connection.Connection:

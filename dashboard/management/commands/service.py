@@ -4,6 +4,7 @@ import argparse
 from dataclasses import asdict
 
 from dashboard import terminal
+from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
 from dashboard.server import discovery
 from dashboard.service import lifecycle
@@ -11,30 +12,32 @@ from dashboard.service.lifecycle import Report
 from dashboard.service.manager import Manager
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(metavar="ACTION", required=True)
-    for function in (_install, _status, _uninstall):
-        action = actions.add_parser(function.__name__.lstrip("_"), help=function.__doc__)
-        action.set_defaults(act=function)
-        action.add_argument("--json", action="store_true", help="print JSON")
-        about = "the service's Hindsight server" if function is _install else argparse.SUPPRESS
-        action.add_argument("--api-url", default=argparse.SUPPRESS, metavar="URL", help=about)
-    install = actions.choices["install"]
-    install.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
-    install.add_argument("--port", type=int, default=8000, help="the port (default: 8000)")
-    install.add_argument("--keep", action="append", default=[], metavar="NAME", help="take over this variable too")
+class Command(DashboardCommand):
+    help = "Keep the dashboard and its server running from login."
 
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        actions = parser.add_subparsers(metavar="ACTION", required=True)
+        for function in (_install, _status, _uninstall):
+            action = actions.add_parser(function.__name__.lstrip("_"), help=function.__doc__)
+            action.set_defaults(act=function)
+            action.add_argument("--json", action="store_true", help="print JSON")
+            about = "the service's Hindsight server" if function is _install else argparse.SUPPRESS
+            action.add_argument("--api-url", default=argparse.SUPPRESS, metavar="URL", help=about)
+        install = actions.choices["install"]
+        install.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
+        install.add_argument("--port", type=int, default=8000, help="the port (default: 8000)")
+        install.add_argument("--keep", action="append", default=[], metavar="NAME", help="take over this variable too")
 
-def run(options: argparse.Namespace) -> int:
-    try:
-        report, succeeded = options.act(lifecycle.local_manager(), options)
-    except OSError as error:
-        raise Problem(f"Cannot change {error.filename or 'the service'}: {error.strerror}.") from None
-    if options.json:
-        terminal.print_json(asdict(report))
-    else:
-        print(terminal.plain("\n".join(_lines(report))))
-    return 0 if succeeded else 1
+    def run(self, options: argparse.Namespace) -> int:
+        try:
+            report, succeeded = options.act(lifecycle.local_manager(), options)
+        except OSError as error:
+            raise Problem(f"Cannot change {error.filename or 'the service'}: {error.strerror}.") from None
+        if options.json:
+            terminal.print_json(asdict(report))
+        else:
+            print(terminal.plain("\n".join(_lines(report))))
+        return 0 if succeeded else 1
 
 
 def _install(manager: Manager, options: argparse.Namespace) -> tuple[Report, bool]:

@@ -7,41 +7,45 @@ import time
 from importlib.util import find_spec
 from typing import NoReturn
 
-from celery.beat import Service
+from celery.beat import Scheduler, Service
 from django.conf import settings
 from kombu.exceptions import OperationalError
 
 from dashboard import celery, terminal
 from dashboard.jobs import scheduler, workers
+from dashboard.management.base import DashboardCommand
 from dashboard.management.commands.serve import shut_down, start_background
 from dashboard.problems import Problem
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--queue", action="append", choices=workers.QUEUES, help="take only this queue's jobs (default: both)"
-    )
-    parser.add_argument("--no-beat", action="store_true", help="leave the periodic work to another worker's beat")
+class Command(DashboardCommand):
+    help = "Run jobs from the broker in CELERY_BROKER_URL."
 
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        parser.add_argument(
+            "--queue", action="append", choices=workers.QUEUES, help="take only this queue's jobs (default: both)"
+        )
+        parser.add_argument("--no-beat", action="store_true", help="leave the periodic work to another worker's beat")
 
-def run(options: argparse.Namespace) -> NoReturn:
-    _check_broker()
-    server = start_background()
-    queues = list(dict.fromkeys(options.queue or workers.QUEUES))
-    threads = [workers.consume(queue) for queue in queues]
-    if not options.no_beat:
-        # Any number of beats may run: each periodic task takes a lease in the database first.
-        beat = Service(celery.create(), max_interval=scheduler.TICK_SECONDS)
-        threads.append(threading.Thread(target=beat.start, name="beat", daemon=True))
-        threads[-1].start()
-    terminal.note(f"Hindsight: {server.label} ({server.candidate.reason})\nWorker ready: {', '.join(queues)}")
-    with contextlib.suppress(KeyboardInterrupt):
-        while not (ended := [thread.name for thread in threads if not thread.is_alive()]):
-            time.sleep(1)
-        # Half a worker would look healthy, so leave it to the service manager to start a whole one.
-        terminal.note(f"The {ended[0]} stopped.")
-        shut_down(1)
-    shut_down()
+    def run(self, options: argparse.Namespace) -> NoReturn:
+        _check_broker()
+        server = start_background()
+        queues = list(dict.fromkeys(options.queue or workers.QUEUES))
+        threads = [workers.consume(queue) for queue in queues]
+        if not options.no_beat:
+            # Any number of beats may run: each periodic task takes a lease in the database first.
+            # Celery's default scheduler would keep its schedule in a file in the current folder.
+            beat = Service(celery.create(), max_interval=scheduler.TICK_SECONDS, scheduler_cls=Scheduler)
+            threads.append(threading.Thread(target=beat.start, name="beat", daemon=True))
+            threads[-1].start()
+        terminal.note(f"Hindsight: {server.label} ({server.candidate.reason})\nWorker ready: {', '.join(queues)}")
+        with contextlib.suppress(KeyboardInterrupt):
+            while not (ended := [thread.name for thread in threads if not thread.is_alive()]):
+                time.sleep(1)
+            # Half a worker would look healthy, so leave it to the service manager to start a whole one.
+            terminal.note(f"The {ended[0]} stopped.")
+            shut_down(1)
+        shut_down()
 
 
 def _check_broker() -> None:

@@ -133,7 +133,7 @@ def apply(connection: Connection, plan: Plan) -> list[Path]:
     for bank in plan.unfit_banks:
         extraction.fit_strategies(client, bank)
     backups = [edit.file.replace(edit.data, edit.backup_stem) for edit in plan.edits]
-    scanner.forget(connection)
+    scanner.clear_caches(connection)
     with suppress(errors.HindsightError):  # The agent is connected, and a running dashboard tries this again.
         maintenance.look_after(connection, [Path(repo) for repo in plan.routes.banks if Path(repo).is_absolute()])
     return [backup for backup in backups if backup]

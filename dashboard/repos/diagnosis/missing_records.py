@@ -3,7 +3,7 @@
 from dashboard.repos.diagnosis.findings import TEST_IT, Finding, counted, setting
 from dashboard.repos.plugins.catalog import CLAUDE_CODE, CLINE, COPILOT_CLI, CURSOR, UNIFIED_INSTALLER
 from dashboard.repos.records.states import Session
-from dashboard.repos.scan.bank_contents import Stored
+from dashboard.repos.scan.bank_contents import StoredConversation
 from dashboard.repos.scan.cases import Case
 
 
@@ -129,6 +129,6 @@ def _left_over_task(case: Case) -> Finding | None:
     return Finding("unconfirmed", "accepted", cause, f"Complete the task if it is open. {TEST_IT}")
 
 
-def _began_before(task: Session, stored: Stored) -> bool:
+def _began_before(task: Session, stored: StoredConversation) -> bool:
     """A task's id is the time at which it began."""
     return task.id.isdecimal() and stored.session.isdecimal() and int(task.id) < int(stored.session)

@@ -15,9 +15,9 @@ from dashboard.repos.plugins import bank_ids, ingester
 from dashboard.repos.plugins.catalog import CLAUDE_CODE, OPENCODE, UNIFIED
 from dashboard.repos.plugins.typos import typos_of
 from dashboard.repos.records.events import newest
-from dashboard.repos.scan.bank_contents import BankView
+from dashboard.repos.scan.bank_contents import BankContents
 from dashboard.repos.scan.cases import Case, Repo
-from dashboard.repos.scan.repo_index import Register
+from dashboard.repos.scan.repo_index import RepoIndex
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Risk:
 class Risks:
     """Built from the cases that are not switched off."""
 
-    def __init__(self, cases: list[Case], repos: Register) -> None:
+    def __init__(self, cases: list[Case], repos: RepoIndex) -> None:
         self.repos = repos
         self.users: dict[str, list[Case]] = defaultdict(list)
         self.ids_by_name = {case: _id_by_name(case) for case in cases if case.bank}
@@ -58,7 +58,7 @@ class Risks:
             text = f"Pages in `{case.bank}` no longer follow new memories: a refresh or a consolidation failed."
             yield Risk("pages", text, "Retry it among the bank's failed operations.", case.bank)
 
-    def _loses_documents(self, view: BankView) -> bool:
+    def _loses_documents(self, view: BankContents) -> bool:
         """Without the unified plugin on this machine, a git log shows that some release of it runs elsewhere."""
         unified = [case.setup for case in self.users[view.id] if case.plugin is UNIFIED]
         general = self.repos.inventory.setup(UNIFIED)
@@ -91,7 +91,7 @@ class Risks:
             yield Risk("shared", text, fix, case.reached_bank)
 
 
-def untagged(view: BankView) -> Risk:
+def untagged(view: BankContents) -> Risk:
     names = ", ".join(f"`{name}`" for name in view.untagged_ids) + ", …" * (view.untagged > len(view.untagged_ids))
     text = (
         f"`{view.id}` holds {counted(view.untagged, 'untagged document')} ({names}). The unified plugin takes such "

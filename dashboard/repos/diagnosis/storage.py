@@ -18,7 +18,7 @@ from dashboard.repos.diagnosis.hook_errors import IN_FLIGHT
 from dashboard.repos.plugins.catalog import CLINE, CURSOR, OPENCODE, OPENCODE_SESSION, UNIFIED, install_command
 from dashboard.repos.plugins.servers import same_server
 from dashboard.repos.records.events import newest
-from dashboard.repos.scan.bank_contents import BankView, Stored, Work
+from dashboard.repos.scan.bank_contents import BankContents, RetainOperation, StoredConversation
 from dashboard.repos.scan.cases import Case
 
 #: Sessions that go on for this long after the last stored one are a sign that retains are lost.
@@ -46,7 +46,7 @@ def was_accepted(case: Case) -> bool:
     )
 
 
-def latest_document(case: Case) -> Stored | None:
+def latest_document(case: Case) -> StoredConversation | None:
     session, document = last_sent(case)
     return next((d for d in case.documents if (d.id == document if document else session in ("", d.session))), None)
 
@@ -55,7 +55,7 @@ def _has_facts(case: Case) -> bool:
     return any(document.facts for document in case.documents)
 
 
-def _work_on(case: Case, view: BankView) -> Work | None:
+def _work_on(case: Case, view: BankContents) -> RetainOperation | None:
     """The unfinished or failed operation of the latest retain."""
     session, document = last_sent(case)
     stored = latest_document(case)

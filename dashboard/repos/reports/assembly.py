@@ -18,10 +18,10 @@ from dashboard.repos.plugins import bank_ids, ingester
 from dashboard.repos.plugins.catalog import UNIFIED
 from dashboard.repos.records.events import DAYS_DRAWN
 from dashboard.repos.reports import page_readers
-from dashboard.repos.reports.report import AgentReport, Day, Git, RepoReport, Report
+from dashboard.repos.reports.report import AgentReport, Day, Git, RepoReport, ScanReport
 from dashboard.repos.scan.attribution import Attribution
-from dashboard.repos.scan.bank_cache import Evidence
-from dashboard.repos.scan.bank_contents import BankView
+from dashboard.repos.scan.bank_cache import BankCache
+from dashboard.repos.scan.bank_contents import BankContents
 from dashboard.repos.scan.cases import Case, Repo
 from dashboard.repos.scan.inventory import Inventory
 
@@ -31,11 +31,11 @@ _NEVER = datetime.fromtimestamp(0, UTC)
 
 def assemble(
     inventory: Inventory,
-    evidence: Evidence | None,
+    evidence: BankCache | None,
     added: Iterable[Path] = (),
     explorations: Iterable[Exploration] = (),
     page_counts: Mapping[str, int] | None = None,
-) -> Report:
+) -> ScanReport:
     return _Assembly(inventory, evidence, added, explorations, page_counts or {}).report()
 
 
@@ -43,7 +43,7 @@ class _Assembly:
     def __init__(
         self,
         inventory: Inventory,
-        evidence: Evidence | None,
+        evidence: BankCache | None,
         added: Iterable[Path],
         explorations: Iterable[Exploration],
         page_counts: Mapping[str, int],
@@ -60,9 +60,9 @@ class _Assembly:
         self.with_pages = page_readers.with_pages(self.attribution, page_counts)
         self.page_risks = page_readers.check(self.attribution, self.with_pages, self.findings, self.shared)
 
-    def report(self) -> Report:
-        evidence, inventory = self.evidence or Evidence(), self.inventory
-        report = Report(inventory.ledger.now, str(inventory.machine.home), evidence.url, evidence.error)
+    def report(self) -> ScanReport:
+        evidence, inventory = self.evidence or BankCache(), self.inventory
+        report = ScanReport(inventory.ledger.now, str(inventory.machine.home), evidence.url, evidence.error)
         report.notices = inventory.notices
         by_repo: dict[Repo | None, list[Case]] = {repo: [] for repo in self.repos.listed}
         used = {id(case.agent) for case in self.findings if case.repo and (case.recorded or case.documents)}
@@ -238,7 +238,7 @@ def _last_recall(case: Case) -> tuple[datetime | None, str]:
     return (logged.at, logged.outcome) if logged else (None, "")
 
 
-def _git(repo: Repo | None, unified: Case | None, view: BankView | None) -> Git:
+def _git(repo: Repo | None, unified: Case | None, view: BankContents | None) -> Git:
     if repo is None or view is None or not (unified or view.git_heads):
         return Git("")
     if unified and unified.setup.values.get("gitIngest") == "none":

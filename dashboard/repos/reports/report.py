@@ -75,7 +75,7 @@ class RepoReport:
 
 
 @dataclass
-class Report:
+class ScanReport:
     at: datetime
     home: str
     server: str

@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from dashboard.repos.reports.report import AgentReport, RepoReport, Report
+from dashboard.repos.reports.report import AgentReport, RepoReport, ScanReport
 
 
-def summary(report: Report) -> dict[str, Any]:
+def summary(report: ScanReport) -> dict[str, Any]:
     agents = [_agent(agent, repo) for repo in report.repos for agent in repo.agents if not agent.shared]
     warnings = [*((repo.name, repo.warnings) for repo in report.repos), ("", report.warnings)]
     return {

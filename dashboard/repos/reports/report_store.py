@@ -13,8 +13,8 @@ from django.urls import reverse
 
 from dashboard.repos.files import text_of
 from dashboard.repos.machine import Machine
-from dashboard.repos.models import Row, Watch
-from dashboard.repos.reports.report import Report
+from dashboard.repos.models import RepoStatus, Scan
+from dashboard.repos.reports.report import ScanReport
 from dashboard.repos.reports.report_json import summary
 from dashboard.repos.scan.history import digest
 from dashboard.server.connection import Connection
@@ -31,22 +31,22 @@ def _home() -> str:
     return text_of(str(Machine.at().home), 1000)
 
 
-def watch_of(connection: Connection) -> Watch:
-    return Watch.objects.defer("positions", "summary").get_or_create(server=connection.key, home=_home())[0]
+def watch_of(connection: Connection) -> Scan:
+    return Scan.objects.defer("positions", "summary").get_or_create(server=connection.key, home=_home())[0]
 
 
-def rows_of(connection: Connection) -> QuerySet[Row]:
-    return Row.objects.filter(watch__server=connection.key, watch__home=_home()).order_by("rank")
+def rows_of(connection: Connection) -> QuerySet[RepoStatus]:
+    return RepoStatus.objects.filter(watch__server=connection.key, watch__home=_home()).order_by("rank")
 
 
-def row_of(connection: Connection, key: str) -> Row:
+def row_of(connection: Connection, key: str) -> RepoStatus:
     if row := rows_of(connection).filter(key=key).first():
         return row
     raise Http404("No such repo is on the list. Its folder may have been removed.")
 
 
 def overview_of(connection: Connection) -> dict[str, Any]:
-    return Watch.objects.filter(server=connection.key, home=_home()).values_list("overview", flat=True).first() or {}
+    return Scan.objects.on(connection).filter(home=_home()).values_list("overview", flat=True).first() or {}
 
 
 def repos_by_bank(connection: Connection) -> dict[str, list[RepoLink]]:
@@ -59,9 +59,9 @@ def repos_by_bank(connection: Connection) -> dict[str, list[RepoLink]]:
     return dict(found)
 
 
-def store(watch: Watch, report: Report) -> None:
+def store(watch: Scan, report: ScanReport) -> None:
     """Writes only the rows that changed."""
-    rows = Row.objects.filter(watch=watch)
+    rows = RepoStatus.objects.filter(watch=watch)
     stored = dict(rows.values_list("key", "digest"))
     changed = []
     for rank, repo in enumerate(report.repos):
@@ -70,7 +70,9 @@ def store(watch: Watch, report: Report) -> None:
         data = _storable(asdict(repo))
         banks = [*dict.fromkeys(filter(None, [data["bank"], *(agent["bank"] for agent in data["agents"])]))]
         words = " ".join([data["name"] or repo.key, data["path"], *banks, *(a["label"] for a in data["agents"])])
-        row = Row(watch=watch, key=repo.key, rank=rank, name=data["name"], path=data["path"], verdict=repo.verdict)
+        row = RepoStatus(
+            watch=watch, key=repo.key, rank=rank, name=data["name"], path=data["path"], verdict=repo.verdict
+        )
         row.banks, row.words, row.digest, row.report = banks, words.casefold(), fingerprint, data
         changed.append(row)
     overview = {
@@ -82,17 +84,17 @@ def store(watch: Watch, report: Report) -> None:
     }
     fields = ["rank", "name", "path", "verdict", "banks", "words", "digest", "report"]
     with transaction.atomic():
-        Row.objects.bulk_create(changed, 100, False, True, fields, ["watch", "key"])
+        RepoStatus.objects.bulk_create(changed, 100, False, True, fields, ["watch", "key"])
         for key in stored:
             rows.filter(key=key).delete()
-        Watch.objects.filter(pk=watch.pk).update(
+        Scan.objects.filter(pk=watch.pk).update(
             scanned_at=report.at,
             overview=_storable(overview),
             summary=json.dumps(summary(report), cls=DjangoJSONEncoder),
         )
 
 
-def _attention(report: Report) -> list[dict[str, str]]:
+def _attention(report: ScanReport) -> list[dict[str, str]]:
     """What the home page should point to. Repos that fail for one reason make one entry."""
     failing = defaultdict(list)
     entries = []

@@ -23,11 +23,11 @@ from dashboard.repos.plugins.settings import Setup
 from dashboard.repos.records.events import Event
 from dashboard.repos.records.logs import INGESTER
 from dashboard.repos.records.states import State
-from dashboard.repos.scan.bank_cache import Evidence
-from dashboard.repos.scan.bank_contents import Stored
+from dashboard.repos.scan.bank_cache import BankCache
+from dashboard.repos.scan.bank_contents import StoredConversation
 from dashboard.repos.scan.cases import Agent, Case, Repo
 from dashboard.repos.scan.inventory import Inventory
-from dashboard.repos.scan.repo_index import Register
+from dashboard.repos.scan.repo_index import RepoIndex
 
 Who = tuple[Plugin, str]
 
@@ -40,10 +40,10 @@ RIVALS: dict[Plugin, set[Who]] = {
 
 
 class Attribution:
-    def __init__(self, inventory: Inventory, evidence: Evidence | None, explored: Iterable[Exploration] = ()) -> None:
+    def __init__(self, inventory: Inventory, evidence: BankCache | None, explored: Iterable[Exploration] = ()) -> None:
         self.inventory = inventory
         self.evidence = evidence
-        self.repos = Register(inventory)
+        self.repos = RepoIndex(inventory)
         self.bank_events: dict[str, list[Event]] = defaultdict(list)
         self.places: dict[tuple[str, str], Repo] = {}
         """The repo that the records of a bank and folder went to."""
@@ -198,7 +198,7 @@ class Attribution:
         writers.pop("", None)
         return writers
 
-    def _writer(self, document: Stored, writers: dict[str, Plugin]) -> Who | None:
+    def _writer(self, document: StoredConversation, writers: dict[str, Plugin]) -> Who | None:
         if document.harness:
             return UNIFIED, document.harness
         plugin = writers.get(document.context)
@@ -279,6 +279,6 @@ def _who(event: Event) -> Who:
     return PLUGINS[event.plugin], event.agent
 
 
-def _project_in_tags(document: Stored, setup: Setup) -> str:
+def _project_in_tags(document: StoredConversation, setup: Setup) -> str:
     templates = [template for template in strings_of(setup.values.get("retainTags")) if not template.startswith("{")]
     return next(filter(None, (bank_ids.fill_of(template, tag) for template in templates for tag in document.tags)), "")

@@ -1,5 +1,6 @@
-"""Keeps our views of a server's banks up to date with as few calls as it can."""
+"""What the banks hold, for a scan. The mirror says which banks there are and which have changed."""
 
+import math
 import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -8,10 +9,14 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
 from dashboard.hindsight import Client, errors
-from dashboard.hindsight.types import Bank
-from dashboard.repos.scan.bank_contents import LONG_AGO, BankView, model_strategies, read_view
+from dashboard.mirror import bank_list, poller, tree_cache
+from dashboard.mirror.models import BankState, Feed
+from dashboard.repos.scan.bank_contents import LONG_AGO, BankContents, model_strategies, read_contents
+from dashboard.server.connection import Connection
 
 CALL_SECONDS = 20
+#: Longer than a round of the poller, which keeps the list current.
+LIST_MAX_AGE_SECONDS = 30
 #: A bank's entry in the list does not change when a retain fails or a document is tagged.
 REREAD_AFTER = timedelta(minutes=5)
 REREAD_UNUSED_AFTER = timedelta(hours=1)
@@ -24,14 +29,14 @@ Wanted = Mapping[str, Mapping[str, datetime]]
 
 
 @dataclass
-class Evidence:
+class BankCache:
     """One server's banks. It is kept between scans, so that only a bank that changed is read again."""
 
     url: str = ""
     error: str = ""
     listed_at: datetime | None = None
     banks: set[str] = field(default_factory=set)
-    views: dict[str, BankView] = field(default_factory=dict)
+    views: dict[str, BankContents] = field(default_factory=dict)
     token: str = field(default="", repr=False)
     """The dashboard's own, which is known to work."""
     has_model: bool | None = None
@@ -45,72 +50,83 @@ class Evidence:
     def reach(self, bank: str) -> str:
         return self.aliases.get(bank, bank)
 
-    def view(self, bank: str) -> BankView | None:
+    def view(self, bank: str) -> BankContents | None:
         """None when we have not looked."""
         if self._asked.get(bank) == LONG_AGO and bank not in self.aliases:
             return None
         if view := self.views.get(bank := self.reach(bank)):
             return replace(view, error=self.error) if self.error else view
         if bank and self.listed_at and not self.error and bank not in self.banks:
-            return BankView(bank, self.listed_at, exists=False, pages=0)
+            return BankContents(bank, self.listed_at, exists=False, pages=0)
         return None
 
-    def doubt(self, bank: str = "") -> None:
-        """Read this bank, or every bank, again in the next round."""
-        for name, view in [*self.views.items()]:
-            if bank in ("", name) or self.reach(bank) == name:
-                self.views[name] = replace(view, stamp=None)
+    def invalidate(self) -> None:
+        """Read everything again at the next update."""
+        self.views = {bank: replace(view, stamp=None) for bank, view in self.views.items()}
         self._asked.clear()
         self._model_asked = self._model_asked and LONG_AGO
 
-    def update(
-        self,
-        client: Client,
-        wanted: Wanted,
-        page_counts: Mapping[str, int],
-        seconds: float = float("inf"),
-    ) -> None:
+    def update(self, connection: Connection, wanted: Wanted, seconds: float = math.inf) -> None:
         """`wanted` has the banks in use here, each with the sessions that it should hold and when they were sent.
 
-        Those banks are read first; whatever is not begun within `seconds` waits for the next round.
+        Those banks are read first; whatever is not begun within `seconds` waits for the next update.
         """
-        self.url, client, now = client.url, client.within(CALL_SECONDS), datetime.now(UTC)
+        self.url, self.token, now = connection.url, connection.token, datetime.now(UTC)
         try:
-            banks = client.banks.list()
+            client = connection.client.within(CALL_SECONDS)
+            banks = self._list(connection, wanted, fresh=seconds == math.inf)
         except errors.HindsightError as error:
             self.error = describe(error)
             return
-        self.error, self.listed_at, self.banks = "", now, {bank.id for bank in banks}
         self.views = {bank: view for bank, view in self.views.items() if bank in self.banks}
         deadline = time.monotonic() + seconds
         if wanted.keys() - {""}:
-            with suppress(errors.HindsightError):  # The next round asks again.
+            with suppress(errors.HindsightError):  # The next update asks again.
                 self._ask_for_model(client, now)
             self._resolve(client, wanted, now, deadline)
         wanted = self._by_bank(wanted)
-        due = [bank for bank in banks if self._is_due(bank, wanted.get(bank.id), now)]
-        due.sort(
-            key=lambda bank: (
-                bank.id not in wanted,
-                self.views[bank.id].checked_at if bank.id in self.views else LONG_AGO,
-            )
-        )
+        polls = poller.polls(connection, Feed.OPERATIONS).values_list("bank", "pk", "changes")
+        stamps = {bank: (row, changes) for bank, row, changes in polls}
+        due = [bank.bank for bank in banks if self._is_due(bank, stamps.get(bank.bank, ()), wanted.get(bank.bank), now)]
+        due.sort(key=lambda bank: (bank not in wanted, self.views[bank].checked_at if bank in self.views else LONG_AGO))
 
-        def read(bank: Bank) -> None:
+        def read(bank: str) -> None:
             if time.monotonic() > deadline:
                 return
             try:
-                view = read_view(client, bank.id, wanted.get(bank.id), page_counts.get(bank.id))
-                is_at_risk = self.has_model is False and (bank.id in wanted or view.work)
-                strategies = model_strategies(client, bank.id) if is_at_risk else ()
-                self.views[bank.id] = replace(view, stamp=_stamp(bank), model_strategies=strategies)
+                view = read_contents(client, bank, wanted.get(bank))
+                is_at_risk = self.has_model is False and (bank in wanted or view.work)
+                strategies = model_strategies(client, bank) if is_at_risk else ()
+                self.views[bank] = replace(view, stamp=stamps.get(bank, ()), model_strategies=strategies)
             except errors.NotFound:
-                self.views[bank.id] = BankView(bank.id, now, exists=False, pages=0)
+                self.views[bank] = BankContents(bank, now, exists=False, pages=0)
             except errors.HindsightError as error:
-                self.views[bank.id] = replace(self.views.get(bank.id, BankView(bank.id, now)), error=describe(error))
+                self.views[bank] = replace(self.views.get(bank, BankContents(bank, now)), error=describe(error))
 
         with ThreadPoolExecutor(3) as pool:
             list(pool.map(read, due))
+        self._count_pages(connection, wanted, deadline)
+
+    def _list(self, connection: Connection, wanted: Wanted, *, fresh: bool) -> list[BankState]:
+        """A list from before a session was sent cannot show that the session's bank is missing."""
+        sent = (at for name in wanted if self.reach(name) not in self.banks for at in wanted[name].values())
+        if fresh or self.listed_at is None or any(at >= self.listed_at for at in sent):
+            listing = bank_list.refresh(connection, CALL_SECONDS)
+        else:
+            listing = bank_list.refresh_if_due(connection, LIST_MAX_AGE_SECONDS)
+        banks = list(bank_list.banks(connection).only("bank", "last_write_at", "fact_count"))
+        self.error, self.listed_at, self.banks = "", listing.listed_at, {bank.bank for bank in banks}
+        return banks
+
+    def _count_pages(self, connection: Connection, wanted: Wanted, deadline: float) -> None:
+        counts = tree_cache.page_counts(connection)
+        for bank, view in list(self.views.items()):
+            is_used = view.exists and not view.error and (view.conversations or view.git_heads or bank in wanted)
+            if bank not in counts and is_used and view.pages is None and time.monotonic() < deadline:
+                with suppress(errors.HindsightError):  # The documents are proof enough without it.
+                    counts[bank] = len(tree_cache.get(connection, bank).pages)
+            if view.exists and counts.get(bank, view.pages) != view.pages:
+                self.views[bank] = replace(view, pages=counts[bank])
 
     def _ask_for_model(self, client: Client, now: datetime) -> None:
         """A client remembers what its server can do, but a server may be given a model, or lose it."""
@@ -148,12 +164,12 @@ class Evidence:
             merged.setdefault(self.reach(name), {}).update(sessions)
         return merged
 
-    def _is_due(self, bank: Bank, sessions: Mapping[str, datetime] | None, now: datetime) -> bool:
-        if (view := self.views.get(bank.id)) is None:
-            return sessions is not None or bool(bank.last_write_at or bank.fact_count) or "::" in bank.id
+    def _is_due(self, bank: BankState, stamp: object, sessions: Mapping[str, datetime] | None, now: datetime) -> bool:
+        if (view := self.views.get(bank.bank)) is None:
+            return sessions is not None or bool(bank.last_write_at or bank.fact_count) or "::" in bank.bank
         return (
             bool(view.error)
-            or view.stamp != _stamp(bank)
+            or view.stamp != stamp
             or (view.busy and (sessions is not None or bool(view.conversations)))
             or any(sent >= view.checked_at for sent in (sessions or {}).values())
             or (bool(view.model_strategies) and sessions is not None and now - view.checked_at > REREAD_BROKEN_AFTER)
@@ -164,7 +180,3 @@ class Evidence:
 def describe(error: errors.HindsightError) -> str:
     """The client's sentence without the server's own words, which can echo anything."""
     return (str(error).replace(error.detail.rstrip("."), "") if error.detail else str(error)).strip()
-
-
-def _stamp(bank: Bank) -> object:
-    return bank.last_write_at, bank.fact_count

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -27,7 +26,7 @@ LONG_AGO = datetime.fromtimestamp(0, UTC)
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class StoredConversation:
     """A conversation in a bank."""
 
     id: str
@@ -42,7 +41,7 @@ class Stored:
 
 
 @dataclass(frozen=True, slots=True)
-class Work:
+class RetainOperation:
     """The latest retain operation for a document."""
 
     id: str
@@ -57,7 +56,7 @@ class Work:
 
 
 @dataclass(frozen=True)
-class BankView:
+class BankContents:
     id: str
     checked_at: datetime
     exists: bool = True
@@ -65,9 +64,9 @@ class BankView:
     """Why it could not be read just now. The rest is then from an earlier look, or empty."""
     stamp: object = None
     complete: bool = True
-    conversations: tuple[Stored, ...] = ()
+    conversations: tuple[StoredConversation, ...] = ()
     """Newest first."""
-    work: tuple[Work, ...] = ()
+    work: tuple[RetainOperation, ...] = ()
     busy: bool = False
     git_heads: Mapping[str, str] = field(default_factory=dict)
     """The commit that each project's git log reaches."""
@@ -83,7 +82,7 @@ class BankView:
     """On a server without a model, those of the agents' retain strategies that ask for one; "" is the default."""
 
 
-def read_view(client: Client, bank: str, sessions: Collection[str] | None, pages: int | None) -> BankView:
+def read_contents(client: Client, bank: str, sessions: Collection[str] | None) -> BankContents:
     now = datetime.now(UTC)
     # In this order, a retain that ends between the two calls shows in at least one of them.
     operations = client.operations.list(bank).items
@@ -98,13 +97,10 @@ def read_view(client: Client, bank: str, sessions: Collection[str] | None, pages
         for document in documents.values()
         if document.id.startswith("gitlog:")
     }
-    if pages is None and (conversations or heads or sessions is not None):
-        with suppress(errors.HindsightError):  # The documents are proof enough without it.
-            pages = sum(node.kind == "page" for node in client.knowledge.tree(bank))
     untagged = [text_of(document.id) for document in documents.values() if not document.tags]
     refreshes = _latest_by(operations, "refresh_mental_model", "model_id")
     written = [op.updated_at for op in refreshes if op.status == "completed" and op.updated_at]
-    return BankView(
+    return BankContents(
         bank,
         now,
         complete=complete and len(conversations) <= KEPT_SESSIONS,
@@ -119,7 +115,6 @@ def read_view(client: Client, bank: str, sessions: Collection[str] | None, pages
         survey=_survey(documents),
         untagged=len(untagged),
         untagged_ids=tuple(untagged[:KEPT_UNTAGGED]),
-        pages=pages,
         pages_failed=sum(operation.status == "failed" for operation in refreshes),
         pages_refreshed_at=max(written, default=None),
         pages_refreshing=not all(operation.finished for operation in refreshes),
@@ -152,7 +147,7 @@ def _is_from_agent(document: Document) -> bool:
     return "source:git" in document.tags or _conversation(document) is not None
 
 
-def _conversation(document: Document) -> Stored | None:
+def _conversation(document: Document) -> StoredConversation | None:
     about = document.metadata
     session = text_of(about.get("session_id") or about.get("task_id") or about.get("sessionId"))
     harness = _tagged(document, "harness:") or text_of(about.get("harness"))
@@ -160,7 +155,7 @@ def _conversation(document: Document) -> Stored | None:
         session = text_of(document.id.removeprefix("conversation:"))
     elif not session:
         return None
-    return Stored(
+    return StoredConversation(
         id=text_of(document.id),
         at=document.updated_at or document.created_at or LONG_AGO,
         facts=document.fact_count,
@@ -185,7 +180,9 @@ def _latest_by(operations: Collection[Operation], kind: str, attribute: str) -> 
     return [*latest.values()]
 
 
-def _work(client: Client, bank: str, operations: Collection[Operation], stored: list[Stored]) -> tuple[Work, ...]:
+def _work(
+    client: Client, bank: str, operations: Collection[Operation], stored: list[StoredConversation]
+) -> tuple[RetainOperation, ...]:
     empty = {conversation.id for conversation in stored[:5] if not conversation.facts}
     work = []
     for operation in _latest_by(operations, "retain", "document_id"):
@@ -201,7 +198,11 @@ def _work(client: Client, bank: str, operations: Collection[Operation], stored: 
                 continue
             status, error = "failed", str(detail.result.get("extraction_errors_sample", ""))
         fault = faults.classify_extraction(error) if error or status == "failed" else ""
-        work.append(Work(operation.id, operation.created_at or LONG_AGO, text_of(operation.document_id), status, fault))
+        work.append(
+            RetainOperation(
+                operation.id, operation.created_at or LONG_AGO, text_of(operation.document_id), status, fault
+            )
+        )
     return tuple(work)
 
 

@@ -13,8 +13,8 @@ from dashboard.repos.plugins.servers import same_server
 from dashboard.repos.plugins.settings import Setup
 from dashboard.repos.records.events import Event, Step, newest
 from dashboard.repos.records.states import Session, State
-from dashboard.repos.scan.bank_cache import Evidence
-from dashboard.repos.scan.bank_contents import BankView, Stored
+from dashboard.repos.scan.bank_cache import BankCache
+from dashboard.repos.scan.bank_contents import BankContents, StoredConversation
 
 
 @dataclass(eq=False)
@@ -70,7 +70,7 @@ class Case:
     setup: Setup
     bank: str
     agent: Agent
-    evidence: Evidence | None
+    evidence: BankCache | None
     """None when the server is not consulted."""
     now: datetime
     checkout: Checkout | None = None
@@ -78,7 +78,7 @@ class Case:
     events: list[Event] = field(default_factory=list)
     bank_events: list[Event] = field(default_factory=list)
     """What the unified plugin's git ingester did to the bank."""
-    documents: list[Stored] = field(default_factory=list)
+    documents: list[StoredConversation] = field(default_factory=list)
     """Newest first."""
     sessions: list[Session] = field(default_factory=list)
     reached: bool = False
@@ -139,7 +139,7 @@ class Case:
         return bool(start and not start.inferred and start.at > moment)
 
     @cached_property
-    def view(self) -> BankView | None:
+    def view(self) -> BankContents | None:
         return self.evidence.view(self.bank) if self.evidence else None
 
     @property
@@ -170,7 +170,7 @@ class Case:
         latest = next(reversed(self.agent.state.sessions.values()), None)
         return latest if self.sessions and self.sessions[-1] is latest else None
 
-    def documents_of(self, session: str) -> list[Stored]:
+    def documents_of(self, session: str) -> list[StoredConversation]:
         return [document for document in self.documents if document.session == session]
 
     @cached_property
@@ -206,6 +206,6 @@ class Case:
         return not any(map(self.documents_of, sessions))
 
     @property
-    def proof(self) -> BankView | None:
+    def proof(self) -> BankContents | None:
         """The bank as it is now, if we can see the one that this agent uses."""
         return self.view if self.view and not self.view.error and not self.elsewhere else None

@@ -13,7 +13,7 @@ from dashboard.repos.scan.cases import Repo
 from dashboard.repos.scan.inventory import Inventory
 
 
-class Register:
+class RepoIndex:
     def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
         self.git_log_banks: dict[Repo, str] = {}

@@ -9,9 +9,8 @@ from pathlib import Path
 
 from django.utils import timezone
 
-from dashboard import hooks
-from dashboard.hindsight import errors
 from dashboard.jobs import leases
+from dashboard.mirror import tree_cache
 from dashboard.repos import explorations
 from dashboard.repos.diagnosis.storage import last_sent
 from dashboard.repos.explorations import Exploration
@@ -24,10 +23,10 @@ from dashboard.repos.records.places import Places, places_of
 from dashboard.repos.records.states import state_folders
 from dashboard.repos.reports import report_store
 from dashboard.repos.reports.assembly import assemble
-from dashboard.repos.reports.report import Report
+from dashboard.repos.reports.report import ScanReport
 from dashboard.repos.scan import discovery, history, inventory
 from dashboard.repos.scan.attribution import Attribution
-from dashboard.repos.scan.bank_cache import Evidence, describe
+from dashboard.repos.scan.bank_cache import BankCache
 from dashboard.repos.scan.inventory import Inventory
 from dashboard.server.connection import Connection
 
@@ -39,24 +38,24 @@ REST_FACTOR = 20
 #: Of each background scan, for reading banks.
 BANK_SECONDS = 10
 
-_evidence: dict[str, Evidence] = {}
+_evidence: dict[str, BankCache] = {}
 _folders: dict[Path, tuple[float, list[Path]]] = {}
 _last_scan: dict[str, tuple[float, object]] = {}
 _places: dict[Machine, Places] = {}
 
 
-def look(machine: Machine, connection: Connection | None = None) -> Report:
+def scan_once(machine: Machine, connection: Connection | None = None) -> ScanReport:
     """A scan that uses no history and leaves none. Without a connection, it reads files only."""
     found = inventory.take(machine, Ledger(timezone.now()), discovery.find_folders(machine.home))
     if connection is None:
         return assemble(found, None)
-    evidence = Evidence()
+    evidence = BankCache()
     explored = [each for each in explorations.hook.collect(connection) if Path(each.repo) in found.checkouts]
     _read_banks(connection, evidence, found, (), float("inf"), explored)
     return assemble(found, evidence, (), explored)
 
 
-def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: float = 0) -> Report | None:
+def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: float = 0) -> ScanReport | None:
     """Scan this machine and store the outcome. None if another scan holds the turn for longer than `wait`.
 
     With no seconds for banks, the server is not called, and what this process last read from it is used.
@@ -65,19 +64,17 @@ def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: fl
         if not held:
             return None
         machine, watch = Machine.at(), report_store.watch_of(connection)
-        added = [
-            Path(path) for path in AddedFolder.objects.filter(server=connection.key).values_list("path", flat=True)
-        ]
+        added = [Path(path) for path in AddedFolder.objects.on(connection).values_list("path", flat=True)]
         explored = explorations.hook.collect(connection)
         repos = [Path(each.repo) for each in explored if each.repo.startswith("/")]
         folders = [*_discovered(machine.home, repos), *added, *repos]
         with history.ledger_of(watch, timezone.now()) as ledger:
             found = inventory.take(machine, ledger, folders)
         _places[machine] = found.places
-        evidence = _evidence.setdefault(connection.key, Evidence(connection.url))
+        evidence = _evidence.setdefault(connection.key, BankCache(connection.url))
         if bank_seconds:
             _read_banks(connection, evidence, found, added, bank_seconds, explored)
-        report = assemble(found, evidence, added, explored, dict(hooks.page_counts.collect(connection)))
+        report = assemble(found, evidence, added, explored, tree_cache.page_counts(connection))
         report_store.store(watch, report)
         return report
 
@@ -96,18 +93,17 @@ def scan_if_due(connection: Connection) -> None:
     _last_scan[connection.key] = time.monotonic() + rest, signs
 
 
-def forget(connection: Connection, bank: str = "") -> None:
-    """Have the next scan read this bank again, or without one every bank, and look for new repos."""
-    if not bank:
-        _folders.clear()
+def clear_caches(connection: Connection) -> None:
+    """Have the next scan look for new repos, and read every bank again."""
+    _folders.clear()
     if evidence := _evidence.get(connection.key):
-        evidence.doubt(bank)
+        evidence.invalidate()
     _last_scan.pop(connection.key, None)
 
 
 def _read_banks(
     connection: Connection,
-    evidence: Evidence,
+    evidence: BankCache,
     found: Inventory,
     added: Iterable[Path],
     seconds: float,
@@ -130,11 +126,7 @@ def _read_banks(
         # Connecting an agent changes its config, and with it perhaps the bank's strategies and aliases.
         if (changed := case.setup.config.modified) and changed <= found.ledger.now:
             sessions[""] = max(changed, sessions.get("", changed))
-    try:
-        evidence.token = connection.token
-        evidence.update(connection.client, wanted, dict(hooks.page_counts.collect(connection)), seconds)
-    except errors.HindsightError as error:
-        evidence.error = describe(error)
+    evidence.update(connection, wanted, seconds)
 
 
 def _discovered(home: Path, explored: Iterable[Path]) -> list[Path]:

@@ -37,7 +37,7 @@ def add(request: HttpRequest) -> HttpResponse:
         return render(request, "repos/add.html", {"form": form}, status=400 if form.is_bound else 200)
     connection = connections.current()
     root = str(checkout_of(Path(form.cleaned_data["folder"]), Machine.at()).root)
-    if not AddedFolder.objects.filter(server=connection.key, path=root).exists():
+    if not AddedFolder.objects.on(connection).filter(path=root).exists():
         AddedFolder.objects.create(server=connection.key, path=root)
     _rescan(connection)
     row = report_store.rows_of(connection).filter(path=root).first()
@@ -49,7 +49,7 @@ def add(request: HttpRequest) -> HttpResponse:
 def remove(request: HttpRequest, key: str) -> HttpResponse:
     connection = connections.current()
     row = report_store.row_of(connection, key)
-    AddedFolder.objects.filter(server=connection.key, path=row.path).delete()
+    AddedFolder.objects.on(connection).filter(path=row.path).delete()
     _rescan(connection)
     stays = report_store.rows_of(connection).filter(key=key).exists()
     messages.success(
@@ -61,7 +61,7 @@ def remove(request: HttpRequest, key: str) -> HttpResponse:
 @require_POST
 def check_now(request: HttpRequest) -> HttpResponse:
     connection = connections.current()
-    scanner.forget(connection)
+    scanner.clear_caches(connection)
     _rescan(connection)
     return redirect("repos:list")
 

@@ -10,9 +10,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
-from dashboard import terminal
+from dashboard import PROGRAM, terminal
 from dashboard.access import permissions
-from dashboard.cli import PROGRAM
 from dashboard.repos.connect import mcp, plans
 from dashboard.repos.connect.config_file import Unusable
 from dashboard.repos.plugins.catalog import AGENT_LABELS

@@ -12,15 +12,16 @@ from django.views.decorators.http import require_safe
 from dashboard.jobs.models import Job
 from dashboard.problems import Problem
 from dashboard.repos.diagnosis.findings import VERDICTS
-from dashboard.repos.files import count_of, text_of
+from dashboard.repos.files import text_of
 from dashboard.repos.machine import Machine
-from dashboard.repos.models import Row, Watch
+from dashboard.repos.models import RepoStatus, Scan
 from dashboard.repos.reports import report_store
 from dashboard.repos.scan import scanner
 from dashboard.repos.scan.history import digest
 from dashboard.repos.tasks import KEEP_TAG
 from dashboard.repos.views import plugin_files
 from dashboard.server import connection as connections
+from dashboard.web import paging
 from dashboard.web.error_pages import wants_json
 
 PAGE_SIZE = 25
@@ -43,12 +44,11 @@ def repo_list(request: HttpRequest) -> HttpResponse:
         return HttpResponse(watch.summary, content_type="application/json")
 
     query, verdict = text_of(request.GET.get("q")).strip(), request.GET.get("verdict", "")
-    rows = Row.objects.filter(watch=watch).order_by("rank")
+    rows = RepoStatus.objects.filter(watch=watch).order_by("rank")
     rows = rows.filter(words__contains=query.casefold()) if query else rows
     rows = rows.filter(verdict=verdict) if verdict in VERDICTS else rows
-    total = rows.count()
-    number = max(min(count_of(request.GET.get("page")) or 1, -(-total // PAGE_SIZE)), 1)
-    shown = [*rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE].values_list("digest", "report")]
+    page = paging.page_of(request, rows.values_list("digest", "report"), PAGE_SIZE)
+    shown = list(page)
     counts = watch.overview.get("counts", {})
     context = {
         "repos": [report for _, report in shown],
@@ -56,9 +56,7 @@ def repo_list(request: HttpRequest) -> HttpResponse:
         "all": sum(counts.values()),
         "query": query,
         "verdict": verdict if verdict in VERDICTS else "",
-        "total": total,
-        "number": number,
-        "size": PAGE_SIZE,
+        "page": page,
     }
     return _live(request, "repos/list.html", watch, context, [fingerprint for fingerprint, _ in shown])
 
@@ -71,7 +69,7 @@ def repo(request: HttpRequest, key: str) -> HttpResponse:
     return _live(request, "repos/repo.html", report_store.watch_of(connection), context, row.digest)
 
 
-def _live(request: HttpRequest, template: str, watch: Watch, context: dict[str, Any], content: object) -> HttpResponse:
+def _live(request: HttpRequest, template: str, watch: Scan, context: dict[str, Any], content: object) -> HttpResponse:
     """A screen that polls itself. It is drawn again when it has changed, and each minute for the ages in it."""
     now = timezone.now()
     version = digest((content, watch.overview, f"{now:%H:%M}"))[:12]

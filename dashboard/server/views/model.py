@@ -35,7 +35,7 @@ def model(request: HttpRequest) -> HttpResponse:
         if not server.is_embedded:
             return render(request, "server/model.html", {"server": server})
         chosen = embedded.chosen_model
-        budget = budgets.usual(server.key) or ({} if chosen.provider else PROPOSED_BUDGET)
+        budget = budgets.usual(server) or ({} if chosen.provider else PROPOSED_BUDGET)
         return _screen(request, ModelForm(None, chosen), BudgetForm(initial=dict(budget)))
 
     _refuse_unless_ours_to_change(server)
@@ -55,7 +55,7 @@ def model(request: HttpRequest) -> HttpResponse:
         return _screen(request, form, budget_form, tested=form.choice, ticket=form.keep_key())
     # The budget comes first, so that the model never runs without it.
     bank_list.refresh(server)
-    budgets.set_usual(server.key, **budget_form.cleaned_data)
+    budgets.set_usual(server, **budget_form.cleaned_data)
     embedded.change_model(form.choice)
     messages.success(request, f"Restarting the embedded server with {form.choice}.")
     return redirect("server:model")
@@ -91,6 +91,6 @@ def _screen(
         "running": embedded.status().model,
         "pinned": embedded.model_is_pinned,
         "program": terminal.invocation(),
-        "jobs": Job.objects.filter(server=server.key, status=Job.Status.RUNNING).count(),
+        "jobs": Job.objects.on(server).filter(status=Job.Status.RUNNING).count(),
     }
     return render(request, "server/model.html", context, status=status)

@@ -5,6 +5,7 @@ from typing import Any
 
 from dashboard import terminal
 from dashboard.jobs.queue import AlreadyRunning
+from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
 from dashboard.server import connection
 from explorer.forms import RUNNERS, OptionsForm
@@ -24,39 +25,43 @@ _CAPS = {
 }
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("repos", nargs="*", metavar="REPO", help="a folder under git, or a git URL on an allowed host")
-    add("--bank", metavar="ID", help="default: the bank that the repo's agents read")
-    add("--runner", choices=RUNNERS, help="the agent that deepens the pages; default: static, which needs no model")
-    add("--model", metavar="NAME", help="the agent's model")
-    for name, meaning in _CAPS.items():
-        add(f"--{name.replace('_', '-')}", metavar="N", help=f"{meaning}; default: {getattr(Options, name):,.0f}")
-    add("--exclude", action="append", default=[], metavar="PATTERN", help="paths to leave out, as in .gitignore")
-    add("--focus", metavar="TEXT", help="what the agent should concentrate on")
-    add("--language", metavar="NAME", help="the language of the agent's findings")
-    add("--fresh", action="store_true", help="discard what agents found before, instead of continuing from it")
-    add("--dry-run", action="store_true", help="print the pages and publish nothing; needs no server")
-    add("--publish", type=int, metavar="RUN", help="publish an earlier dry run without exploring again")
-    add("--json", action="store_true", help="print the result as JSON")
+class Command(DashboardCommand):
+    help = "Survey a repo and publish its first pages."
 
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        add = parser.add_argument
+        add("repos", nargs="*", metavar="REPO", help="a folder under git, or a git URL on an allowed host")
+        add("--bank", metavar="ID", help="default: the bank that the repo's agents read")
+        add("--runner", choices=RUNNERS, help="the agent that deepens the pages; default: static, which needs no model")
+        add("--model", metavar="NAME", help="the agent's model")
+        for name, meaning in _CAPS.items():
+            add(f"--{name.replace('_', '-')}", metavar="N", help=f"{meaning}; default: {getattr(Options, name):,.0f}")
+        add("--exclude", action="append", default=[], metavar="PATTERN", help="paths to leave out, as in .gitignore")
+        add("--focus", metavar="TEXT", help="what the agent should concentrate on")
+        add("--language", metavar="NAME", help="the language of the agent's findings")
+        add("--fresh", action="store_true", help="discard what agents found before, instead of continuing from it")
+        add("--dry-run", action="store_true", help="print the pages and publish nothing; needs no server")
+        add("--publish", type=int, metavar="RUN", help="publish an earlier dry run without exploring again")
+        add("--json", action="store_true", help="print the result as JSON")
 
-def run(options: argparse.Namespace) -> int:
-    orders = _publication(options) if options.publish else _orders(options)
-    server = connection.current() if options.dry_run else terminal.connect()
-    results = []
-    for order in orders:
-        if len(orders) > 1:
-            terminal.note(f"== {order['name']}")
-        try:
-            results.append(report_json.summary(starting.run_now(server, order, terminal.note)))
-        except AlreadyRunning as problem:
-            results.append({"status": "failed", "error": str(problem), "repo": order["source"], "bank": order["bank"]})
-        _tell(results[-1], pages=not options.json)
-    whole = report_json.of_batch(results) if len(options.repos) > 1 else results[0]
-    if options.json:
-        terminal.print_json(whole)
-    return int(whole["status"] not in ("done", "capped"))
+    def run(self, options: argparse.Namespace) -> int:
+        orders = _publication(options) if options.publish else _orders(options)
+        server = connection.current() if options.dry_run else terminal.connect()
+        results = []
+        for order in orders:
+            if len(orders) > 1:
+                terminal.note(f"== {order['name']}")
+            try:
+                results.append(report_json.summary(starting.run_now(server, order, terminal.note)))
+            except AlreadyRunning as problem:
+                results.append(
+                    {"status": "failed", "error": str(problem), "repo": order["source"], "bank": order["bank"]}
+                )
+            _tell(results[-1], pages=not options.json)
+        whole = report_json.of_batch(results) if len(options.repos) > 1 else results[0]
+        if options.json:
+            terminal.print_json(whole)
+        return int(whole["status"] not in ("done", "capped"))
 
 
 def _orders(options: argparse.Namespace) -> list[starting.Order]:

@@ -13,7 +13,7 @@ from explorer.survey.docs.texts import Quote
 from explorer.survey.history.commits import History
 from explorer.survey.pages.markup import cite, code, quoted
 from explorer.survey.results import Document, Fact, Page
-from pages.standard_pages import COMPONENTS, Topic
+from pages.standard_pages import COMPONENTS, StandardPage
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Findings:
 
 
 class Draft:
-    def __init__(self, repo: str, topic: Topic, part: str = "") -> None:
+    def __init__(self, repo: str, topic: StandardPage, part: str = "") -> None:
         self.repo, self.topic, self.part = repo, topic, part
         self._blocks: list[str] = []
         self._facts: list[Fact] = []

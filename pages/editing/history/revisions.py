@@ -18,7 +18,7 @@ _INSTANT = timedelta(microseconds=1)
 
 def of_page(connection: Connection, bank: str, page_id: str) -> QuerySet[Revision]:
     """Oldest first."""
-    return Revision.objects.filter(server=connection.key, bank=bank, page_id=page_id).order_by("at", "pk")
+    return Revision.objects.on(connection, bank).filter(page_id=page_id).order_by("at", "pk")
 
 
 def saved(connection: Connection, bank: str, page_id: str) -> QuerySet[Revision]:
@@ -94,7 +94,7 @@ def absorb(
 
 def prune(connection: Connection) -> None:
     """A busy page is rewritten many times a day. What people wrote is kept for good."""
-    rewrites = Revision.objects.filter(server=connection.key, author=Author.SERVER, flag=None)
+    rewrites = Revision.objects.on(connection).filter(author=Author.SERVER, flag=None)
     for page in rewrites.values("bank", "page_id").annotate(count=Count("pk")).filter(count__gt=MAX_REWRITES):
         of_it = rewrites.filter(bank=page["bank"], page_id=page["page_id"])
         oldest_kept = of_it.order_by("-at").values_list("at", flat=True)[MAX_REWRITES - 1]

@@ -73,7 +73,7 @@ def catch_up(connection: Connection, bank: str, node: Node) -> Model:
 
 
 def flags(connection: Connection, bank: str, page_id: str) -> QuerySet[Flag]:
-    return Flag.objects.filter(server=connection.key, bank=bank, page_id=page_id)
+    return Flag.objects.on(connection, bank).filter(page_id=page_id)
 
 
 def review(connection: Connection, bank: str, page_id: str) -> None:

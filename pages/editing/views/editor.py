@@ -34,7 +34,7 @@ def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     if request.method == "POST":
         return _submit(request, bank, page_id)
     server = connection.current()
-    waiting = Replacement.objects.filter(server=server.key, bank=bank, page_id=page_id, step__in=Replacement.SWAPPING)
+    waiting = Replacement.objects.on(server, bank).filter(page_id=page_id, step__in=Replacement.SWAPPING)
     if entry := waiting.first():
         notice = str(writing.Unfinished(Exception(entry.error)))
         tree, node = _known(bank, page_id, entry.page["name"])
@@ -117,7 +117,7 @@ def _send_correction(request: HttpRequest, bank: str, page_id: str, base: str, t
 
 def _known(bank: str, page_id: str, name: str = "") -> tuple[Tree, Node]:
     """The page as we last knew it. This asks nothing of the server, which may be down or have lost the page."""
-    tree = tree_cache.held(connection.current(), bank) or Tree(bank, [])
+    tree = tree_cache.cached(connection.current(), bank) or Tree(bank, [])
     node = tree.nodes.get(page_id) or Node(page_id, "page", name or "this page")
     if node.kind != "page":
         raise Http404("A folder has no text.")

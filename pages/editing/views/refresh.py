@@ -10,7 +10,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from dashboard.hindsight import errors, failures
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
-from dashboard.mirror import tree_cache
+from dashboard.mirror.changes import invalidate
 from dashboard.server import connection
 from pages.editing.history import diffs, timeline
 from pages.editing.models import Revision
@@ -44,7 +44,7 @@ def progress(request: HttpRequest, bank: str, page_id: str, operation_id: UUID) 
         return render(request, "editing/_refreshing.html", {"operation": operation})
     change = None
     if operation.finished:
-        tree_cache.changed(server, bank)
+        invalidate(server, bank)
     tree, node = locate(bank, page_id, "page")
     if operation.finished:
         timeline.catch_up(server, bank, node)
@@ -79,7 +79,7 @@ def start_preview(request: HttpRequest, bank: str, page_id: str) -> HttpResponse
 def preview(request: HttpRequest, bank: str, page_id: str, job_id: int) -> HttpResponse:
     server = connection.current()
     tree, node = locate(bank, page_id, "page")
-    job = Job.objects.filter(pk=job_id, kind="pages.preview", server=server.key, bank=bank, lock=page_id).first()
+    job = Job.objects.on(server, bank).filter(pk=job_id, kind="pages.preview", lock=page_id).first()
     if job is None:
         raise Http404("There is no such preview. They are kept for a week.")
     context = about(tree, node, job=job)

@@ -41,7 +41,7 @@ def aside(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     try:
         if tree.error:
             raise errors.Unreachable(tree.error)
-        copy = page_cache.held(server, bank, page_id) or page_cache.get(server, bank, page_id)
+        copy = page_cache.cached(server, bank, page_id) or page_cache.get(server, bank, page_id)
         context["is_empty"] = not copy.body
         # Sources change only with a refresh, which changes the page's time.
         key = packing.digest(server.key, bank, page_id, copy.digest, str(copy.stamp))

@@ -18,7 +18,8 @@ from dashboard.hindsight import errors
 from dashboard.hindsight.models import built_text
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFolder, ArchivePage, Node, Operation, Page
 from dashboard.jobs import leases
-from dashboard.mirror import page_cache, signals
+from dashboard.mirror import page_cache
+from dashboard.mirror.changes import invalidate
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from pages.editing import corrections, validation
@@ -145,7 +146,7 @@ def locked(connection: Connection, bank: str) -> Iterator[None]:
 
 def recover(connection: Connection) -> None:
     """Finish or undo every replacement that nobody is working on. A bank that fails is tried again next time."""
-    for bank in set(Replacement.objects.filter(server=connection.key).values_list("bank", flat=True)):
+    for bank in set(Replacement.objects.on(connection).values_list("bank", flat=True)):
         with leases.hold(_lock_name(connection, bank), LOCK_SECONDS, renew=True) as held:
             if held and (entries := _entries(connection, bank)):
                 with suppress(errors.HindsightError):
@@ -299,7 +300,7 @@ def _resume(connection: Connection, bank: str, entries: list[Replacement]) -> No
 
 
 def _entries(connection: Connection, bank: str) -> list[Replacement]:
-    return list(Replacement.objects.filter(server=connection.key, bank=bank).select_related("revision").order_by("pk"))
+    return list(Replacement.objects.on(connection, bank).select_related("revision").order_by("pk"))
 
 
 def _revision(
@@ -315,4 +316,4 @@ def _lock_name(connection: Connection, bank: str) -> str:
 
 
 def _announce(connection: Connection, bank: str) -> None:
-    signals.bank_changed.send(None, connection=connection, bank=bank)
+    invalidate(connection, bank)

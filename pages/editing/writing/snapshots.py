@@ -27,7 +27,9 @@ def read(connection: Connection, bank: str, node: Node) -> Model:
     if rewrites and rewrites[0].previous_body == model.body:
         # A refresh may have landed between the two reads, and the history is only right beside the text after it.
         model = models.get(bank, model.id)
-    if not revisions.saved(connection, bank, node.id).exists() and (copy := page_cache.held(connection, bank, node.id)):
+    if not revisions.saved(connection, bank, node.id).exists() and (
+        copy := page_cache.cached(connection, bank, node.id)
+    ):
         # Our copy may be the only trace of a text that has since been cleared or replaced.
         revisions.observe(connection, bank, node.id, copy.body, copy.stamp)
     revisions.absorb(connection, bank, node.id, model, history)

@@ -10,14 +10,14 @@ from django.conf import settings
 
 from dashboard import allocator, markdown
 from dashboard.hindsight.types import Node
-from dashboard.mirror import tree_cache
+from dashboard.mirror import poller, tree_cache
+from dashboard.mirror.models import Feed, PageCopy
+from dashboard.mirror.page_sync import SyncStatus
 from dashboard.mirror.tree import Tree
 from dashboard.server.connection import Connection
-from pages.models import PageCopy
 from pages.search.index import entries
 from pages.search.index.background import Errand
 from pages.search.index.store import Snapshot, Store
-from pages.search.models import BankSync, Pulse
 from pages.search.query.matching import one_of
 
 #: A commit follows the bank that brings it to this many pages, so that a rebuild shows its first hits early.
@@ -45,7 +45,7 @@ class Index:
         self.connection = connection
         self.indexing, self.syncing = Errand(), Errand()
 
-    def current(self, wanted: Pulse, seconds: float) -> tuple[Snapshot, bool]:
+    def current(self, wanted: SyncStatus, seconds: float) -> tuple[Snapshot, bool]:
         """The index once it has caught up with the database, or as it is after `seconds`; and which of the two."""
         snapshot = self.store.snapshot()
         if (len(snapshot.notes), sum(note[0] for note in snapshot.notes.values())) == (wanted.banks, wanted.revisions):
@@ -55,25 +55,25 @@ class Index:
             raise self.indexing.error
         return self.store.snapshot(), finished
 
-    def update(self, *, distrust: bool = False) -> None:
-        """With `distrust`, compare every page, even in the banks that have not reported a change."""
+    def update(self, *, full: bool = False) -> None:
+        """With `full`, compare every page, even in the banks that have not reported a change."""
         try:
-            self._update(distrust)
+            self._update(full)
         except ValueError as error:
             # All of tantivy's errors are ValueErrors.
             if "No space left" in str(error):
                 raise OSError(28, "No space left on device") from error
             self.store.discard()
-            self._update(distrust)
+            self._update(full)
         allocator.trim()
 
-    def _update(self, distrust: bool) -> None:
+    def _update(self, full: bool) -> None:
         with self.store.locked() as snapshot:
             # Read before the pages, so that a change made meanwhile shows as one at the next look.
-            revisions = dict(BankSync.objects.filter(server=self.connection.key).values_list("bank", "revision"))
+            revisions = dict(poller.polls(self.connection, Feed.PAGES).values_list("bank", "revision"))
             notes: dict[str, Any] = {bank: note for bank, note in snapshot.notes.items() if bank in revisions}
             gone = [bank for bank in snapshot.notes if bank not in revisions]
-            stale = [bank for bank in revisions if distrust or notes.get(bank, [None])[0] != revisions[bank]]
+            stale = [bank for bank in revisions if full or notes.get(bank, [None])[0] != revisions[bank]]
             remove = [one_of("bank", gone)] if gone else []
             changes: list[Change] = []
             for bank in stale:
@@ -87,8 +87,8 @@ class Index:
     def _compare(
         self, searcher: tantivy.Searcher, bank: str, revision: int, remove: list[tantivy.Query], changes: list[Change]
     ) -> Held:
-        tree = tree_cache.held(self.connection, bank) or Tree(bank, [])
-        copies = PageCopy.objects.filter(server=self.connection.key, bank=bank).values_list("page_id", "digest")
+        tree = tree_cache.cached(self.connection, bank) or Tree(bank, [])
+        copies = PageCopy.objects.on(self.connection, bank).values_list("page_id", "digest")
         digests = dict(copies) if tree.pages else {}
         wanted = {
             entries.number(
@@ -109,7 +109,7 @@ class Index:
 
     def _documents(self, changes: list[Change]) -> Iterator[tantivy.Document]:
         for tree, pages in changes:
-            copies = PageCopy.objects.filter(server=self.connection.key, bank=tree.bank)
+            copies = PageCopy.objects.on(self.connection, tree.bank)
             waiting = iter(pages.items())
             while batch := list(islice(waiting, TEXTS_IN_MEMORY)):
                 bodies = dict(copies.filter(page_id__in=[node.id for _, node in batch]).values_list("page_id", "body"))

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
-from dashboard.banks.models import BankState, Roster
-from dashboard.mirror import page_sync, poller
+from dashboard.mirror import bank_list, page_sync, poller
+from dashboard.mirror.models import BankList, Feed, Poll
 from dashboard.server.connection import Connection
 from pages.search.index.indexing import Held, index_of
 from pages.search.index.store import Snapshot
-from pages.search.models import BankSync, pulse
 
 #: A tree that a screen fetched this recently is not fetched again.
 TREE_SECONDS = 2
@@ -45,32 +44,30 @@ class Readiness:
 def prepare(
     connection: Connection, seconds: float, *, banks: Sequence[str] = (), listing: bool = False, sync: bool = True
 ) -> Readiness:
-    """Syncs these `banks`, or else those known to be behind. With `listing`, also those that we have not met yet."""
+    """Syncs these `banks`, or else those known to be behind. `listing` lists the banks if that was never done."""
     deadline = time.monotonic() + seconds
-    index, now = index_of(connection), pulse(connection.key)
+    index, now = index_of(connection), page_sync.status(connection)
     lags = _lags(connection) if now.troubled else {}
-    unmet = not banks and (not now.banks or (listing and _are_unmet(connection, now.banks)))
+    unlisted = not banks and (not now.banks or (listing and not _was_listed(connection)))
 
     def catch_up() -> None:
-        if unmet:
-            poller.meet_banks(connection)
-        turns = banks or poller.behind(connection)
-        page_sync.sync(connection, turns, max_age=0 if banks else TREE_SECONDS, on_step=poller.check_stopping)
+        if unlisted:
+            bank_list.refresh_if_due(connection, TREE_SECONDS)
+        this = poller.Pass(max_age=0 if banks else TREE_SECONDS)
+        poller.poll(connection, Feed.PAGES, banks or poller.behind(connection, Feed.PAGES), this)
 
     error = None
-    if sync and (banks or unmet or any(not lag.error for lag in lags.values())):
+    if sync and (banks or unlisted or any(not lag.error for lag in lags.values())):
         error = index.syncing.error if index.syncing.run(catch_up, seconds) else None
-        now, lags = pulse(connection.key), _lags(connection)
+        now, lags = page_sync.status(connection), _lags(connection)
     snapshot, is_current = index.current(now, max(deadline - time.monotonic(), seconds / 2))
     return Readiness(snapshot, is_current, lags, error)
 
 
 def _lags(connection: Connection) -> dict[str, Lag]:
-    troubled = page_sync.states(connection).filter(BankSync.BEHIND | Q(error__gt=""))
+    troubled = poller.polls(connection, Feed.PAGES).filter(Poll.BEHIND | Q(error__gt=""))
     return {bank: Lag(bool(at), error) for bank, at, error in troubled.values_list("bank", "synced_at", "error")}
 
 
-def _are_unmet(connection: Connection, met: int) -> bool:
-    if not Roster.objects.filter(server=connection.key).exclude(listed_at=None).exists():
-        return True
-    return BankState.objects.filter(server=connection.key, gone=False).count() > met
+def _was_listed(connection: Connection) -> bool:
+    return BankList.objects.on(connection).exclude(listed_at=None).exists()

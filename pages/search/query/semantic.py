@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Hit, Memory
-from dashboard.mirror.page_sync import SERVER_ERRORS
+from dashboard.mirror.backoff import SERVER_ERRORS
 from dashboard.server.connection import Connection
 from pages.search.query.parsing import Query
 

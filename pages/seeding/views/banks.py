@@ -14,7 +14,7 @@ from dashboard import roles
 from dashboard.server import connection
 from pages.seeding import capturing, forms, gallery
 from pages.seeding.formats import file_names, markdown_files, zips
-from pages.seeding.models import Draft, SavedTemplate
+from pages.seeding.models import SavedTemplate, SeedDraft
 from pages.seeding.seeder import Seeder
 from pages.seeding.views.choosing import refusal
 
@@ -37,7 +37,7 @@ def import_pages(request: HttpRequest, bank: str) -> HttpResponse:
             seeder.client.archive.require()
             seeder.check_shape()
             text = json.dumps(seeder.outline.data, ensure_ascii=False)
-            draft = Draft.objects.create(name=source.name, text=text, notes=source.notes, is_import=True)
+            draft = SeedDraft.objects.create(name=source.name, text=text, notes=source.notes, is_import=True)
             return redirect(reverse("seeding:draft", args=[draft.pk], query={"bank": bank}))
         except Exception as error:
             context |= refusal(error)

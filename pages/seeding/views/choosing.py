@@ -13,7 +13,7 @@ from pages.seeding import gallery
 from pages.seeding.formats import reading
 from pages.seeding.formats.source import Invalid
 from pages.seeding.forms import OwnTemplateForm
-from pages.seeding.models import Draft, SavedTemplate
+from pages.seeding.models import SavedTemplate, SeedDraft
 from pages.seeding.seeder import Seeder
 
 
@@ -30,7 +30,7 @@ def index(request: HttpRequest) -> HttpResponse:
                 context["form"] = OwnTemplateForm({"text": text.replace("\0", "")})
             source = reading.parse(text, name)
             Seeder(connection.current(), source).check_shape()
-            draft = Draft.objects.create(name=name, text=text.replace("\0", ""))
+            draft = SeedDraft.objects.create(name=name, text=text.replace("\0", ""))
             return redirect(reverse("seeding:draft", args=[draft.pk], query={"bank": banks}))
         except Exception as error:
             context |= refusal(error)

@@ -15,7 +15,7 @@ from dashboard.problems import Problem
 from dashboard.server import connection
 from pages.seeding import previews
 from pages.seeding.forms import ChoicesForm
-from pages.seeding.models import Draft
+from pages.seeding.models import SeedDraft
 from pages.seeding.seeder import Seeder
 from pages.seeding.tasks import DRAFT_DAYS
 from pages.seeding.views.choosing import refusal, text_or_404
@@ -23,17 +23,17 @@ from pages.seeding.views.choosing import refusal, text_or_404
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def named(request: HttpRequest, slug: str) -> HttpResponse:
-    return _preview(request, Draft(name=slug, text=text_or_404(slug)), slug)
+    return _preview(request, SeedDraft(name=slug, text=text_or_404(slug)), slug)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def uploaded(request: HttpRequest, draft_id: uuid.UUID) -> HttpResponse:
-    if (draft := Draft.objects.filter(pk=draft_id).first()) is None:
+    if (draft := SeedDraft.objects.filter(pk=draft_id).first()) is None:
         raise Http404(f"That upload is gone: they are kept for {DRAFT_DAYS} days. Upload it again.")
     return _preview(request, draft)
 
 
-def _preview(request: HttpRequest, draft: Draft, slug: str = "") -> HttpResponse:
+def _preview(request: HttpRequest, draft: SeedDraft, slug: str = "") -> HttpResponse:
     """The choices are in the address for the POST too, so what is applied is what was shown."""
     server = connection.current()
     seeder = Seeder(server, draft.source())
@@ -55,7 +55,7 @@ def _preview(request: HttpRequest, draft: Draft, slug: str = "") -> HttpResponse
     return render(request, "seeding/_plan.html", context)
 
 
-def _apply(request: HttpRequest, draft: Draft, seeder: Seeder, form: ChoicesForm) -> HttpResponse:
+def _apply(request: HttpRequest, draft: SeedDraft, seeder: Seeder, form: ChoicesForm) -> HttpResponse:
     banks = [bank for bank in form.cleaned_data["banks"] if bank not in request.POST.getlist("skip")]
     if not banks:
         raise Problem("None of the chosen banks could be previewed, so nothing was applied.")

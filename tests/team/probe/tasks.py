@@ -10,8 +10,8 @@ def note(*words):
         print(*words, os.getpid(), file=journal)
 
 
-@registry.kind("paid")
-@registry.kind("free", repeatable=True)
+@registry.job("paid")
+@registry.job("free", repeatable=True)
 def work(run):
     note("began", run.job.pk)
     while run.args["gate"] and not Path(run.args["gate"]).exists():
@@ -20,6 +20,6 @@ def work(run):
     note("ended", run.job.pk)
 
 
-@registry.every(3600)
+@registry.periodic(3600)
 def hourly(connection):
     note("hourly", 0)

@@ -12,29 +12,34 @@ from django.core.exceptions import ValidationError
 from dashboard import terminal
 from dashboard.access import accounts, audit, links, throttle, tokens
 from dashboard.access.forms import MAX_PASSWORD
+from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(metavar="ACTION", required=True)
-    made = {}
-    for function in (_list, _add, _role, _password, _link, _token, _remove):
-        made[function] = action = actions.add_parser(function.__name__.lstrip("_"), help=function.__doc__)
-        action.set_defaults(act=function)
-        if function is not _list:
-            action.add_argument("name", metavar="NAME", nargs="?" if function is _link else None)
-    made[_list].add_argument("--json", action="store_true", help="print JSON")
-    made[_add].add_argument("--role", choices=accounts.ROLES, default="viewer", help="default: viewer")
-    made[_add].add_argument("--password-stdin", action="store_true", help="read a password instead of printing a link")
-    made[_role].add_argument("role", choices=accounts.ROLES)
-    made[_token].add_argument("label", metavar="LABEL", help="what will use the token")
-    made[_token].add_argument("--role", choices=tokens.ROLES, default="viewer", help="default: viewer")
-    made[_token].add_argument("--days", type=int, help="expire after this many days (default: never)")
+class Command(DashboardCommand):
+    help = "Manage accounts."
 
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        actions = parser.add_subparsers(metavar="ACTION", required=True)
+        made = {}
+        for function in (_list, _add, _role, _password, _link, _token, _remove):
+            made[function] = action = actions.add_parser(function.__name__.lstrip("_"), help=function.__doc__)
+            action.set_defaults(act=function)
+            if function is not _list:
+                action.add_argument("name", metavar="NAME", nargs="?" if function is _link else None)
+        made[_list].add_argument("--json", action="store_true", help="print JSON")
+        made[_add].add_argument("--role", choices=accounts.ROLES, default="viewer", help="default: viewer")
+        made[_add].add_argument(
+            "--password-stdin", action="store_true", help="read a password instead of printing a link"
+        )
+        made[_role].add_argument("role", choices=accounts.ROLES)
+        made[_token].add_argument("label", metavar="LABEL", help="what will use the token")
+        made[_token].add_argument("--role", choices=tokens.ROLES, default="viewer", help="default: viewer")
+        made[_token].add_argument("--days", type=int, help="expire after this many days (default: never)")
 
-def run(options: argparse.Namespace) -> int:
-    options.act(options)
-    return 0
+    def run(self, options: argparse.Namespace) -> int:
+        options.act(options)
+        return 0
 
 
 def _list(options: argparse.Namespace) -> None:

@@ -6,65 +6,70 @@ import textwrap
 from collections.abc import Iterator
 
 from dashboard import terminal
+from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
 from dashboard.repos.connect import mcp, plans
 from dashboard.repos.plugins.catalog import AGENT_LABELS
 from dashboard.server import connection as connections
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    agents = f"one of {', '.join(AGENT_LABELS)}; or {mcp.AGENT}, for the recipe for any MCP client"
-    parser.add_argument("agent", metavar="AGENT", type=str.lower, choices=[*AGENT_LABELS, mcp.AGENT], help=agents)
-    parser.add_argument("--yes", "-y", action="store_true", help="make the change without asking")
-    parser.add_argument("--dry-run", action="store_true", help="show the change, and make none")
-    parser.add_argument("--json", action="store_true", help="print JSON")
+class Command(DashboardCommand):
+    help = "Point a coding agent at this server."
 
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        agents = f"one of {', '.join(AGENT_LABELS)}; or {mcp.AGENT}, for the recipe for any MCP client"
+        parser.add_argument("agent", metavar="AGENT", type=str.lower, choices=[*AGENT_LABELS, mcp.AGENT], help=agents)
+        parser.add_argument("--yes", "-y", action="store_true", help="make the change without asking")
+        parser.add_argument("--dry-run", action="store_true", help="show the change, and make none")
+        parser.add_argument("--json", action="store_true", help="print JSON")
 
-def run(options: argparse.Namespace) -> int:
-    if options.agent == mcp.AGENT:
-        plan = plans.for_mcp(terminal.connect())
-    else:
-        target, file = plans.prepare(connections.current(), options.agent)
-        plan = plans.for_agent(terminal.connect(), target, file)
+    def run(self, options: argparse.Namespace) -> int:
+        if options.agent == mcp.AGENT:
+            plan = plans.for_mcp(terminal.connect())
+        else:
+            target, file = plans.prepare(connections.current(), options.agent)
+            plan = plans.for_agent(terminal.connect(), target, file)
 
-    def say(text: str) -> None:
-        print(terminal.plain(text), file=sys.stderr if options.json else sys.stdout, flush=True)
+        def say(text: str) -> None:
+            print(terminal.plain(text), file=sys.stderr if options.json else sys.stdout, flush=True)
 
-    status, backups = "unchanged", []
-    if plan.has_changes:
-        say("\n".join(_preview(plan)))
-    if plan.notes:
-        say("\n".join(f"Note: {note}\n" for note in plan.notes))
-    plans.check_writable(plan)
-    if plan.has_changes and options.dry_run:
-        status = "dry-run"
-        say("Dry run: nothing was changed.")
-    elif plan.has_changes:
-        if not (options.yes or _confirmed()):
-            raise Problem("Nothing was changed. Answer y, or pass --yes, to make this change.")
-        status, backups = "connected", plans.apply(connections.current(), plan)
-        say("\n".join([f"Connected to {plan.server.url}.", *(f"Backup: {backup}" for backup in backups)]))
-    elif options.agent != mcp.AGENT:
-        say(f"Already connected to {plan.server.url}: nothing to change.")
-    for number, step in enumerate(plan.steps, 1):
-        say(f"\n{number}. {step.text}\n{textwrap.indent(step.code, '     ')}".rstrip())
-    if options.json:
-        terminal.print_json(
-            {
-                "status": status,
-                "agent": options.agent,
-                "server": plan.server.url,
-                "changed": [str(edit.file.path) for edit in plan.edits],
-                "changes": [
-                    {"path": str(edit.file.path), **change._asdict()} for edit in plan.edits for change in edit.changes
-                ],
-                "backups": [*map(str, backups)],
-                "banks": plan.routes.banks,
-                "bank_changes": plan.bank_changes,
-                "steps": [*map(str, plan.steps), *plan.notes],
-            }
-        )
-    return 0
+        status, backups = "unchanged", []
+        if plan.has_changes:
+            say("\n".join(_preview(plan)))
+        if plan.notes:
+            say("\n".join(f"Note: {note}\n" for note in plan.notes))
+        plans.check_writable(plan)
+        if plan.has_changes and options.dry_run:
+            status = "dry-run"
+            say("Dry run: nothing was changed.")
+        elif plan.has_changes:
+            if not (options.yes or _confirmed()):
+                raise Problem("Nothing was changed. Answer y, or pass --yes, to make this change.")
+            status, backups = "connected", plans.apply(connections.current(), plan)
+            say("\n".join([f"Connected to {plan.server.url}.", *(f"Backup: {backup}" for backup in backups)]))
+        elif options.agent != mcp.AGENT:
+            say(f"Already connected to {plan.server.url}: nothing to change.")
+        for number, step in enumerate(plan.steps, 1):
+            say(f"\n{number}. {step.text}\n{textwrap.indent(step.code, '     ')}".rstrip())
+        if options.json:
+            terminal.print_json(
+                {
+                    "status": status,
+                    "agent": options.agent,
+                    "server": plan.server.url,
+                    "changed": [str(edit.file.path) for edit in plan.edits],
+                    "changes": [
+                        {"path": str(edit.file.path), **change._asdict()}
+                        for edit in plan.edits
+                        for change in edit.changes
+                    ],
+                    "backups": [*map(str, backups)],
+                    "banks": plan.routes.banks,
+                    "bank_changes": plan.bank_changes,
+                    "steps": [*map(str, plan.steps), *plan.notes],
+                }
+            )
+        return 0
 
 
 def _preview(plan: plans.Plan) -> Iterator[str]:

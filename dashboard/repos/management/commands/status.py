@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dashboard import terminal
+from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
 from dashboard.repos.diagnosis.findings import VERDICTS, counted
 from dashboard.repos.machine import Machine
-from dashboard.repos.reports.report import AgentReport, RepoReport, Report
+from dashboard.repos.reports.report import AgentReport, RepoReport, ScanReport
 from dashboard.repos.reports.report_json import summary
 from dashboard.repos.scan import scanner
 from dashboard.repos.templatetags.repos import git_words
@@ -21,35 +22,41 @@ WAIT_SECONDS = 120
 _INDENT = " " * 15
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--home", type=Path, metavar="DIR", help="read this home folder, such as a copy of another's")
-    parser.add_argument("--tmp", type=Path, metavar="DIR", help="read the unified plugin's logs from this temp folder")
-    parser.add_argument("--offline", action="store_true", help="read files only, with no server and no history")
-    parser.add_argument("--json", action="store_true", help="print JSON")
+class Command(DashboardCommand):
+    help = "Say for each repo and agent whether memory works."
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        parser.add_argument(
+            "--home", type=Path, metavar="DIR", help="read this home folder, such as a copy of another's"
+        )
+        parser.add_argument(
+            "--tmp", type=Path, metavar="DIR", help="read the unified plugin's logs from this temp folder"
+        )
+        parser.add_argument("--offline", action="store_true", help="read files only, with no server and no history")
+        parser.add_argument("--json", action="store_true", help="print JSON")
+
+    def run(self, options: argparse.Namespace) -> int:
+        home, tmp = options.home and options.home.expanduser(), options.tmp and options.tmp.expanduser()
+        if home and not home.is_dir():
+            raise Problem(f"--home: {home} is not a folder.")
+        connection = None if options.offline else terminal.connect()
+        report = None
+        if connection and not (home or tmp):
+            report = scanner.scan(connection, wait=WAIT_SECONDS)
+        report = report or scanner.scan_once(Machine.at(home, tmp), connection)
+        if tmp and not tmp.is_dir():
+            report.notices.append(f"--tmp: `{tmp}` is not a folder, so no log of the unified plugin was read.")
+        result = summary(report)
+        if options.json:
+            terminal.print_json(result)
+        else:
+            print(terminal.plain("\n".join(_lines(report))))
+        if report.server_error:
+            terminal.note(f"The banks could not be read. {report.server_error}")
+        return int(bool(report.server_error) or any(agent["verdict"] == "failing" for agent in result["agents"]))
 
 
-def run(options: argparse.Namespace) -> int:
-    home, tmp = options.home and options.home.expanduser(), options.tmp and options.tmp.expanduser()
-    if home and not home.is_dir():
-        raise Problem(f"--home: {home} is not a folder.")
-    connection = None if options.offline else terminal.connect()
-    report = None
-    if connection and not (home or tmp):
-        report = scanner.scan(connection, wait=WAIT_SECONDS)
-    report = report or scanner.look(Machine.at(home, tmp), connection)
-    if tmp and not tmp.is_dir():
-        report.notices.append(f"--tmp: `{tmp}` is not a folder, so no log of the unified plugin was read.")
-    result = summary(report)
-    if options.json:
-        terminal.print_json(result)
-    else:
-        print(terminal.plain("\n".join(_lines(report))))
-    if report.server_error:
-        terminal.note(f"The banks could not be read. {report.server_error}")
-    return int(bool(report.server_error) or any(agent["verdict"] == "failing" for agent in result["agents"]))
-
-
-def _lines(report: Report) -> Iterator[str]:
+def _lines(report: ScanReport) -> Iterator[str]:
     for repo in report.repos:
         yield _heading(repo)
         for agent in repo.agents:

@@ -10,6 +10,7 @@ from dashboard import terminal
 from dashboard.hindsight import bank_id_problem, errors
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveFolder, Node, Page
+from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from pages.editing import tree_edits, validation, writing
@@ -18,23 +19,25 @@ from pages.editing.page_settings import Options
 _MAX_BYTES = 4 * validation.MAX_TEXT + 4
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    actions = parser.add_subparsers(dest="action", metavar="{get,put}", required=True)
-    get = actions.add_parser("get", help="print a page's text")
-    put = actions.add_parser("put", help="create a page, or replace its text, from standard input")
-    for action in (get, put):
-        action.add_argument("bank", metavar="BANK")
-        action.add_argument("path", metavar="PATH", help='such as "Runbooks/Deploy", or the id of a page')
-        action.add_argument("--json", action="store_true", help="print the result as JSON")
-        action.add_argument("--api-url", default=argparse.SUPPRESS, metavar="URL", help="the Hindsight server")
-    put.add_argument("--question", default="", help="for a new page: have Hindsight keep it answering this")
-    put.add_argument("--tag", action="append", default=[], dest="tags", metavar="TAG", help="for a new page")
-    put.add_argument("--no-correction", action="store_true", help="do not retain the change as a memory")
-    put.add_argument("--allow-empty", action="store_true", help="accept empty input, which clears the page")
+class Command(DashboardCommand):
+    help = "Read or write a page's text."
 
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        actions = parser.add_subparsers(dest="action", metavar="{get,put}", required=True)
+        get = actions.add_parser("get", help="print a page's text")
+        put = actions.add_parser("put", help="create a page, or replace its text, from standard input")
+        for action in (get, put):
+            action.add_argument("bank", metavar="BANK")
+            action.add_argument("path", metavar="PATH", help='such as "Runbooks/Deploy", or the id of a page')
+            action.add_argument("--json", action="store_true", help="print the result as JSON")
+            action.add_argument("--api-url", default=argparse.SUPPRESS, metavar="URL", help="the Hindsight server")
+        put.add_argument("--question", default="", help="for a new page: have Hindsight keep it answering this")
+        put.add_argument("--tag", action="append", default=[], dest="tags", metavar="TAG", help="for a new page")
+        put.add_argument("--no-correction", action="store_true", help="do not retain the change as a memory")
+        put.add_argument("--allow-empty", action="store_true", help="accept empty input, which clears the page")
 
-def run(options: argparse.Namespace) -> int:
-    return _get(options) if options.action == "get" else _put(options)
+    def run(self, options: argparse.Namespace) -> int:
+        return _get(options) if options.action == "get" else _put(options)
 
 
 def _connect() -> Connection:

@@ -6,12 +6,13 @@ import sys
 
 from dashboard import terminal
 from dashboard.hindsight import errors
-from dashboard.mirror import page_sync
+from dashboard.management.base import DashboardCommand
+from dashboard.mirror import poller
+from dashboard.mirror.models import Feed, Poll
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from pages.search.index.indexing import index_of
-from pages.search.management.commands.sync import progress
-from pages.search.models import BankSync
+from pages.search.management.commands.sync import list_banks, sync
 from pages.search.query.lookup import banks_named
 from pages.search.query.parsing import parse
 from pages.search.query.passages import Marked
@@ -22,44 +23,46 @@ from pages.search.views import PAGE_SIZE
 #: Besides the banks known to be behind, this many of the longest unchecked have their trees read before a search.
 RECHECKED_BANKS = 100
 MAX_LIMIT = 1000
-PATIENCE_SECONDS = 20
+TIMEOUT_SECONDS = 20
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("query", nargs="+", metavar="QUERY", help='words, "phrases", bank:ID, tag:TAG, in:FOLDER')
-    parser.add_argument("--bank", default="", metavar="ID", help="search this bank only, and its memories too")
-    parser.add_argument("--limit", type=int, default=PAGE_SIZE, metavar="N", help=f"at most N pages ({PAGE_SIZE})")
-    parser.add_argument("--no-sync", action="store_true", help="use our copy of the pages as it is")
-    parser.add_argument("--json", action="store_true", help="print the results as JSON")
+class Command(DashboardCommand):
+    help = "Search pages and memories."
 
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("query", nargs="+", metavar="QUERY", help='words, "phrases", bank:ID, tag:TAG, in:FOLDER')
+        parser.add_argument("--bank", default="", metavar="ID", help="search this bank only, and its memories too")
+        parser.add_argument("--limit", type=int, default=PAGE_SIZE, metavar="N", help=f"at most N pages ({PAGE_SIZE})")
+        parser.add_argument("--no-sync", action="store_true", help="use our copy of the pages as it is")
+        parser.add_argument("--json", action="store_true", help="print the results as JSON")
 
-def run(options: argparse.Namespace) -> int:
-    if not 1 <= options.limit <= MAX_LIMIT:
-        raise Problem(f"--limit must be between 1 and {MAX_LIMIT}, not {options.limit}.")
-    connection = terminal.connect()
-    search = Search(connection, parse(" ".join(options.query)), options.bank, options.limit)
-    if not options.no_sync and not search.query.is_empty:
-        try:
-            _sync(connection, search)
-        except errors.HindsightError as error:
-            search.sync_error = error
-    index_of(connection).update()
-    findings = search.in_full(PATIENCE_SECONDS, sync=False)
-    if options.json:
-        terminal.print_json(findings.as_json())
-    else:
-        _show(findings)
-    # To a script, no hits and success would mean that there is nothing to find.
-    return int(bool(findings.warnings) and not (findings.pages or findings.memories))
+    def run(self, options: argparse.Namespace) -> int:
+        if not 1 <= options.limit <= MAX_LIMIT:
+            raise Problem(f"--limit must be between 1 and {MAX_LIMIT}, not {options.limit}.")
+        connection = terminal.connect()
+        search = Search(connection, parse(" ".join(options.query)), options.bank, options.limit)
+        if not options.no_sync and not search.query.is_empty:
+            try:
+                _sync(connection, search)
+            except errors.HindsightError as error:
+                search.sync_error = error
+        index_of(connection).update()
+        findings = search.in_full(TIMEOUT_SECONDS, sync=False)
+        if options.json:
+            terminal.print_json(findings.as_json())
+        else:
+            _show(findings)
+        # To a script, no hits and success would mean that there is nothing to find.
+        return int(bool(findings.warnings) and not (findings.pages or findings.memories))
 
 
 def _sync(connection: Connection, search: Search) -> None:
-    listed = [] if search.bank and not search.query.banks else page_sync.list_banks(connection)
+    listed = [] if search.bank and not search.query.banks else list_banks(connection)
     banks = banks_named(search.query, search.bank, listed)
     if banks is None:
-        states = page_sync.states(connection).order_by("due_at").values_list("bank", flat=True)
-        banks = [*states.filter(BankSync.BEHIND), *states.exclude(BankSync.BEHIND)[:RECHECKED_BANKS]]
-    page_sync.sync(connection, banks, on_step=progress(len(banks)))
+        states = poller.polls(connection, Feed.PAGES).order_by("due_at").values_list("bank", flat=True)
+        banks = [*states.filter(Poll.BEHIND), *states.exclude(Poll.BEHIND)[:RECHECKED_BANKS]]
+    sync(connection, banks)
 
 
 def _show(findings: Findings) -> None:

@@ -2,50 +2,63 @@
 
 import argparse
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 
 from dashboard import terminal
-from dashboard.banks.operations.labels import count
 from dashboard.hindsight import bank_id_problem
-from dashboard.mirror import page_sync
+from dashboard.management.base import DashboardCommand
+from dashboard.mirror import bank_list, poller
+from dashboard.mirror.models import Feed
 from dashboard.problems import Problem
+from dashboard.server.connection import Connection
+from dashboard.text import count
 from pages.search.index.indexing import index_of
 
 PROGRESS_SECONDS = 3
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("bank", nargs="?", metavar="BANK", help="the bank's id (default: every bank)")
-    parser.add_argument("--json", action="store_true", help="print the outcome as JSON")
+class Command(DashboardCommand):
+    help = "Bring our copy of the pages and the search index up to date."
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("bank", nargs="?", metavar="BANK", help="the bank's id (default: every bank)")
+        parser.add_argument("--json", action="store_true", help="print the outcome as JSON")
+
+    def run(self, options: argparse.Namespace) -> int:
+        if options.bank is not None and (problem := bank_id_problem(options.bank, new=False)):
+            raise Problem(problem)
+        connection = terminal.connect()
+        banks = [options.bank] if options.bank else list_banks(connection)
+        report = sync(connection, banks)
+        index_of(connection).update(full=True)
+        if options.bank in report.gone:
+            raise Problem(f"There is no bank “{options.bank}” on {connection.label}.")
+        for bank, error in report.failed.items():
+            terminal.note(f"The bank “{bank}” could not be synced. {error}")
+        if options.json:
+            counts = {"banks": report.banks, "pages": report.pages, "fetched": report.fetched}
+            terminal.print_json({"status": "failed" if report.failed else "done", **counts, "failed": report.failed})
+        else:
+            print(
+                f"Up to date: {count(report.pages, 'page')} in {count(report.banks, 'bank')}; {report.fetched:,} read."
+            )
+        return 1 if report.failed else 0
 
 
-def run(options: argparse.Namespace) -> int:
-    if options.bank is not None and (problem := bank_id_problem(options.bank, new=False)):
-        raise Problem(problem)
-    connection = terminal.connect()
-    banks = [options.bank] if options.bank else page_sync.list_banks(connection)
-    report = page_sync.sync(connection, banks, on_step=progress(len(banks)))
-    index_of(connection).update(distrust=True)
-    if options.bank in report.gone:
-        raise Problem(f"There is no bank “{options.bank}” on {connection.label}.")
-    for bank, error in report.failed.items():
-        terminal.note(f"The bank “{bank}” could not be synced. {error}")
-    if options.json:
-        counts = {"banks": report.banks, "pages": report.pages, "fetched": report.fetched}
-        terminal.print_json({"status": "failed" if report.failed else "done", **counts, "failed": report.failed})
-    else:
-        print(f"Up to date: {count(report.pages, 'page')} in {count(report.banks, 'bank')}; {report.fetched:,} read.")
-    return 1 if report.failed else 0
+def list_banks(connection: Connection) -> list[str]:
+    """Those that the server lists now, and those that we still have copies of."""
+    bank_list.refresh(connection)
+    return list(poller.polls(connection, Feed.PAGES).order_by("due_at").values_list("bank", flat=True))
 
 
-def progress(banks: int) -> Callable[[page_sync.Report], None]:
-    """Silent unless the sync takes a while."""
+def sync(connection: Connection, banks: Sequence[str]) -> poller.Pass:
+    """Silent unless it takes a while."""
     shown = time.monotonic()
 
-    def show(report: page_sync.Report) -> None:
+    def show(done: poller.Pass) -> None:
         nonlocal shown
         if time.monotonic() - shown > PROGRESS_SECONDS:
             shown = time.monotonic()
-            terminal.note(f"Syncing: {report.banks:,} of {count(banks, 'bank')}, {count(report.fetched, 'page')} read")
+            terminal.note(f"Syncing: {done.banks:,} of {count(len(banks), 'bank')}, {count(done.fetched, 'page')} read")
 
-    return show
+    return poller.poll(connection, Feed.PAGES, banks, poller.Pass(on_step=show))
