@@ -1,0 +1,1 @@
+"""Git plumbing for every app: running git, finding a checkout, and parsing a git URL."""
