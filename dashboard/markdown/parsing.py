@@ -11,7 +11,7 @@ from markdown_it.token import Token
 
 #: Longer text is not parsed: it is shown as it is, and counts as one section.
 MAX_CHARACTERS = 1_000_000
-_PAGE_LINK = re.compile(r"\[\[page: ?([\w.-]{1,100})(?:\|([^\[\]\n]{1,300}))?\]\]")
+PAGE_LINK = re.compile(r"\[\[page: ?(?P<id>[\w.-]{1,100})(?:\|(?P<label>[^\[\]\n]{1,300}))?\]\]")
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,10 @@ class Section:
 
 def _page_link(state: StateInline, silent: bool) -> bool:
     # A silent call comes from the scan of a link's label, which would give up on meeting a link inside it.
-    if silent or not (match := _PAGE_LINK.match(state.src, state.pos, state.posMax)):
+    if silent or not (match := PAGE_LINK.match(state.src, state.pos, state.posMax)):
         return False
     token = state.push("page_link", "", 0)
-    token.info, token.content = match[1], match[2] or ""
+    token.info, token.content = match["id"], match["label"] or ""
     state.pos = match.end()
     return True
 

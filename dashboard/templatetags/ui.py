@@ -12,10 +12,13 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
+from dashboard import text
 from dashboard.problems import Problem
 from dashboard.server import connection
 
 register = template.Library()
+register.filter(text.dollars)
+register.filter(text.count)
 
 _TONE_ICONS = {
     "ok": "circle-check",
@@ -50,8 +53,7 @@ def since(moment: datetime | None) -> str:
     if abs(seconds) < 5:
         return "just now"
     size, unit = next((size, unit) for size, unit in _UNITS if abs(seconds) >= size)
-    count = int(abs(seconds) // (size if unit else 30 * 86400))
-    span = f"{count} {unit or 'month'}{'s' * (count != 1)}"
+    span = text.count(int(abs(seconds) // (size if unit else 30 * 86400)), unit or "month")
     return f"{span} ago" if seconds > 0 else f"in {span}"
 
 

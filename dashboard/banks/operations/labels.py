@@ -1,6 +1,5 @@
 """Operations in plain words."""
 
-import re
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -8,7 +7,9 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.utils.text import Truncator
 
+from dashboard import model_errors
 from dashboard.banks.models import OperationRecord
+from dashboard.model_errors import ErrorKind
 
 REFRESH = "refresh_mental_model"
 STORING = ("retain", "batch_retain", "import_documents", "import_bank")
@@ -30,22 +31,16 @@ KINDS = {
     "vector_index_maintenance": "Tidy the search index",
     "webhook_delivery": "Call a webhook",
 }
-_CAUSES = [
-    (
-        r"AuthenticationError|code: 401|invalid.{0,10}api.key",
-        "The language model's provider rejected the server's key.",
-    ),
-    (
-        r"insufficient_quota|credit balance|code: 402",
-        "The account with the language model's provider is out of credit.",
-    ),
-    (r"RateLimitError|code: 429", "The language model's provider is limiting the rate of calls."),
-    (r"context.length|context window", "The text is too long for the language model."),
-    (r"NoAnswerError", "The language model gave no usable answer."),
-    (r"APIConnectionError", "The server could not reach its language model."),
-    (r"TimeoutError|timed out", "It took too long and was given up."),
-    (r"Failed to parse file", "The server could not read the file."),
-]
+_CAUSES = {
+    ErrorKind.KEY: "The language model's provider rejected the server's key.",
+    ErrorKind.CREDIT: "The account with the language model's provider is out of credit.",
+    ErrorKind.RATE_LIMIT: "The language model's provider is limiting the rate of calls.",
+    ErrorKind.TOO_LONG: "The text is too long for the language model.",
+    ErrorKind.NO_ANSWER: "The language model gave no usable answer.",
+    ErrorKind.UNREACHABLE: "The server could not reach its language model.",
+    ErrorKind.TIMEOUT: "It took too long and was given up.",
+    ErrorKind.UNREADABLE_FILE: "The server could not read the file.",
+}
 
 
 @dataclass(frozen=True)
@@ -68,11 +63,8 @@ def count(number: int, noun: str, endings: str = "s") -> str:
 
 def cause(error: str) -> str:
     """One sentence for an error that may be pages of traceback."""
-    summary = error.partition("\nTraceback")[0].strip()[:2000]
-    for sign, sentence in _CAUSES:
-        if re.search(sign, summary, re.IGNORECASE):
-            return sentence
-    return Truncator(summary.partition("\n")[0]).chars(200)
+    first_line = model_errors.summary(error).partition("\n")[0]
+    return _CAUSES.get(model_errors.classify(error)) or Truncator(first_line).chars(200)
 
 
 def is_stuck(row: OperationRecord) -> bool:
