@@ -1,7 +1,6 @@
 """What the commands share. Results go to standard output, everything else to standard error."""
 
 import json
-import re
 import shlex
 import shutil
 import sys
@@ -13,13 +12,12 @@ from dashboard import PROGRAM
 from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.server.embedded import EmbeddedError
-
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+from dashboard.text import printable
 
 
 def plain(text: str) -> str:
     """Text from a page, a repo or a server, without the control characters that would steer the terminal."""
-    return _CONTROLS.sub("\ufffd", text)
+    return printable(text, "\ufffd", multiline=True)
 
 
 def invocation() -> str:

@@ -127,7 +127,7 @@ class Banks(Resource):
         self._call("POST", bank_path(bank, "aliases"), json={"alias": alias})
 
     def config(self, bank: str) -> BankConfig:
-        self._doubt_empty(bank)
+        self._require_bank_on_legacy(bank)
         return _config(self._get(bank_path(bank, "config")))
 
     def update_config(self, bank: str, updates: Mapping[str, Any]) -> BankConfig:
@@ -139,7 +139,7 @@ class Banks(Resource):
         """The server caches these for a minute, unless `fresh`."""
         reply = self._get(bank_path(bank, "stats"), refresh=fresh or None)
         if not reply.need("total_nodes", int):
-            self._doubt_empty(bank)
+            self._require_bank_on_legacy(bank)
         return Stats(
             memories=reply.count("total_nodes"),
             documents=reply.count("total_documents"),

@@ -29,7 +29,7 @@ class Directives(Resource):
         """Every directive, active or not."""
         found = self._everything(bank_path(bank, "directives"), _directive, active_only=False)
         if not found:
-            self._doubt_empty(bank)
+            self._require_bank_on_legacy(bank)
         return found
 
     def get(self, bank: str, directive_id: str) -> Directive:

@@ -76,7 +76,7 @@ class Knowledge(Resource):
             nodes.append(_node(row))
             pending += row.children("children")[::-1]
         if not nodes:
-            self._doubt_empty(bank)
+            self._require_bank_on_legacy(bank)
         elif any(node.model_id and not node.trigger for node in nodes) and self._legacy:
             triggers = {model.id: model.trigger for model in self._client.models.list(bank, content=True)}
             nodes = [replace(node, trigger=triggers.get(node.model_id or "", {})) for node in nodes]
@@ -100,7 +100,7 @@ class Knowledge(Resource):
             return []
         rows = self._get(_path(bank, "search"), q=query, limit=max(1, min(limit, MAX_HITS))).rows("results")
         if not rows:
-            self._doubt_empty(bank)
+            self._require_bank_on_legacy(bank)
         return [
             Hit(
                 id=row.need("id", str),

@@ -179,7 +179,7 @@ class Memories(Resource):
         body |= given(types=[*types] or None, tag_groups=[*tag_groups] or None)
         rows = self._call("POST", bank_path(bank, "memories", "recall"), json=body, repeatable=True).rows("results")
         if not rows:
-            self._doubt_empty(bank)
+            self._require_bank_on_legacy(bank)
         return [_memory(row) for row in rows]
 
     def reflect(

@@ -75,7 +75,7 @@ class Models(Resource):
         detail = "full" if citations else "content" if content else "metadata"
         found = self._everything(_path(bank), _model, detail=detail, exclude_knowledge_pages=not pages or None)
         if not found:
-            self._doubt_empty(bank)
+            self._require_bank_on_legacy(bank)
         elif not pages and self._legacy:
             behind_pages = {node.model_id for node in self._client.knowledge.tree(bank)}
             return [model for model in found if model.id not in behind_pages]

@@ -34,7 +34,7 @@ class Resource:
         reply = self._get(path, **params)
         items = [parse(row) for row in reply.rows(key)]
         if not items:
-            self._doubt_empty(bank)
+            self._require_bank_on_legacy(bank)
         return Listing(items, reply.need("total", int), params.get("offset", 0))
 
     def _everything(self, path: str, parse: Callable[[Record], T], **params: Any) -> list[T]:
@@ -47,7 +47,7 @@ class Resource:
             if len(rows) < size:
                 return found
 
-    def _doubt_empty(self, bank: str) -> None:
+    def _require_bank_on_legacy(self, bank: str) -> None:
         """Old servers answer for an unknown bank as they do for an empty one."""
         if self._legacy:
             self._client.banks.require(bank)

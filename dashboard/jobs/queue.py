@@ -72,20 +72,20 @@ def send(job: Job) -> None:
 def _create(kind: str, connection: Connection, args: dict[str, Any] | None, **fields: Any) -> Job:
     if kind not in registry.job_types:
         raise LookupError(f"No job of the kind {kind!r} is registered.")
-    rivals = Job.objects.on(connection).filter(kind=kind, lock=fields.get("lock", ""), status__in=Job.ACTIVE)
+    conflicts = Job.objects.on(connection).filter(kind=kind, lock=fields.get("lock", ""), status__in=Job.ACTIVE)
     if fields.get("lock"):
-        for rival in rivals.filter(status=Job.Status.RUNNING):
-            if processes.is_gone(rival.worker):
-                abandon(rival)
+        for conflict in conflicts.filter(status=Job.Status.RUNNING):
+            if processes.is_gone(conflict.worker):
+                abandon(conflict)
         if "worker" in fields:
             # A command may have no worker beside it to run what a killed one left queued, so it takes that over.
-            rivals.filter(status=Job.Status.QUEUED, attempt__gt=0).update(
+            conflicts.filter(status=Job.Status.QUEUED, attempt__gt=0).update(
                 status=Job.Status.INTERRUPTED, finished_at=timezone.now()
             )
     try:
         with transaction.atomic():
             return Job.objects.create(kind=kind, server=connection.key, args=args or {}, **fields)
     except IntegrityError:
-        if (holder := rivals.first()) is None:
+        if (holder := conflicts.first()) is None:
             raise
         raise AlreadyRunning(holder) from None

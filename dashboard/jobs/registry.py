@@ -1,4 +1,4 @@
-"""The kinds of job and the periodic chores. Each app registers its own in `tasks.py`, which is loaded at start."""
+"""The kinds of job and the periodic tasks. Each app registers its own in `tasks.py`, which is loaded at start."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

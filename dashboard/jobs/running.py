@@ -17,6 +17,7 @@ from dashboard.jobs import processes, registry
 from dashboard.jobs.models import Job
 from dashboard.problems import explain
 from dashboard.server.connection import Connection
+from dashboard.text import printable
 
 logger = logging.getLogger(__name__)
 
@@ -60,8 +61,8 @@ class Run:
         if is_new or time.monotonic() - self._reported > PROGRESS_SECONDS:
             self._reported = time.monotonic()
             self.job.step, self.job.done, self.job.total = text, done, total
-            self._row().update(step=_storable(text), done=done, total=total)
-            self._read_orders()
+            self._row().update(step=printable(text), done=done, total=total)
+            self._check_row()
         self.check()
 
     def save(self, **result: Any) -> None:
@@ -79,28 +80,28 @@ class Run:
     def _row(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job.pk, status=Job.Status.RUNNING, attempt=self.job.attempt)
 
-    def _read_orders(self) -> None:
+    def _check_row(self) -> None:
         cancel = self._row().values_list("cancel_requested", flat=True).first()
         self._lost = cancel is None
         self.job.cancel_requested = bool(cancel)
 
-    def _beat_until(self, finished: threading.Event) -> None:
+    def _heartbeat(self, finished: threading.Event) -> None:
         while not finished.wait(HEARTBEAT_SECONDS):
             try:
                 self._row().update(heartbeat_at=timezone.now())
-                self._read_orders()
+                self._check_row()
             except db.Error as error:
                 logger.warning("The heartbeat of job %s was not saved: %s", self.job.pk, error)
                 db.connection.close()
         db.connection.close()
 
     def execute(self) -> None:
-        kind = registry.job_types[self.job.kind]
+        job_type = registry.job_types[self.job.kind]
         finished = threading.Event()
-        threading.Thread(target=self._beat_until, args=[finished], name="heartbeat", daemon=True).start()
+        threading.Thread(target=self._heartbeat, args=[finished], name="heartbeat", daemon=True).start()
         try:
             self.check()
-            self.job.result.update(kind.function(self) or {})
+            self.job.result.update(job_type.function(self) or {})
             self._end(Job.Status.DONE)
         except Cancelled:
             self._end(Job.Status.CANCELLED)
@@ -118,11 +119,9 @@ class Run:
             finished.set()
 
     def _end(self, status: Job.Status, error: str = "") -> None:
-        self._row().update(status=status, error=_storable(error), result=self.job.result, finished_at=timezone.now())
-
-
-def _storable(text: str) -> str:
-    return text.replace("\0", "").encode(errors="replace").decode()
+        self._row().update(
+            status=status, error=printable(error, multiline=True), result=self.job.result, finished_at=timezone.now()
+        )
 
 
 def claim(job_id: int) -> Job | None:
@@ -140,8 +139,8 @@ def claim(job_id: int) -> Job | None:
 def abandon(job: Job) -> None:
     """Settle a running job that its worker will not finish. One that keeps killing its worker is given up."""
     row = Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING, attempt=job.attempt)
-    kind = registry.job_types.get(job.kind)
-    if kind and kind.repeatable and job.attempt < MAX_ATTEMPTS:
+    job_type = registry.job_types.get(job.kind)
+    if job_type and job_type.repeatable and job.attempt < MAX_ATTEMPTS:
         row.update(status=Job.Status.QUEUED, heartbeat_at=None)
     else:
         row.update(status=Job.Status.INTERRUPTED, error=INTERRUPTED, finished_at=timezone.now())

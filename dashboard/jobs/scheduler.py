@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 TICK_SECONDS = 2
 SILENT_FOR = timedelta(seconds=60)
 RESEND_AFTER = timedelta(seconds=30)
-#: How long a chore stays locked after its process died on another machine, or in a container that has restarted.
+#: How long a periodic task stays locked after its process died on another machine, or in a restarted container.
 PERIODIC_LOCK_SECONDS = 45
 
 
@@ -30,7 +30,7 @@ def run_job(job_id: int) -> None:
 
 def run_periodic(name: str) -> None:
     server = connection.current()
-    with leases.hold(f"chore {name} {server.key}", PERIODIC_LOCK_SECONDS, renew=True) as held:
+    with leases.hold(f"periodic {name} {server.key}", PERIODIC_LOCK_SECONDS, renew=True) as held:
         if not held:
             return
         try:
@@ -46,8 +46,8 @@ def recover(*, starting: bool = False) -> None:
     """Settle the jobs of dead workers and send again what the broker may have lost."""
     now = timezone.now()
     for job in Job.objects.filter(status=Job.Status.RUNNING).defer("args", "result"):
-        reborn = starting and job.worker == processes.own_name()
-        if reborn or processes.is_gone(job.worker) or (job.heartbeat_at or now) < now - SILENT_FOR:
+        reused_name = starting and job.worker == processes.own_name()
+        if reused_name or processes.is_gone(job.worker) or (job.heartbeat_at or now) < now - SILENT_FOR:
             running.abandon(job)
     waiting = Job.objects.filter(status=Job.Status.QUEUED, server__in=connection.known(), kind__in=registry.job_types)
     if not starting:
@@ -60,6 +60,6 @@ def due_periodic_tasks() -> Iterator[str]:
     server = connection.current()
     if server.is_embedded and connection.embedded().status().phase in {"installing", "starting"}:
         return
-    for name, chore in registry.periodic_tasks.items():
-        if leases.is_due(f"due {name} {server.key}", chore.seconds):
+    for name, task in registry.periodic_tasks.items():
+        if leases.is_due(f"due {name} {server.key}", task.seconds):
             yield name

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from dashboard.banks.operations import labels
+from dashboard.text import count
 from pages.search.query.parsing import Query
 from pages.search.query.passages import Marked, unmarked
 
@@ -93,14 +93,14 @@ class Coverage:
 
     def __str__(self) -> str:
         some = f"{self.indexed:,} of " if self.indexed < self.pages else ""
-        text = f"{some}{labels.count(self.pages, 'page')} in {labels.count(self.banks, 'bank')} indexed"
+        text = f"{some}{count(self.pages, 'page')} in {count(self.banks, 'bank')} indexed"
         if self.unread_banks:
-            text += f"; {labels.count(self.unread_banks, 'bank')} not read yet"
+            text += f"; {count(self.unread_banks, 'bank')} not read yet"
         return text + ("; the index is being updated" if self.updating else "")
 
 
 @dataclass
-class Findings:
+class SearchResults:
     query: Query
     coverage: Coverage
     pages: list[Result] = field(default_factory=list)

@@ -12,12 +12,12 @@ from dashboard.mirror import bank_list, poller, tree_cache
 from dashboard.mirror.models import Feed
 from dashboard.server.connection import Connection
 from dashboard.text import count
-from pages.search.index.indexing import Held
+from pages.search.index.indexing import IndexedBank
 from pages.search.index.readiness import Readiness, prepare
 from pages.search.query import semantic
 from pages.search.query.lookup import DEPTH, Lookup, banks_named
 from pages.search.query.parsing import Query
-from pages.search.results import Coverage, Findings
+from pages.search.results import Coverage, SearchResults
 
 #: How long a keystroke's answer may wait for a change to reach the index.
 QUICK_SECONDS = 0.6
@@ -41,17 +41,17 @@ class Search:
         if self.bank and (problem := bank_id_problem(self.bank, new=False)):
             raise errors.Rejected(problem)
 
-    def by_words(self) -> Findings:
+    def by_words(self) -> SearchResults:
         """Asks Hindsight nothing, unless a bank is known to have changed since we read it."""
         self.ready = prepare(self.connection, QUICK_SECONDS)
-        return self._findings(self._look_up(self.offset + self.limit), {}, self.ready.error)
+        return self._results(self._look_up(self.offset + self.limit), {}, self.ready.error)
 
-    def in_full(self, seconds: float | None = None, *, sync: bool = True) -> Findings:
+    def in_full(self, seconds: float | None = None, *, sync: bool = True) -> SearchResults:
         seconds = settings.SEARCH_SECONDS if seconds is None else seconds
         depth, began = max(self.offset + self.limit, DEPTH), time.monotonic()
-        self.ready = prepare(self.connection, seconds / 2, banks=self._unrested(), listing=not self.bank, sync=sync)
+        self.ready = prepare(self.connection, seconds / 2, banks=self._due_bank(), listing=not self.bank, sync=sync)
         lookup = self._look_up(depth)
-        asked, not_asked = self._whom_to_ask(lookup)
+        asked, not_asked = self._banks_to_ask(lookup)
         one_bank = lookup.banks[0] if lookup.banks and len(lookup.banks) == 1 else ""
         recall_in = one_bank if asked and not self.query.folders and not self.offset else ""
         answers = semantic.ask(self.connection, lookup.as_meant(), asked, recall_in, seconds)
@@ -66,32 +66,32 @@ class Search:
         outage = answers.outage or self.sync_error or self.ready.error
         if outage and not answers.hits and not any(map(self.ready.pages_in, lookup.banks or self.ready.banks)):
             raise outage
-        findings = self._findings(lookup, {bank: str(error) for bank, error in answers.failed.items()}, outage)
-        findings.asked, findings.not_asked = asked, not_asked
-        findings.memories = [lookup.memory(one_bank, memory) for memory in answers.memories[:MAX_MEMORIES]]
+        found = self._results(lookup, {bank: str(error) for bank, error in answers.failed.items()}, outage)
+        found.asked, found.not_asked = asked, not_asked
+        found.memories = [lookup.memory(one_bank, memory) for memory in answers.memories[:MAX_MEMORIES]]
         if answers.recall_failed and not outage:
-            findings.warnings.append(f"Memories could not be recalled. {answers.recall_failed}")
-        if not findings.coverage.complete and not findings.warnings:
-            findings.warnings.append(f"Hits may be missing: {findings.coverage}.")
-        return findings
+            found.warnings.append(f"Memories could not be recalled. {answers.recall_failed}")
+        if not found.coverage.complete and not found.warnings:
+            found.warnings.append(f"Hits may be missing: {found.coverage}.")
+        return found
 
-    def elsewhere(self, limit: int) -> Findings | None:
+    def elsewhere(self, limit: int) -> SearchResults | None:
         """After a search in one bank: what the words find in the others."""
         if not self.bank or self.query.banks:
             return None
         others = [bank for bank in self.ready.banks if bank != self.bank]
-        return Lookup(self.ready.snapshot.searcher, self.query, others, limit).findings(0, limit, Coverage())
+        return Lookup(self.ready.snapshot.searcher, self.query, others, limit).results(0, limit, Coverage())
 
-    def _unrested(self) -> list[str]:
-        """The chosen bank is worth a look at its tree now; the background sync may take a while to get there."""
-        rested = poller.polls(self.connection, Feed.PAGES).filter(bank=self.bank, due_at__gt=timezone.now())
-        return [self.bank] if self.bank and not rested.exists() else []
+    def _due_bank(self) -> list[str]:
+        """The chosen bank is worth a look at its tree now; the poller may take a while to get there."""
+        recent = poller.polls(self.connection, Feed.PAGES).filter(bank=self.bank, due_at__gt=timezone.now())
+        return [self.bank] if self.bank and not recent.exists() else []
 
     def _look_up(self, depth: int) -> Lookup:
         banks = banks_named(self.query, self.bank, self.ready.banks)
         return Lookup(self.ready.snapshot.searcher, self.query, banks, depth)
 
-    def _whom_to_ask(self, lookup: Lookup) -> tuple[list[str], list[str]]:
+    def _banks_to_ask(self, lookup: Lookup) -> tuple[list[str], list[str]]:
         """The banks with our best hits, then the others that have pages, the latest written first."""
         if not self.query.has_words:
             return [], []
@@ -108,25 +108,25 @@ class Search:
         counts = tree_cache.page_counts(self.connection).items()
         return sum(pages for bank, pages in counts if lookup.banks is None or bank in lookup.banks)
 
-    def _findings(self, lookup: Lookup, not_searched: dict[str, str], outage: Exception | None) -> Findings:
-        notes, lags = self.ready.snapshot.notes, self.ready.lags
+    def _results(self, lookup: Lookup, not_searched: dict[str, str], outage: Exception | None) -> SearchResults:
+        indexed, lags = self.ready.snapshot.banks, self.ready.lags
         if lookup.banks is not None:
-            notes = {bank: notes[bank] for bank in lookup.banks if bank in notes}
+            indexed = {bank: indexed[bank] for bank in lookup.banks if bank in indexed}
             lags = {bank: lags[bank] for bank in lookup.banks if bank in lags}
-        held = Held(*map(sum, zip((0, 0, 0), *notes.values(), strict=True)))
+        total = IndexedBank(*map(sum, zip((0, 0, 0), *indexed.values(), strict=True)))
         unread = {bank for bank, lag in lags.items() if not lag.ever_read}
         updating = not self.ready.is_current or any(lag.ever_read and not lag.error for lag in lags.values())
-        pages = held.pages if self.ready.is_current else max(held.pages, self._pages_known(lookup))
-        coverage = Coverage(len(notes.keys() - unread), pages, held.with_text, len(unread), updating)
-        findings = lookup.findings(self.offset, self.limit, coverage)
+        pages = total.pages if self.ready.is_current else max(total.pages, self._pages_known(lookup))
+        coverage = Coverage(len(indexed.keys() - unread), pages, total.with_text, len(unread), updating)
+        found = lookup.results(self.offset, self.limit, coverage)
         not_read = {bank: lag.error for bank, lag in lags.items() if lag.error}
-        findings.failed = not_searched | not_read
+        found.failed = not_searched | not_read
         if outage:
-            findings.warnings.append(f"These hits come from our own copy of the pages. {outage}")
-            return findings
-        for bank, error in list(findings.failed.items())[:MAX_NAMED_FAILURES]:
+            found.warnings.append(f"These hits come from our own copy of the pages. {outage}")
+            return found
+        for bank, error in list(found.failed.items())[:MAX_NAMED_FAILURES]:
             how = "could not be read, so hits may be missing" if bank in not_read else "was searched by words only"
-            findings.warnings.append(f"The bank “{bank}” {how}. {error}")
-        if (more := len(findings.failed) - MAX_NAMED_FAILURES) > 0:
-            findings.warnings.append(f"{count(more, 'more bank')} failed too.")
-        return findings
+            found.warnings.append(f"The bank “{bank}” {how}. {error}")
+        if (more := len(found.failed) - MAX_NAMED_FAILURES) > 0:
+            found.warnings.append(f"{count(more, 'more bank')} failed too.")
+        return found

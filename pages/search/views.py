@@ -20,16 +20,16 @@ PAGES, MEMORIES, ELSEWHERE = 7, 3, 3
 def results(request: HttpRequest) -> HttpResponse:
     page = min(paging.asked_for(request), MAX_PAGES)
     search = _search(request, PAGE_SIZE, (page - 1) * PAGE_SIZE)
-    findings = search.in_full()
+    found = search.in_full()
     if wants_json(request):
-        return JsonResponse(findings.as_json())
+        return JsonResponse(found.as_json())
     banks = sorted({*search.ready.banks, search.bank} - {""}, key=str.casefold)
     context = {
-        "findings": findings,
+        "found": found,
         "jumps": [] if search.bank or page > 1 else destinations.matching(search.connection, search.query, banks),
         "bank": search.bank,
         "banks": banks,
-        "page": paging.page_of(request, range(min(findings.total, MAX_PAGES * PAGE_SIZE)), PAGE_SIZE),
+        "page": paging.page_of(request, range(min(found.total, MAX_PAGES * PAGE_SIZE)), PAGE_SIZE),
     }
     return render(request, "search/results.html", context)
 
@@ -39,12 +39,12 @@ def suggestions(request: HttpRequest) -> HttpResponse:
     """The rows under the box. It asks at each keystroke, and again with `full` once the typing pauses."""
     search = _search(request, PAGES)
     full = "full" in request.GET
-    findings = search.in_full() if full else search.by_words()
+    found = search.in_full() if full else search.by_words()
     elsewhere = search.elsewhere(ELSEWHERE)
     context = {
-        "findings": findings,
+        "found": found,
         "jumps": destinations.matching(search.connection, search.query, search.ready.banks),
-        "hits": findings.pages + findings.memories[:MEMORIES],
+        "hits": found.pages + found.memories[:MEMORIES],
         "elsewhere": elsewhere,
         "bank": search.bank,
         "pending": not full and search.query.has_words,

@@ -14,7 +14,7 @@ from dashboard.problems import Problem
 
 @pytest.fixture
 def kind(monkeypatch):
-    monkeypatch.setattr(registry, "kinds", dict(registry.job_types))
+    monkeypatch.setattr(registry, "job_types", dict(registry.job_types))
     return lambda function, **options: registry.job("test", **options)(function)
 
 
@@ -114,9 +114,9 @@ def test_a_lease_has_one_holder_until_it_dies(transactional_db, dead_process):
             assert third
 
 
-def test_a_chore_whose_container_died_is_locked_for_under_a_minute(connection, monkeypatch):
+def test_a_periodic_task_whose_container_died_is_locked_for_under_a_minute(connection, monkeypatch):
     ends = []
-    chore = registry.PeriodicTask(lambda _: ends.append(Lease.objects.get(name__startswith="chore test").until), 10)
-    monkeypatch.setitem(registry.periodic_tasks, "test", chore)
+    task = registry.PeriodicTask(lambda _: ends.append(Lease.objects.get(name__startswith="periodic test").until), 10)
+    monkeypatch.setitem(registry.periodic_tasks, "test", task)
     scheduler.run_periodic("test")
     assert ends[0] < timezone.now() + timedelta(minutes=1)

@@ -38,12 +38,12 @@ def test_a_tree_survives_storage(nodes):
 
 
 @given(forests())
-def test_every_page_is_found_at_its_path(nodes):
+def test_every_node_is_listed_once_and_after_its_folders(nodes):
     tree = Tree("bank", nodes)
-    assert len(tree.descendants(None)) == len(nodes)
-    for page in tree.pages:
-        found = tree.find(tree.path(page.id))
-        assert (found.kind, tree.path(found.id)) == ("page", tree.path(page.id))
+    listed = tree.descendants(None)
+    assert sorted(node.id for node in listed) == sorted(node.id for node in nodes)
+    for at, node in enumerate(listed):
+        assert all(folder in listed[:at] for folder in tree.ancestors(node.id))
 
 
 def test_the_sidebar_of_a_huge_folder_is_short_and_holds_the_current_page():

@@ -26,7 +26,7 @@ PAGES = {
 def searcher_of(folder, pages):
     store = Store(folder / "index")
     made = (
-        entries.Entry("bank", name, name, [], 0, [("", "", entries.plain(text)), ("", "", "")])
+        entries.IndexedPage("bank", name, name, [], 0, [("", "", entries.plain(text)), ("", "", "")])
         for name, text in pages.items()
     )
     with store.locked():
@@ -46,7 +46,8 @@ def find(searcher, typed):
     hits = ranking.vary(searcher, parsed, plan, ranking.by_words(searcher, plan, 20)[0])
     found = [entries.read(searcher, hit.address) for hit in hits]
     return {
-        e.name: [text for text, marked in passages.Page(e.sections).best(plan.needles).text if marked] for e in found
+        e.name: [text for text, marked in passages.PageText(e.sections).best(plan.needles).text if marked]
+        for e in found
     }
 
 
@@ -136,7 +137,7 @@ def test_the_passage_is_the_one_with_most_of_the_words():
     filler = "Filler words go here. " * 40
     sections = [("one", "One", f"A token. {filler}"), ("two", "Two", f"{filler} The token expires daily. {filler}")]
     needles = [passages.Needle(word, (word,), 1.0, stemmed=True) for word in ("tokens", "expire")]
-    passage = passages.Page(sections).best(needles)
+    passage = passages.PageText(sections).best(needles)
     assert (passage.anchor, passage.heading) == ("two", "Two")
     assert [text for text, marked in passage.text if marked] == ["token", "expires"]
     assert len(passages.unmarked(passage.text)) <= passages.LENGTH + 2
@@ -183,6 +184,6 @@ def test_one_slip_is_exactly_one_edit():
 
 
 def test_a_passage_stays_short_in_a_page_of_one_endless_word():
-    passage = passages.Page([("", "", "a_" * 100_000)]).best([passages.Needle("aa", ("a", "a"), 1.0, prefix=True)])
+    passage = passages.PageText([("", "", "a_" * 100_000)]).best([passages.Needle("aa", ("a", "a"), 1.0, prefix=True)])
     assert passage.text[0][1]
     assert len(passages.unmarked(passage.text)) < 3 * passages.LENGTH

@@ -13,7 +13,7 @@ from dashboard.problems import explain
 logger = logging.getLogger(__name__)
 
 
-class Errand:
+class BackgroundTask:
     """Runs one piece of work at a time, in a thread that outlives the request."""
 
     def __init__(self) -> None:
@@ -33,7 +33,7 @@ class Errand:
         with self._lock:
             if self._thread is None or self._thread is earlier:
                 self._began = time.monotonic()
-                self._thread = threading.Thread(target=self._do, args=[work], name="search errand", daemon=True)
+                self._thread = threading.Thread(target=self._do, args=[work], name="search update", daemon=True)
                 self._thread.start()
             thread = self._thread
         return self._wait(thread, seconds)

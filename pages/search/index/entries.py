@@ -47,7 +47,7 @@ SCHEMA = _schema()
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class IndexedPage:
     bank: str
     id: str
     name: str
@@ -74,7 +74,7 @@ def folder_words(names: Iterable[str]) -> list[str]:
     return [word for name in names for piece in name.split("/") if (word := analysis.label(piece))]
 
 
-def document(entry: Entry, tags: Iterable[str], version: int) -> tantivy.Document:
+def document(entry: IndexedPage, tags: Iterable[str], version: int) -> tantivy.Document:
     made = tantivy.Document()
     made.add_integer("key", number(entry.bank, entry.id))
     made.add_integer("version", version)
@@ -95,5 +95,5 @@ def document(entry: Entry, tags: Iterable[str], version: int) -> tantivy.Documen
     return made
 
 
-def read(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Entry:
-    return Entry(*json.loads(searcher.doc(address)["entry"][0]))
+def read(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> IndexedPage:
+    return IndexedPage(*json.loads(searcher.doc(address)["entry"][0]))

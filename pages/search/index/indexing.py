@@ -16,7 +16,7 @@ from dashboard.mirror.page_sync import SyncStatus
 from dashboard.mirror.tree import Tree
 from dashboard.server.connection import Connection
 from pages.search.index import entries
-from pages.search.index.background import Errand
+from pages.search.index.background import BackgroundTask
 from pages.search.index.store import Snapshot, Store
 from pages.search.query.matching import one_of
 
@@ -25,15 +25,15 @@ PAGES_PER_COMMIT = 500
 TEXTS_IN_MEMORY = 20
 
 
-class Held(NamedTuple):
-    """The index's note on one bank."""
+class IndexedBank(NamedTuple):
+    """What the index holds of one bank."""
 
     revision: int
     pages: int
     with_text: int
 
 
-class Change(NamedTuple):
+class PendingPages(NamedTuple):
     tree: Tree
     #: The pages to add, by their versions.
     pages: dict[int, Node]
@@ -43,12 +43,15 @@ class Index:
     def __init__(self, connection: Connection) -> None:
         self.store = Store(settings.DATA_DIR / "search" / f"{entries.number(connection.key):x}")
         self.connection = connection
-        self.indexing, self.syncing = Errand(), Errand()
+        self.indexing, self.syncing = BackgroundTask(), BackgroundTask()
 
     def current(self, wanted: SyncStatus, seconds: float) -> tuple[Snapshot, bool]:
         """The index once it has caught up with the database, or as it is after `seconds`; and which of the two."""
         snapshot = self.store.snapshot()
-        if (len(snapshot.notes), sum(note[0] for note in snapshot.notes.values())) == (wanted.banks, wanted.revisions):
+        if (len(snapshot.banks), sum(entry[0] for entry in snapshot.banks.values())) == (
+            wanted.banks,
+            wanted.revisions,
+        ):
             return snapshot, True
         finished = self.indexing.run(self.update, seconds)
         if finished and self.indexing.error:
@@ -71,22 +74,27 @@ class Index:
         with self.store.locked() as snapshot:
             # Read before the pages, so that a change made meanwhile shows as one at the next look.
             revisions = dict(poller.polls(self.connection, Feed.PAGES).values_list("bank", "revision"))
-            notes: dict[str, Any] = {bank: note for bank, note in snapshot.notes.items() if bank in revisions}
-            gone = [bank for bank in snapshot.notes if bank not in revisions]
-            stale = [bank for bank in revisions if full or notes.get(bank, [None])[0] != revisions[bank]]
+            indexed: dict[str, Any] = {bank: entry for bank, entry in snapshot.banks.items() if bank in revisions}
+            gone = [bank for bank in snapshot.banks if bank not in revisions]
+            stale = [bank for bank in revisions if full or indexed.get(bank, [None])[0] != revisions[bank]]
             remove = [one_of("bank", gone)] if gone else []
-            changes: list[Change] = []
+            changes: list[PendingPages] = []
             for bank in stale:
-                notes[bank] = self._compare(snapshot.searcher, bank, revisions[bank], remove, changes)
+                indexed[bank] = self._compare(snapshot.searcher, bank, revisions[bank], remove, changes)
                 if sum(len(change.pages) for change in changes) >= PAGES_PER_COMMIT:
-                    self.store.write(remove, self._documents(changes), dict(notes))
+                    self.store.write(remove, self._documents(changes), dict(indexed))
                     remove, changes = [], []
             if stale or gone:
-                self.store.write(remove, self._documents(changes), notes)
+                self.store.write(remove, self._documents(changes), indexed)
 
     def _compare(
-        self, searcher: tantivy.Searcher, bank: str, revision: int, remove: list[tantivy.Query], changes: list[Change]
-    ) -> Held:
+        self,
+        searcher: tantivy.Searcher,
+        bank: str,
+        revision: int,
+        remove: list[tantivy.Query],
+        changes: list[PendingPages],
+    ) -> IndexedBank:
         tree = tree_cache.cached(self.connection, bank) or Tree(bank, [])
         copies = PageCopy.objects.on(self.connection, bank).values_list("page_id", "digest")
         digests = dict(copies) if tree.pages else {}
@@ -104,10 +112,10 @@ class Index:
         if outdated := have - wanted.keys():
             remove.append(one_of("version", [*outdated]))
         if missing := {version: node for version, node in wanted.items() if version not in have}:
-            changes.append(Change(tree, missing))
-        return Held(revision, len(tree.pages), sum(node.id in digests for node in tree.pages))
+            changes.append(PendingPages(tree, missing))
+        return IndexedBank(revision, len(tree.pages), sum(node.id in digests for node in tree.pages))
 
-    def _documents(self, changes: list[Change]) -> Iterator[tantivy.Document]:
+    def _documents(self, changes: list[PendingPages]) -> Iterator[tantivy.Document]:
         for tree, pages in changes:
             copies = PageCopy.objects.on(self.connection, tree.bank)
             waiting = iter(pages.items())
@@ -115,7 +123,9 @@ class Index:
                 bodies = dict(copies.filter(page_id__in=[node.id for _, node in batch]).values_list("page_id", "body"))
                 for version, node in batch:
                     sections = _sections(tree, node, bodies.get(node.id, ""))
-                    entry = entries.Entry(tree.bank, node.id, node.name, _folders(tree, node), _seconds(node), sections)
+                    entry = entries.IndexedPage(
+                        tree.bank, node.id, node.name, _folders(tree, node), _seconds(node), sections
+                    )
                     yield entries.document(entry, node.tags, version)
 
 

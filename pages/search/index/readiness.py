@@ -9,7 +9,7 @@ from django.db.models import Q
 from dashboard.mirror import bank_list, page_sync, poller
 from dashboard.mirror.models import BankList, Feed, Poll
 from dashboard.server.connection import Connection
-from pages.search.index.indexing import Held, index_of
+from pages.search.index.indexing import IndexedBank, index_of
 from pages.search.index.store import Snapshot
 
 #: A tree that a screen fetched this recently is not fetched again.
@@ -35,10 +35,10 @@ class Readiness:
 
     @property
     def banks(self) -> list[str]:
-        return [*{**self.snapshot.notes, **self.lags}]
+        return [*{**self.snapshot.banks, **self.lags}]
 
     def pages_in(self, bank: str) -> int:
-        return Held(*self.snapshot.notes.get(bank, (0, 0, 0))).pages
+        return IndexedBank(*self.snapshot.banks.get(bank, (0, 0, 0))).pages
 
 
 def prepare(

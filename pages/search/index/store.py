@@ -1,7 +1,7 @@
 """The index's folder, which the processes of one machine share.
 
-A writer holds a file lock, and ends by writing a seal: the checksum of every file, and its own notes. A folder that
-does not match its seal is emptied, since everything in it can be made again from the database.
+A writer holds a file lock, and ends by writing a manifest: the checksum of every file, and what the index holds of each
+bank. A folder that does not match its manifest is emptied, since all of it can be made again from the database.
 """
 
 import json
@@ -22,7 +22,8 @@ from pages.search.index import analysis, entries
 
 logger = logging.getLogger(__name__)
 
-SEAL = "seal.json"
+#: Its name and keys are those of release 0.1.0, so that an upgrade does not rebuild the index.
+MANIFEST = "seal.json"
 #: The least that tantivy accepts. The writer exists only while something is being written.
 WRITER_BYTES = 15_000_000
 
@@ -34,14 +35,14 @@ class Snapshot:
     """The index as it was at one commit."""
 
     searcher: tantivy.Searcher
-    notes: dict[str, Any]
+    banks: dict[str, Any]
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._index = _index(None)
-        self._snapshot = self._nothing = Snapshot(self._index.searcher(), {})
+        self._snapshot = self._empty = Snapshot(self._index.searcher(), {})
         self._stats: Stats | None = None
         self._checksums: dict[tuple[str, int, int], int] = {}
 
@@ -50,26 +51,26 @@ class Store:
 
         The files are looked at every time: reading a mapped file that was cut short would kill the process.
         """
-        known, stats = self._stats, self._look()
+        known, stats = self._stats, self._stat_files()
         if stats != known:
             try:
                 with self._lock(timeout=0):
                     self._open()
             except Timeout:
                 if any(stats.get(name, was) != was for name, was in (known or {}).items() if ".json" not in name):
-                    return self._nothing
+                    return self._empty
         return self._snapshot
 
     @contextmanager
     def locked(self) -> Iterator[Snapshot]:
         """Wait for the right to write."""
         with self._lock(timeout=-1):
-            if self._look() != self._stats:
+            if self._stat_files() != self._stats:
                 self._open()
             yield self._snapshot
 
-    def write(self, remove: list[tantivy.Query], add: Iterator[tantivy.Document], notes: dict[str, Any]) -> None:
-        """Only while `locked`. `notes` is read last, so that whatever makes the documents can still add to it."""
+    def write(self, remove: list[tantivy.Query], add: Iterator[tantivy.Document], banks: dict[str, Any]) -> None:
+        """Only while `locked`. `banks` is read last, so that whatever makes the documents can still add to it."""
         first = next(add, None)
         if remove or first:
             writer = self._index.writer(WRITER_BYTES, 1)
@@ -82,7 +83,7 @@ class Store:
                 writer.commit()
             finally:
                 writer.wait_merging_threads()
-        self._seal(notes)
+        self._write_manifest(banks)
 
     def unmap(self) -> None:
         """Opens the files anew: the parts that searches have read count as this process's memory until then."""
@@ -91,13 +92,13 @@ class Store:
 
     def discard(self) -> None:
         with self._lock(timeout=-1):
-            self._start_over()
+            self._reset()
 
     def _lock(self, timeout: float) -> FileLock:
         self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         return FileLock(self.folder.with_suffix(".lock"), timeout=timeout, poll_interval=0.01)
 
-    def _look(self) -> Stats:
+    def _stat_files(self) -> Stats:
         stats = {}
         with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self.folder) as files:
             for file in files:
@@ -107,38 +108,42 @@ class Store:
         return stats
 
     def _open(self) -> None:
-        stats = self._look()
+        stats = self._stat_files()
         try:
-            seal = json.loads((self.folder / SEAL).read_bytes())
-            found = self._sum(stats)
-            if seal["format"] != entries.FORMAT or any(found.get(name) != crc for name, crc in seal["files"].items()):
+            manifest = json.loads((self.folder / MANIFEST).read_bytes())
+            found = self._checksum_files(stats)
+            if manifest["format"] != entries.FORMAT or any(
+                found.get(name) != crc for name, crc in manifest["files"].items()
+            ):
                 raise ValueError("its files are not the ones that were written")
             self._index = _index(self.folder)
-            self._snapshot, self._stats = Snapshot(self._index.searcher(), dict(seal["notes"])), stats
+            self._snapshot, self._stats = Snapshot(self._index.searcher(), dict(manifest["notes"])), stats
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             if stats:
                 logger.warning("The search index in %s is being rebuilt: %s", self.folder, error)
-            self._start_over()
+            self._reset()
 
-    def _start_over(self) -> None:
-        self._snapshot = self._nothing
+    def _reset(self) -> None:
+        self._snapshot = self._empty
         shutil.rmtree(self.folder, ignore_errors=True)
         if self.folder.is_file():
             self.folder.unlink()
         self.folder.mkdir(exist_ok=True)
         _index(self.folder)
-        self._seal({})
+        self._write_manifest({})
 
-    def _seal(self, notes: dict[str, Any]) -> None:
-        draft = self.folder / f".{SEAL}"
-        draft.write_text(json.dumps({"format": entries.FORMAT, "files": self._sum(self._look()), "notes": notes}))
-        draft.replace(self.folder / SEAL)
+    def _write_manifest(self, banks: dict[str, Any]) -> None:
+        draft = self.folder / f".{MANIFEST}"
+        draft.write_text(
+            json.dumps({"format": entries.FORMAT, "files": self._checksum_files(self._stat_files()), "notes": banks})
+        )
+        draft.replace(self.folder / MANIFEST)
         self._index = _index(self.folder)
-        self._snapshot, self._stats = Snapshot(self._index.searcher(), notes), self._look()
+        self._snapshot, self._stats = Snapshot(self._index.searcher(), banks), self._stat_files()
 
-    def _sum(self, stats: Stats) -> dict[str, int]:
+    def _checksum_files(self, stats: Stats) -> dict[str, int]:
         """Reads only the files that are new or were touched."""
-        files = [(name, *stat) for name, stat in stats.items() if name != SEAL]
+        files = [(name, *stat) for name, stat in stats.items() if name != MANIFEST]
         known = {file: crc for file, crc in self._checksums.items() if file[0] != "meta.json"}
         self._checksums = {file: known.get(file) or _checksum(self.folder / file[0]) for file in files}
         return {file[0]: crc for file, crc in self._checksums.items()}

@@ -9,7 +9,7 @@ from dashboard.hindsight.types import Hit, Memory
 from pages.search.index import analysis, entries
 from pages.search.query import matching, passages, ranking
 from pages.search.query.parsing import MAX_CHARACTERS, MAX_TERMS, Query
-from pages.search.results import Coverage, Findings, Result
+from pages.search.results import Coverage, Result, SearchResults
 
 #: How far down our list Hindsight's ranks can still change the order.
 DEPTH = 50
@@ -17,7 +17,7 @@ MEMORY_TITLE = 80
 #: The same pages come up at one keystroke after another, so the latest few stay unpacked, unless they are long.
 KEPT_PAGES, KEPT_CHARACTERS = 48, 20_000
 
-_kept: dict[object, tuple[entries.Entry, passages.Page]] = {}
+_kept: dict[object, tuple[entries.IndexedPage, passages.PageText]] = {}
 
 
 def banks_named(query: Query, bank: str, known: Iterable[str]) -> list[str] | None:
@@ -35,12 +35,12 @@ def banks_named(query: Query, bank: str, known: Iterable[str]) -> list[str] | No
     return list(dict.fromkeys(found))
 
 
-def _opened(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> tuple[entries.Entry, passages.Page]:
+def _opened(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> tuple[entries.IndexedPage, passages.PageText]:
     [version] = searcher.fast_field_values("version", [address])
     if opened := _kept.get(version):
         return opened
     entry = entries.read(searcher, address)
-    opened = replace(entry, sections=[]), passages.Page(entry.sections)
+    opened = replace(entry, sections=[]), passages.PageText(entry.sections)
     if sum(len(text) for _, _, text in entry.sections) <= KEPT_CHARACTERS:
         _kept[version] = opened
         for oldest in list(_kept)[:-KEPT_PAGES]:
@@ -76,9 +76,9 @@ class Lookup:
         ids = {bank: [hit.id for hit in hits] for bank, hits in theirs.items()}
         self.hits = ranking.fuse(self.searcher, self.query, self.plan, self.hits, ids)
 
-    def findings(self, offset: int, limit: int, coverage: Coverage) -> Findings:
+    def results(self, offset: int, limit: int, coverage: Coverage) -> SearchResults:
         hits = ranking.vary(self.searcher, self.query, self.plan, self.hits)
-        return Findings(
+        return SearchResults(
             self.query,
             coverage,
             pages=[self._page(hit) for hit in hits[offset : offset + limit]],

@@ -29,7 +29,7 @@ EXACT_POINTS, NAME_POINTS = 4.0, 10.0
 
 
 @dataclass
-class Plan:
+class CompiledQuery:
     clause: Clause
     #: The filters and the quoted phrases, which also bind the hits that Hindsight suggests.
     scope: Clause
@@ -42,7 +42,7 @@ class Plan:
     completions: list[str] = field(default_factory=list)
 
 
-def plan(searcher: Searcher, query: Query, banks: Sequence[str] | None) -> Plan:
+def plan(searcher: Searcher, query: Query, banks: Sequence[str] | None) -> CompiledQuery:
     return _Planner(searcher, query, banks).plan()
 
 
@@ -92,10 +92,12 @@ class _Planner:
         if folders := [words for folder in query.folders if (words := folder_words([folder]))]:
             self.filters.append(unscored(any_of(*(_phrase("folders", words) for words in folders))))
 
-    def plan(self) -> Plan:
+    def plan(self) -> CompiledQuery:
         quoted = [self._quoted(words) for words in self.query.phrases]
         scope = all_of(*self.filters, *quoted) if self.filters or quoted else unscored(Clause.all_query())
-        made = Plan(scope, unscored(scope), self.needles, respelled=self.respelled, completions=self.completions)
+        made = CompiledQuery(
+            scope, unscored(scope), self.needles, respelled=self.respelled, completions=self.completions
+        )
         if self.query.is_sentence:
             made.clause = all_of(scope, any_of(*self._sentence()))
         elif terms := [self._keyword(term) for term in self.query.terms]:

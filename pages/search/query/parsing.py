@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from dashboard.text import printable
 from pages.search.index import analysis
 
 MAX_CHARACTERS = 2000
@@ -13,7 +14,6 @@ MAX_TERMS = 64
 MAX_KEYWORDS = 4
 
 _PIECE = re.compile(r'(?i:(bank|tag|in)):(?:"([^"]*)"?|(\S+))|"([^"]*)"|([^\s"]+)')
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _CLITIC = re.compile(r"(?<=\w)['’](?:s|t|d|m|re|ve|ll)\b", re.IGNORECASE)
 #: Other punctuation joins words into one term, as in a path.
 _SEPARATORS = re.compile(r"[<>(){}\[\],;=&|!?]")
@@ -63,10 +63,6 @@ class Query:
     @property
     def is_sentence(self) -> bool:
         return len(self.terms) > MAX_KEYWORDS
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text)
 
 
 def parse(typed: str) -> Query:

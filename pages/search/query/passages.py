@@ -91,7 +91,7 @@ def highlight(text: str, needles: Sequence[Needle]) -> Marked:
     return _marked(text, _Text(text).matches(needles, 0, len(text)), 0, len(text))
 
 
-class Page:
+class PageText:
     """A page's sections, each as anchor, heading and text, made ready to have passages picked from them."""
 
     def __init__(self, sections: Sequence[tuple[str, str, str]]) -> None:

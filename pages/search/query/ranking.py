@@ -8,7 +8,7 @@ import tantivy
 
 from pages.search.index import entries
 from pages.search.query import matching
-from pages.search.query.matching import Plan, all_of, one_of, word_in
+from pages.search.query.matching import CompiledQuery, all_of, one_of, word_in
 from pages.search.query.parsing import Query
 
 #: What the first of Hindsight's hits in a bank adds, where our best score is 1. Keywords carry little meaning.
@@ -32,14 +32,18 @@ class Ranked:
     completion: str = ""
 
 
-def by_words(searcher: tantivy.Searcher, plan: Plan, limit: int) -> tuple[list[Ranked], int]:
+def by_words(searcher: tantivy.Searcher, plan: CompiledQuery, limit: int) -> tuple[list[Ranked], int]:
     """The best pages, and how many match."""
     found = searcher.search(plan.clause, limit)
     return _ranked(searcher, found.hits), found.count  # type: ignore[attr-defined]
 
 
 def fuse(
-    searcher: tantivy.Searcher, query: Query, plan: Plan, ours: list[Ranked], theirs: Mapping[str, Sequence[str]]
+    searcher: tantivy.Searcher,
+    query: Query,
+    plan: CompiledQuery,
+    ours: list[Ranked],
+    theirs: Mapping[str, Sequence[str]],
 ) -> list[Ranked]:
     """`theirs` has each bank's page ids in Hindsight's order. Its scores differ between versions, and are not used."""
     turns = zip_longest(*([entries.number(bank, page) for page in pages] for bank, pages in theirs.items()))
@@ -66,7 +70,7 @@ def fuse(
     return sorted(hits.values(), key=lambda hit: (exact_first and not hit.by_words, -hit.score))
 
 
-def vary(searcher: tantivy.Searcher, query: Query, plan: Plan, hits: list[Ranked]) -> list[Ranked]:
+def vary(searcher: tantivy.Searcher, query: Query, plan: CompiledQuery, hits: list[Ranked]) -> list[Ranked]:
     """Keeps `counter` from burying `counterexample`: the rarest completions each get a place near the top."""
     if not plan.completions:
         return hits

@@ -17,11 +17,11 @@ MEMORY_TOKENS = 1500
 
 T = TypeVar("T")
 # Shared by all requests, so that many people typing cannot add up to a flood.
-_askers = ThreadPoolExecutor(MAX_BANKS + 2, thread_name_prefix="ask")
+_pool = ThreadPoolExecutor(MAX_BANKS + 2, thread_name_prefix="ask")
 
 
 @dataclass
-class Answers:
+class SemanticHits:
     hits: dict[str, list[Hit]] = field(default_factory=dict)
     failed: dict[str, errors.HindsightError] = field(default_factory=dict)
     memories: list[Memory] = field(default_factory=list)
@@ -36,14 +36,14 @@ class Answers:
         return next(iter(self.failed.values()), None)
 
 
-def ask(connection: Connection, query: Query, banks: Sequence[str], recall_in: str, seconds: float) -> Answers:
+def ask(connection: Connection, query: Query, banks: Sequence[str], recall_in: str, seconds: float) -> SemanticHits:
     try:
         client = connection.client.within(seconds)
     except errors.HindsightError as error:
-        return Answers(failed=dict.fromkeys(banks, error))
-    searches = {bank: _askers.submit(client.knowledge.search, bank, query.text, HITS_PER_BANK) for bank in banks}
+        return SemanticHits(failed=dict.fromkeys(banks, error))
+    searches = {bank: _pool.submit(client.knowledge.search, bank, query.text, HITS_PER_BANK) for bank in banks}
     recalls = [
-        _askers.submit(
+        _pool.submit(
             client.memories.recall,
             bank,
             query.text,
@@ -56,7 +56,7 @@ def ask(connection: Connection, query: Query, banks: Sequence[str], recall_in: s
     ]
     everything: list[Future] = [*searches.values(), *recalls]
     wait(everything, seconds)
-    answers = Answers()
+    answers = SemanticHits()
     for bank, search in searches.items():
         try:
             answers.hits[bank] = _result(search, seconds)

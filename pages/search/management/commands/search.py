@@ -16,7 +16,7 @@ from pages.search.management.commands.sync import list_banks, sync
 from pages.search.query.lookup import banks_named
 from pages.search.query.parsing import parse
 from pages.search.query.passages import Marked
-from pages.search.results import Findings
+from pages.search.results import SearchResults
 from pages.search.search import Search
 from pages.search.views import PAGE_SIZE
 
@@ -47,13 +47,13 @@ class Command(DashboardCommand):
             except errors.HindsightError as error:
                 search.sync_error = error
         index_of(connection).update()
-        findings = search.in_full(TIMEOUT_SECONDS, sync=False)
+        found = search.in_full(TIMEOUT_SECONDS, sync=False)
         if options.json:
-            terminal.print_json(findings.as_json())
+            terminal.print_json(found.as_json())
         else:
-            _show(findings)
+            _show(found)
         # To a script, no hits and success would mean that there is nothing to find.
-        return int(bool(findings.warnings) and not (findings.pages or findings.memories))
+        return int(bool(found.warnings) and not (found.pages or found.memories))
 
 
 def _sync(connection: Connection, search: Search) -> None:
@@ -65,21 +65,21 @@ def _sync(connection: Connection, search: Search) -> None:
     sync(connection, banks)
 
 
-def _show(findings: Findings) -> None:
+def _show(found: SearchResults) -> None:
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
     def styled(text: Marked) -> str:
         pieces = ((terminal.plain(piece).replace("\n", " "), marked and colour) for piece, marked in text)
         return "".join(f"\x1b[1;33m{piece}\x1b[0m" if bold else piece for piece, bold in pieces)
 
-    for notice in findings.remarks + findings.warnings:
+    for notice in found.remarks + found.warnings:
         terminal.note(notice)
-    for hit in findings.pages + findings.memories:
+    for hit in found.pages + found.memories:
         title = hit.title if hit.kind == "page" else [(f"Memory ({hit.type})", False)]
         details = " · ".join(filter(None, [hit.place, hit.document, hit.match_label]))
         print(styled([*title, (f" › {hit.section}" * bool(hit.section), False), (f"  [{details}]", False)]))
         print(f"    {styled(hit.snippet)}\n")
-    if findings.reach:
-        terminal.note(f"{findings.reach}: {', '.join(findings.asked)}. Name another with --bank.")
-    if len(findings.pages) < findings.total:
-        terminal.note(f"These are {len(findings.pages)} of {findings.total:,} pages; --limit shows more.")
+    if found.reach:
+        terminal.note(f"{found.reach}: {', '.join(found.asked)}. Name another with --bank.")
+    if len(found.pages) < found.total:
+        terminal.note(f"These are {len(found.pages)} of {found.total:,} pages; --limit shows more.")
