@@ -10,8 +10,7 @@ from django.utils import timezone
 
 from dashboard.hindsight import errors
 from dashboard.hindsight.archive import new_id
-from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER
-from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Node
+from dashboard.hindsight.types import ArchivePage, Node
 from dashboard.jobs import leases
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
@@ -20,8 +19,9 @@ from explorer.publishing import placements
 from explorer.runs.drafts import Draft
 from explorer.survey import Page, link_pages
 from pages import standard_pages
-from pages.editing import trash, validation, writing
-from pages.editing.writing import snapshots
+from pages.editing import trash, writing
+from pages.editing.writing import locking, snapshots
+from pages.editing.writing.paths import PathResolver
 
 LOCK_SECONDS = 900
 
@@ -40,7 +40,7 @@ def publish(
     connection: Connection, exploration: Exploration, draft: Draft, check: Callable[[], object]
 ) -> tuple[Placement, Outcomes]:
     connection.client.archive.require()
-    with leases.hold(f"explored {connection.key} {exploration.bank}", LOCK_SECONDS, wait=writing.WAIT_SECONDS) as held:
+    with leases.hold(f"explored {connection.key} {exploration.bank}", LOCK_SECONDS, wait=locking.WAIT_SECONDS) as held:
         if not held:
             raise Problem("Another exploration is still writing to this bank. Try again when it has finished.")
         # A command has no worker beside it to finish what a failed run left half written.
@@ -98,7 +98,7 @@ class _Publication:
         self.connection, self.bank, self.placement = connection, exploration.bank, placement
         self.commit, self.user, self.nodes, self.check = exploration.commit, exploration.job.user, nodes, check
         self.records = {record.key: record for record in placement.pages.all()}
-        self.folders: dict[tuple[str | None, str], ArchiveFolder] = {}
+        self.resolver = PathResolver(nodes.values())
         self.outcomes: Outcomes = {}
 
     def write(self, draft: Draft, seen_at: datetime | None) -> Outcomes:
@@ -137,26 +137,13 @@ class _Publication:
             return _Slot(page, record, node, node.parent_id)
         parent_id = None
         for name in filter(None, ["" if self.placement.at_top else self.placement.label, page.folder]):
-            parent_id = self._folder(parent_id, name).id
-        node = self._named("page", parent_id, page.name)
+            parent_id = self.resolver.folder(parent_id, name, new_id("kf", self.bank, parent_id or "", name))
+        node = self.resolver.child("page", parent_id, page.name)
         # An import that a killed run left queued may still arrive, and does no harm under the same id.
         awaited = record.page_id if not record.digest else ""
         record.page_id = node.id if node else awaited or new_id("kp")
         record.declined = ""
         return _Slot(page, record, node, parent_id)
-
-    def _named(self, kind: str, parent_id: str | None, name: str) -> Node | None:
-        siblings = (node for node in self.nodes.values() if (node.kind, node.parent_id) == (kind, parent_id))
-        return next((node for node in siblings if validation.name_key(node.name) == validation.name_key(name)), None)
-
-    def _folder(self, parent_id: str | None, name: str) -> ArchiveFolder:
-        if (parent_id, name) not in self.folders:
-            node = self._named("folder", parent_id, name)
-            folder_id = node.id if node else new_id("kf", self.bank, parent_id or "", name)
-            if not node and folder_id in self.nodes:  # ours, under a name or parent that the user chose
-                node = self.nodes[folder_id]
-            self.folders[parent_id, name] = ArchiveFolder(folder_id, node.name if node else name, parent_id)
-        return self.folders[parent_id, name]
 
     def _body(self, record: ExploredPage) -> str:
         body = self.connection.client.knowledge.page(self.bank, record.page_id).body
@@ -179,14 +166,11 @@ class _Publication:
     def _create(self, slots: list[_Slot], seen_at: datetime | None) -> None:
         if not slots:
             return
-        by_id = {folder.id: folder for folder in self.folders.values()}
-        parents = {slot.parent_id for slot in slots if slot.parent_id}
-        parents |= {by_id[parent].parent_id or parent for parent in parents}
         writing.create(
             self.connection,
             self.bank,
             [self._archived(slot, seen_at) for slot in slots],
-            folders=[folder for folder in by_id.values() if folder.id in parents],
+            folders=self.resolver.folders_to_import(slot.parent_id for slot in slots),
             author=writing.Author.EXPLORER,
             user=self.user,
             note=_note(self.commit),
@@ -196,23 +180,22 @@ class _Publication:
             _settle(slot.record)
 
     def _archived(self, slot: _Slot, seen_at: datetime | None) -> ArchivePage:
-        tags, trigger = [slot.page.tag], {**DEFAULT_PAGE_TRIGGER, **standard_pages.TRIGGER}
+        tags, trigger = [slot.page.tag], dict(standard_pages.TRIGGER)
         if not self.placement.at_top:
             tags.append(project_tag(self.placement))
             trigger["tags_match"] = "all_strict"
-        return ArchivePage(
-            id=slot.record.page_id,
-            model_id=new_id("mm", slot.record.page_id),
-            name=slot.page.name,
+        return writing.new_page(
+            slot.page.name,
+            slot.record.offer,
             question=slot.page.question,
-            body=slot.record.offer,
             parent_id=slot.parent_id,
             tags=tags,
             trigger=trigger,
-            # With a model, the first refresh also takes in what the bank knew before.
-            seen_at=seen_at or snapshots.NOTHING_SEEN,
+            seen_at=seen_at,
+            page_id=slot.record.page_id,
+            model_id=new_id("mm", slot.record.page_id),
             # A server with a model would otherwise cut a long page down at its first refresh.
-            max_tokens=min(max(4096, len(slot.record.offer) // 3), 8192),
+            max_tokens=min(max(snapshots.DEFAULT_MAX_TOKENS, len(slot.record.offer) // 3), 8192),
         )
 
     def _replace(self, edits: dict[str, tuple[_Slot, writing.Edit]]) -> None:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from django.utils import timezone
 
 from dashboard.hindsight.memories import FACT_TYPES
-from dashboard.hindsight.types import Node
+from dashboard.hindsight.types import ArchivePage, Node
 from dashboard.mirror.changes import invalidate
 from dashboard.server.connection import Connection
 from pages import standard_pages
@@ -16,7 +16,6 @@ from pages.editing.models import Flag
 from pages.editing.writing import snapshots
 
 When = Literal["memories", "schedule", "manual"]
-DEFAULT_SIZE = 4096
 #: The settings that decide which memories a page reads.
 SCOPE = frozenset({"tags", "match", "types"})
 _TRIGGER_KEYS = {
@@ -34,7 +33,7 @@ class Options:
     tags: tuple[str, ...] = ()
     match: str = "all_strict"
     types: tuple[str, ...] = FACT_TYPES
-    size: int = DEFAULT_SIZE
+    size: int = snapshots.DEFAULT_MAX_TOKENS
     when: When = "manual"
     cron: str = ""
     mode: str = "delta"
@@ -50,6 +49,17 @@ class Options:
             "refresh_cron": self.cron if self.when == "schedule" else None,
         }
 
+    def new_page(self, name: str, parent_id: str | None, body: str = "") -> ArchivePage:
+        return writing.new_page(
+            name,
+            body,
+            question=self.question,
+            parent_id=parent_id,
+            tags=self.tags,
+            trigger=self.trigger(),
+            max_tokens=self.size,
+        )
+
 
 def read(question: str, tags: Sequence[str], trigger: Mapping[str, Any], size: int | None = None) -> Options:
     """With the server's defaults for what the trigger leaves out."""
@@ -59,7 +69,7 @@ def read(question: str, tags: Sequence[str], trigger: Mapping[str, Any], size: i
         tags=tuple(tags),
         match=trigger.get("tags_match") or "all_strict",
         types=tuple(kind for kind in FACT_TYPES if kind in (trigger.get("fact_types") or FACT_TYPES)),
-        size=DEFAULT_SIZE if size is None else size,
+        size=snapshots.DEFAULT_MAX_TOKENS if size is None else size,
         when="schedule" if cron else "memories" if trigger.get("refresh_after_consolidation") else "manual",
         cron=cron,
         mode=trigger.get("mode") or "full",

@@ -1,4 +1,4 @@
-"""Deleting pages and folders so that they can be brought back, with their ids, text, settings and history."""
+"""Deleting pages and folders so that they can be brought restored, with their ids, text, settings and history."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,6 +16,7 @@ from dashboard.server.connection import Connection
 from pages.editing import tree_edits, validation, writing
 from pages.editing.models import Author, Flag, Revision, Trashed
 from pages.editing.writing import snapshots
+from pages.editing.writing.paths import PathResolver
 
 Progress = Callable[[str, int, int], object]
 
@@ -43,17 +44,17 @@ def delete(
     """`agreed` is the number of pages that the user was told would go."""
     with tree_edits.changing(connection, bank) as tree:
         node = tree_edits.find(tree, node_id)
-        doomed = pages_in(tree, node)
-        if len(doomed) > agreed:
-            raise Problem(f"“{node.name}” now holds {len(doomed)} pages, not {agreed}, so nothing was deleted.")
+        affected = pages_in(tree, node)
+        if len(affected) > agreed:
+            raise Problem(f"“{node.name}” now holds {len(affected)} pages, not {agreed}, so nothing was deleted.")
         pages = []
-        for done, page in enumerate(doomed):
+        for done, page in enumerate(affected):
             if progress:
-                progress("Keeping a copy of each page", done, len(doomed))
+                progress("Keeping a copy of each page", done, len(affected))
             pages.append(snapshots.dump(snapshots.take(connection, bank, page)))
         if node.kind == "folder":
             now = tree_cache.get(connection, bank, max_age=0)
-            if {each.id for each in pages_in(now, tree_edits.find(now, node_id))} != {each.id for each in doomed}:
+            if {each.id for each in pages_in(now, tree_edits.find(now, node_id))} != {each.id for each in affected}:
                 raise Problem(f"The pages in “{node.name}” have just changed, so nothing was deleted. Try again.")
         inside = [each for each in [node, *tree.descendants(node.id)] if each.kind == "folder"]
         entry = Trashed.objects.create(
@@ -62,10 +63,10 @@ def delete(
             node_id=node.id,
             kind=node.kind,
             path=tree.path(node.id),
-            above=[[each.id, each.name, each.parent_id] for each in snapshots.folders_above(node, tree.nodes)],
-            folders=[[f.id, f.name, f.parent_id] for f in sorted(inside, key=lambda f: len(tree.ancestors(f.id)))],
+            above=snapshots.dump_folders(tree.ancestors(node.id)),
+            folders=snapshots.dump_folders(sorted(inside, key=lambda folder: len(tree.ancestors(folder.id)))),
             pages=pages,
-            page_ids=[page.id for page in doomed],
+            page_ids=[page.id for page in affected],
             user=user,
         )
         # The attempt of an earlier delete that failed is out of date now.
@@ -76,7 +77,7 @@ def delete(
 
 
 def restore(connection: Connection, entry: Trashed) -> None:
-    """Put back whatever of the entry is missing from the tree, so repeating it after a fault adds nothing twice."""
+    """Put restored whatever of the entry is missing from the tree, so repeating it after a fault adds nothing twice."""
     bank = entry.bank
     tree = tree_cache.get(connection, bank, max_age=0)
     pages = [snapshots.load(page) for page in entry.pages if page["id"] not in tree.nodes]
@@ -85,15 +86,15 @@ def restore(connection: Connection, entry: Trashed) -> None:
     try:
         folders, ids = _folders(connection, entry, tree, by_import)
         if not by_import:
-            # Such a page comes back under a new id, so an earlier attempt is known by its place and question.
-            back = {(node.parent_id, node.name, node.question) for node in tree.pages}
-            pages = [page for page in pages if (ids.get(page.parent_id), page.name, page.question) not in back]
+            # Such a page comes restored under a new id, so an earlier attempt is known by its place and question.
+            restored = {(node.parent_id, node.name, node.question) for node in tree.pages}
+            pages = [page for page in pages if (ids.get(page.parent_id), page.name, page.question) not in restored]
         pages = [_placed(page, ids, tree) for page in pages]
         if by_import:
             writing.create(connection, bank, pages, folders=folders, author=Author.PERSON, record=False)
         else:
             for page in pages:
-                _ask_again(connection, bank, page)
+                _recreate_without_text(connection, bank, page)
     finally:
         invalidate(connection, bank)
     if by_import or not has_text:
@@ -106,7 +107,7 @@ def purge(connection: Connection, entry: Trashed) -> None:
     others = of_bank(connection, entry.bank).exclude(pk=entry.pk).values_list("page_ids", flat=True)
     for page_id in set(entry.page_ids).difference(tree.nodes, *others):
         for model in (Flag, Revision):
-            model.objects.filter(server=entry.server, bank=entry.bank, page_id=page_id).delete()
+            model.objects.on(connection, entry.bank).filter(page_id=page_id).delete()
     entry.delete()
 
 
@@ -114,23 +115,17 @@ def _folders(
     connection: Connection, entry: Trashed, tree: Tree, by_import: bool
 ) -> tuple[list[ArchiveFolder], dict[str | None, str | None]]:
     """The folders to import, and the id that each of the entry's folders has from now on."""
-    folders = []
+    resolver = PathResolver(tree.nodes.values())
     ids: dict[str | None, str | None] = {None: None}
     above = entry.above
     # The innermost folder that is still there may have moved; those that were around it then do not matter.
-    standing = [index for index, folder in enumerate(above) if folder[0] in tree.nodes]
-    for folder_id, name, old_parent in [*above[standing[-1] if standing else 0 :], *entry.folders]:
+    remaining = [index for index, folder in enumerate(above) if folder[0] in tree.nodes]
+    for folder_id, name, old_parent in [*above[remaining[-1] if remaining else 0 :], *entry.folders]:
         parent_id = ids.get(old_parent)
-        siblings = tree.children(parent_id) if parent_id is None or parent_id in tree.nodes else []
-        twin = next((each for each in siblings if (each.kind, each.name) == ("folder", name)), None)
-        if found := tree.nodes.get(folder_id) or twin:
-            ids[folder_id] = found.id
-        elif by_import:
-            folders.append(ArchiveFolder(folder_id, name, parent_id))
-            ids[folder_id] = folder_id
-        else:
+        ids[folder_id] = folder_id if folder_id in tree.nodes else resolver.folder(parent_id, name, folder_id)
+        if not by_import and ids[folder_id] not in tree.nodes:
             ids[folder_id] = connection.client.knowledge.create_folder(entry.bank, name, parent_id).id
-    return folders, ids
+    return resolver.folders_to_import(ids.values()) if by_import else [], ids
 
 
 def _placed(page: ArchivePage, ids: dict[str | None, str | None], tree: Tree) -> ArchivePage:
@@ -139,8 +134,8 @@ def _placed(page: ArchivePage, ids: dict[str | None, str | None], tree: Tree) ->
     return replace(page, parent_id=parent_id, name=validation.free_name(page.name, siblings))
 
 
-def _ask_again(connection: Connection, bank: str, page: ArchivePage) -> None:
-    """Where the server cannot import, the page comes back under a new id, to be rebuilt from memories."""
+def _recreate_without_text(connection: Connection, bank: str, page: ArchivePage) -> None:
+    """Where the server cannot import, the page comes restored under a new id, to be rebuilt from memories."""
     connection.client.knowledge.create_page(
         bank,
         page.name,

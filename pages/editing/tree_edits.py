@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from types import EllipsisType
 
 from dashboard.hindsight import errors
-from dashboard.hindsight.archive import new_id
-from dashboard.hindsight.types import ArchivePage, Node
+from dashboard.hindsight.types import Node
 from dashboard.mirror import tree_cache
 from dashboard.mirror.changes import invalidate
 from dashboard.mirror.tree import Tree
@@ -14,7 +13,6 @@ from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from pages.editing import validation, writing
 from pages.editing.page_settings import Options
-from pages.editing.writing import snapshots
 
 
 @contextmanager
@@ -66,24 +64,9 @@ def create_blank_page(
     """A page for a person to write. Nothing is built, so it costs nothing."""
     name = validation.clean_name(name)
     check_place(tree_cache.get(connection, bank, max_age=0), "page", name, parent_id)
-    page = new_page(name, parent_id, options, "")
+    page = options.new_page(name, parent_id)
     writing.create(connection, bank, [page], author=writing.Author.PERSON, user=user)
     return page.id
-
-
-def new_page(name: str, parent_id: str | None, options: Options, body: str) -> ArchivePage:
-    return ArchivePage(
-        id=new_id("kp"),
-        model_id=new_id("mm"),
-        name=name,
-        question=options.question or name,
-        body=body,
-        parent_id=parent_id,
-        tags=options.tags,
-        trigger={"exclude_mental_models": True, **options.trigger()},
-        max_tokens=options.size,
-        seen_at=snapshots.NOTHING_SEEN if options.question else None,
-    )
 
 
 def place(

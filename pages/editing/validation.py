@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dashboard.hindsight.knowledge import MAX_PAGE_NAME
 from dashboard.hindsight.types import Node
 from dashboard.problems import Problem
+from dashboard.text import decode
 
 MAX_NAME = MAX_PAGE_NAME
 #: Levels, counting the node itself. At about 250 the server can no longer send the tree at all.
@@ -52,6 +53,11 @@ def clean_text(text: str) -> str:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     check_text(text)
     return text
+
+
+def undecodable_line(error: UnicodeDecodeError) -> int:
+    """The number of the line at which `decode` failed."""
+    return decode(error.object[: error.start], "replace").count("\n") + 1
 
 
 def free_name(name: str, siblings: Iterable[Node], suffix: str = "restored") -> str:

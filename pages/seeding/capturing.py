@@ -14,11 +14,11 @@ from dashboard.hindsight.types import Node
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from pages.editing import validation, writing
+from pages.editing.writing.snapshots import DEFAULT_MAX_TOKENS
 from pages.seeding import bank_contents
 from pages.seeding.bank_contents import Holdings
 from pages.seeding.formats import dumping, grammar, limits, links, markdown_files, variables, yaml_text
 from pages.seeding.formats.template import ALL_FACT_TYPES, Directive, Model, Page, Path, Template, default_question
-from pages.seeding.planning import PAGE_TOKENS
 
 
 def as_files(connection: Connection, bank: str) -> markdown_files.Files:
@@ -104,7 +104,7 @@ def _page(held: Holdings, node: Node, path: Path, explicit: bool) -> Page:
         question=node.question.strip()[: limits.MAX_QUESTION] or default_question(path[-1]),
         text=model.body if model else "",
         tags=_tags(node.tags),
-        max_tokens=size if size and 0 < size <= grammar.MAX_PAGE_TOKENS and size != PAGE_TOKENS else None,
+        max_tokens=size if size and 0 < size <= grammar.MAX_PAGE_TOKENS and size != DEFAULT_MAX_TOKENS else None,
         trigger=trigger if explicit or trigger != DEFAULT_PAGE_TRIGGER else {},
         id=node.id,
     )

@@ -4,13 +4,13 @@ A new node's id follows from its bank and path. So two runs at once, even from t
 one that was since renamed or moved is still recognised.
 """
 
-from collections import defaultdict
 from dataclasses import dataclass
 from itertools import count
 
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import Node
 from pages.editing.validation import name_key
+from pages.editing.writing.paths import PathResolver
 from pages.seeding.bank_contents import Holdings
 from pages.seeding.formats.template import Page, Path, Template, default_question
 
@@ -26,25 +26,18 @@ class Place:
 
 def place(bank: str, template: Template, held: Holdings) -> tuple[dict[Path, Place], dict[Path, Place]]:
     """The folders and the pages, by their paths in the template."""
-    by_id = {node.id: node for node in held.nodes}
-    by_name: dict[tuple[str, str | None, str], list[Node]] = defaultdict(list)
-    for node in held.nodes:
-        by_name[node.kind, node.parent_id, name_key(node.name)].append(node)
-    # The server allows several folders of one name, and a page may be in any of them.
-    parents: dict[Path, list[str | None]] = {(): [None]}
-
-    def named(kind: str, path: Path) -> list[Node]:
-        return [node for parent in parents[path[:-1]] for node in by_name.get((kind, parent, name_key(path[-1])), [])]
+    resolver = PathResolver(held.nodes)
+    by_id = resolver.nodes
 
     def seeded(prefix: str, path: Path, attempt: int = 0) -> str:
         return new_id(prefix, "seed", bank, *map(name_key, path), str(attempt))
 
+    folder_ids: dict[Path, str] = {}
     folders = {}
     for path in template.folders:
-        own = seeded("kf", path)
-        found = named("folder", path) or ([by_id[own]] if own in by_id else [])
-        parents[path] = [node.id for node in found] or [own]
-        folders[path] = Place(found[0].id if found else own, "", parents[path[:-1]][0], found[0] if found else None)
+        parent_id = folder_ids.get(path[:-1])
+        folder_ids[path] = folder_id = resolver.folder(parent_id, path[-1], seeded("kf", path))
+        folders[path] = Place(folder_id, "", parent_id, by_id.get(folder_id))
 
     behind_pages = {node.model_id for node in held.nodes}
 
@@ -54,7 +47,11 @@ def place(bank: str, template: Template, held: Holdings) -> tuple[dict[Path, Pla
             return True
         return model_id not in behind_pages and model.question == (page.question or default_question(page.name))
 
-    matches = {page.path: found[0] for page in template.pages if (found := named("page", page.path))}
+    matches = {
+        page.path: node
+        for page in template.pages
+        if (node := resolver.child("page", folder_ids.get(page.path[:-1]), page.name))
+    }
     claimed = {node.id for node in matches.values()}
     pages = {}
     for page in template.pages:
@@ -67,5 +64,5 @@ def place(bank: str, template: Template, held: Holdings) -> tuple[dict[Path, Pla
             continue
         ids = ((seeded("kp", page.path, attempt), seeded("mm", page.path, attempt)) for attempt in count())
         page_id, model_id = next(pair for pair in ids if pair[0] not in by_id and is_free(pair[1], page))
-        pages[page.path] = Place(page_id, model_id, parents[page.path[:-1]][0])
+        pages[page.path] = Place(page_id, model_id, folder_ids.get(page.path[:-1]))
     return folders, pages

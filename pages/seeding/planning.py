@@ -8,15 +8,13 @@ from dashboard.hindsight.abilities import Abilities
 from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER, built_text, merge_trigger
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage
 from dashboard.hindsight.types import Model as HeldModel
-from pages.editing import validation
-from pages.editing.writing.snapshots import NOTHING_SEEN
+from pages.editing import validation, writing
 from pages.seeding import placing
 from pages.seeding.bank_contents import Holdings
 from pages.seeding.changes import Change, Difference, Plan, Setting, State
 from pages.seeding.formats import links
 from pages.seeding.formats.template import ALL_FACT_TYPES, Model, Page, Template, default_question
 
-PAGE_TOKENS = 4096
 #: What a trigger means by a key that it lacks, where that is not simply "no".
 _TRIGGER_MEANS = {"mode": "full", "fact_types": ALL_FACT_TYPES}
 #: A change to one of these makes the text an answer to another question.
@@ -147,17 +145,17 @@ def _tree(bank: str, template: Template, held: Holdings, writes_text: bool) -> I
         place, name = pages[page.path], "/".join(page.path)
         text = built_text(page.text or "") if writes_text else ""
         text = links.renamed(text, ids) if text.strip() else ""
-        wanted = ArchivePage(
-            id=place.id,
-            model_id=place.model_id,
-            name=page.name,
+        wanted = writing.new_page(
+            page.name,
+            text,
             question=page.question or default_question(page.name),
-            body=text,
             parent_id=place.parent_id,
             tags=page.tags or (),
-            trigger=merge_trigger(defaults if page.question else by_hand, page.trigger),
-            max_tokens=page.max_tokens or PAGE_TOKENS,
-            seen_at=NOTHING_SEEN,
+            trigger=page.trigger,
+            default_trigger=defaults if page.question else by_hand,
+            max_tokens=page.max_tokens,
+            page_id=place.id,
+            model_id=place.model_id,
         )
         if place.node is None:
             yield Change("page", name, "created", wanted, builds=not text)

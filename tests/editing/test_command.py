@@ -61,7 +61,7 @@ def test_a_file_as_windows_saves_it_reads_like_a_clean_one(page, saved):
     [
         ("Ports", b"", "--allow-empty"),
         ("Ports", b"ok\n\xe9", "Line 2 of the input is not UTF-8"),
-        ("Ports", b"a\0", "U+0000"),
+        ("Ports", b"text\0", "U+0000"),
         ("Ports", b"x" * 3_000_000, "at most 500,000"),
         ("a//b", b"Text", "cannot be empty"),
         ("../b", b"Text", "cannot hold . or .."),

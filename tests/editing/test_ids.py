@@ -11,6 +11,7 @@ from explorer.models import ExploredPage, Placement
 from explorer.publishing import pages as publishing
 from pages.editing import writing
 from pages.editing.management.commands import page as command
+from pages.editing.writing.paths import PathResolver
 from pages.seeding import planning
 from pages.seeding.bank_contents import Holdings
 from pages.seeding.formats.template import Page, Template
@@ -29,7 +30,7 @@ def created(monkeypatch):
 
 
 def put(path, nodes=()):
-    command._create(None, list(nodes), Namespace(bank="shop", path=path, question="", tags=[]), "Text")
+    command._create(None, PathResolver(nodes), Namespace(bank="shop", path=path, question="", tags=[]), "Text")
 
 
 def seed(nodes=()):

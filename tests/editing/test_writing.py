@@ -13,7 +13,7 @@ from dashboard.problems import Problem
 from pages.editing import writing
 from pages.editing.history import revisions
 from pages.editing.models import Replacement
-from pages.editing.writing import Author, Edit
+from pages.editing.writing import Author, Edit, locking
 from tests.support.waiting import eventually
 
 
@@ -164,8 +164,8 @@ def test_of_two_saves_at_once_from_the_same_text_one_wins_and_the_other_is_told(
 
 
 def test_the_lock_outlasts_slow_work_but_not_a_writer_that_died_elsewhere(wiki, monkeypatch):
-    monkeypatch.setattr(writing, "WAIT_SECONDS", 0)
-    monkeypatch.setattr(writing, "LOCK_SECONDS", 3)
+    monkeypatch.setattr(locking, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(locking, "LOCK_SECONDS", 3)
     with writing.locked(wiki.connection, wiki.bank):
         lease = Lease.objects.get()
         eventually(lambda: Lease.objects.get().until > lease.until)
@@ -173,7 +173,7 @@ def test_the_lock_outlasts_slow_work_but_not_a_writer_that_died_elsewhere(wiki, 
             pass
 
     Lease.objects.create(name=lease.name, holder="token another-machine 1", until=lease.until)
-    monkeypatch.setattr(writing, "WAIT_SECONDS", 60)
+    monkeypatch.setattr(locking, "WAIT_SECONDS", 60)
     with writing.locked(wiki.connection, wiki.bank):
         assert "another-machine" not in Lease.objects.get().holder
 

@@ -12,6 +12,7 @@ from dashboard.problems import Problem
 from pages import standard_pages
 from pages.editing import writing
 from pages.editing.models import Revision
+from pages.editing.writing import creating
 from pages.seeding import capturing, gallery
 from pages.seeding.seeder import Choices
 from tests.editing.conftest import faulty  # noqa: F401
@@ -323,7 +324,7 @@ def test_the_example_in_the_docs_applies(seeding, bank):
 
 
 def test_many_new_pages_are_read_back_together(seeding_at, proxy, bank, monkeypatch):
-    monkeypatch.setattr(writing, "READ_SINGLY", 1)
+    monkeypatch.setattr(creating, "MAX_SINGLE_READS", 1)
     seeding = seeding_at(proxy)
     seeding.apply(bank, TEMPLATE)
     assert not proxy.seen("/knowledge-base/pages/")

@@ -46,12 +46,17 @@ def observe(connection: Connection, bank: str, page_id: str, body: str, at: date
             )
 
 
-def keep_unsaved(connection: Connection, bank: str, page_id: str, body: str, user: str, note: str) -> None:
-    """A person's text that the page did not get."""
+def unsaved(
+    connection: Connection, bank: str, page_id: str, body: str, author: Author, user: str, note: str
+) -> Revision:
+    """A revision, not yet stored, of a text that the server does not have yet."""
     place = {"server": connection.key, "bank": bank, "page_id": page_id, "at": timezone.now()}
-    Revision.objects.create(
-        **place, status=Revision.Status.UNSAVED, author=Author.PERSON, user=user, note=note, body=body
-    )
+    return Revision(**place, status=Revision.Status.UNSAVED, author=author, user=user, note=note, body=body)
+
+
+def keep_unsaved(connection: Connection, bank: str, page_id: str, body: str, user: str, note: str) -> None:
+    """Store a person's text that the page did not get."""
+    unsaved(connection, bank, page_id, body, Author.PERSON, user, note).save()
 
 
 def confirm(revision: Revision, at: datetime | None) -> None:

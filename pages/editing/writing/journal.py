@@ -27,7 +27,7 @@ from dashboard.server.connection import Connection
 from pages.editing import corrections, validation
 from pages.editing.history import revisions
 from pages.editing.models import Replacement
-from pages.editing.writing import snapshots
+from pages.editing.writing import paths, snapshots
 
 Step = Replacement.Step
 
@@ -170,8 +170,8 @@ def _make_room(connection: Connection, bank: str, entries: Sequence[Replacement]
         if node := nodes.get(entry.page_id):
             model = connection.client.models.get(bank, entry.page["model_id"])
             page = replace(snapshots.of_model(node.id, node.name, node.parent_id, model), body=entry.page["body"])
-            above = snapshots.folders_above(node, nodes)
-            _record([entry], page=snapshots.dump(page), folders=[[f.id, f.name, f.parent_id] for f in above])
+            above = paths.folders_above(node, nodes)
+            _record([entry], page=snapshots.dump(page), folders=snapshots.dump_folders(above))
             continue
         siblings = [n for n in nodes.values() if n.kind == "page" and n.parent_id == entry.page["parent_id"]]
         if (name := validation.free_name(entry.page["name"], siblings, "edited")) != entry.page["name"]:

@@ -1,17 +1,21 @@
 """A page with everything needed to import it again, and the form in which our database keeps that."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Model, Node
+from pydantic import TypeAdapter
+
+from dashboard.hindsight.types import ArchivePage, Model, Node
 from dashboard.mirror import page_cache
 from dashboard.server.connection import Connection
 from pages.editing.history import revisions
 
 #: As a page's `seen_at`: it has read no memory yet, so its next refresh reads them all.
 NOTHING_SEEN = datetime(2000, 1, 1, tzinfo=UTC)
+DEFAULT_MAX_TOKENS = 4096
+
+_PAGE = TypeAdapter(ArchivePage)
 
 
 def take(connection: Connection, bank: str, node: Node) -> ArchivePage:
@@ -46,26 +50,19 @@ def of_model(page_id: str, name: str, parent_id: str | None, model: Model) -> Ar
         parent_id=parent_id,
         tags=list(model.tags),
         trigger=model.trigger,
-        max_tokens=4096 if model.max_tokens is None else model.max_tokens,
+        max_tokens=DEFAULT_MAX_TOKENS if model.max_tokens is None else model.max_tokens,
         evidence=model.evidence,
         seen_at=(model.seen_at or model.refreshed_at) if model.body else NOTHING_SEEN,
     )
 
 
-def folders_above(node: Node, nodes: Mapping[str, Node]) -> list[ArchiveFolder]:
-    """Outermost first."""
-    folders: list[ArchiveFolder] = []
-    while node.parent_id and node.parent_id in nodes:
-        node = nodes[node.parent_id]
-        folders.insert(0, ArchiveFolder(node.id, node.name, node.parent_id))
-    return folders
-
-
 def dump(page: ArchivePage) -> dict[str, Any]:
-    return asdict(page) | {"seen_at": page.seen_at and page.seen_at.isoformat()}
+    return dict(_PAGE.dump_python(page, mode="json"))
 
 
 def load(stored: Mapping[str, Any]) -> ArchivePage:
-    fields = dict(stored)
-    fields["seen_at"] = fields["seen_at"] and datetime.fromisoformat(fields["seen_at"])
-    return ArchivePage(**fields)
+    return _PAGE.validate_python(stored)
+
+
+def dump_folders(folders: Iterable[Node]) -> list[list[str | None]]:
+    return [[folder.id, folder.name, folder.parent_id] for folder in folders]

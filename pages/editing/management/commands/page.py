@@ -1,7 +1,6 @@
 """`page get` and `page put`: a page's text on standard output and standard input."""
 
 import argparse
-import codecs
 import re
 import sys
 from difflib import get_close_matches
@@ -9,12 +8,14 @@ from difflib import get_close_matches
 from dashboard import terminal
 from dashboard.hindsight import bank_id_problem, errors
 from dashboard.hindsight.archive import new_id
-from dashboard.hindsight.types import ArchiveFolder, Node, Page
+from dashboard.hindsight.types import Node, Page
 from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
-from pages.editing import tree_edits, validation, writing
+from dashboard.text import decode, printable
+from pages.editing import validation, writing
 from pages.editing.page_settings import Options
+from pages.editing.writing.paths import PathResolver, split
 
 _MAX_BYTES = 4 * validation.MAX_TEXT + 4
 
@@ -59,7 +60,7 @@ def _get(options: argparse.Namespace) -> int:
         about = {"bank": options.bank, "id": page.id, "path": path, "name": page.name}
         terminal.print_json(about | {"question": page.question, "tags": node.tags, "markdown": page.body})
     elif sys.stdout.isatty():
-        print(terminal.plain(page.body).rstrip("\n"))
+        print(printable(page.body, "\ufffd", multiline=True).rstrip("\n"))
     else:
         sys.stdout.buffer.write(page.body.encode())
         sys.stdout.buffer.flush()
@@ -67,11 +68,11 @@ def _get(options: argparse.Namespace) -> int:
 
 
 def _read(connection: Connection, bank: str, path: str) -> tuple[str, Node, Page]:
-    nodes = connection.client.knowledge.tree(bank)
-    node = _find(nodes, path)
+    resolver = PathResolver(connection.client.knowledge.tree(bank))
+    node = _find(resolver, path)
     if node is None:
-        raise errors.NotFound(_not_found(nodes, bank, path))
-    return _paths(nodes)[node.id], node, connection.client.knowledge.page(bank, node.id)
+        raise errors.NotFound(_not_found(resolver, bank, path))
+    return resolver.path_of(node), node, connection.client.knowledge.page(bank, node.id)
 
 
 def _put(options: argparse.Namespace) -> int:
@@ -82,8 +83,8 @@ def _put(options: argparse.Namespace) -> int:
     # Under the lock, so that a page that someone is replacing right now is not taken for missing.
     with writing.locked(connection, bank):
         exists = connection.client.banks.exists(bank)
-        nodes = connection.client.knowledge.tree(bank) if exists else []
-    if node := _find(nodes, options.path):
+        resolver = PathResolver(connection.client.knowledge.tree(bank) if exists else [])
+    if node := _find(resolver, options.path):
         if options.question or options.tags:
             terminal.note("The page exists, so its question and tags stay as they are.")
         edit = writing.Edit(node.id, text)
@@ -93,13 +94,13 @@ def _put(options: argparse.Namespace) -> int:
     else:
         if not exists and (problem := bank_id_problem(bank)):
             raise Problem(problem)
-        page_id, status = _create(connection, nodes, options, text), "created"
+        page_id, status = _create(connection, resolver, options, text), "created"
         if not exists:
             terminal.note(f"There was no bank “{bank}”, so it was created.")
     if options.json:
         terminal.print_json({"status": status, "bank": bank, "id": page_id, "path": options.path})
     else:
-        print(terminal.plain(f"{status.capitalize()}: {options.path} ({page_id})"))
+        print(printable(f"{status.capitalize()}: {options.path} ({page_id})", "\ufffd"))
     return 0
 
 
@@ -109,68 +110,45 @@ def _read_input() -> str:
     data = sys.stdin.buffer.read(_MAX_BYTES + 1)
     if len(data) > _MAX_BYTES:
         raise Problem(f"A page can hold at most {validation.MAX_TEXT:,} characters; the input has more.")
-    # Windows PowerShell writes UTF-16 when it redirects to a file.
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
     try:
-        return validation.clean_text(data.decode(encoding))
+        return validation.clean_text(decode(data))
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Problem(f"Line {line} of the input is not {encoding.upper()}. Save the file as UTF-8.") from None
+        line = validation.undecodable_line(error)
+        raise Problem(f"Line {line} of the input is not {error.encoding.upper()}. Save the file as UTF-8.") from None
 
 
-def _paths(nodes: list[Node]) -> dict[str, str]:
-    paths: dict[str, str] = {}
-    for node in nodes:  # Parents come first.
-        paths[node.id] = f"{paths[node.parent_id]}/{node.name}" if node.parent_id in paths else node.name
-    return paths
-
-
-def _key(path: str) -> list[str]:
-    return [validation.name_key(part) for part in path.strip("/").split("/")]
-
-
-def _find(nodes: list[Node], path: str) -> Node | None:
-    paths = _paths(nodes)
-    pages = [node for node in nodes if node.kind == "page"]
-    found = [page for page in pages if path in (page.id, paths[page.id])]
-    found = found or [page for page in pages if _key(paths[page.id]) == _key(path)]
+def _find(resolver: PathResolver, path: str) -> Node | None:
+    found = resolver.find("page", path)
     if len(found) > 1:
         raise Problem(f"{len(found)} pages are at “{path}”. Give one's id instead: {', '.join(p.id for p in found)}.")
     return found[0] if found else None
 
 
-def _not_found(nodes: list[Node], bank: str, path: str) -> str:
-    paths = _paths(nodes)
-    if any(_key(paths[node.id]) == _key(path) for node in nodes):
+def _not_found(resolver: PathResolver, bank: str, path: str) -> str:
+    if resolver.find("folder", path):
         return f"“{path}” is a folder. Name a page in it."
-    pages = [node for node in nodes if node.kind == "page"]
-    near = [paths[page.id] for page in pages if validation.name_key(page.name) == _key(path)[-1]]
-    near = near or get_close_matches(path, [paths[page.id] for page in pages], n=1)
+    names = {resolver.path_of(node): node.name for node in resolver.nodes.values() if node.kind == "page"}
+    near = [each for each, name in names.items() if validation.name_key(name) == validation.name_key(split(path)[-1])]
+    near = near or get_close_matches(path, names, n=1)
     return f"The bank “{bank}” has no page “{path}”." + (f" Did you mean “{near[0]}”?" if near else "")
 
 
-def _create(connection: Connection, nodes: list[Node], options: argparse.Namespace, text: str) -> str:
+def _create(connection: Connection, resolver: PathResolver, options: argparse.Namespace, text: str) -> str:
     """Missing folders are made on the way. Ids follow from the path, so that two puts at once share them."""
     if re.fullmatch(r"kp-[0-9a-f]{32}", options.path):
         raise errors.NotFound(f"The bank has no page with the id {options.path}.")
-    parts = [validation.clean_name(part) for part in options.path.strip("/").split("/")]
+    parts = [validation.clean_name(part) for part in split(options.path)]
     if {".", ".."} & set(parts):
         raise Problem("PATH names a page and its folders in the bank, so it cannot hold . or .. as a part.")
     validation.check_depth(len(parts), parts[-1])
-    folders, parent_id = [], None
-    taken = {node.id for node in nodes}
-    for part in parts[:-1]:
-        key = validation.name_key(part)
-        inside = (node for node in nodes if node.kind == "folder" and node.parent_id == parent_id)
-        folder_id = next((node.id for node in inside if validation.name_key(node.name) == key), None)
-        if folder_id is None:
-            folder_id = new_id("kf", options.bank, parent_id or "", key)
-            if folder_id in taken:  # By a folder that was made here and has since been renamed or moved.
-                folder_id = new_id("kf")
-        folders.append(ArchiveFolder(folder_id, part, parent_id))
-        parent_id = folder_id
+    parent_id = None
+    for name in parts[:-1]:
+        own_id = new_id("kf", options.bank, parent_id or "", validation.name_key(name))
+        # The page belongs at the path as typed, not in a folder that was made here and has since been renamed or moved.
+        parent_id = resolver.folder(parent_id, name, new_id("kf") if own_id in resolver.nodes else own_id)
     question = options.question.strip()
     settings = Options(question=question, tags=tuple(options.tags), when="memories" if question else "manual")
-    page = tree_edits.new_page(parts[-1], parent_id, settings, text)
+    page = settings.new_page(parts[-1], parent_id, text)
+    folders = resolver.folders_to_import([parent_id])
     writing.create(connection, options.bank, [page], folders=folders, author=writing.Author.PERSON)
     return page.id
