@@ -22,11 +22,11 @@ from explorer.survey import Document, Fact
 #: On every document of ours. The unified plugin deletes untagged documents, so none may go without.
 TAG = "source:explorer"
 FACTS_A_DOCUMENT = 24
-IMPORT_SECONDS = 3600
+IMPORT_TIMEOUT_SECONDS = 3600
 
 
 @dataclass(frozen=True)
-class Plan:
+class FactsPlan:
     documents: list[ArchiveDocument]
     obsolete: list[str]
 
@@ -37,11 +37,11 @@ class Plan:
 
 def documents_for(draft: Draft, placement: Placement) -> list[ArchiveDocument]:
     ours = [part for document in draft.documents for part in _parts(document, placement)]
-    return [_stamped(document, placement) for document in [*ours, *plugin.documents(draft, placement)]]
+    return [_with_metadata(document, placement) for document in [*ours, *plugin.documents(draft, placement)]]
 
 
-def plan(client: Client, draft: Draft, placement: Placement) -> Plan:
-    held = {
+def plan(client: Client, draft: Draft, placement: Placement) -> FactsPlan:
+    stored = {
         document.id: document.metadata.get("digest")
         for document in client.documents.all(placement.bank, tags=[TAG])
         if document.metadata.get("repo") == placement.label
@@ -50,23 +50,23 @@ def plan(client: Client, draft: Draft, placement: Placement) -> Plan:
     differing = [
         document
         for document in wanted
-        if held.get(document.id) != document.metadata["digest"]
+        if stored.get(document.id) != document.metadata["digest"]
         # The plugin writes under its own ids too, and what it wrote stays.
-        and (document.id in held or document.facts or not client.documents.exists(placement.bank, document.id))
+        and (document.id in stored or document.facts or not client.documents.exists(placement.bank, document.id))
     ]
-    obsolete = held.keys() - {document.id for document in wanted}
+    obsolete = stored.keys() - {document.id for document in wanted}
     if not (draft.complete and draft.documents):
         # A survey that was cut short, or a cap of no facts, takes away only the other parts of what it replaces.
         replaced = {document.id.rpartition(":")[0] for document in wanted}
         obsolete = {each for each in obsolete if each.rpartition(":")[0] in replaced}
-    return Plan(differing, sorted(obsolete))
+    return FactsPlan(differing, sorted(obsolete))
 
 
-def send(client: Client, bank: str, plan: Plan, check: Callable[[], object]) -> None:
+def send(client: Client, bank: str, plan: FactsPlan, check: Callable[[], object]) -> None:
     if plan.documents:
         operation = client.archive.submit(bank, documents=plan.documents, on_conflict="replace")
         try:
-            client.operations.complete(bank, operation, timeout=IMPORT_SECONDS, on_poll=lambda _: check())
+            client.operations.complete(bank, operation, timeout=IMPORT_TIMEOUT_SECONDS, on_poll=lambda _: check())
         except Cancelled:
             with suppress(errors.HindsightError):
                 client.operations.cancel(bank, operation)
@@ -96,7 +96,7 @@ def _parts(document: Document, placement: Placement) -> Iterator[ArchiveDocument
         )
 
 
-def _stamped(document: ArchiveDocument, placement: Placement) -> ArchiveDocument:
+def _with_metadata(document: ArchiveDocument, placement: Placement) -> ArchiveDocument:
     digest = hashlib.sha256(json.dumps([document.text, document.tags]).encode()).hexdigest()[:16]
     tags = [*document.tags, TAG, project_tag(placement)]
     return replace(document, tags=tags, metadata={"repo": placement.label, "digest": digest})

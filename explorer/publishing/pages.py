@@ -40,8 +40,10 @@ def publish(
     connection: Connection, exploration: Exploration, draft: Draft, check: Callable[[], object]
 ) -> tuple[Placement, Outcomes]:
     connection.client.archive.require()
-    with leases.hold(f"explored {connection.key} {exploration.bank}", LOCK_SECONDS, wait=locking.WAIT_SECONDS) as held:
-        if not held:
+    with leases.hold(
+        f"explored {connection.key} {exploration.bank}", LOCK_SECONDS, wait=locking.WAIT_SECONDS
+    ) as acquired:
+        if not acquired:
             raise Problem("Another exploration is still writing to this bank. Try again when it has finished.")
         # A command has no worker beside it to finish what a failed run left half written.
         writing.recover(connection)
@@ -50,8 +52,9 @@ def publish(
                 nodes = {node.id: node for node in connection.client.knowledge.tree(exploration.bank)}
             except errors.NotFound:
                 nodes = {}
-        publication = _Publication(connection, exploration, placements.find(exploration, nodes), nodes, check)
-        return publication.placement, publication.write(draft, _seen_at(connection, exploration, draft))
+        placement = placements.find(connection, exploration, nodes)
+        publication = _Publication(connection, exploration, placement, nodes, check)
+        return placement, publication.write(draft, _seen_at(connection, exploration, draft))
 
 
 def _seen_at(connection: Connection, exploration: Exploration, draft: Draft) -> datetime | None:
@@ -70,7 +73,7 @@ def accept(connection: Connection, record: ExploredPage, base: str, user: str) -
     edit = writing.Edit(record.page_id, record.offer, base)
     note = _note(record.offer_commit)
     writing.replace(connection, record.placement.bank, [edit], author=writing.Author.EXPLORER, user=user, note=note)
-    _settle(record)
+    _mark_published(record)
 
 
 def decline(record: ExploredPage) -> None:
@@ -79,7 +82,7 @@ def decline(record: ExploredPage) -> None:
 
 
 @dataclass
-class _Slot:
+class _PageTarget:
     page: Page
     record: ExploredPage
     node: Node | None
@@ -102,53 +105,53 @@ class _Publication:
         self.outcomes: Outcomes = {}
 
     def write(self, draft: Draft, seen_at: datetime | None) -> Outcomes:
-        slots = [self._slot(page) for page in draft.pages]
-        ids = {slot.page.name: slot.record.page_id for slot in slots}
+        targets = [self._target(page) for page in draft.pages]
+        ids = {target.page.name: target.record.page_id for target in targets}
         new, edits = [], {}
-        for slot in slots:
+        for target in targets:
             self.check()
-            text = link_pages(slot.page.markdown, ids)
-            body = self._body(slot.record) if slot.node else ""
-            outcome = _decide(slot.record, body, text) if slot.node else "created"
-            self._report(slot.record, slot.node.name if slot.node else slot.page.name, outcome)
-            slot.record.conflict = outcome == "conflict"
+            text = link_pages(target.page.markdown, ids)
+            body = self._body(target.record) if target.node else ""
+            outcome = _decide(target.record, body, text) if target.node else "created"
+            self._report(target.record, target.node.name if target.node else target.page.name, outcome)
+            target.record.conflict = outcome == "conflict"
             if outcome == "kept":
-                slot.record.offer = ""
-                slot.record.save()
+                target.record.offer = ""
+                target.record.save()
                 continue
             # Saved first, so that after a kill the text is still known to be ours.
-            self._offer(slot.record, text, draft.cited[slot.page.key])
+            self._offer(target.record, text, draft.cited[target.page.key])
             if outcome == "created":
-                new.append(slot)
+                new.append(target)
             elif outcome == "updated":
-                edits[slot.record.page_id] = (slot, writing.Edit(slot.record.page_id, text, body, seen_at))
+                edits[target.record.page_id] = (target, writing.Edit(target.record.page_id, text, body, seen_at))
             elif outcome == "unchanged":
-                _settle(slot.record)
+                _mark_published(target.record)
         self._create(new, seen_at)
         self._replace(edits)
         if draft.complete:
             self._remove(record for key, record in self.records.items() if key not in self.outcomes)
         return self.outcomes
 
-    def _slot(self, page: Page) -> _Slot:
+    def _target(self, page: Page) -> _PageTarget:
         record = self.records.get(page.key) or ExploredPage(placement=self.placement, key=page.key)
         # A page that the user has renamed or moved is still found by its id.
         if node := self.nodes.get(record.page_id):
-            return _Slot(page, record, node, node.parent_id)
+            return _PageTarget(page, record, node, node.parent_id)
         parent_id = None
         for name in filter(None, ["" if self.placement.at_top else self.placement.label, page.folder]):
             parent_id = self.resolver.folder(parent_id, name, new_id("kf", self.bank, parent_id or "", name))
         node = self.resolver.child("page", parent_id, page.name)
         # An import that a killed run left queued may still arrive, and does no harm under the same id.
-        awaited = record.page_id if not record.digest else ""
-        record.page_id = node.id if node else awaited or new_id("kp")
+        pending_id = record.page_id if not record.digest else ""
+        record.page_id = node.id if node else pending_id or new_id("kp")
         record.declined = ""
-        return _Slot(page, record, node, parent_id)
+        return _PageTarget(page, record, node, parent_id)
 
     def _body(self, record: ExploredPage) -> str:
         body = self.connection.client.knowledge.page(self.bank, record.page_id).body
         if record.offer and digest(record.offer) == digest(body):
-            _settle(record)
+            _mark_published(record)
         return body
 
     def _offer(self, record: ExploredPage, text: str, cited: list[str]) -> None:
@@ -163,42 +166,42 @@ class _Publication:
             "order": len(self.outcomes),
         }
 
-    def _create(self, slots: list[_Slot], seen_at: datetime | None) -> None:
-        if not slots:
+    def _create(self, targets: list[_PageTarget], seen_at: datetime | None) -> None:
+        if not targets:
             return
         writing.create(
             self.connection,
             self.bank,
-            [self._archived(slot, seen_at) for slot in slots],
-            folders=self.resolver.folders_to_import(slot.parent_id for slot in slots),
+            [self._new_page(target, seen_at) for target in targets],
+            folders=self.resolver.folders_to_import(target.parent_id for target in targets),
             author=writing.Author.EXPLORER,
             user=self.user,
             note=_note(self.commit),
             on_poll=lambda operation: self.check(),
         )
-        for slot in slots:
-            _settle(slot.record)
+        for target in targets:
+            _mark_published(target.record)
 
-    def _archived(self, slot: _Slot, seen_at: datetime | None) -> ArchivePage:
-        tags, trigger = [slot.page.tag], dict(standard_pages.TRIGGER)
+    def _new_page(self, target: _PageTarget, seen_at: datetime | None) -> ArchivePage:
+        tags, trigger = [target.page.tag], dict(standard_pages.TRIGGER)
         if not self.placement.at_top:
             tags.append(project_tag(self.placement))
             trigger["tags_match"] = "all_strict"
         return writing.new_page(
-            slot.page.name,
-            slot.record.offer,
-            question=slot.page.question,
-            parent_id=slot.parent_id,
+            target.page.name,
+            target.record.offer,
+            question=target.page.question,
+            parent_id=target.parent_id,
             tags=tags,
             trigger=trigger,
             seen_at=seen_at,
-            page_id=slot.record.page_id,
-            model_id=new_id("mm", slot.record.page_id),
+            page_id=target.record.page_id,
+            model_id=new_id("mm", target.record.page_id),
             # A server with a model would otherwise cut a long page down at its first refresh.
-            max_tokens=min(max(snapshots.DEFAULT_MAX_TOKENS, len(slot.record.offer) // 3), 8192),
+            max_tokens=min(max(snapshots.DEFAULT_MAX_TOKENS, len(target.record.offer) // 3), 8192),
         )
 
-    def _replace(self, edits: dict[str, tuple[_Slot, writing.Edit]]) -> None:
+    def _replace(self, edits: dict[str, tuple[_PageTarget, writing.Edit]]) -> None:
         while edits:
             self.check()
             try:
@@ -216,7 +219,7 @@ class _Publication:
                 record.save()
                 continue
             while edits:
-                _settle(edits.popitem()[1][0].record)
+                _mark_published(edits.popitem()[1][0].record)
 
     def _remove(self, records: Iterable[ExploredPage]) -> None:
         """Sub-pages about parts that the repo no longer has go to the trash, unless someone has written on them."""
@@ -238,7 +241,7 @@ def _decide(record: ExploredPage, body: str, text: str) -> str:
     return "kept" if digest(text) in (record.digest, record.declined) else "conflict"
 
 
-def _settle(record: ExploredPage) -> None:
+def _mark_published(record: ExploredPage) -> None:
     """The offered text is on the page."""
     record.digest, record.commit, record.cited = digest(record.offer), record.offer_commit, record.offer_cited
     record.offer = record.offer_commit = record.declined = record.checked_head = ""

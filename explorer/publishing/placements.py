@@ -5,17 +5,17 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from dashboard.problems import Problem
+from dashboard.server.connection import Connection
 from explorer.citations import references
 from explorer.git import remotes, sources
 from explorer.git.snapshot import Snapshot, SnapshotError
 from explorer.models import Exploration, Placement
 
 
-def find(exploration: Exploration, node_ids: Collection[str]) -> Placement:
+def find(connection: Connection, exploration: Exploration, node_ids: Collection[str]) -> Placement:
     """The repo's place, made if need be. `node_ids` are those in the bank's tree now."""
-    place = {"server": exploration.server, "bank": exploration.bank}
     others = []
-    for placement in Placement.objects.filter(**place).order_by("pk"):
+    for placement in Placement.objects.on(connection, exploration.bank).order_by("pk"):
         if _is_same_repo(placement, exploration):
             return _remember(placement, exploration)
         if any(page_id in node_ids for page_id in placement.pages.values_list("page_id", flat=True)):
@@ -25,7 +25,8 @@ def find(exploration: Exploration, node_ids: Collection[str]) -> Placement:
     taken = {placement.label.casefold() for placement in others}
     labels = (exploration.name, *(f"{exploration.name} ({number})" for number in range(2, len(taken) + 3)))
     label = next(label for label in labels if label.casefold() not in taken)
-    return _remember(Placement(**place, label=label, at_top=not any(other.at_top for other in others)), exploration)
+    at_top = not any(other.at_top for other in others)
+    return _remember(Placement(server=connection.key, bank=exploration.bank, label=label, at_top=at_top), exploration)
 
 
 def _remember(placement: Placement, exploration: Exploration) -> Placement:

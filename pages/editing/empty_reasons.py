@@ -8,7 +8,7 @@ from pages.editing import page_settings, scope
 
 
 @dataclass(frozen=True, slots=True)
-class Emptiness:
+class EmptyPageDiagnosis:
     scope: scope.Scope
     has_model: bool
     #: The build that is queued or running.
@@ -17,14 +17,14 @@ class Emptiness:
     failure: str
 
 
-def explain(client: Client, bank: str, node: Node) -> Emptiness:
+def explain(client: Client, bank: str, node: Node) -> EmptyPageDiagnosis:
     has_model = client.abilities().llm is not False
     failure = ""
     if node.failed_at:
         failures = [entry.error for entry in client.models.history(bank, node.model_id or "") if entry.failed]
         failure = next(filter(None, failures), "Hindsight gave no reason.")
     measured = scope.measure(client, bank, page_settings.read(node.question, node.tags, node.trigger))
-    return Emptiness(measured, has_model, under_way(client, bank, node) if has_model else None, failure)
+    return EmptyPageDiagnosis(measured, has_model, under_way(client, bank, node) if has_model else None, failure)
 
 
 def under_way(client: Client, bank: str, node: Node) -> Operation | None:

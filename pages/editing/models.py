@@ -38,7 +38,7 @@ class Revision(models.Model):
 
 
 class Replacement(models.Model):
-    """The journal entry of one page whose text is being replaced. `journal.py` describes the steps."""
+    """The journal entry of one page whose text is being replaced. `writing/journal.py` describes the steps."""
 
     class Step(models.TextChoices):
         STAGE = "stage"

@@ -92,14 +92,14 @@ def save(connection: Connection, bank: str, node: Node, options: Options, change
         try:
             # This keeps the text, in case the rebuild is worse.
             before = snapshots.take(connection, bank, node)
-            asks_anew = "question" in changed and options.question != before.question
+            new_question = "question" in changed and options.question != before.question
             # The node's route queues the rebuild, which a server without a model answers with an error.
-            rebuilds = asks_anew and client.abilities().llm is not False
-            if trigger or {"tags", "size"} & set(changed) or (asks_anew and not rebuilds):
+            rebuilds = new_question and client.abilities().llm is not False
+            if trigger or {"tags", "size"} & set(changed) or (new_question and not rebuilds):
                 client.models.update(
                     bank,
                     model_id,
-                    question=options.question if asks_anew and not rebuilds else None,
+                    question=options.question if new_question and not rebuilds else None,
                     tags=options.tags if "tags" in changed else None,
                     max_tokens=options.size if "size" in changed else None,
                     trigger=trigger,
@@ -108,7 +108,7 @@ def save(connection: Connection, bank: str, node: Node, options: Options, change
                 client.knowledge.update(bank, node.id, question=options.question)
         finally:
             invalidate(connection, bank)
-    if asks_anew:
+    if new_question:
         Flag.objects.update_or_create(
             server=connection.key,
             bank=bank,

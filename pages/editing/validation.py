@@ -1,4 +1,4 @@
-"""Checks on names, depth and text. The server accepts nonsense here, or answers it with a 500."""
+"""Checks on names, depth and text. The server accepts bad input here, or answers it with a 500."""
 
 import re
 import unicodedata
@@ -7,14 +7,15 @@ from collections.abc import Iterable
 from dashboard.hindsight.knowledge import MAX_PAGE_NAME
 from dashboard.hindsight.types import Node
 from dashboard.problems import Problem
-from dashboard.text import decode
+from dashboard.text import decode, printable
 
 MAX_NAME = MAX_PAGE_NAME
 #: Levels, counting the node itself. At about 250 the server can no longer send the tree at all.
 MAX_DEPTH = 32
 MAX_TEXT = 500_000
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+#: What PostgreSQL refuses. Text may hold other control characters, so `printable` is too strict for it.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def clean_name(name: str) -> str:
@@ -24,9 +25,14 @@ def clean_name(name: str) -> str:
         raise Problem("A name cannot be empty.")
     if len(name) > MAX_NAME:
         raise Problem(f"A name can be at most {MAX_NAME} characters long; “{name[:30]}…” has {len(name):,}.")
-    if any(unicodedata.category(character) in {"Cc", "Cs", "Zl", "Zp"} for character in name):
+    if one_line(name) != name:
         raise Problem(f"A name must be one line without control characters; {name[:60]!r} is not.")
     return name
+
+
+def one_line(text: str) -> str:
+    """With spaces for control characters and for Unicode's line and paragraph separators."""
+    return printable(text).replace("\u2028", " ").replace("\u2029", " ")
 
 
 def name_key(name: str) -> str:
@@ -43,7 +49,7 @@ def check_depth(depth: int, name: str) -> None:
 def check_text(text: str) -> None:
     if len(text) > MAX_TEXT:
         raise Problem(f"A page can hold at most {MAX_TEXT:,} characters; this text has {len(text):,}.")
-    if found := _UNSTORABLE.search(text):
+    if found := UNSTORABLE.search(text):
         line = text.count("\n", 0, found.start()) + 1
         raise Problem(f"Line {line} holds a character that cannot be stored (U+{ord(found[0]):04X}). Is this text?")
 

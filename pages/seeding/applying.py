@@ -10,28 +10,35 @@ from dashboard.mirror.changes import invalidate
 from dashboard.server.connection import Connection
 from pages.editing import writing
 from pages.seeding import planning
-from pages.seeding.changes import Change, Plan, Setting
-from pages.seeding.formats.template import Directive, Model
+from pages.seeding.changes import BankSetting, SeedChange, SeedPlan
+from pages.seeding.formats.template import TemplateDirective, TemplateModel
 from pages.seeding.models import PendingRefresh
 
 T = TypeVar("T")
 #: Called with what is being done, how much of it is done, and out of how much.
 Progress = Callable[[str, int, int], object]
 
-PAGES_AT_ONCE = 250
-CHARACTERS_AT_ONCE = 4_000_000
+BATCH_PAGES = 250
+BATCH_CHARACTERS = 4_000_000
 
 
 class Applier:
     def __init__(
-        self, connection: Connection, plan: Plan, ticks: Collection[str], *, note: str, user: str, progress: Progress
+        self,
+        connection: Connection,
+        plan: SeedPlan,
+        tokens: Collection[str],
+        *,
+        note: str,
+        user: str,
+        progress: Progress,
     ) -> None:
         self.connection, self.client = connection, connection.client
         self.plan, self.bank = plan, plan.bank
-        self.chosen = list(plan.chosen(ticks))
+        self.chosen = list(plan.chosen(tokens))
         self.note, self.user, self.progress = note, user, progress
-        self.owed = PendingRefresh.objects.on(connection, plan.bank)
-        self.to_build = dict.fromkeys(plan.owed)
+        self.pending = PendingRefresh.objects.on(connection, plan.bank)
+        self.to_build = dict.fromkeys(plan.pending_refreshes)
 
     def run(self) -> None:
         """Everything after `settings`."""
@@ -45,11 +52,11 @@ class Applier:
         finally:
             invalidate(self.connection, self.bank)
 
-    def of(self, kind: str, subject: type[T], state: str = "") -> list[tuple[Change, T]]:
+    def changes_of(self, kind: str, subject: type[T], state: str = "") -> list[tuple[SeedChange, T]]:
         changes = [change for change in self.chosen if change.kind == kind and state in ("", change.state)]
         return [(change, change.subject) for change in changes if isinstance(change.subject, subject)]
 
-    def each(self, doing: str, items: Sequence[T]) -> Iterator[T]:
+    def with_progress(self, doing: str, items: Sequence[T]) -> Iterator[T]:
         for done, item in enumerate(items):
             self.progress(doing, done, len(items))
             yield item
@@ -57,7 +64,7 @@ class Applier:
     def settings(self) -> None:
         """The first write. Only this shows whether the server takes the values, and a refusal creates no bank."""
         updates: dict[str, Any] = {}
-        for _, setting in self.of("setting", Setting):
+        for _, setting in self.changes_of("setting", BankSetting):
             if setting.entry is None:
                 updates[setting.key] = setting.value
                 continue
@@ -74,7 +81,7 @@ class Applier:
     def directives(self) -> None:
         directives = self.client.directives
         made = {}
-        for change, wanted in self.each("Writing directives", self.of("directive", Directive)):
+        for change, wanted in self.with_progress("Writing directives", self.changes_of("directive", TemplateDirective)):
             if change.existing:
                 stated: dict[str, Any] = {"priority": wanted.priority, "active": wanted.active, "tags": wanted.tags}
                 directives.update(self.bank, change.existing, text=wanted.text, **stated)
@@ -84,18 +91,18 @@ class Applier:
                 made[wanted.name] = wanted.text
         # A run on another machine shares no lock with this one. Both keep the same one of two equal directives.
         kept = set()
-        for held in sorted(directives.list(self.bank), key=lambda each: each.id) if made else []:
-            if made.get(held.name) == held.text:
-                if held.name in kept:
+        for stored in sorted(directives.list(self.bank), key=lambda each: each.id) if made else []:
+            if made.get(stored.name) == stored.text:
+                if stored.name in kept:
                     with suppress(errors.NotFound):
-                        directives.delete(self.bank, held.id)
-                kept.add(held.name)
+                        directives.delete(self.bank, stored.id)
+                kept.add(stored.name)
 
     def models(self) -> None:
-        for change, model in self.each("Writing mental models", self.of("model", Model)):
+        for change, model in self.with_progress("Writing mental models", self.changes_of("model", TemplateModel)):
             stated: dict[str, Any] = {"max_tokens": model.max_tokens, "trigger": model.trigger}
             if change.existing:
-                self.owe([model.id] if change.builds else [])
+                self.add_pending([model.id] if change.builds else [])
                 stated |= {"name": model.name, "question": model.question, "tags": model.tags}
                 self.client.models.update(self.bank, model.id, **stated)
                 continue
@@ -105,12 +112,12 @@ class Applier:
                 self.client.models.create(self.bank, model.name, model.question, even_unbuilt=True, **stated)
 
     def tree(self) -> None:
-        pages = self.of("page", ArchivePage, "created")
+        pages = self.changes_of("page", ArchivePage, "created")
         if not (pages and self.client.abilities().import_text):
             self.tree_by_calls([page for _, page in pages])
             return
-        self.owe([page.model_id for change, page in pages if change.builds])
-        # Those that exist come too: the server puts a node at the top unless its folder is in the archive.
+        self.add_pending([page.model_id for change, page in pages if change.builds])
+        # Those that exist come too, which saves the client a read of the tree.
         folders = [change.subject for change in self.plan.changes if isinstance(change.subject, ArchiveFolder)]
         done = 0
         for batch in _batches([page for _, page in pages]):
@@ -119,7 +126,7 @@ class Applier:
                 self.progress("Creating pages", done, len(pages))
 
             report()
-            # Whether each page is there is judged at the end, since a rival run may have created it first.
+            # Whether each page is there is judged at the end, since a concurrent run may have created it first.
             with suppress(errors.WriteNotConfirmed):
                 by: dict[str, Any] = {"author": writing.Author.TEMPLATE, "user": self.user, "note": self.note}
                 writing.create(self.connection, self.bank, batch, folders=folders, on_poll=report, **by)
@@ -129,20 +136,22 @@ class Applier:
         """For a server that cannot import, and for folders alone. The server picks the ids and queues the builds."""
         ids: dict[str | None, str] = {}
         knowledge = self.client.knowledge
-        for _, folder in self.each("Creating folders", self.of("folder", ArchiveFolder)):
+        for _, folder in self.with_progress("Creating folders", self.changes_of("folder", ArchiveFolder)):
             parent_id = ids.get(folder.parent_id, folder.parent_id)
             ids[folder.id] = knowledge.create_folder(self.bank, folder.name, parent_id).id
-        for page in self.each("Creating pages", pages):
+        for page in self.with_progress("Creating pages", pages):
             stated: dict[str, Any] = {"tags": page.tags, "max_tokens": page.max_tokens, "trigger": page.trigger}
             with suppress(errors.Conflict):
                 parent_id = ids.get(page.parent_id, page.parent_id)
                 knowledge.create_page(self.bank, page.name, page.question, parent_id=parent_id, **stated)
 
     def page_settings(self) -> None:
-        for change, page in self.each("Changing pages' settings", self.of("page", ArchivePage, "conflict")):
+        for change, page in self.with_progress(
+            "Changing pages' settings", self.changes_of("page", ArchivePage, "conflict")
+        ):
             new = {difference.field: difference.new for difference in change.differences}
             trigger = {name.partition(".")[2]: value for name, value in new.items() if name.startswith("trigger.")}
-            self.owe([page.model_id] if change.builds else [])
+            self.add_pending([page.model_id] if change.builds else [])
             with writing.locked(self.connection, self.bank):
                 if new.keys() & {"tags", "max_tokens"}:
                     self.client.knowledge.update(
@@ -153,30 +162,31 @@ class Applier:
                     self.client.models.update(self.bank, page.model_id, question=new.get("question"), trigger=trigger)
 
     def texts(self) -> None:
-        changes = self.of("text", ArchivePage)
+        changes = self.changes_of("text", ArchivePage)
         bases = {page.id: change.differences[0].old for change, page in changes}
-        for batch in self.each("Replacing text", list(_batches([page for _, page in changes]))):
+        for batch in self.with_progress("Replacing text", list(_batches([page for _, page in changes]))):
             edits = [writing.Edit(page.id, page.body, bases[page.id]) for page in batch]
             author = writing.Author.TEMPLATE
             writing.replace(self.connection, self.bank, edits, author=author, user=self.user, note=self.note)
 
-    def owe(self, model_ids: list[str]) -> None:
+    def add_pending(self, model_ids: list[str]) -> None:
+        """Recorded before the write, so that the next run queues these builds if this one stops."""
         rows = [PendingRefresh(server=self.connection.key, bank=self.bank, model_id=model_id) for model_id in model_ids]
         PendingRefresh.objects.bulk_create(rows, ignore_conflicts=True)
         self.to_build |= dict.fromkeys(model_ids)
 
     def builds(self) -> None:
-        for model_id in self.each("Queueing builds", list(self.to_build)):
+        for model_id in self.with_progress("Queueing builds", list(self.to_build)):
             with suppress(errors.NotFound, errors.Unsupported):
                 self.client.models.refresh(self.bank, model_id, full=True)
-            self.owed.filter(model_id=model_id).delete()
+            self.pending.filter(model_id=model_id).delete()
 
 
 def _batches(pages: list[ArchivePage]) -> Iterator[list[ArchivePage]]:
     batch: list[ArchivePage] = []
     size = 0
     for page in pages:
-        if batch and (len(batch) == PAGES_AT_ONCE or size + len(page.body) > CHARACTERS_AT_ONCE):
+        if batch and (len(batch) == BATCH_PAGES or size + len(page.body) > BATCH_CHARACTERS):
             yield batch
             batch, size = [], 0
         batch.append(page)

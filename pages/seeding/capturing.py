@@ -1,4 +1,4 @@
-"""A bank as a Template, for saving or exporting. The server takes names that we do not, so those are mended."""
+"""A bank as a Template, for saving or exporting. The server takes names that we do not, so those are cleaned."""
 
 import re
 import unicodedata
@@ -16,12 +16,20 @@ from dashboard.server.connection import Connection
 from pages.editing import validation, writing
 from pages.editing.writing.snapshots import DEFAULT_MAX_TOKENS
 from pages.seeding import bank_contents
-from pages.seeding.bank_contents import Holdings
+from pages.seeding.bank_contents import BankContents
 from pages.seeding.formats import dumping, grammar, limits, links, markdown_files, variables, yaml_text
-from pages.seeding.formats.template import ALL_FACT_TYPES, Directive, Model, Page, Path, Template, default_question
+from pages.seeding.formats.template import (
+    ALL_FACT_TYPES,
+    Template,
+    TemplateDirective,
+    TemplateModel,
+    TemplatePage,
+    TreePath,
+    default_question,
+)
 
 
-def as_files(connection: Connection, bank: str) -> markdown_files.Files:
+def as_files(connection: Connection, bank: str) -> markdown_files.MarkdownFiles:
     return markdown_files.write(bank, _tree(_read(connection, bank), explicit=True))
 
 
@@ -29,14 +37,14 @@ def as_template(
     connection: Connection, bank: str, *, title: str, description: str = "", text: bool = False, project: str = ""
 ) -> tuple[str, Template]:
     """The YAML, and what it holds. Wherever the word `project` stands, it becomes the variable of that name."""
-    held = _read(connection, bank)
+    contents = _read(connection, bank)
     schema = connection.client.banks.template_schema()
     portable = schema["$defs"].get("BankTemplateConfig", {}).get("properties", {})
     template = replace(
-        _with_own_ids(_tree(held, explicit="knowledge_page_default_trigger" in held.overrides), text),
-        settings={key: value for key, value in sorted(held.overrides.items()) if key in portable},
-        directives=_directives(held),
-        models=_models(held),
+        _with_own_ids(_tree(contents, explicit="knowledge_page_default_trigger" in contents.overrides), text),
+        settings={key: value for key, value in sorted(contents.overrides.items()) if key in portable},
+        directives=_directives(contents),
+        models=_models(contents),
     )
     if template.settings.get("retain_extraction_mode") != "custom":
         template.settings.pop("retain_custom_instructions", None)  # Without effect, and refused in a template.
@@ -47,22 +55,21 @@ def as_template(
     return yaml_text.write({"version": "1", **about, **data}), template
 
 
-def _read(connection: Connection, bank: str) -> Holdings:
+def _read(connection: Connection, bank: str) -> BankContents:
     connection.client.banks.require(bank)
     # A save deletes its page for a moment, or until it is resumed. An export without it would remove its file.
     with writing.locked(connection, bank):
-        held = bank_contents.read(connection.client, bank)
-    if not held.exists:
+        contents = bank_contents.read(connection.client, bank)
+    if not contents.exists:
         raise Problem(f"The bank “{bank}” was deleted while it was being read.")
-    return held
+    return contents
 
 
 def _name(name: str) -> str:
-    name = "".join(" " if unicodedata.category(c) in {"Cc", "Cs", "Zl", "Zp"} else c for c in name)
-    return unicodedata.normalize("NFC", name).strip()[: validation.MAX_NAME].strip() or "Untitled"
+    return unicodedata.normalize("NFC", validation.one_line(name)).strip()[: validation.MAX_NAME].strip() or "Untitled"
 
 
-def _unlike(name: str, taken: set[tuple[str, ...]], *place: str) -> str:
+def _unique_name(name: str, taken: set[tuple[str, ...]], *place: str) -> str:
     numbered = (name if n == 1 else f"{name[: validation.MAX_NAME - 10]} ({n})" for n in count(1))
     name = next(each for each in numbered if (*place, validation.name_key(each)) not in taken)
     taken.add((*place, validation.name_key(name)))
@@ -77,16 +84,16 @@ def _stated(trigger: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in sorted(trigger.items()) if value is not None and value is not False}
 
 
-def _tree(held: Holdings, *, explicit: bool) -> Template:
+def _tree(contents: BankContents, *, explicit: bool) -> Template:
     """Folders of one name become one. `explicit` spells out a trigger even where it is the default."""
-    paths: dict[str | None, Path] = {None: ()}
-    folders: dict[tuple[Path, str], Path] = {}
+    paths: dict[str | None, TreePath] = {None: ()}
+    folders: dict[tuple[TreePath, str], TreePath] = {}
     taken: set[tuple[str, ...]] = set()
     pages = []
-    for node in held.nodes:
+    for node in contents.nodes:
         above, name = paths.get(node.parent_id, ()), _name(node.name)
         if node.kind == "page":
-            pages.append(_page(held, node, (*above, _unlike(name, taken, *above)), explicit))
+            pages.append(_page(contents, node, (*above, _unique_name(name, taken, *above)), explicit))
         elif len(above) < validation.MAX_DEPTH - 1:
             paths[node.id] = folders.setdefault((above, validation.name_key(name)), (*above, name))
         else:
@@ -94,12 +101,12 @@ def _tree(held: Holdings, *, explicit: bool) -> Template:
     return Template(folders=tuple(folders.values()), pages=tuple(pages))
 
 
-def _page(held: Holdings, node: Node, path: Path, explicit: bool) -> Page:
-    model = held.model_of(node)
+def _page(contents: BankContents, node: Node, path: TreePath, explicit: bool) -> TemplatePage:
+    model = contents.model_of(node)
     size = model and model.max_tokens
     unset = {"mode": "full", "fact_types": ALL_FACT_TYPES, "exclude_mental_models": False}
     trigger = {**unset, "refresh_after_consolidation": False, **_stated(model.trigger if model else node.trigger)}
-    return Page(
+    return TemplatePage(
         path=path,
         question=node.question.strip()[: limits.MAX_QUESTION] or default_question(path[-1]),
         text=model.body if model else "",
@@ -125,25 +132,27 @@ def _with_own_ids(tree: Template, text: bool) -> Template:
     return replace(tree, pages=tuple(pages))
 
 
-def _directives(held: Holdings) -> tuple[Directive, ...]:
+def _directives(contents: BankContents) -> tuple[TemplateDirective, ...]:
     taken: set[tuple[str, ...]] = set()
     return tuple(
-        Directive(_unlike(_name(d.name), taken), d.text, d.priority or None, None if d.active else False, _tags(d.tags))
-        for d in sorted(held.directives, key=lambda directive: directive.name)
+        TemplateDirective(
+            _unique_name(_name(d.name), taken), d.text, d.priority or None, None if d.active else False, _tags(d.tags)
+        )
+        for d in sorted(contents.directives, key=lambda directive: directive.name)
         if d.text.strip()
     )
 
 
-def _models(held: Holdings) -> tuple[Model, ...]:
-    behind_pages = {node.model_id for node in held.nodes}
-    models: dict[str, Model] = {}
-    for model in sorted(held.models.values(), key=lambda model: model.id):
+def _models(contents: BankContents) -> tuple[TemplateModel, ...]:
+    behind_pages = {node.model_id for node in contents.nodes}
+    models: dict[str, TemplateModel] = {}
+    for model in sorted(contents.models.values(), key=lambda model: model.id):
         if model.id not in behind_pages:
             model_id = re.sub(r"[^a-z0-9]", "-", model.id.lower()).lstrip("-")[:190] or "model"
             model_id += f"-{len(models)}" if model_id in models else ""
             size = min(max(model.max_tokens, 256), 8192) if model.max_tokens else None
             question = model.question.strip()[: limits.MAX_QUESTION] or default_question(_name(model.name))
-            models[model_id] = Model(
+            models[model_id] = TemplateModel(
                 model_id, _name(model.name), question, _tags(model.tags), size, _stated(model.trigger)
             )
     return tuple(models.values())

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from dashboard.problems import Problem
 from pages.seeding.formats import decoding, limits, markdown_files, zips
-from pages.seeding.formats.markdown_files import Files
+from pages.seeding.formats.markdown_files import MarkdownFiles
 from pages.seeding.formats.reading import Outline
 from pages.seeding.formats.source import shorten
 from pages.seeding.seeder import Choices
@@ -37,7 +37,7 @@ class OwnTemplateForm(forms.Form):
         return self.cleaned_data["text"], "The pasted template"
 
 
-def uploaded_pages(uploads: list[UploadedFile]) -> Files:
+def uploaded_pages(uploads: list[UploadedFile]) -> MarkdownFiles:
     if not uploads:
         raise Problem("Choose a ZIP archive, or some Markdown files.")
     limits.check_size(sum(upload.size or 0 for upload in uploads), "The upload")
@@ -46,7 +46,7 @@ def uploaded_pages(uploads: list[UploadedFile]) -> Files:
         if len(contents) > 1:
             raise Problem(f"{shorten(others[0])} is not a Markdown file. Choose one ZIP, or only Markdown files.")
         return zips.unpack(io.BytesIO(contents[others[0]]), shorten(others[0]))
-    return Files(shorten(next(iter(contents))) if len(contents) == 1 else f"{len(contents)} files", contents)
+    return MarkdownFiles(shorten(next(iter(contents))) if len(contents) == 1 else f"{len(contents)} files", contents)
 
 
 def _read(upload: UploadedFile) -> bytes:

@@ -17,7 +17,7 @@ NAMES_SHOWN = 6
 
 
 @dataclass(frozen=True)
-class Entry:
+class GalleryTemplate:
     slug: str
     title: str
     description: str
@@ -56,16 +56,16 @@ def _built_in() -> dict[str, str]:
 
 
 @cache
-def _entry(slug: str) -> Entry:
+def _entry(slug: str) -> GalleryTemplate:
     outline = reading.check(reading.parse(_built_in()[slug], slug))
     pages = building.build(outline, building.values_for(outline, "the project", {})).pages
     sample = tuple(page.name for page in pages[:NAMES_SHOWN])
-    return Entry(slug, outline.title, outline.data["description"], len(pages), sample)
+    return GalleryTemplate(slug, outline.title, outline.data["description"], len(pages), sample)
 
 
-def entries() -> list[Entry]:
+def entries() -> list[GalleryTemplate]:
     saved = SavedTemplate.objects.order_by("slug").values_list("slug", "title", "description", "pages")
-    return [*map(_entry, _built_in()), *(Entry(*row, is_saved=True) for row in saved)]
+    return [*map(_entry, _built_in()), *(GalleryTemplate(*row, is_saved=True) for row in saved)]
 
 
 def slugs() -> list[str]:

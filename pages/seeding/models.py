@@ -4,7 +4,7 @@ from django.db import models
 
 from dashboard.querysets import BankQuerySet
 from pages.seeding.formats import reading
-from pages.seeding.formats.source import Source
+from pages.seeding.formats.source import ParsedFile
 
 
 class SavedTemplate(models.Model):
@@ -32,7 +32,7 @@ class SeedDraft(models.Model):
     class Meta:
         db_table = "seeding_draft"
 
-    def source(self) -> Source:
+    def source(self) -> ParsedFile:
         source = reading.parse(self.text, self.name)
         source.notes += self.notes
         return source

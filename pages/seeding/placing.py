@@ -1,4 +1,4 @@
-"""Which of a bank's folders and pages a template means, and the ids of those that it has to create.
+"""Matches a template's folders and pages to a bank's, and picks the ids of those to create.
 
 A new node's id follows from its bank and path. So two runs at once, even from two machines, create the same node, and
 one that was since renamed or moved is still recognised.
@@ -11,12 +11,12 @@ from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import Node
 from pages.editing.validation import name_key
 from pages.editing.writing.paths import PathResolver
-from pages.seeding.bank_contents import Holdings
-from pages.seeding.formats.template import Page, Path, Template, default_question
+from pages.seeding.bank_contents import BankContents
+from pages.seeding.formats.template import Template, TemplatePage, TreePath, default_question
 
 
 @dataclass(frozen=True)
-class Place:
+class ResolvedNode:
     id: str
     model_id: str
     parent_id: str | None
@@ -24,26 +24,28 @@ class Place:
     node: Node | None = None
 
 
-def place(bank: str, template: Template, held: Holdings) -> tuple[dict[Path, Place], dict[Path, Place]]:
+def place(
+    bank: str, template: Template, contents: BankContents
+) -> tuple[dict[TreePath, ResolvedNode], dict[TreePath, ResolvedNode]]:
     """The folders and the pages, by their paths in the template."""
-    resolver = PathResolver(held.nodes)
+    resolver = PathResolver(contents.nodes)
     by_id = resolver.nodes
 
-    def seeded(prefix: str, path: Path, attempt: int = 0) -> str:
+    def seeded(prefix: str, path: TreePath, attempt: int = 0) -> str:
         return new_id(prefix, "seed", bank, *map(name_key, path), str(attempt))
 
-    folder_ids: dict[Path, str] = {}
+    folder_ids: dict[TreePath, str] = {}
     folders = {}
     for path in template.folders:
         parent_id = folder_ids.get(path[:-1])
         folder_ids[path] = folder_id = resolver.folder(parent_id, path[-1], seeded("kf", path))
-        folders[path] = Place(folder_id, "", parent_id, by_id.get(folder_id))
+        folders[path] = ResolvedNode(folder_id, "", parent_id, by_id.get(folder_id))
 
-    behind_pages = {node.model_id for node in held.nodes}
+    behind_pages = {node.model_id for node in contents.nodes}
 
-    def is_free(model_id: str, page: Page) -> bool:
-        """An import stores models before their pages, so one without a page may be from a run that is still landing."""
-        if (model := held.models.get(model_id)) is None:
+    def is_free(model_id: str, page: TemplatePage) -> bool:
+        """An import stores models before their pages, so one without a page may be from a running import."""
+        if (model := contents.models.get(model_id)) is None:
             return True
         return model_id not in behind_pages and model.question == (page.question or default_question(page.name))
 
@@ -60,9 +62,9 @@ def place(bank: str, template: Template, held: Holdings) -> tuple[dict[Path, Pla
                 matches[page.path] = by_id[former]
                 claimed.add(former)
         if match := matches.get(page.path):
-            pages[page.path] = Place(match.id, match.model_id or "", match.parent_id, match)
+            pages[page.path] = ResolvedNode(match.id, match.model_id or "", match.parent_id, match)
             continue
         ids = ((seeded("kp", page.path, attempt), seeded("mm", page.path, attempt)) for attempt in count())
         page_id, model_id = next(pair for pair in ids if pair[0] not in by_id and is_free(pair[1], page))
-        pages[page.path] = Place(page_id, model_id, folder_ids.get(page.path[:-1]))
+        pages[page.path] = ResolvedNode(page_id, model_id, folder_ids.get(page.path[:-1]))
     return folders, pages

@@ -6,36 +6,37 @@ from typing import Any
 
 from dashboard.hindsight.abilities import Abilities
 from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER, built_text, merge_trigger
-from dashboard.hindsight.types import ArchiveFolder, ArchivePage
-from dashboard.hindsight.types import Model as HeldModel
+from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Model
 from pages.editing import validation, writing
 from pages.seeding import placing
-from pages.seeding.bank_contents import Holdings
-from pages.seeding.changes import Change, Difference, Plan, Setting, State
+from pages.seeding.bank_contents import BankContents
+from pages.seeding.changes import BankSetting, Difference, SeedChange, SeedPlan, State
 from pages.seeding.formats import links
-from pages.seeding.formats.template import ALL_FACT_TYPES, Model, Page, Template, default_question
+from pages.seeding.formats.template import ALL_FACT_TYPES, Template, TemplateModel, TemplatePage, default_question
 
-#: What a trigger means by a key that it lacks, where that is not simply "no".
-_TRIGGER_MEANS = {"mode": "full", "fact_types": ALL_FACT_TYPES}
-#: A change to one of these makes the text an answer to another question.
-_SCOPE = {"question", "tags", "trigger.tags_match", "trigger.tag_groups", "trigger.fact_types"}
+#: The server's defaults for a trigger's missing keys, where they are not false or empty.
+_TRIGGER_DEFAULTS = {"mode": "full", "fact_types": ALL_FACT_TYPES}
+#: A change to one of these alters what the text should say, so it calls for a rebuild.
+_SCOPE_FIELDS = {"question", "tags", "trigger.tags_match", "trigger.tag_groups", "trigger.fact_types"}
 
 
-def plan(bank: str, template: Template, held: Holdings, abilities: Abilities) -> Plan:
-    changes = [*_settings(template, held), *_directives(template, held), *_models(template, held)]
-    changes += _tree(bank, template, held, abilities.import_text)
-    made = Plan(bank, held.exists, changes, settings=held.effective)
-    new = [each.subject for each in made.in_state("created") if isinstance(each.subject, Model | ArchivePage)]
+def plan(bank: str, template: Template, contents: BankContents, abilities: Abilities) -> SeedPlan:
+    changes = [*_settings(template, contents), *_directives(template, contents), *_models(template, contents)]
+    changes += _tree(bank, template, contents, abilities.import_text)
+    result = SeedPlan(bank, contents.exists, changes, settings=contents.effective)
+    new = [each.subject for each in result.in_state("created") if isinstance(each.subject, TemplateModel | ArchivePage)]
     if abilities.llm is False:
         if any(change.builds and change.state == "created" for change in changes):
-            made.notes.append("This server has no language model, so pages without text stay empty until you write it.")
-        made.changes = [replace(change, builds=False) for change in changes]
+            result.notes.append(
+                "This server has no language model, so pages without text stay empty until you write it."
+            )
+        result.changes = [replace(change, builds=False) for change in changes]
     else:
         triggers = [each.trigger or {} for each in new]
-        made.refreshing = sum(bool(t.get("refresh_after_consolidation") or t.get("refresh_cron")) for t in triggers)
+        result.refreshing = sum(bool(t.get("refresh_after_consolidation") or t.get("refresh_cron")) for t in triggers)
     if not abilities.import_text and any(page.text for page in template.pages):
-        made.notes.append("This server cannot import text, so the pages are created without their starting text.")
-    return made
+        result.notes.append("This server cannot import text, so the pages are created without their starting text.")
+    return result
 
 
 def entries(key: str, value: Any) -> dict[str, Any] | None:
@@ -47,15 +48,15 @@ def entries(key: str, value: Any) -> dict[str, Any] | None:
     return None
 
 
-def covers(held: Any, wanted: Any) -> bool:
+def covers(current: Any, wanted: Any) -> bool:
     """Equal, apart from keys that the server filled in with its defaults."""
-    if isinstance(held, dict) and isinstance(wanted, dict):
-        return all(covers(held.get(name), value) for name, value in wanted.items())
-    if isinstance(held, list) and isinstance(wanted, list):
-        return len(held) == len(wanted) and all(map(covers, held, wanted))
-    if isinstance(held, str) and isinstance(wanted, str):
-        return held.replace("\r\n", "\n").strip() == wanted.replace("\r\n", "\n").strip()
-    return bool(held == wanted)
+    if isinstance(current, dict) and isinstance(wanted, dict):
+        return all(covers(current.get(name), value) for name, value in wanted.items())
+    if isinstance(current, list) and isinstance(wanted, list):
+        return len(current) == len(wanted) and all(map(covers, current, wanted))
+    if isinstance(current, str) and isinstance(wanted, str):
+        return current.replace("\r\n", "\n").strip() == wanted.replace("\r\n", "\n").strip()
+    return bool(current == wanted)
 
 
 def _differences(**pairs: tuple[Any, Any]) -> tuple[Difference, ...]:
@@ -66,31 +67,31 @@ def _state(differences: tuple[Difference, ...]) -> State:
     return "conflict" if differences else "unchanged"
 
 
-def _tags(held: tuple[str, ...], wanted: tuple[str, ...] | None) -> tuple[list[str], list[str] | None]:
-    return sorted(set(held)), None if wanted is None else sorted(wanted)
+def _tags(current: tuple[str, ...], wanted: tuple[str, ...] | None) -> tuple[list[str], list[str] | None]:
+    return sorted(set(current)), None if wanted is None else sorted(wanted)
 
 
-def _settings(template: Template, held: Holdings) -> Iterator[Change]:
+def _settings(template: Template, contents: BankContents) -> Iterator[SeedChange]:
     for key, value in template.settings.items():
-        old = held.overrides.get(key)
+        old = contents.overrides.get(key)
         wanted, there = entries(key, value), entries(key, old) if old else {}
         if wanted and there is not None:
-            parts = [(f"{key}.{name}", Setting(key, part, name), there.get(name)) for name, part in wanted.items()]
+            parts = [(f"{key}.{name}", BankSetting(key, part, name), there.get(name)) for name, part in wanted.items()]
         else:
-            parts = [(key, Setting(key, value), old)]
+            parts = [(key, BankSetting(key, value), old)]
         for name, setting, before in parts:
             if before is None and (setting.value not in ("", [], {}) or setting.entry):
-                yield Change("setting", name, "created", setting)
+                yield SeedChange("setting", name, "created", setting)
             else:
                 differences = () if before is None else _differences(value=(before, setting.value))
-                yield Change("setting", name, _state(differences), setting, differences)
+                yield SeedChange("setting", name, _state(differences), setting, differences)
 
 
-def _directives(template: Template, held: Holdings) -> Iterator[Change]:
-    by_name = {validation.name_key(directive.name): directive for directive in held.directives}
+def _directives(template: Template, contents: BankContents) -> Iterator[SeedChange]:
+    by_name = {validation.name_key(directive.name): directive for directive in contents.directives}
     for directive in template.directives:
         if (old := by_name.get(validation.name_key(directive.name))) is None:
-            yield Change("directive", directive.name, "created", directive)
+            yield SeedChange("directive", directive.name, "created", directive)
             continue
         differences = _differences(
             content=(old.text, directive.text),
@@ -98,19 +99,19 @@ def _directives(template: Template, held: Holdings) -> Iterator[Change]:
             is_active=(old.active, directive.active),
             tags=_tags(old.tags, directive.tags),
         )
-        yield Change("directive", directive.name, _state(differences), directive, differences, old.id)
+        yield SeedChange("directive", directive.name, _state(differences), directive, differences, old.id)
 
 
-def _models(template: Template, held: Holdings) -> Iterator[Change]:
+def _models(template: Template, contents: BankContents) -> Iterator[SeedChange]:
     for model in template.models:
-        if (old := held.models.get(model.id)) is None:
-            yield Change("model", model.name, "created", model, builds=True)
+        if (old := contents.models.get(model.id)) is None:
+            yield SeedChange("model", model.name, "created", model, builds=True)
             continue
         differences = _differences(name=(old.name, model.name)) + _model_differences(old, model)
-        yield Change("model", model.name, _state(differences), model, differences, old.id, _rescopes(differences))
+        yield SeedChange("model", model.name, _state(differences), model, differences, old.id, _rescopes(differences))
 
 
-def _model_differences(old: HeldModel, new: Model | Page) -> tuple[Difference, ...]:
+def _model_differences(old: Model, new: TemplateModel | TemplatePage) -> tuple[Difference, ...]:
     pairs = {
         "question": (old.question, new.question),
         "tags": _tags(old.tags, new.tags),
@@ -118,7 +119,7 @@ def _model_differences(old: HeldModel, new: Model | Page) -> tuple[Difference, .
     }
     for key, value in new.trigger.items():
         before = old.trigger.get(key)
-        before = _TRIGGER_MEANS.get(key) if before is None else before
+        before = _TRIGGER_DEFAULTS.get(key) if before is None else before
         if key == "fact_types":
             before, value = sorted(before or []), sorted(value)
         if before or value:
@@ -127,18 +128,18 @@ def _model_differences(old: HeldModel, new: Model | Page) -> tuple[Difference, .
 
 
 def _rescopes(differences: tuple[Difference, ...]) -> bool:
-    return any(difference.field in _SCOPE for difference in differences)
+    return any(difference.field in _SCOPE_FIELDS for difference in differences)
 
 
-def _tree(bank: str, template: Template, held: Holdings, writes_text: bool) -> Iterator[Change]:
-    folders, pages = placing.place(bank, template, held)
+def _tree(bank: str, template: Template, contents: BankContents, writes_text: bool) -> Iterator[SeedChange]:
+    folders, pages = placing.place(bank, template, contents)
     for path, place in folders.items():
         folder = ArchiveFolder(place.id, path[-1], place.parent_id)
         state: State = "unchanged" if place.node else "created"
-        yield Change("folder", "/".join(path), state, folder, existing=place.id if place.node else "")
+        yield SeedChange("folder", "/".join(path), state, folder, existing=place.id if place.node else "")
 
     ids = {page.id: pages[page.path].id for page in template.pages if page.id}
-    defaults = _default_trigger(template, held)
+    defaults = _default_trigger(template, contents)
     # Text without a question is somebody's document, which the server should not start rewriting at a cost.
     by_hand = merge_trigger(defaults, {"refresh_after_consolidation": False, "refresh_cron": None})
     for page in template.pages:
@@ -158,22 +159,22 @@ def _tree(bank: str, template: Template, held: Holdings, writes_text: bool) -> I
             model_id=place.model_id,
         )
         if place.node is None:
-            yield Change("page", name, "created", wanted, builds=not text)
+            yield SeedChange("page", name, "created", wanted, builds=not text)
             continue
-        old = held.models[place.model_id]
+        old = contents.models[place.model_id]
         settings = _model_differences(old, page)
         body = _differences(text=(old.body, text or None))
         renamed = validation.name_key(place.node.name) != validation.name_key(page.name)
         remark = f"now called “{place.node.name}”" if renamed else ""
         if settings or not body:
             builds = not text and _rescopes(settings)
-            yield Change("page", name, _state(settings), wanted, settings, place.id, builds, remark)
+            yield SeedChange("page", name, _state(settings), wanted, settings, place.id, builds, remark)
         if body:
-            yield Change("text", name, "conflict", wanted, body, place.id, remark=remark)
+            yield SeedChange("text", name, "conflict", wanted, body, place.id, remark=remark)
 
 
-def _default_trigger(template: Template, held: Holdings) -> Mapping[str, Any]:
+def _default_trigger(template: Template, contents: BankContents) -> Mapping[str, Any]:
     """What the server gives a page that it creates itself. An import bypasses that."""
     key = "knowledge_page_default_trigger"
-    own = held.overrides.get(key) or template.settings.get(key) or held.effective.get(key)
+    own = contents.overrides.get(key) or template.settings.get(key) or contents.effective.get(key)
     return merge_trigger(DEFAULT_PAGE_TRIGGER, own if isinstance(own, dict) else {})

@@ -1,4 +1,4 @@
-"""Plans in the shape in which the preview screen draws them."""
+"""The rows, conflicts and totals of the preview screen."""
 
 import json
 from collections import Counter
@@ -10,14 +10,14 @@ from dashboard.hindsight.types import ArchivePage
 from dashboard.problems import Problem
 from pages.editing.history import diffs
 from pages.seeding import planning
-from pages.seeding.bank_contents import Holdings
-from pages.seeding.changes import Change, Difference, Plan, Setting
+from pages.seeding.bank_contents import BankContents
+from pages.seeding.changes import BankSetting, Difference, SeedChange, SeedPlan
 from pages.seeding.formats import links, yaml_text
-from pages.seeding.formats.source import Invalid
-from pages.seeding.formats.template import Directive, Model
+from pages.seeding.formats.source import InvalidTemplate
+from pages.seeding.formats.template import TemplateDirective, TemplateModel
 from pages.seeding.seeder import Choices, Seeder
 
-#: Rows of one list, and diffs, on one screen. The counts are always whole.
+#: Rows of one list, and diffs, on one screen. The counts still cover everything.
 MAX_ROWS = 500
 MAX_DIFFS = 100
 KINDS = {"model": "mental model"}
@@ -25,7 +25,7 @@ PARTS = KINDS | {"page": "settings of", "text": "text of"}
 
 
 @dataclass(frozen=True)
-class Row:
+class PreviewRow:
     kind: str
     name: str
     detail: str
@@ -39,7 +39,7 @@ class Row:
 class Conflict:
     part: str
     name: str
-    tick: str
+    token: str
     builds: bool
     remark: str
     #: Field, old and new; or for a page's text, a diff.
@@ -48,12 +48,12 @@ class Conflict:
 
 
 @dataclass
-class Preview:
+class BankPreview:
     bank: str
     error: str = ""
-    plan: Plan | None = None
-    created: list[Row] = field(default_factory=list)
-    unchanged: list[Row] = field(default_factory=list)
+    plan: SeedPlan | None = None
+    created: list[PreviewRow] = field(default_factory=list)
+    unchanged: list[PreviewRow] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
 
@@ -65,34 +65,34 @@ def of_banks(seeder: Seeder, banks: list[str], choices: Choices) -> dict[str, An
     for bank in banks:
         try:
             previews.append(_preview(seeder.preview(bank, choices), max(MAX_DIFFS // len(banks), 3)))
-        except Invalid:
+        except InvalidTemplate:
             raise
         except (Problem, errors.ServerFault, errors.NotFound, errors.Rejected) as error:
-            previews.append(Preview(bank, error=str(error)))
+            previews.append(BankPreview(bank, error=str(error)))
     plans = [preview.plan for preview in previews if preview.plan]
     return {
         "previews": previews,
         "ready": [plan.bank for plan in plans],
         "builds": sum(plan.builds() for plan in plans),
         "refreshing": sum(plan.refreshing for plan in plans),
-        "adds": any(plan.in_state("created") or plan.owed or not plan.exists for plan in plans),
+        "adds": any(plan.in_state("created") or plan.pending_refreshes or not plan.exists for plan in plans),
         "conflicts": sum(len(preview.conflicts) for preview in previews),
         "conflict_builds": sum(conflict.builds for preview in previews for conflict in preview.conflicts),
         "notes": list(dict.fromkeys(note for plan in plans for note in plan.notes)),
     }
 
 
-def contents(seeder: Seeder) -> list[Row]:
+def contents(seeder: Seeder) -> list[PreviewRow]:
     """What the template holds, for when no bank is chosen yet."""
-    plan = planning.plan("", seeder.example(), Holdings(), seeder.client.abilities())
+    plan = planning.plan("", seeder.example(), BankContents(), seeder.client.abilities())
     return [_row(change) for change in plan.changes[:MAX_ROWS]]
 
 
-def _preview(plan: Plan, max_diffs: int) -> Preview:
+def _preview(plan: SeedPlan, max_diffs: int) -> BankPreview:
     names = {each.subject.id: each.name for each in plan.changes if isinstance(each.subject, ArchivePage)}
     conflicts = [_conflict(plan, change, names, n < max_diffs) for n, change in enumerate(plan.in_state("conflict"))]
     counts = Counter(change.state for change in plan.changes)
-    return Preview(
+    return BankPreview(
         bank=plan.bank,
         plan=plan,
         created=[_row(change) for change in plan.in_state("created")[:MAX_ROWS]],
@@ -102,23 +102,25 @@ def _preview(plan: Plan, max_diffs: int) -> Preview:
     )
 
 
-def _row(change: Change) -> Row:
+def _row(change: SeedChange) -> PreviewRow:
     subject, detail = change.subject, ""
     tags: tuple[str, ...] = ()
-    if isinstance(subject, Setting):
+    if isinstance(subject, BankSetting):
         detail = subject.value if isinstance(subject.value, str) else json.dumps(subject.value, ensure_ascii=False)
         if subject.key == "entity_labels" and subject.entry:
             detail = subject.value.get("description", "")
             tags = tuple(str(each.get("value")) for each in subject.value.get("values", []))
-    elif isinstance(subject, Directive):
+    elif isinstance(subject, TemplateDirective):
         detail, tags = subject.text, subject.tags or ()
-    elif isinstance(subject, Model | ArchivePage):
+    elif isinstance(subject, TemplateModel | ArchivePage):
         detail, tags = subject.question, tuple(subject.tags or ())
     has_text = isinstance(subject, ArchivePage) and bool(subject.body)
-    return Row(KINDS.get(change.kind, change.kind), change.name, detail, tags, change.builds, has_text, change.remark)
+    return PreviewRow(
+        KINDS.get(change.kind, change.kind), change.name, detail, tags, change.builds, has_text, change.remark
+    )
 
 
-def _conflict(plan: Plan, change: Change, names: dict[str, str], with_diff: bool) -> Conflict:
+def _conflict(plan: SeedPlan, change: SeedChange, names: dict[str, str], with_diff: bool) -> Conflict:
     is_text, first, diff = change.kind == "text", change.differences[0], None
     if is_text and with_diff:
         # A link reads better with its page's name than with its id.
@@ -126,7 +128,7 @@ def _conflict(plan: Plan, change: Change, names: dict[str, str], with_diff: bool
     return Conflict(
         part=PARTS.get(change.kind, change.kind),
         name=change.name,
-        tick=change.tick(plan.bank),
+        token=change.overwrite_token(plan.bank),
         builds=change.builds,
         remark=change.remark,
         fields=[] if is_text else [_side_by_side(difference) for difference in change.differences],

@@ -14,14 +14,14 @@ from dashboard.server.connection import Connection
 from pages.editing import validation, writing
 from pages.seeding import bank_contents, planning
 from pages.seeding.applying import Applier, Progress
-from pages.seeding.changes import Plan
+from pages.seeding.changes import SeedPlan
 from pages.seeding.formats import building, reading, reshaping
-from pages.seeding.formats.source import Invalid, Key, Source
-from pages.seeding.formats.template import Model, Page, Template
+from pages.seeding.formats.source import InvalidTemplate, Key, ParsedFile
+from pages.seeding.formats.template import Template, TemplateModel, TemplatePage
 from pages.seeding.models import PendingRefresh
 
 LOCK_SECONDS = 45
-STAND_IN = "new-bank"
+PLACEHOLDER_BANK = "new-bank"
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,9 @@ class Choices:
 
 
 class Seeder:
-    """Making one checks the template's keys against the server's schema, and raises Invalid."""
+    """The constructor checks the template's keys against the server's schema, and raises Invalid."""
 
-    def __init__(self, connection: Connection, source: Source) -> None:
+    def __init__(self, connection: Connection, source: ParsedFile) -> None:
         self.connection, self.client = connection, connection.client
         self.outline = reading.check(source, self.client.banks.template_schema())
         self._accepted: set[str] = set()
@@ -48,15 +48,15 @@ class Seeder:
         return reshaping.for_project(template, values["project"]) if choices.shared else template
 
     def example(self) -> Template:
-        """With stand-ins for the bank, and for the variables that have no default."""
-        stand_ins = {
+        """With placeholders for the bank, and for the variables that have no default."""
+        placeholders = {
             each.name: f"my-{each.name}".replace("_", "-") for each in self.outline.variables if each.default is None
         }
-        return self.template(STAND_IN, Choices(stand_ins))
+        return self.template(PLACEHOLDER_BANK, Choices(placeholders))
 
     def check_shape(self) -> None:
         """Finds every mistake that can be found before a bank and the variables' values are chosen."""
-        self._ask_server(STAND_IN, self.example())
+        self._validate_on_server(PLACEHOLDER_BANK, self.example())
 
     def check(self, banks: Iterable[str], choices: Choices) -> None:
         """Variables can make a template invalid for one bank alone, and then no bank should be written."""
@@ -65,12 +65,12 @@ class Seeder:
                 raise Problem(problem)
             self.template(bank, choices)
 
-    def preview(self, bank: str, choices: Choices) -> Plan:
+    def preview(self, bank: str, choices: Choices) -> SeedPlan:
         """Writes nothing."""
         template = self.template(bank, choices)
         plan = self._plan(bank, template)
         if plan.in_state("created") or plan.in_state("conflict"):
-            self._ask_server(bank, template)
+            self._validate_on_server(bank, template)
         plan.notes[:0] = self.outline.source.notes
         if choices.shared:
             tag = reshaping.project_tag(building.values_for(self.outline, bank, choices.variables)["project"])
@@ -85,53 +85,53 @@ class Seeder:
         self,
         bank: str,
         choices: Choices,
-        consent: Callable[[Plan], Collection[str]] = lambda plan: (),
+        tokens_for: Callable[[SeedPlan], Collection[str]] = lambda plan: (),
         *,
         user: str = "",
         progress: Progress = lambda doing, done, total: None,
     ) -> dict[str, Any]:
-        """Adds what is missing, overwrites the conflicts whose ticks `consent` gives, and returns the report."""
+        """Adds what is missing, overwrites the conflicts whose tokens `tokens_for` gives, and returns the report."""
         while True:
-            with leases.hold(f"seed {self.connection.key} {bank}", LOCK_SECONDS, wait=1, renew=True) as held:
-                if held:
+            with leases.hold(f"seed {self.connection.key} {bank}", LOCK_SECONDS, wait=1, renew=True) as acquired:
+                if acquired:
                     # A save deletes its page for a moment, or until it is resumed, and that is no page to create.
                     with writing.locked(self.connection, bank):
                         plan = self.preview(bank, choices)
-                    ticks = consent(plan)
-                    if any(plan.chosen(ticks)) or plan.owed or not plan.exists:
-                        self._write(plan, ticks, user, progress)
+                    tokens = tokens_for(plan)
+                    if any(plan.chosen(tokens)) or plan.pending_refreshes or not plan.exists:
+                        self._write(plan, tokens, user, progress)
                         with writing.locked(self.connection, bank):
                             after = self._plan(bank, self.template(bank, choices))
-                        self._confirm(plan, after, ticks)
-                    return plan.report(ticks)
+                        self._confirm(plan, after, tokens)
+                    return plan.report(tokens)
             progress("Waiting for another run on this bank", 0, 0)
 
-    def _write(self, plan: Plan, ticks: Collection[str], user: str, progress: Progress) -> None:
-        applier = Applier(self.connection, plan, ticks, note=self.outline.title, user=user, progress=progress)
+    def _write(self, plan: SeedPlan, tokens: Collection[str], user: str, progress: Progress) -> None:
+        applier = Applier(self.connection, plan, tokens, note=self.outline.title, user=user, progress=progress)
         try:
             applier.settings()
         except errors.Rejected as refusal:
             source = self.outline.source
             named = [key for key in self.outline.data.get("bank", {}) if key in refusal.detail]
-            raise Invalid(source.name, [source.mistake(("bank", *named[:1]), str(refusal))]) from None
+            raise InvalidTemplate(source.name, [source.mistake(("bank", *named[:1]), str(refusal))]) from None
         applier.run()
 
-    def _plan(self, bank: str, template: Template) -> Plan:
-        held = bank_contents.read(self.client, bank)
-        if not held.exists and (problem := bank_id_problem(bank)):
+    def _plan(self, bank: str, template: Template) -> SeedPlan:
+        contents = bank_contents.read(self.client, bank)
+        if not contents.exists and (problem := bank_id_problem(bank)):
             raise Problem(problem)
-        plan = planning.plan(bank, template, held, self.client.abilities())
-        _check_depth(plan, held)
-        owed = set(PendingRefresh.objects.on(self.connection, bank).values_list("model_id", flat=True))
+        plan = planning.plan(bank, template, contents, self.client.abilities())
+        _check_depth(plan, contents)
+        pending = set(PendingRefresh.objects.on(self.connection, bank).values_list("model_id", flat=True))
         mine = {each.subject.model_id for each in plan.changes if isinstance(each.subject, ArchivePage)}
         mine |= {model.id for model in template.models}
-        plan.owed = sorted(owed & mine & held.models.keys())
+        plan.pending_refreshes = sorted(pending & mine & contents.models.keys())
         return plan
 
-    def _ask_server(self, bank: str, template: Template) -> None:
-        """A dry run, for what only the server can judge: its settings, and each trigger on a stand-in model."""
+    def _validate_on_server(self, bank: str, template: Template) -> None:
+        """A dry run, for what only the server can judge: its settings, and each trigger on a placeholder model."""
         triggers: dict[str, Key] = {}
-        triggered: list[Model | Page] = [*template.models, *template.pages]
+        triggered: list[TemplateModel | TemplatePage] = [*template.models, *template.pages]
         for each in triggered:
             if each.trigger:
                 triggers.setdefault(json.dumps(each.trigger), (*each.key, "trigger"))
@@ -152,12 +152,12 @@ class Seeder:
                 if key[0] == "mental_models" and isinstance(key[1], int):
                     key = (*keys[key[1]], *key[3:])
                 mistakes.append(source.mistake(key, f"Hindsight says: {message.removeprefix('Value error, ')}."))
-            raise Invalid(source.name, mistakes or [str(refusal)]) from None
+            raise InvalidTemplate(source.name, mistakes or [str(refusal)]) from None
         self._accepted.add(json.dumps(manifest))
 
-    def _confirm(self, before: Plan, after: Plan, ticks: Collection[str]) -> None:
+    def _confirm(self, before: SeedPlan, after: SeedPlan, tokens: Collection[str]) -> None:
         """The server reports some writes that it skipped as successes."""
-        written = {(change.kind, change.name) for change in before.chosen(ticks) if change.state == "conflict"}
+        written = {(change.kind, change.name) for change in before.chosen(tokens) if change.state == "conflict"}
         for change in after.changes:
             if change.state == "created" or (change.state == "conflict" and (change.kind, change.name) in written):
                 raise errors.WriteNotConfirmed(
@@ -166,10 +166,10 @@ class Seeder:
                 )
 
 
-def _check_depth(plan: Plan, held: bank_contents.Holdings) -> None:
+def _check_depth(plan: SeedPlan, contents: bank_contents.BankContents) -> None:
     """A folder of the template may since have been moved further down."""
     depths: dict[str | None, int] = {None: 0}
-    for node in held.nodes:
+    for node in contents.nodes:
         depths[node.id] = depths.get(node.parent_id, 0) + 1
     for change in plan.in_state("created"):
         if isinstance(change.subject, ArchivePage | ArchiveFolder):

@@ -20,7 +20,7 @@ def seed(run: Run) -> None:
     if (draft := SeedDraft.objects.filter(pk=run.args["draft"]).first()) is None:
         raise Problem("The template is no longer here. Upload it again.")
     seeder = Seeder(run.connection, draft.source())
-    choices, ticks = Choices(**run.args["choices"]), set(run.args["ticks"])
+    choices, tokens = Choices(**run.args["choices"]), set(run.args["ticks"])
     outcomes: list[dict[str, Any]] = [each for each in run.job.result.get("banks", []) if "error" not in each]
     for bank in run.args["banks"]:
         if any(outcome["bank"] == bank for outcome in outcomes):
@@ -31,7 +31,7 @@ def seed(run: Run) -> None:
 
         progress("Comparing", 0, 0)
         try:
-            report = seeder.apply(bank, choices, lambda plan: ticks, user=run.job.user, progress=progress)
+            report = seeder.apply(bank, choices, lambda plan: tokens, user=run.job.user, progress=progress)
             counts = {name: len(value) for name, value in report.items() if name not in ("builds", "notes")}
             outcomes.append({"bank": bank, **report, **counts})
         except Exception as error:

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from dashboard import cli
+from pages.editing.management.commands import page as command
 
 
 @pytest.fixture
@@ -54,6 +55,13 @@ def test_a_page_is_found_by_id_or_by_a_name_with_a_slash(wiki, page):
 def test_a_file_as_windows_saves_it_reads_like_a_clean_one(page, saved):
     page("put", "Page", stdin=saved)
     assert page("get", "Page")[1] == "é\nb\n".encode()
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["no mark", "mark"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_input_may_be_in_any_unicode_encoding(monkeypatch, mark, encoding):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(f"{mark}# 外币\r\né".encode(encoding))))
+    assert command._read_input() == "# 外币\né"
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from pages.editing import writing
 from pages.editing.management.commands import page as command
 from pages.editing.writing.paths import PathResolver
 from pages.seeding import planning
-from pages.seeding.bank_contents import Holdings
-from pages.seeding.formats.template import Page, Template
+from pages.seeding.bank_contents import BankContents
+from pages.seeding.formats.template import Template, TemplatePage
 
 
 @pytest.fixture
@@ -34,8 +34,8 @@ def put(path, nodes=()):
 
 
 def seed(nodes=()):
-    template = Template(folders=(("Ops",), ("Ops", "Café")), pages=(Page(("Ops", "Café", "Deploy"), "How?"),))
-    plan = planning.plan("shop", template, Holdings(True, nodes=list(nodes)), Abilities("1", True, True))
+    template = Template(folders=(("Ops",), ("Ops", "Café")), pages=(TemplatePage(("Ops", "Café", "Deploy"), "How?"),))
+    plan = planning.plan("shop", template, BankContents(True, nodes=list(nodes)), Abilities("1", True, True))
     return [change.subject for change in plan.changes]
 
 

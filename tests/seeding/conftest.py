@@ -24,10 +24,12 @@ class Seeding:
         return self.seeder(template).preview(bank, Choices(**choices)).report()
 
     def apply(self, bank, template, overwrite=(), **choices):
-        def consent(plan):
-            return {c.tick(bank) for c in plan.changes if overwrite is True or f"{c.kind}:{c.name}" in overwrite}
+        def tokens_for(plan):
+            return {
+                c.overwrite_token(bank) for c in plan.changes if overwrite is True or f"{c.kind}:{c.name}" in overwrite
+            }
 
-        return self.seeder(template).apply(bank, Choices(**choices), consent)
+        return self.seeder(template).apply(bank, Choices(**choices), tokens_for)
 
     def tree(self, bank):
         """Every node by its path, a folder's ending in a slash. No path may occur twice."""

@@ -10,20 +10,20 @@ from hypothesis import strategies as st
 
 from dashboard.problems import Problem
 from pages.seeding.formats import building, directories, file_names, limits, links, markdown_files, reading, zips
-from pages.seeding.formats.markdown_files import MANIFEST, Files
-from pages.seeding.formats.template import Page, Template
+from pages.seeding.formats.markdown_files import MANIFEST, MarkdownFiles
+from pages.seeding.formats.template import Template, TemplatePage
 
 LINKED = "[[page:kp-2]], [[page:kp-2|*this*]], [[page:kp-2|I/O: (a) 100%]], "
 LINKED += "[[page:gone]], `[[page:kp-2]]`\n```\n[[page:kp-2]]\n```"
 TREE = Template(
     folders=(("../up",), ("../up", "CON"), ("Empty?",)),
     pages=(
-        Page(("Start",), "Why?", LINKED, ("type:guide",), 512, {"mode": "full"}, "kp-1"),
-        Page(
+        TemplatePage(("Start",), "Why?", LINKED, ("type:guide",), 512, {"mode": "full"}, "kp-1"),
+        TemplatePage(
             ("../up", "CON", "I/O: (a) 100%"), "How?\nAnd when?", "---\nback to [[page:kp-1]] {{ project }}", id="kp-2"
         ),
-        Page(("a/b",), "q", "", id="kp-3"),
-        Page(("A:B",), "q", "\n\nspaced\n\n", id="kp-4"),
+        TemplatePage(("a/b",), "q", "", id="kp-3"),
+        TemplatePage(("A:B",), "q", "\n\nspaced\n\n", id="kp-4"),
     ),
 )
 
@@ -68,7 +68,7 @@ storable = st.characters(exclude_categories=["Cs"], exclude_characters="\0\r\x1a
 
 @given(st.text(storable), st.text(storable, min_size=1).map(str.strip).filter(bool))
 def test_any_text_and_question_survive_the_round_trip(text, question):
-    tree = Template(pages=(Page(("P",), question, text, id="kp-1"),))
+    tree = Template(pages=(TemplatePage(("P",), question, text, id="kp-1"),))
     assert essence(imported(markdown_files.write("b", tree))) == essence(tree)
 
 
@@ -117,13 +117,21 @@ def test_notes_written_by_hand_import_too():
 )
 def test_a_bad_file_is_named_with_its_line(content, message):
     with pytest.raises(Problem, match=message):
-        imported(Files("f", {"d/good.md": b"fine", "d/bad.md": content}))
+        imported(MarkdownFiles("f", {"d/good.md": b"fine", "d/bad.md": content}))
 
 
 @pytest.mark.parametrize("path", ["../out.md", "a/../../out.md", "/abs/out.md", "..\\out.md", "C:\\out.md"])
 def test_an_archive_path_that_leaves_the_folder_is_refused(path):
     with pytest.raises(Problem, match="leads out of the folder"):
         zips.unpack(zipped({"fine.md": "x", path: "x"}), "z")
+
+
+def test_names_in_an_archive_are_utf_8_whether_or_not_it_says_so():
+    unflagged = zipped({"Caf__.md": "x"}).getvalue()
+    for packed in (zipped({"Café.md": "x"}), io.BytesIO(unflagged.replace(b"Caf__", "Café".encode()))):
+        assert set(zips.unpack(packed, "z").contents) == {"Café.md"}
+    with pytest.raises(Problem, match="name in it is not UTF-8"):
+        zips.unpack(io.BytesIO(unflagged.replace(b"Caf__", "Cafés".encode("cp437"))), "z")
 
 
 def test_an_archive_that_is_a_bomb_damaged_or_empty_is_refused():
@@ -152,7 +160,7 @@ def test_exporting_again_updates_its_own_files_and_spares_the_users(tmp_path):
     directories.write(tmp_path, markdown_files.write("b", TREE))
     (tmp_path / "mine.md").write_text("mine")
     (tmp_path / "a-b.md").write_text("edited, and its page is about to go")
-    smaller = markdown_files.write("b", Template(pages=(Page(("Start",), "Why?", "New", id="kp-1"),)))
+    smaller = markdown_files.write("b", Template(pages=(TemplatePage(("Start",), "Why?", "New", id="kp-1"),)))
     assert directories.write(tmp_path, smaller)["written"] == ["Start.md"]
     assert {path.name for path in tmp_path.iterdir()} == {MANIFEST, "Start.md", "mine.md", "a-b.md"}
 

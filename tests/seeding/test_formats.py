@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from dashboard.problems import Problem
 from pages.seeding.formats import building, decoding, json_text, limits, reading, reshaping, variables, yaml_text
-from pages.seeding.formats.schema import Checker
+from pages.seeding.formats.schema import SchemaChecker
 
 YAML = """\
 version: 1
@@ -51,11 +51,14 @@ def refusal(content, **values):
     return str(caught.value)
 
 
+WIDE = ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 SAVED_AS = {
     "json": JSON.encode(),
     "bom and crlf": YAML.replace("\n", "\r\n").encode("utf-8-sig"),
     "utf-16": JSON.encode("utf-16"),
-    "utf-16 without a mark": YAML.encode("utf-16-le"),
+    "utf-32": JSON.encode("utf-32"),
+    **{f"{name} without a mark": YAML.encode(name) for name in WIDE},
+    **{f"{name} with a mark": f"\ufeff{YAML}".encode(name) for name in WIDE},
     "decomposed accents": YAML.replace("é", "e\u0301").encode(),
     "other letter case": YAML.replace("name:", "Name:").replace("max_tokens", "maxTokens").encode(),
     "comments and commas": ("// mine\n" + JSON.replace("512", "512, /* small */").replace('"b"', '"b",')).encode(),
@@ -111,6 +114,8 @@ MISTAKES = [
     (JSON.replace('"version"', "“version”"), "straight double quotes"),
     (JSON.replace('"1",', '"1"'), "line 3: expected a comma"),
     (YAML.encode("cp1252"), "line 3: this is not UTF-8 text"),
+    (b"\xef\xbb\xbfa\n\n\xe9", "line 3: this is not UTF-8 text"),
+    ("a\n\u0a0a\nb".encode("utf-16") + b"\0", "line 3: this is not UTF-16"),
     (b"PK\x03\x04", "ZIP archive"),
     ("# nothing\n", "It is empty"),
     ("just some words", "A template is JSON or YAML"),
@@ -214,7 +219,7 @@ data = st.recursive(
 @given(data)
 def test_both_readers_give_back_what_was_written(value):
     for source in (json_text.read(json.dumps([value]), "t"), yaml_text.read(yaml_text.write([value]), "t")):
-        assert Checker(source, {}).conform(source.data, {}, ()) == [value]
+        assert SchemaChecker(source, {}).conform(source.data, {}, ()) == [value]
 
 
 @given(st.sampled_from([YAML, JSON]), st.integers(0, 250), st.integers(0, 9), st.text("{}[]:,-&*!|>\"'\\\n\t #\0aé"))

@@ -121,12 +121,12 @@ def test_every_kind_of_conflict_can_be_overwritten(seeding, bank):
     assert (node.question, node.tags, node.trigger["refresh_cron"]) == ("New?", ("t",), "0 6 * * *")
 
 
-def test_a_tick_lapses_when_the_value_changes_after_the_preview(seeding, bank):
+def test_an_overwrite_token_expires_when_the_value_changes_after_the_preview(seeding, bank):
     seeding.apply(bank, {"bank": {"reflect_mission": "First"}})
     seeder = seeding.seeder({"bank": {"reflect_mission": "Template"}})
-    ticks = [change.tick(bank) for change in seeder.preview(bank, Choices()).changes]
+    tokens = [change.overwrite_token(bank) for change in seeder.preview(bank, Choices()).changes]
     seeding.client.banks.update_config(bank, {"reflect_mission": "Typed meanwhile"})
-    assert names(seeder.apply(bank, Choices(), lambda plan: ticks)["conflicts"]) == {"setting:reflect_mission"}
+    assert names(seeder.apply(bank, Choices(), lambda plan: tokens)["conflicts"]) == {"setting:reflect_mission"}
     assert seeding.client.banks.config(bank).overrides["reflect_mission"] == "Typed meanwhile"
 
 

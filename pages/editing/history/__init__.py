@@ -1,0 +1,1 @@
+"""The revisions of a page, its timeline, and the diffs between texts."""

@@ -8,7 +8,7 @@ from typing import Literal
 
 Kind = Literal["same", "removed", "added", "skipped"]
 #: Start and end in the old sequence, then in the new.
-Change = tuple[int, int, int, int]
+ChangedRange = tuple[int, int, int, int]
 
 CONTEXT_LINES = 2
 #: Matching takes up to the product of the two lengths. Past this, a stretch counts as replaced whole.
@@ -18,14 +18,14 @@ _WORD = re.compile(r"[\u2e80-\u9fff\uac00-\ud7af]|[^\W\u2e80-\u9fff\uac00-\ud7af
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class DiffSegment:
     kind: Kind
     text: str
 
 
 @dataclass(frozen=True, slots=True)
 class Diff:
-    pieces: list[Piece]
+    pieces: list[DiffSegment]
     added: int  # In words.
     removed: int
 
@@ -37,7 +37,7 @@ class Diff:
 def compare(old: str, new: str, *, context: int | None = CONTEXT_LINES) -> Diff:
     """Long unchanged stretches become "skipped" pieces, unless `context` is None."""
     before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
-    pieces: list[Piece] = []
+    pieces: list[DiffSegment] = []
     position = 0
     for start, end, new_start, new_end in changes(before, after):
         pieces += _unchanged(before[position:start], context, first=position == 0, last=False)
@@ -53,7 +53,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
-def changes(old: Sequence[str], new: Sequence[str]) -> list[Change]:
+def changes(old: Sequence[str], new: Sequence[str]) -> list[ChangedRange]:
     """The stretches in which two sequences differ, in order."""
     shorter = min(len(old), len(new))
     head = next((n for n in range(shorter) if old[n] != new[n]), shorter)
@@ -65,18 +65,18 @@ def changes(old: Sequence[str], new: Sequence[str]) -> list[Change]:
     return [(head + a, head + b, head + c, head + d) for tag, a, b, c, d in opcodes if tag != "equal"]
 
 
-def _unchanged(lines: list[str], context: int | None, *, first: bool, last: bool) -> list[Piece]:
+def _unchanged(lines: list[str], context: int | None, *, first: bool, last: bool) -> list[DiffSegment]:
     if context is not None:
         start, end = 0 if first else context, len(lines) - (0 if last else context)
         if end - start > 2:
             parts = "".join(lines[:start]), "".join(lines[start:end]), "".join(lines[end:])
-            return [Piece("same", parts[0]), Piece("skipped", parts[1]), Piece("same", parts[2])]
-    return [Piece("same", "".join(lines))]
+            return [DiffSegment("same", parts[0]), DiffSegment("skipped", parts[1]), DiffSegment("same", parts[2])]
+    return [DiffSegment("same", "".join(lines))]
 
 
-def _reworded(old: str, new: str) -> list[Piece]:
+def _reworded(old: str, new: str) -> list[DiffSegment]:
     before, after = words(old), words(new)
-    joined: list[Change] = []
+    joined: list[ChangedRange] = []
     for change in changes(before, after):
         # Two changes with only a space between them read better as one.
         if joined and not "".join(before[joined[-1][1] : change[0]]).strip(" "):
@@ -86,12 +86,12 @@ def _reworded(old: str, new: str) -> list[Piece]:
     pieces = []
     position = 0
     for start, end, new_start, new_end in joined:
-        pieces.append(Piece("same", "".join(before[position:start])))
-        pieces.append(Piece("removed", "".join(before[start:end])))
-        pieces.append(Piece("added", "".join(after[new_start:new_end])))
+        pieces.append(DiffSegment("same", "".join(before[position:start])))
+        pieces.append(DiffSegment("removed", "".join(before[start:end])))
+        pieces.append(DiffSegment("added", "".join(after[new_start:new_end])))
         position = end
-    return [*pieces, Piece("same", "".join(before[position:]))]
+    return [*pieces, DiffSegment("same", "".join(before[position:]))]
 
 
-def _count(pieces: list[Piece], kind: Kind) -> int:
+def _count(pieces: list[DiffSegment], kind: Kind) -> int:
     return sum(word[0].isalnum() for piece in pieces if piece.kind == kind for word in words(piece.text))

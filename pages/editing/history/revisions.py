@@ -37,9 +37,9 @@ def observe(connection: Connection, bank: str, page_id: str, body: str, at: date
                 return  # A read that a later write has overtaken.
             # Clearing a page changes its text but not its time.
             at = max(at, last.at + _INSTANT)
-        awaited = of_page(connection, bank, page_id).filter(status=Revision.Status.UNSAVED).order_by("pk").last()
-        if awaited and awaited.body == body and (not last or awaited.pk > last.pk):
-            confirm(awaited, at)
+        pending = of_page(connection, bank, page_id).filter(status=Revision.Status.UNSAVED).order_by("pk").last()
+        if pending and pending.body == body and (not last or pending.pk > last.pk):
+            confirm(pending, at)
         else:
             Revision.objects.create(
                 server=connection.key, bank=bank, page_id=page_id, author=Author.SERVER, body=body, at=at
@@ -65,7 +65,7 @@ def confirm(revision: Revision, at: datetime | None) -> None:
     revision.save(update_fields=["status", "at"])
 
 
-def absorb(
+def merge_server_history(
     connection: Connection, bank: str, page_id: str, model: types.Model, history: Sequence[types.Revision]
 ) -> None:
     """Copy the server's history of a page into ours. It lists the text before each rewrite, newest first."""
@@ -101,9 +101,9 @@ def prune(connection: Connection) -> None:
     """A busy page is rewritten many times a day. What people wrote is kept for good."""
     rewrites = Revision.objects.on(connection).filter(author=Author.SERVER, flag=None)
     for page in rewrites.values("bank", "page_id").annotate(count=Count("pk")).filter(count__gt=MAX_REWRITES):
-        of_it = rewrites.filter(bank=page["bank"], page_id=page["page_id"])
-        oldest_kept = of_it.order_by("-at").values_list("at", flat=True)[MAX_REWRITES - 1]
-        of_it.filter(at__lt=oldest_kept).delete()
+        of_one_page = rewrites.filter(bank=page["bank"], page_id=page["page_id"])
+        oldest_kept = of_one_page.order_by("-at").values_list("at", flat=True)[MAX_REWRITES - 1]
+        of_one_page.filter(at__lt=oldest_kept).delete()
 
 
 def _is_new(revision: Revision, known: list[Revision]) -> bool:

@@ -20,7 +20,7 @@ _RECENT = 50
 
 
 @dataclass
-class Entry:
+class HistoryEntry:
     revision: Revision
     #: The saved revision before it.
     previous: Revision | None
@@ -42,9 +42,9 @@ def is_wipe(before: int, after: int) -> bool:
     return before >= WIPE_MIN_LENGTH and after < before * WIPE_SHARE
 
 
-def entries(connection: Connection, bank: str, page_id: str) -> list[Entry]:
+def entries(connection: Connection, bank: str, page_id: str) -> list[HistoryEntry]:
     """Newest first."""
-    found: list[Entry] = []
+    found: list[HistoryEntry] = []
     current = None
     for revision in revisions.of_page(connection, bank, page_id):
         previous = current.revision if current else None
@@ -55,11 +55,11 @@ def entries(connection: Connection, bank: str, page_id: str) -> list[Entry]:
                     # We saw our own text on the server before we had recorded it as saved.
                     current.revision = revision
                 continue
-            found.append(current := Entry(revision, previous))
+            found.append(current := HistoryEntry(revision, previous))
         elif last and (last.status, last.note, last.body) == (revision.status, revision.note, revision.body):
             found[-1].revision, found[-1].times = revision, found[-1].times + 1
         else:
-            found.append(Entry(revision, previous))
+            found.append(HistoryEntry(revision, previous))
     if current:
         current.is_current = True
     return found[::-1]
@@ -77,7 +77,7 @@ def flags(connection: Connection, bank: str, page_id: str) -> QuerySet[Flag]:
 
 
 def review(connection: Connection, bank: str, page_id: str) -> None:
-    """Raise the wipe flag, or lower it once someone has written the page or refreshes have filled it again."""
+    """Set the wipe flag, or clear it once someone has written the page or refreshes have filled it again."""
     recent = revisions.saved(connection, bank, page_id).reverse().values_list("pk", "author", "at", Length("body"))
     rows = list(recent[:_RECENT])
     flag = flags(connection, bank, page_id).filter(kind=Flag.Kind.WIPE)

@@ -31,11 +31,11 @@ from pages.editing.writing import paths, snapshots
 
 Step = Replacement.Step
 
-IMPORT_SECONDS = 300
-REFRESH_SECONDS = 60
-#: How long to watch for a staged copy whose import we lost sight of.
-WATCH_FOR = timedelta(minutes=10)
-_BY_HAND = {"refresh_after_consolidation": False, "refresh_cron": None, "full_refresh_cron": None}
+IMPORT_TIMEOUT_SECONDS = 300
+REFRESH_TIMEOUT_SECONDS = 60
+#: How long to watch for a staged copy whose import was sent but never confirmed.
+STAGING_TIMEOUT = timedelta(minutes=10)
+_MANUAL_REFRESH = {"refresh_after_consolidation": False, "refresh_cron": None, "full_refresh_cron": None}
 
 
 def stage(connection: Connection, bank: str, entries: Sequence[Replacement]) -> None:
@@ -48,7 +48,7 @@ def wait_for_refreshes(connection: Connection, bank: str, entries: Sequence[Repl
     """A refresh that is under way would write its result, made from the old text, over the new."""
     operations = connection.client.operations
     ours = {entry.page["model_id"] for entry in entries}
-    deadline = time.monotonic() + REFRESH_SECONDS
+    deadline = time.monotonic() + REFRESH_TIMEOUT_SECONDS
     for operation in list(operations.all(bank, status="processing", kind="refresh_mental_model")):
         if operation.model_id in ours:
             try:
@@ -58,7 +58,7 @@ def wait_for_refreshes(connection: Connection, bank: str, entries: Sequence[Repl
 
 
 def commit(entries: Sequence[Replacement]) -> None:
-    """From here on the replacements are finished, come what may."""
+    """From here on the replacements are finished after any fault, not undone."""
     _record(entries, step=Step.DELETE)
 
 
@@ -72,7 +72,7 @@ def swap(connection: Connection, bank: str, entries: Sequence[Replacement]) -> l
             with suppress(db.Error):
                 _record([entry], step=Step.IMPORT)
     _import(connection, bank, entries, [snapshots.load(entry.page) for entry in entries])
-    pages = [_landed(connection, bank, entry) for entry in entries]
+    pages = [_confirm_written(connection, bank, entry) for entry in entries]
     if missing := [entry.page["name"] for entry, page in zip(entries, pages, strict=True) if page is None]:
         raise errors.WriteNotConfirmed(f"Hindsight reported success, but “{missing[0]}” does not hold the new text.")
     return [page for page in pages if page]
@@ -87,7 +87,7 @@ def resume(connection: Connection, bank: str, entries: Sequence[Replacement]) ->
     discard([entry for entry in entries if entry.step == Step.STAGE])
     swapping = [entry for entry in entries if entry.step in Replacement.SWAPPING]
     if swapping := [entry for entry in swapping if _needs_swap(connection, bank, entry)]:
-        _make_room(connection, bank, swapping)
+        _reconcile_with_tree(connection, bank, swapping)
         swap(connection, bank, swapping)
     tidy(connection, bank, entries)
 
@@ -105,7 +105,7 @@ def tidy(connection: Connection, bank: str, entries: Sequence[Replacement]) -> N
             # By its model, which takes the page along and is all there is after half an import.
             client.models.delete(bank, _staged(entry).model_id)
         except errors.NotFound:
-            if entry.staging and timezone.now() - entry.created_at < WATCH_FOR:
+            if entry.staging and timezone.now() - entry.created_at < STAGING_TIMEOUT:
                 continue
         if entry.step == Step.TIDY and entry.correction:
             _correct(connection, bank, entry)
@@ -129,7 +129,7 @@ def _is_importing(connection: Connection, bank: str) -> bool:
 
 
 def _needs_swap(connection: Connection, bank: str, entry: Replacement) -> bool:
-    if entry.step == Step.IMPORT and _landed(connection, bank, entry):
+    if entry.step == Step.IMPORT and _confirm_written(connection, bank, entry):
         return False
     try:
         page = connection.client.knowledge.page(bank, entry.page_id)
@@ -138,14 +138,14 @@ def _needs_swap(connection: Connection, bank: str, entry: Replacement) -> bool:
     if page.body == entry.old_body:
         _record([entry], step=Step.DELETE)
         return True
-    if page.body == entry.page["body"] and _landed(connection, bank, entry):
+    if page.body == entry.page["body"] and _confirm_written(connection, bank, entry):
         return False
     # Someone else has written the page since. Their text stands, and ours stays in the history as unsaved.
     discard([entry])
     return False
 
 
-def _landed(connection: Connection, bank: str, entry: Replacement) -> Page | None:
+def _confirm_written(connection: Connection, bank: str, entry: Replacement) -> Page | None:
     """The page, if it got the new text. A refresh may have built on that text already."""
     client = connection.client
     try:
@@ -163,7 +163,7 @@ def _landed(connection: Connection, bank: str, entry: Replacement) -> Page | Non
     return page
 
 
-def _make_room(connection: Connection, bank: str, entries: Sequence[Replacement]) -> None:
+def _reconcile_with_tree(connection: Connection, bank: str, entries: Sequence[Replacement]) -> None:
     """While a page was gone, a plugin may have made another of its name; and one not yet gone may have moved."""
     nodes = {node.id: node for node in connection.client.knowledge.tree(bank)}
     for entry in entries:
@@ -189,7 +189,7 @@ def _staged(entry: Replacement) -> ArchivePage:
         model_id=f"mm-staged-{entry.token.hex}",
         name=page.name[: validation.MAX_NAME - len(ending)] + ending,
         # The copy must never start a paid refresh.
-        trigger={**(page.trigger or {}), **_BY_HAND},
+        trigger={**(page.trigger or {}), **_MANUAL_REFRESH},
     )
 
 
@@ -197,7 +197,7 @@ def _import(connection: Connection, bank: str, entries: Sequence[Replacement], p
     client = connection.client
     folders = {folder[0]: ArchiveFolder(*folder) for entry in entries for folder in entry.folders}
     operation_id = client.archive.submit(bank, folders=list(folders.values()), pages=pages)
-    client.operations.complete(bank, operation_id, timeout=IMPORT_SECONDS)
+    client.operations.complete(bank, operation_id, timeout=IMPORT_TIMEOUT_SECONDS)
 
 
 def _record(entries: Sequence[Replacement], **fields: object) -> None:

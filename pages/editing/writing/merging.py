@@ -19,15 +19,15 @@ class Merge:
 def merge(base: str, yours: str, theirs: str) -> Merge:
     """Both sides' changes to `base`. Where they clash, the text holds both between markers."""
     parts, conflicts = [], 0
-    for old, mine, other in _stretches(*(_lines(text) for text in (base, yours, theirs))):
-        settled = _settle(old, mine, other)
-        if settled is None:
-            words = [_settle(*stretch) for stretch in _stretches(*map(diffs.words, (old, mine, other)))]
-            settled = None if None in words else "".join(filter(None, words))
-        if settled is None:
+    for old, mine, other in _regions(*(_lines(text) for text in (base, yours, theirs))):
+        resolved = _resolve(old, mine, other)
+        if resolved is None:
+            words = [_resolve(*region) for region in _regions(*map(diffs.words, (old, mine, other)))]
+            resolved = None if None in words else "".join(filter(None, words))
+        if resolved is None:
             conflicts += 1
-            settled = f"{YOURS}\n{mine}{DIVIDER}\n{other}{THEIRS}\n"
-        parts.append(settled)
+            resolved = f"{YOURS}\n{mine}{DIVIDER}\n{other}{THEIRS}\n"
+        parts.append(resolved)
     text = "".join(parts)
     ends_open = [not each.endswith("\n") for each in (base, yours, theirs)]
     if ends_open[2] if ends_open[1] == ends_open[0] else ends_open[1]:
@@ -45,13 +45,13 @@ def _lines(text: str) -> list[str]:
     return [f"{line}\n" for line in text.removesuffix("\n").split("\n")] if text else []
 
 
-def _settle(old: str, mine: str, other: str) -> str | None:
+def _resolve(old: str, mine: str, other: str) -> str | None:
     if mine in (old, other):
         return other
     return mine if other == old else None
 
 
-def _stretches(base: Sequence[str], yours: Sequence[str], theirs: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+def _regions(base: Sequence[str], yours: Sequence[str], theirs: Sequence[str]) -> Iterator[tuple[str, str, str]]:
     """The three texts, cut at the places that neither side touched."""
     sides = (yours, theirs)
     edits = sorted((*change, side) for side in (0, 1) for change in diffs.changes(base, sides[side]))

@@ -36,7 +36,7 @@ def read(connection: Connection, bank: str, node: Node) -> Model:
     ):
         # Our copy may be the only trace of a text that has since been cleared or replaced.
         revisions.observe(connection, bank, node.id, copy.body, copy.stamp)
-    revisions.absorb(connection, bank, node.id, model, history)
+    revisions.merge_server_history(connection, bank, node.id, model, history)
     return model
 
 

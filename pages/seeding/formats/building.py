@@ -9,8 +9,8 @@ from dashboard.problems import Problem
 from pages.editing import validation
 from pages.seeding.formats import limits, links, variables
 from pages.seeding.formats.reading import Outline
-from pages.seeding.formats.source import Invalid, Key, shorten, suggest
-from pages.seeding.formats.template import Directive, Model, Page, Path, Template
+from pages.seeding.formats.source import InvalidTemplate, Key, shorten, suggest
+from pages.seeding.formats.template import Template, TemplateDirective, TemplateModel, TemplatePage, TreePath
 
 
 def values_for(outline: Outline, bank: str, given: Mapping[str, str]) -> dict[str, str]:
@@ -47,7 +47,7 @@ def build(outline: Outline, values: Mapping[str, str]) -> Template:
     builder = _Builder()
     template = builder.template(data)
     if builder.mistakes:
-        raise Invalid(outline.source.name, [outline.source.mistake(*each) for each in builder.mistakes[:200]])
+        raise InvalidTemplate(outline.source.name, [outline.source.mistake(*each) for each in builder.mistakes[:200]])
     return template
 
 
@@ -55,8 +55,8 @@ class _Builder:
     def __init__(self) -> None:
         self.mistakes: list[tuple[Key, str]] = []
         self.seen: set[tuple[str, ...]] = set()
-        self.folders: list[Path] = []
-        self.pages: list[Page] = []
+        self.folders: list[TreePath] = []
+        self.pages: list[TemplatePage] = []
 
     def template(self, data: dict[str, Any]) -> Template:
         self.nodes(data.get("pages", []), (), ("pages",))
@@ -81,7 +81,7 @@ class _Builder:
             self.mistakes.append((key, f"{str(problem)[0].lower()}{str(problem)[1:]}"))
 
     def name(self, name: str, key: Key, *among: str, what: str = "") -> str:
-        """Cleaned and, if `what` names its rivals, unlike any of theirs."""
+        """The cleaned name. With `what`, it must be unique among the things of that kind in the folder `among`."""
         with self.at(*key):
             name = validation.clean_name(name)
             if what:
@@ -93,7 +93,7 @@ class _Builder:
             raise Problem(f"Another {what} is already called “{shorten(name)}”.")
         self.seen.add(identity)
 
-    def nodes(self, nodes: list[dict[str, Any]], folder: Path, key: Key) -> None:
+    def nodes(self, nodes: list[dict[str, Any]], folder: TreePath, key: Key) -> None:
         for number, node in enumerate(nodes):
             here = (*key, number)
             word, what = ("folder", "folder here") if "folder" in node else ("name", "page in this folder")
@@ -106,7 +106,7 @@ class _Builder:
                 else:
                     self.pages.append(self.page(node, path, here))
 
-    def page(self, node: dict[str, Any], path: Path, key: Key) -> Page:
+    def page(self, node: dict[str, Any], path: TreePath, key: Key) -> TemplatePage:
         text = node.get("text")
         with self.at(*key, "text"):
             text = text and validation.clean_text(text)
@@ -117,9 +117,9 @@ class _Builder:
                 self.claim(("page id", node["id"]), "page's id", node["id"])
         if "question" not in node and text is None:
             raise Problem("A page needs a “question”, a “text” or both.")
-        return Page(
+        return TemplatePage(
             path=path,
-            question=self.wording(node, "question", key) if "question" in node else None,
+            question=self.required_text(node, "question", key) if "question" in node else None,
             text=text,
             tags=self.tags(node, key),
             max_tokens=node.get("max_tokens"),
@@ -128,31 +128,31 @@ class _Builder:
             key=key,
         )
 
-    def model(self, node: dict[str, Any], key: Key) -> Model:
+    def model(self, node: dict[str, Any], key: Key) -> TemplateModel:
         with self.at(*key, "id"):
             if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,199}", node["id"]):
                 raise Problem(f"An id has lowercase letters, digits and hyphens only, unlike “{shorten(node['id'])}”.")
             self.claim(("model id", node["id"]), "mental model's id", node["id"])
-        return Model(
+        return TemplateModel(
             id=node["id"],
             name=self.name(node["name"], (*key, "name")),
-            question=self.wording(node, "source_query", key),
+            question=self.required_text(node, "source_query", key),
             tags=self.tags(node, key) or None,  # As on the server, an empty list leaves the stored tags alone.
             max_tokens=node.get("max_tokens"),
             trigger=self.trigger(node, key),
             key=key,
         )
 
-    def directive(self, node: dict[str, Any], key: Key) -> Directive:
-        return Directive(
+    def directive(self, node: dict[str, Any], key: Key) -> TemplateDirective:
+        return TemplateDirective(
             name=self.name(node["name"], (*key, "name"), what="directive"),
-            text=self.wording(node, "content", key, validation.MAX_TEXT),
+            text=self.required_text(node, "content", key, validation.MAX_TEXT),
             priority=node.get("priority"),
             active=node.get("is_active"),
             tags=self.tags(node, key) or None,
         )
 
-    def wording(self, node: dict[str, Any], name: str, key: Key, longest: int = limits.MAX_QUESTION) -> str:
+    def required_text(self, node: dict[str, Any], name: str, key: Key, longest: int = limits.MAX_QUESTION) -> str:
         text: str = node[name].strip()
         if not 0 < len(text) <= longest:
             problem = f"this has more than {longest:,} characters." if text else "this cannot be empty."

@@ -5,8 +5,8 @@ from typing import Any
 from pages.editing import validation
 from pages.seeding.formats import limits, variables
 from pages.seeding.formats.grammar import TEXT, listing, record
-from pages.seeding.formats.schema import Checker, fold
-from pages.seeding.formats.source import Invalid, Source, shorten
+from pages.seeding.formats.schema import SchemaChecker, fold
+from pages.seeding.formats.source import InvalidTemplate, ParsedFile, shorten
 
 _NOTE = {"anyOf": [record({"content": TEXT, "author": TEXT}), TEXT]}
 _NOTES = {"anyOf": [listing(_NOTE), TEXT]}
@@ -20,16 +20,16 @@ def recognises(data: dict[str, Any]) -> bool:
     return "reponotes" in top or any(isinstance(page, dict) and "purpose" in map(fold, page) for page in pages)
 
 
-def convert(wiki: Source) -> Source:
+def convert(wiki: ParsedFile) -> ParsedFile:
     """As our own format. Only folders have children here, so a parent becomes a folder with its own page inside."""
-    checker = Checker(wiki, {})
+    checker = SchemaChecker(wiki, {})
     data = checker.conform(wiki.data, _WIKI, ())
     if checker.mistakes:
-        raise Invalid(wiki.name, [wiki.mistake(*each) for each in checker.mistakes])
+        raise InvalidTemplate(wiki.name, [wiki.mistake(*each) for each in checker.mistakes])
     pages = data.get("pages", [])
     if len(pages) > limits.MAX_ITEMS:
-        raise Invalid(wiki.name, [f"A template can hold at most {limits.MAX_ITEMS:,} pages and folders."])
-    source = Source(wiki.name, {"pages": []})
+        raise InvalidTemplate(wiki.name, [f"A template can hold at most {limits.MAX_ITEMS:,} pages and folders."])
+    source = ParsedFile(wiki.name, {"pages": []})
     by_title = {validation.name_key(page["title"]): page for page in reversed(pages)}
     parents = {validation.name_key(page.get("parent", "")) for page in pages}
     folders: dict[tuple[str, ...], tuple[list[Any], tuple[str | int, ...]]] = {(): (source.data["pages"], ("pages",))}
@@ -51,7 +51,7 @@ def convert(wiki: Source) -> Source:
             path.insert(0, parent["title"] if parent else above)
             if len(path) > validation.MAX_DEPTH:
                 message = f"its parents form a loop, or go more than {validation.MAX_DEPTH} levels up."
-                raise Invalid(wiki.name, [wiki.mistake(("pages", number, "parent"), message)])
+                raise InvalidTemplate(wiki.name, [wiki.mistake(("pages", number, "parent"), message)])
             if not parent and (path[0],) not in folders:
                 source.notes.append(f"No page is called “{shorten(above)}”, so that parent becomes a plain folder.")
             above = parent.get("parent", "").strip() if parent else ""

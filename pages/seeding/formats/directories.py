@@ -6,11 +6,19 @@ from pathlib import Path
 
 from dashboard.problems import Problem
 from pages.seeding.formats import limits
-from pages.seeding.formats.markdown_files import MANIFEST, Files, Manifest, digest, is_hidden, is_wanted, note_skipped
+from pages.seeding.formats.markdown_files import (
+    MANIFEST,
+    Manifest,
+    MarkdownFiles,
+    digest,
+    is_hidden,
+    is_wanted,
+    note_skipped,
+)
 
 
-def read(root: Path) -> Files:
-    files = Files(root.resolve().name or str(root))
+def read(root: Path) -> MarkdownFiles:
+    files = MarkdownFiles(root.resolve().name or str(root))
     skipped = []
     pending = [root]
     seen = size = 0
@@ -31,7 +39,7 @@ def read(root: Path) -> Files:
     return files
 
 
-def write(root: Path, files: Files, *, force: bool = False) -> dict[str, list[str]]:
+def write(root: Path, files: MarkdownFiles, *, force: bool = False) -> dict[str, list[str]]:
     """Brings the folder up to date. Only what an earlier export wrote, and nobody changed, is replaced or removed."""
     if root.exists() and not root.is_dir():
         raise Problem(f"{root} is a file. Name a folder, or a file that ends in .zip.")
@@ -40,9 +48,11 @@ def write(root: Path, files: Files, *, force: bool = False) -> dict[str, list[st
     if before.bank not in ("", after.bank) and not force:
         raise Problem(f"{root} holds an export of the bank “{before.bank}”. Choose another folder, or add --force.")
     for directory in after.folders:
-        if _place(root, directory).exists() and not (root / directory).is_dir():
+        if _path_inside(root, directory).exists() and not (root / directory).is_dir():
             raise Problem(f"{root / directory} is a file, where the export needs a folder.")
-    found = {path: digest(held) for path in {*before.files, *after.files} if (held := _content(root, path)) is not None}
+    found = {
+        path: digest(content) for path in {*before.files, *after.files} if (content := _content(root, path)) is not None
+    }
     stale = [path for path in after.files if found.get(path) != after.files[path]]
     if (edited := [path for path in stale if path in found and found[path] != before.files.get(path)]) and not force:
         more = f" and {len(edited) - 1} more" if len(edited) > 1 else ""
@@ -56,7 +66,7 @@ def write(root: Path, files: Files, *, force: bool = False) -> dict[str, list[st
         (root / path).unlink()
     for directory in sorted(before.folders.keys() - after.folders.keys(), reverse=True):
         with suppress(OSError):
-            _place(root, directory).rmdir()
+            _path_inside(root, directory).rmdir()
     for directory in ["", *after.folders]:
         (root / directory).mkdir(parents=True, exist_ok=True)
     written = [path for path in after.files if path in stale or not (root / path).exists()]
@@ -76,7 +86,7 @@ def replace(file: Path, content: bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _place(root: Path, path: str) -> Path:
+def _path_inside(root: Path, path: str) -> Path:
     place = root
     for part in path.split("/"):
         if (place := place / part).is_symlink():
@@ -85,7 +95,7 @@ def _place(root: Path, path: str) -> Path:
 
 
 def _content(root: Path, path: str) -> bytes | None:
-    place = _place(root, path)
+    place = _path_inside(root, path)
     if place.exists() and not place.is_file():
         raise Problem(f"{place} is in the way: the export needs a file there.")
     return place.read_bytes() if place.exists() else None

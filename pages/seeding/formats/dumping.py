@@ -3,12 +3,12 @@
 from typing import Any
 
 from dashboard.hindsight.resource import given
-from pages.seeding.formats.template import Page, Path, Template
+from pages.seeding.formats.template import Template, TemplatePage, TreePath
 
 
 def data_of(template: Template) -> dict[str, Any]:
     """Its texts are as they are: `variables.escape` keeps braces in them from being read as variables."""
-    children: dict[Path, list[dict[str, Any]]] = {(): [], **{path: [] for path in template.folders}}
+    children: dict[TreePath, list[dict[str, Any]]] = {(): [], **{path: [] for path in template.folders}}
     for page in template.pages:
         children[page.path[:-1]].append(given(name=page.name, **settings_of(page), text=page.text))
     for path in template.folders:
@@ -26,7 +26,7 @@ def data_of(template: Template) -> dict[str, Any]:
     return {**parts, "pages": children[()]}
 
 
-def settings_of(page: Page) -> dict[str, Any]:
+def settings_of(page: TemplatePage) -> dict[str, Any]:
     return given(
         id=page.id or None,
         question=page.question,

@@ -5,15 +5,15 @@ import re
 from typing import Any
 
 from pages.seeding.formats import limits
-from pages.seeding.formats.source import Bare, Invalid, Key, Source, broken, shorten
+from pages.seeding.formats.source import InvalidTemplate, Key, ParsedFile, UnquotedValue, invalid_at_line, shorten
 
 _GAP = re.compile(r"(?:\s+|(?://|#)[^\n]*|/\*.*?\*/)*+", re.DOTALL)
 _STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"')
 _WORD = re.compile(r"-?\d+(?:\.\d+)?(?:e[+-]?\d+)?|true|false|null", re.IGNORECASE)
 
 
-def read(text: str, name: str) -> Source:
-    reader = _Reader(text, Source(name))
+def read(text: str, name: str) -> ParsedFile:
+    reader = _Reader(text, ParsedFile(name))
     reader.source.data = reader.value(())
     if reader.peek():
         raise reader.expected("the end of the file")
@@ -22,12 +22,12 @@ def read(text: str, name: str) -> Source:
 
 def looks_like(text: str) -> bool:
     """YAML may also begin with a brace, but then its first key has no double quotes."""
-    reader = _Reader(text, Source(""))
+    reader = _Reader(text, ParsedFile(""))
     return reader.take("{") and reader.peek() in ('"', "}", "“", "")
 
 
 class _Reader:
-    def __init__(self, text: str, source: Source) -> None:
+    def __init__(self, text: str, source: ParsedFile) -> None:
         self.text, self.source = text, source
         self.at, self.line = 0, 1
 
@@ -42,10 +42,10 @@ class _Reader:
         self.at += found
         return found
 
-    def fail(self, message: str) -> Invalid:
-        return broken(self.source.name, self.line, message)
+    def fail(self, message: str) -> InvalidTemplate:
+        return invalid_at_line(self.source.name, self.line, message)
 
-    def expected(self, wanted: str) -> Invalid:
+    def expected(self, wanted: str) -> InvalidTemplate:
         if not self.peek():
             return self.fail(f"expected {wanted}, but the file ends. It may have been cut off.")
         if self.peek() in "“”‘’'":
@@ -73,7 +73,7 @@ class _Reader:
         if not (word := _WORD.match(self.text, self.at)):
             raise self.expected("a value")
         self.at = word.end()
-        return None if word[0].lower() == "null" else Bare(word[0])
+        return None if word[0].lower() == "null" else UnquotedValue(word[0])
 
     def mapping(self, key: Key) -> dict[str, Any]:
         found: dict[str, Any] = {}

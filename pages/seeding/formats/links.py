@@ -6,8 +6,9 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from urllib.parse import quote, unquote
 
+from dashboard.markdown import PAGE_LINK
+
 ID = re.compile(r"[\w.-]{1,90}")
-_PAGE_LINK = re.compile(r"\[\[page: ?(?P<id>[\w.-]{1,100})(?:\|(?P<label>[^\[\]\n]{1,300}))?\]\]")
 _FILE_LINK = re.compile(
     r"(?<![!\\])\[(?P<label>(?:[^\[\]\\\n]|\\.){1,600}+)\]"
     r"\((?:<(?P<angled>[^<>\n]{1,4000}+)>|(?P<target>(?:[^\s()]|\([^\s()]{0,100}+\)){1,12000}+))"
@@ -18,12 +19,12 @@ _FENCE = re.compile(r"[ \t>]*+(`{3,}+(?!.*`)|~{3,}+)")
 
 
 def targets(text: str) -> set[str]:
-    return {link["id"] for link in _PAGE_LINK.finditer(text)}
+    return {link["id"] for link in PAGE_LINK.finditer(text)}
 
 
 def renamed(text: str, ids: Mapping[str, str]) -> str:
     """The text with its links pointing at other ids. Those not in `ids` stay."""
-    return _PAGE_LINK.sub(lambda link: _spelled(ids[link["id"]], link["label"]) if link["id"] in ids else link[0], text)
+    return PAGE_LINK.sub(lambda link: _spelled(ids[link["id"]], link["label"]) if link["id"] in ids else link[0], text)
 
 
 def to_files(text: str, file: str, pages: Mapping[str, tuple[str, str]]) -> str:
@@ -39,7 +40,7 @@ def to_files(text: str, file: str, pages: Mapping[str, tuple[str, str]]) -> str:
         # The dot tells `from_files` that this label was written out, and does not follow the page's name.
         return f"[{label}]({'./' if link['label'] == name else ''}{path})"
 
-    return _outside_code(text, _PAGE_LINK, convert) if "[[page:" in text else text
+    return _outside_code(text, PAGE_LINK, convert) if "[[page:" in text else text
 
 
 def from_files(text: str, file: str, pages: Mapping[str, tuple[str, str]]) -> str:

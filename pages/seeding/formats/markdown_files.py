@@ -11,8 +11,8 @@ from typing import Any
 from pages.editing import validation
 from pages.seeding.formats import decoding, dumping, file_names, grammar, links, variables, yaml_text
 from pages.seeding.formats.schema import fold
-from pages.seeding.formats.source import Invalid, Key, Source, shorten, suggest
-from pages.seeding.formats.template import Path, Template
+from pages.seeding.formats.source import InvalidTemplate, Key, ParsedFile, nearest, shorten
+from pages.seeding.formats.template import Template, TreePath
 
 #: Says what an export wrote, and the folders' true names.
 MANIFEST = ".hindsight-export.json"
@@ -23,7 +23,7 @@ _KEYS |= {"title": "name", "sourcequery": "question"}
 
 
 @dataclass
-class Files:
+class MarkdownFiles:
     """Contents by relative path, with / between the parts."""
 
     name: str
@@ -41,11 +41,15 @@ class Manifest:
 
     @classmethod
     def read(cls, content: bytes | None) -> "Manifest":
-        """One that is missing or damaged knows nothing. Paths that no export would have written are left out."""
+        """One that is missing or damaged is empty. Paths that no export would have written are left out."""
         try:
             stored = json.loads(content or b"{}")
             folders, files = (
-                {path: value for path, value in stored.get(part, {}).items() if _ours(path) and isinstance(value, str)}
+                {
+                    path: value
+                    for path, value in stored.get(part, {}).items()
+                    if _is_export_path(path) and isinstance(value, str)
+                }
                 for part in ("folders", "files")
             )
             return cls(str(stored.get("bank", "")), folders, files)
@@ -53,7 +57,7 @@ class Manifest:
             return cls()
 
 
-def _ours(path: str) -> bool:
+def _is_export_path(path: str) -> bool:
     return all(part and part.isprintable() and part[0] != "." and not {*part} & {*"\\:"} for part in path.split("/"))
 
 
@@ -67,7 +71,7 @@ def is_wanted(path: str) -> bool:
     return path == MANIFEST or path.lower().endswith(SUFFIXES)
 
 
-def note_skipped(files: Files, paths: list[str]) -> None:
+def note_skipped(files: MarkdownFiles, paths: list[str]) -> None:
     if paths:
         more = f" and {len(paths) - 3:,} more" if len(paths) > 3 else ""
         files.notes.append(f"Left out, as links or not Markdown: {', '.join(map(shorten, paths[:3]))}{more}.")
@@ -78,14 +82,14 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
-def write(bank: str, template: Template) -> Files:
+def write(bank: str, template: Template) -> MarkdownFiles:
     taken: set[str] = set()
-    directories: dict[Path, str] = {(): ""}
+    directories: dict[TreePath, str] = {(): ""}
     for path in template.folders:
         directories[path] = file_names.unused(directories[path[:-1]], path[-1], "", taken)
     paths = [file_names.unused(directories[page.path[:-1]], page.name, ".md", taken) for page in template.pages]
     linkable = {page.id: (page.name, path) for page, path in zip(template.pages, paths, strict=True)}
-    files = Files(bank)
+    files = MarkdownFiles(bank)
     for page, file in zip(template.pages, paths, strict=True):
         front = yaml_text.write({"title": page.name, **dumping.settings_of(page)})
         files.contents[file] = f"---\n{front}---\n\n{links.to_files(page.text or '', file, linkable)}".encode()
@@ -99,19 +103,19 @@ def write(bank: str, template: Template) -> Files:
     return files
 
 
-def read(files: Files) -> Source:
+def read(files: MarkdownFiles) -> ParsedFile:
     """As the data of a template, whose mistakes name the file."""
     manifest = Manifest.read(files.contents.get(MANIFEST))
-    source = Source(files.name, {"pages": []}, notes=list(files.notes))
+    source = ParsedFile(files.name, {"pages": []}, notes=list(files.notes))
     ignored: dict[str, str] = {}
     pages, mistakes = {}, []
     for file in sorted(files.contents.keys() - {MANIFEST}):
         try:
             pages[file] = _page(file, files.contents[file], ignored)
-        except Invalid as invalid:
+        except InvalidTemplate as invalid:
             mistakes += [f"{file}, {mistake}" for mistake in invalid.mistakes]
     if mistakes or not (pages or manifest.folders):
-        raise Invalid(files.name, mistakes or ["It holds no Markdown files."])
+        raise InvalidTemplate(files.name, mistakes or ["It holds no Markdown files."])
     if ignored:
         source.notes.append(f"Front matter that pages have no place for is left out: {_listed(ignored)}.")
 
@@ -134,7 +138,9 @@ def read(files: Files) -> Source:
 
     def folder(path: str) -> tuple[list[Any], Key]:
         if path.count("/") >= validation.MAX_DEPTH:
-            raise Invalid(files.name, [f"{shorten(path)}: a tree can have at most {validation.MAX_DEPTH} levels."])
+            raise InvalidTemplate(
+                files.name, [f"{shorten(path)}: a tree can have at most {validation.MAX_DEPTH} levels."]
+            )
         if path not in folders:
             inner: list[Any] = []
             name = manifest.folders.get(path) or posixpath.basename(path)
@@ -158,9 +164,9 @@ def _directories(file: str) -> Iterator[str]:
         yield file
 
 
-def _page(file: str, content: bytes, ignored: dict[str, str]) -> Source:
+def _page(file: str, content: bytes, ignored: dict[str, str]) -> ParsedFile:
     text = decoding.decode(content, file)
-    page = Source(file, {"name": posixpath.splitext(posixpath.basename(file))[0], "text": text})
+    page = ParsedFile(file, {"name": posixpath.splitext(posixpath.basename(file))[0], "text": text})
     found = _FRONT_MATTER.match(text)
     # Text may also open with a rule, which is no front matter.
     if not found or not re.match(r"""(?:\s*+#.*\n)*+\s*+(?:["']?[\w -]{1,80}["']?:|\Z)""", found[1]):
@@ -181,8 +187,8 @@ def _page(file: str, content: bytes, ignored: dict[str, str]) -> Source:
 
 def _listed(ignored: Mapping[str, str]) -> str:
     def described(key: str) -> str:
-        hint = suggest(key, ["title", "question", "tags", "max_tokens", "trigger"], closeness=0.75)
-        return f"“{shorten(key)}” in {ignored[key]}" + (f" ({hint})" if hint.startswith("Did") else "")
+        meant = nearest(key, ["title", "question", "tags", "max_tokens", "trigger"], closeness=0.75)
+        return f"“{shorten(key)}” in {ignored[key]}" + (f" (Did you mean “{meant}”?)" if meant else "")
 
     more = f" and {len(ignored) - 8} more" if len(ignored) > 8 else ""
     return ", ".join(map(described, list(ignored)[:8])) + more

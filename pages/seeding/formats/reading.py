@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from pages.seeding.formats import decoding, deepwiki, grammar, json_text, limits, variables, yaml_text
-from pages.seeding.formats.schema import Checker
-from pages.seeding.formats.source import Invalid, Key, Source, shorten, suggest
+from pages.seeding.formats.schema import SchemaChecker
+from pages.seeding.formats.source import InvalidTemplate, Key, ParsedFile, shorten, suggest
 from pages.seeding.formats.variables import Variable
 
 _FENCED = re.compile(r"\s*+```[\w ]*(?=\n)")
@@ -17,7 +17,7 @@ _STRICT = {"name", "folder", "question", "source_query", "tags"}
 
 @dataclass(frozen=True)
 class Outline:
-    source: Source
+    source: ParsedFile
     data: dict[str, Any]
     #: Those that the template uses, without `bank`.
     variables: tuple[Variable, ...]
@@ -32,25 +32,27 @@ class Outline:
         return _is_plain(self.data)
 
 
-def parse(text: str, name: str) -> Source:
+def parse(text: str, name: str) -> ParsedFile:
     """JSON or YAML, whatever the file is called."""
     limits.check_size(len(text), name)
-    text = decoding.tidy(text)
+    text = decoding.normalize(text)
     if (fence := _FENCED.match(text)) and text.rstrip().endswith("\n```"):
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     source = (json_text if json_text.looks_like(text) else yaml_text).read(text, name)
     if source.data is None:
-        raise Invalid(name, ["It is empty."])
+        raise InvalidTemplate(name, ["It is empty."])
     if not isinstance(source.data, dict):
-        raise Invalid(name, ["A template is JSON or YAML with keys such as “pages”, “bank” or “mental_models”."])
+        raise InvalidTemplate(
+            name, ["A template is JSON or YAML with keys such as “pages”, “bank” or “mental_models”."]
+        )
     # Room for an editor's schema and for YAML anchors.
     source.data = {key: value for key, value in source.data.items() if not key.startswith(("x-", "$"))}
     return deepwiki.convert(source) if deepwiki.recognises(source.data) else source
 
 
-def check(source: Source, server_schema: Mapping[str, Any] | None = None) -> Outline:
+def check(source: ParsedFile, server_schema: Mapping[str, Any] | None = None) -> Outline:
     """Without the server's schema, settings and triggers may hold anything."""
-    checker = Checker(source, grammar.DEFINITIONS | (server_schema or {}).get("$defs", {}))
+    checker = SchemaChecker(source, grammar.DEFINITIONS | (server_schema or {}).get("$defs", {}))
     data = checker.conform(source.data, grammar.TEMPLATE, ())
     mistakes = checker.mistakes
     if not mistakes:
@@ -60,7 +62,7 @@ def check(source: Source, server_schema: Mapping[str, Any] | None = None) -> Out
             mistakes.append(((), "it holds no “pages”, “bank”, “mental_models” or “directives”."))
         used = () if _is_plain(data) else _variables(source, data, mistakes)
     if mistakes:
-        raise Invalid(source.name, [source.mistake(*each) for each in mistakes])
+        raise InvalidTemplate(source.name, [source.mistake(*each) for each in mistakes])
     return Outline(source, data, used)
 
 
@@ -68,7 +70,7 @@ def _is_plain(data: dict[str, Any]) -> bool:
     return not data.keys() & {"pages", "variables"}
 
 
-def _variables(source: Source, data: dict[str, Any], mistakes: list[tuple[Key, str]]) -> tuple[Variable, ...]:
+def _variables(source: ParsedFile, data: dict[str, Any], mistakes: list[tuple[Key, str]]) -> tuple[Variable, ...]:
     if len(data.get("variables", {})) > limits.MAX_VARIABLES:
         mistakes.append((("variables",), f"a template can have at most {limits.MAX_VARIABLES} variables."))
         return ()
@@ -80,6 +82,8 @@ def _variables(source: Source, data: dict[str, Any], mistakes: list[tuple[Key, s
             mistakes.append((("variables", name), "a name has letters, digits and _ only, and cannot be “bank”."))
     used = {name.lower() for name in data.get("variables", {})}
 
+    kept_as_text = []
+
     def look(text: str, key: Key) -> str:
         for name in dict.fromkeys(variables.names_in(text)):
             if name.lower() in known or name.lower() == "bank":
@@ -87,9 +91,12 @@ def _variables(source: Source, data: dict[str, Any], mistakes: list[tuple[Key, s
             elif _STRICT & {*key[-2:]} and len(mistakes) < 100:
                 hint = f"{suggest(name, [*known, 'bank'])} To keep the braces, put a backslash before them."
                 mistakes.append((key, f"there is no variable “{name}”. {hint}"))
-            elif not any(note.startswith("Braces") for note in source.notes):
-                source.notes.append(f"Braces that name no variable, such as {{{{ {name} }}}}, stay as they are.")
+            else:
+                kept_as_text.append(name)
         return text
 
     variables.each_text(data, look)
+    if kept_as_text:
+        note = f"Braces that name no variable, such as {{{{ {kept_as_text[0]} }}}}, stay as they are."
+        source.notes += [] if note in source.notes else [note]
     return tuple(variable for name, variable in known.items() if name in used)

@@ -9,7 +9,7 @@ from dashboard.hindsight.archive import new_id
 from dashboard.problems import Problem
 from pages.editing import validation
 from pages.seeding.formats import links
-from pages.seeding.formats.template import ALL_FACT_TYPES, Page, Template, default_question
+from pages.seeding.formats.template import ALL_FACT_TYPES, Template, TemplatePage, default_question
 
 MODEL_TOKENS = 2048
 
@@ -24,7 +24,7 @@ def models_as_pages(template: Template) -> Template:
         taken.add(validation.name_key(model.name))
         trigger = {"fact_types": ALL_FACT_TYPES, "refresh_after_consolidation": False, **model.trigger}
         size = model.max_tokens or MODEL_TOKENS
-        pages.append(Page((model.name,), model.question, None, model.tags, size, trigger, key=model.key))
+        pages.append(TemplatePage((model.name,), model.question, None, model.tags, size, trigger, key=model.key))
     return replace(template, models=(), pages=(*template.pages, *pages))
 
 

@@ -9,15 +9,14 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from pages.seeding.formats.source import Bare, Key, Source, shorten, suggest
+from pages.editing.validation import UNSTORABLE
+from pages.seeding.formats.source import Key, ParsedFile, UnquotedValue, shorten, suggest
 
 Schema = Mapping[str, Any]
 
-#: Checking stops after this many mistakes.
-ENOUGH = 200
+MAX_MISTAKES = 200
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"[+-]?(?:0|[1-9][0-9]{0,17})(\.[0-9]{1,30})?(e[+-]?[0-9]{1,2})?", re.IGNORECASE)
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _KINDS = {"object": "keys and values", "array": "a list", "string": "text", "boolean": "true or false"}
 
 
@@ -26,14 +25,14 @@ def fold(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).lower()
 
 
-class Checker:
-    def __init__(self, source: Source, definitions: Mapping[str, Schema]) -> None:
+class SchemaChecker:
+    def __init__(self, source: ParsedFile, definitions: Mapping[str, Schema]) -> None:
         self.source = source
         self.definitions = definitions
         self.mistakes: list[tuple[Key, str]] = []
 
     def conform(self, value: Any, schema: Schema, key: Key) -> Any:
-        if len(self.mistakes) > ENOUGH:
+        if len(self.mistakes) > MAX_MISTAKES:
             return None
         schema = self._choose(value, schema)
         kind = schema.get("type")
@@ -45,10 +44,10 @@ class Checker:
             if len(value) < schema.get("minItems", 0):
                 self._refuse(key, "this list cannot be empty.")
             return [self.conform(item, schema.get("items", {}), (*key, n)) for n, item in enumerate(value)]
-        if isinstance(value, str) and _UNSTORABLE.search(value):
+        if isinstance(value, str) and UNSTORABLE.search(value):
             return self._refuse(key, "this holds a NUL or half of a surrogate pair, which Hindsight cannot store.")
         if kind is None:
-            return _guess(value) if isinstance(value, Bare) else value
+            return _guess(value) if isinstance(value, UnquotedValue) else value
         if isinstance(value, str) and (scalar := _scalar(value, kind)) is not None:
             return self._bounded(scalar, schema, key)
         wanted = _KINDS.get(kind, "a whole number" if kind == "integer" else "a number")
@@ -78,7 +77,7 @@ class Checker:
         found: dict[str, Any] = {}
         misspelt = False
         for spelled, item in value.items():
-            if len(self.mistakes) > ENOUGH:
+            if len(self.mistakes) > MAX_MISTAKES:
                 return found
             name = known.get(fold(spelled))
             if item is None and (name or _is_servers(schema)):

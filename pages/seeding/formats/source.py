@@ -6,17 +6,18 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dashboard.problems import Problem
+from dashboard.text import printable
 
-#: The way to a value, such as ("pages", 2, "name").
+#: The path to a value, such as ("pages", 2, "name").
 Key = tuple[str | int, ...]
 MISTAKES_SHOWN = 20
 
 
-class Bare(str):
+class UnquotedValue(str):
     """A value written without quotes. Only its place says whether `no` or `1.10` is text."""
 
 
-class Invalid(Problem):
+class InvalidTemplate(Problem):
     def __init__(self, name: str, mistakes: Iterable[str]) -> None:
         found = list(dict.fromkeys(mistakes))
         self.mistakes = found[:MISTAKES_SHOWN]
@@ -27,7 +28,7 @@ class Invalid(Problem):
 
 
 @dataclass
-class Source:
+class ParsedFile:
     name: str
     data: Any = None
     lines: dict[Key, int] = field(default_factory=dict)
@@ -46,20 +47,22 @@ class Source:
         return f"{where}: {message}" if where else f"{message[0].upper()}{message[1:]}"
 
 
-def broken(name: str, line: int, message: str) -> Invalid:
-    return Invalid(name, [f"line {line}: {message}"])
+def invalid_at_line(name: str, line: int, message: str) -> InvalidTemplate:
+    return InvalidTemplate(name, [f"line {line}: {message}"])
 
 
 def shorten(text: str, length: int = 60) -> str:
-    text = "".join(c if c.isprintable() else " " for c in text[: length + 1])
+    text = printable(text[: length + 1])
     return text if len(text) <= length else f"{text[:length]}…"
 
 
-def suggest(word: str, known: Iterable[str], closeness: float = 0.5) -> str:
+def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that names the nearest of the known words."""
     choices = sorted(known)
-    if not choices:
-        return ""
-    if close := difflib.get_close_matches(word[:100].lower(), choices, 1, closeness if len(choices) <= 20 else 0):
-        return f"Did you mean “{close[0]}”?"
-    return f"The choices are {', '.join(choices)}."
+    if close := nearest(word, choices, 0.5 if len(choices) <= 20 else 0):
+        return f"Did you mean “{close}”?"
+    return f"The choices are {', '.join(choices)}." if choices else ""
+
+
+def nearest(word: str, known: Iterable[str], closeness: float) -> str | None:
+    return next(iter(difflib.get_close_matches(word[:100].lower(), known, 1, closeness)), None)

@@ -6,16 +6,16 @@ from typing import Any
 from pages.seeding.formats.source import Key
 
 #: The names from the top of the tree down to a page or folder.
-Path = tuple[str, ...]
+TreePath = tuple[str, ...]
 
 ALL_FACT_TYPES = ["world", "experience", "observation"]
 
 
 @dataclass(frozen=True)
-class Page:
+class TemplatePage:
     """None means that the template says nothing: a new page gets the default, and an existing one is left alone."""
 
-    path: Path
+    path: TreePath
     question: str | None = None
     text: str | None = None
     tags: tuple[str, ...] | None = None
@@ -31,7 +31,7 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Model:
+class TemplateModel:
     id: str
     name: str
     question: str
@@ -42,7 +42,7 @@ class Model:
 
 
 @dataclass(frozen=True)
-class Directive:
+class TemplateDirective:
     name: str
     text: str
     priority: int | None = None
@@ -53,11 +53,11 @@ class Directive:
 @dataclass(frozen=True)
 class Template:
     settings: dict[str, Any] = field(default_factory=dict)
-    directives: tuple[Directive, ...] = ()
-    models: tuple[Model, ...] = ()
+    directives: tuple[TemplateDirective, ...] = ()
+    models: tuple[TemplateModel, ...] = ()
     #: Parents come before their children.
-    folders: tuple[Path, ...] = ()
-    pages: tuple[Page, ...] = ()
+    folders: tuple[TreePath, ...] = ()
+    pages: tuple[TemplatePage, ...] = ()
 
 
 def default_question(name: str) -> str:

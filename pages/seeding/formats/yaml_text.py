@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from pages.seeding.formats import limits
-from pages.seeding.formats.source import Bare, Invalid, Key, Source, broken, shorten
+from pages.seeding.formats.source import InvalidTemplate, Key, ParsedFile, UnquotedValue, invalid_at_line, shorten
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
@@ -14,8 +14,8 @@ _TAGS = {None, "!", *(f"tag:yaml.org,2002:{kind}" for kind in ("str", "int", "fl
 _QUOTE_VARIABLE = 'Put quotes around a value that starts with a variable: "{{ project }} overview".'
 
 
-def read(text: str, name: str) -> Source:
-    builder = _Builder(text, Source(name))
+def read(text: str, name: str) -> ParsedFile:
+    builder = _Builder(text, ParsedFile(name))
     try:
         builder.stream()
     except yaml.MarkedYAMLError as error:
@@ -23,7 +23,7 @@ def read(text: str, name: str) -> Source:
     except (yaml.reader.ReaderError, UnicodeError):
         found = yaml.reader.Reader.NON_PRINTABLE.search(text)
         line = text.count("\n", 0, found.start() if found else 0) + 1
-        raise broken(name, line, "this holds a control character. Is it a text file?") from None
+        raise invalid_at_line(name, line, "this holds a control character. Is it a text file?") from None
     return builder.source
 
 
@@ -53,7 +53,7 @@ class _Anchor:
 
 
 class _Builder:
-    def __init__(self, text: str, source: Source) -> None:
+    def __init__(self, text: str, source: ParsedFile) -> None:
         self.source = source
         self.events = yaml.parse(text, _LOADER)
         self.anchors: dict[str, _Anchor] = {}
@@ -66,8 +66,8 @@ class _Builder:
                     raise self.fail(event, "a second YAML document starts here. A file holds one.")
                 self.source.data = data
 
-    def fail(self, event: yaml.Event, message: str) -> Invalid:
-        return broken(self.source.name, _line(event), message)
+    def fail(self, event: yaml.Event, message: str) -> InvalidTemplate:
+        return invalid_at_line(self.source.name, _line(event), message)
 
     def count(self, event: yaml.Event, values: int, characters: int, depth: int) -> None:
         self.values += values
@@ -101,7 +101,7 @@ class _Builder:
         elif event.style or (event.tag or "").endswith("str"):
             value = event.value
         else:
-            value = None if event.value in _NULLS else Bare(event.value)
+            value = None if event.value in _NULLS else UnquotedValue(event.value)
         if event.anchor:
             sizes = self.values - values, self.characters - characters, self.deepest - len(key)
             self.anchors[event.anchor] = _Anchor(value, *sizes)
@@ -122,7 +122,9 @@ class _Builder:
         merged = found.pop("<<", [])
         for other in merged if isinstance(merged, list) else [merged]:
             if not isinstance(other, dict):
-                raise broken(self.source.name, self.source.lines[*key, "<<"], "only keys and values can be merged.")
+                raise invalid_at_line(
+                    self.source.name, self.source.lines[*key, "<<"], "only keys and values can be merged."
+                )
             found |= {name: value for name, value in other.items() if name not in found}
         return found
 
@@ -131,7 +133,7 @@ def _line(event: Any) -> int:
     return int(event.start_mark.line) + 1
 
 
-def _explained(error: yaml.MarkedYAMLError, text: str, name: str) -> Invalid:
+def _explained(error: yaml.MarkedYAMLError, text: str, name: str) -> InvalidTemplate:
     # An unclosed quote is noticed only at the end of the file.
     unclosed = "quoted scalar" in (error.context or "") or "simple key" in (error.context or "")
     mark = error.context_mark if unclosed else error.problem_mark
@@ -148,4 +150,4 @@ def _explained(error: yaml.MarkedYAMLError, text: str, name: str) -> Invalid:
         hint = "Check the indentation, and put quotes around a value that holds a colon."
     else:
         hint = "Check the indentation and the quotes."
-    return broken(name, number + 1, f"this is not valid YAML ({error.problem}). {hint}")
+    return invalid_at_line(name, number + 1, f"this is not valid YAML ({error.problem}). {hint}")

@@ -5,17 +5,14 @@ import re
 import stat
 import zipfile
 import zlib
-from contextlib import suppress
 from typing import IO
 
 from pages.seeding.formats import limits
-from pages.seeding.formats.markdown_files import MANIFEST, Files, Manifest, is_hidden, is_wanted, note_skipped
-from pages.seeding.formats.source import Invalid, shorten
-
-_UTF8_NAME = 0x800
+from pages.seeding.formats.markdown_files import MANIFEST, Manifest, MarkdownFiles, is_hidden, is_wanted, note_skipped
+from pages.seeding.formats.source import InvalidTemplate, shorten
 
 
-def pack(files: Files) -> bytes:
+def pack(files: MarkdownFiles) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for directory in Manifest.read(files.contents[MANIFEST]).folders:
@@ -25,16 +22,21 @@ def pack(files: Files) -> bytes:
     return packed.getvalue()
 
 
-def unpack(file: IO[bytes], name: str) -> Files:
+def unpack(file: IO[bytes], name: str) -> MarkdownFiles:
     limits.check_size(file.seek(0, io.SEEK_END), name)
     try:
-        with zipfile.ZipFile(file) as archive:
+        # macOS and Info-ZIP write names in UTF-8 without saying so.
+        with zipfile.ZipFile(file, metadata_encoding="utf-8") as archive:
             return _read(archive, name)
+    except UnicodeDecodeError:
+        raise InvalidTemplate(
+            name, ["A file's name in it is not UTF-8. Unpack it, and import the folder or its files."]
+        ) from None
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError):
-        raise Invalid(name, ["It is not a ZIP archive, or it is damaged or cut off."]) from None
+        raise InvalidTemplate(name, ["It is not a ZIP archive, or it is damaged or cut off."]) from None
 
 
-def _read(archive: zipfile.ZipFile, name: str) -> Files:
+def _read(archive: zipfile.ZipFile, name: str) -> MarkdownFiles:
     limits.check_entries(len(archive.infolist()), name)
     entries: dict[str, zipfile.ZipInfo] = {}
     for entry in archive.infolist():
@@ -42,9 +44,9 @@ def _read(archive: zipfile.ZipFile, name: str) -> Files:
         if path.endswith("/") or not path or is_hidden(path):
             continue
         if path in entries:
-            raise Invalid(name, [f"It holds {shorten(path)} twice."])
+            raise InvalidTemplate(name, [f"It holds {shorten(path)} twice."])
         entries[path] = entry
-    files = Files(name)
+    files = MarkdownFiles(name)
     # Zipping a folder puts the folder itself in the archive.
     tops = {path.partition("/")[0] + "/" * ("/" in path) for path in entries}
     if len(tops) == 1 and (top := tops.pop()).endswith("/"):
@@ -56,21 +58,18 @@ def _read(archive: zipfile.ZipFile, name: str) -> Files:
     limits.check_size(sum(entry.file_size for entry in wanted.values()), f"Unpacked, {name}")
     for path, entry in wanted.items():
         if entry.flag_bits & 1:
-            raise Invalid(name, ["It is protected by a password. Zip the folder again without one."])
+            raise InvalidTemplate(name, ["It is protected by a password. Zip the folder again without one."])
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Invalid(name, ["It uses an unusual compression. Zip the folder again with the default, deflate."])
+            raise InvalidTemplate(
+                name, ["It uses an unusual compression. Zip the folder again with the default, deflate."]
+            )
         with archive.open(entry) as content:
             files.contents[path] = content.read(entry.file_size + 1)
     return files
 
 
 def _path(entry: zipfile.ZipInfo, name: str) -> str:
-    path = entry.filename
-    if not entry.flag_bits & _UTF8_NAME:
-        # macOS and Info-ZIP write UTF-8 without saying so.
-        with suppress(UnicodeError):
-            path = path.encode("cp437").decode()
-    path = path.replace("\\", "/")
+    path = entry.filename.replace("\\", "/")
     if path.startswith("/") or re.match(r"[A-Za-z]:/", path) or ".." in path.split("/"):
-        raise Invalid(name, [f"The path {shorten(path)} leads out of the folder."])
+        raise InvalidTemplate(name, [f"The path {shorten(path)} leads out of the folder."])
     return "/".join(part for part in path.split("/") if part not in ("", ".")) + "/" * path.endswith("/")

@@ -7,8 +7,9 @@ from typing import Any
 
 from dashboard import terminal
 from dashboard.problems import Problem, explain
-from pages.seeding.changes import Plan
-from pages.seeding.formats.source import Invalid, shorten, suggest
+from dashboard.text import count, printable
+from pages.seeding.changes import SeedPlan
+from pages.seeding.formats.source import InvalidTemplate, shorten, suggest
 from pages.seeding.seeder import Choices, Seeder
 
 _LISTS = ("created", "unchanged", "conflicts", "overwritten")
@@ -28,13 +29,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(seeder: Seeder, banks: Sequence[str], choices: Choices, options: argparse.Namespace) -> int:
-    def consent(plan: Plan) -> set[str]:
+    def tokens_for(plan: SeedPlan) -> set[str]:
         spellings = [(change, {change.name, f"{change.kind}:{change.name}"}) for change in plan.changes]
         known = {name for change in plan.changes for name in (change.name, f"text:{change.name}")}
         for name in set(options.overwrite) - known - {name for _, names in spellings for name in names}:
             raise Problem(f"--overwrite: nothing is called “{shorten(name)}”. {suggest(name, known)}")
         wanted = [change for change, names in spellings if options.overwrite_all or names & {*options.overwrite}]
-        return {change.tick(plan.bank) for change in wanted if change.state == "conflict"}
+        return {change.overwrite_token(plan.bank) for change in wanted if change.state == "conflict"}
 
     said = set()
 
@@ -49,11 +50,11 @@ def run(seeder: Seeder, banks: Sequence[str], choices: Choices, options: argpars
         try:
             if options.dry_run:
                 plan = seeder.preview(bank, choices)
-                report = plan.report(consent(plan))
+                report = plan.report(tokens_for(plan))
             else:
-                report = seeder.apply(bank, choices, consent, progress=progress)
+                report = seeder.apply(bank, choices, tokens_for, progress=progress)
         except Exception as error:
-            if len(banks) == 1 or isinstance(error, Invalid) or (message := explain(error)) is None:
+            if len(banks) == 1 or isinstance(error, InvalidTemplate) or (message := explain(error)) is None:
                 raise
             total["failed"].append({"bank": bank, "error": message})
             terminal.note(f"{bank}: {message}")
@@ -61,7 +62,7 @@ def run(seeder: Seeder, banks: Sequence[str], choices: Choices, options: argpars
         for name, value in report.items():
             total[name] += value
         if not options.json:
-            print(terminal.plain(_described(bank, report, options.dry_run)))
+            print(printable(_described(bank, report, options.dry_run), "\ufffd", multiline=True))
     if options.json:
         total["notes"] = list(dict.fromkeys(total["notes"]))
         terminal.print_json({"status": "failed" if total["failed"] else "done", "dry_run": options.dry_run, **total})
@@ -82,7 +83,7 @@ def _described(bank: str, report: dict[str, Any], dry_run: bool) -> str:
     counts = [f"{created} {'to create' if dry_run else 'created'}", f"{unchanged} already there"]
     counts += [f"{overwritten} {'to overwrite' if dry_run else 'overwritten'}"] if overwritten else []
     counts += [f"{conflicts} in conflict and left alone (see --overwrite)"] if conflicts else []
-    builds = f"{report['builds']} paid build{'s' * (report['builds'] != 1)}"
+    builds = count(report["builds"], "paid build")
     ending = " Nothing was written." if dry_run else ""
     return "\n".join([*lines, f"{bank}: {', '.join(counts)}; {builds}.{ending}", *report["notes"]])
 

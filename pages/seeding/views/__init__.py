@@ -1,0 +1,1 @@
+"""The screens for templates, export and import."""

@@ -16,7 +16,7 @@ from pages.seeding import capturing, forms, gallery
 from pages.seeding.formats import file_names, markdown_files, zips
 from pages.seeding.models import SavedTemplate, SeedDraft
 from pages.seeding.seeder import Seeder
-from pages.seeding.views.choosing import refusal
+from pages.seeding.views.gallery import refusal
 
 
 @require_safe

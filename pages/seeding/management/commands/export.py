@@ -6,6 +6,7 @@ from pathlib import Path
 from dashboard import terminal
 from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
+from dashboard.text import count, printable
 from pages.seeding import capturing
 from pages.seeding.formats import directories, markdown_files, zips
 from pages.seeding.management import paths
@@ -44,11 +45,8 @@ class Command(DashboardCommand):
             terminal.print_json({"status": "done", "bank": bank, "path": str(path), "pages": pages, **result})
         else:
             counts = ", ".join(f"{len(files)} {word}" for word, files in result.items() if files)
-            print(
-                terminal.plain(
-                    f"Exported {pages} page{'s' * (pages != 1)} to {path}" + f" (files: {counts})" * bool(counts)
-                )
-            )
+            summary = f"Exported {count(pages, 'page')} to {path}" + (f" (files: {counts})" if counts else "")
+            print(printable(summary, "\ufffd"))
         return 0
 
 

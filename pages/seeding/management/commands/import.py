@@ -24,7 +24,7 @@ class Command(DashboardCommand):
             else:
                 with path.open("rb") as file:
                     if markdown_files.is_wanted(path.name):
-                        files = markdown_files.Files(path.name, {path.name: file.read(limits.MAX_BYTES + 1)})
+                        files = markdown_files.MarkdownFiles(path.name, {path.name: file.read(limits.MAX_BYTES + 1)})
                     else:
                         files = zips.unpack(file, path.name)
         source = markdown_files.read(files)

@@ -8,7 +8,7 @@ from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
 from pages.seeding import gallery
 from pages.seeding.formats import decoding, limits, reading
-from pages.seeding.formats.source import Source, shorten
+from pages.seeding.formats.source import ParsedFile, shorten
 from pages.seeding.management import base, paths
 from pages.seeding.seeder import Choices, Seeder
 
@@ -51,7 +51,7 @@ class Command(DashboardCommand):
         return base.run(seeder, list(dict.fromkeys([options.bank, *options.also])), choices, options)
 
 
-def _source(name: str) -> Source:
+def _source(name: str) -> ParsedFile:
     if name == "-":
         name = "Standard input"
         return reading.parse(decoding.decode(sys.stdin.buffer.read(limits.MAX_BYTES + 1), name), name)

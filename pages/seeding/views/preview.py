@@ -1,4 +1,4 @@
-"""The preview, which applying is only reached through, and the outcome."""
+"""The preview screen, which is the only way to apply a template, and the outcome screen."""
 
 import uuid
 from dataclasses import asdict
@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
+from dashboard.mirror import bank_list
 from dashboard.problems import Problem
 from dashboard.server import connection
 from pages.seeding import previews
@@ -18,7 +19,7 @@ from pages.seeding.forms import ChoicesForm
 from pages.seeding.models import SeedDraft
 from pages.seeding.seeder import Seeder
 from pages.seeding.tasks import DRAFT_DAYS
-from pages.seeding.views.choosing import refusal, text_or_404
+from pages.seeding.views.gallery import refusal, text_or_404
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -48,8 +49,10 @@ def _preview(request: HttpRequest, draft: SeedDraft, slug: str = "") -> HttpResp
             context |= refusal(error)
     elif not form.errors:
         context["contents"] = previews.contents(seeder)
-    if not request.headers.get("HX-Request"):
-        known = sorted((bank.id for bank in server.client.banks.list() if "/" not in bank.id), key=str.casefold)
+    if not request.htmx:  # type: ignore[attr-defined]
+        bank_list.current(server)
+        listed = bank_list.banks(server).exclude(bank__contains="/").values_list("bank", flat=True)
+        known = sorted(listed, key=str.casefold)
         context["bank_choices"] = [(bank, bank in form.ticked) for bank in dict.fromkeys([*form.ticked, *known])]
         return render(request, "seeding/preview.html", context)
     return render(request, "seeding/_plan.html", context)
@@ -60,13 +63,13 @@ def _apply(request: HttpRequest, draft: SeedDraft, seeder: Seeder, form: Choices
     if not banks:
         raise Problem("None of the chosen banks could be previewed, so nothing was applied.")
     seeder.check(banks, form.choices())
-    ticks = " ".join(request.POST.getlist("shown" if "all" in request.POST else "tick")).split()
+    tokens = " ".join(request.POST.getlist("shown" if "all" in request.POST else "tick")).split()
     draft.save()
     args = {"draft": str(draft.pk), "banks": banks, "choices": asdict(form.choices()), "back": request.get_full_path()}
     job = queue.submit(
         "seed",
         seeder.connection,
-        args | {"ticks": [tick for tick in ticks if tick.isalnum()]},
+        args | {"ticks": [token for token in tokens if token.isalnum()]},
         bank=banks[0] if len(banks) == 1 else "",
         title=f"{'Import' if draft.is_import else 'Apply'} “{seeder.outline.title}”",
         user=request.user.get_username(),

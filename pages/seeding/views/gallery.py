@@ -11,7 +11,7 @@ from dashboard.problems import explain
 from dashboard.server import connection
 from pages.seeding import gallery
 from pages.seeding.formats import reading
-from pages.seeding.formats.source import Invalid
+from pages.seeding.formats.source import InvalidTemplate
 from pages.seeding.forms import OwnTemplateForm
 from pages.seeding.models import SavedTemplate, SeedDraft
 from pages.seeding.seeder import Seeder
@@ -41,7 +41,11 @@ def refusal(error: Exception) -> dict[str, object]:
     """The context of `seeding/_refusal.html`, which shows an error beside the form that keeps what was typed."""
     if (message := explain(error)) is None:
         raise error
-    return {"refusal": error.title, "mistakes": error.mistakes} if isinstance(error, Invalid) else {"refusal": message}
+    return (
+        {"refusal": error.title, "mistakes": error.mistakes}
+        if isinstance(error, InvalidTemplate)
+        else {"refusal": message}
+    )
 
 
 def text_or_404(slug: str) -> str:
