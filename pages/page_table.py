@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from django.core.paginator import Page, Paginator
-from django.http import QueryDict
+from django.core.paginator import Page
+from django.http import HttpRequest
 
 from dashboard.hindsight.knowledge import Node
 from dashboard.mirror.models import PageCopy
 from dashboard.mirror.tree import Tree
 from dashboard.server.connection import Connection
+from dashboard.web import paging
 from pages.links import Links
-
-PAGE_SIZE = 50
 
 
 @dataclass(frozen=True)
-class Row:
+class PageRow:
     node: Node
     url: str
     folder: str
@@ -25,8 +24,8 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Listing:
-    rows: list[Row]
+class PageTable:
+    rows: list[PageRow]
     page: Page[Node]
     unfiltered: int
     tags: list[str]
@@ -35,9 +34,10 @@ class Listing:
     state: str
 
 
-def build(connection: Connection, tree: Tree, folder: Node | None, query: QueryDict) -> Listing:
+def build(connection: Connection, tree: Tree, folder: Node | None, request: HttpRequest) -> PageTable:
     """The pages under a folder, at any depth, that match ?name=, ?tag= and ?state=stale|failed."""
     pages = [node for node in tree.descendants(folder.id) if node.kind == "page"] if folder else tree.pages
+    query = request.GET
     name, tag, state = query.get("name", "").strip(), query.get("tag", ""), query.get("state", "")
     words = name.casefold().split()
     matching = [
@@ -48,13 +48,13 @@ def build(connection: Connection, tree: Tree, folder: Node | None, query: QueryD
         and (state != "stale" or node.is_stale)
         and (state != "failed" or node.failed_at)
     ]
-    page, links = Paginator(matching, PAGE_SIZE).get_page(query.get("page")), Links(tree)
+    page, links = paging.page_of(request, matching), Links(tree)
     # The tree does not say whether a page has text. Our copies do, once they have been synced or read.
     copies = PageCopy.objects.on(connection, tree.bank).filter(page_id__in=[node.id for node in page])
     empty = set(copies.filter(body="").values_list("page_id", flat=True))
     rows = [
-        Row(node, links.url(node), " / ".join(above.name for above in tree.ancestors(node.id)), node.id in empty)
+        PageRow(node, links.url(node), " / ".join(above.name for above in tree.ancestors(node.id)), node.id in empty)
         for node in page
     ]
     tags = sorted({each for node in pages for each in node.tags} | ({tag} if tag else set()))
-    return Listing(rows, page, len(pages), tags, name, tag, state)
+    return PageTable(rows, page, len(pages), tags, name, tag, state)

@@ -67,7 +67,7 @@ TOPICS = (COMPONENTS, CONCEPTS, CONVENTIONS, DECISIONS, INITIATIVES)
 #: The unified plugin's own scope. Its observations carry no tags, so the server's default would leave the pages empty.
 TRIGGER: dict[str, Any] = {"fact_types": ["world", "experience", "observation"], "tags_match": "all"}
 
-_HOLDS = {
+_LABEL_TEXTS = {
     COMPONENTS: "What a module, package or service is for, or what it relies on.",
     CONCEPTS: "What a term, type or abstraction of this codebase means.",
     CONVENTIONS: "A rule or habit for building, testing, naming, handling errors or committing.",
@@ -81,5 +81,5 @@ LABELS: dict[str, Any] = {
     "type": "multi-values",
     "optional": True,
     "tag": True,
-    "values": [{"value": topic.tag.partition(":")[2], "description": holds} for topic, holds in _HOLDS.items()],
+    "values": [{"value": page.tag.partition(":")[2], "description": text} for page, text in _LABEL_TEXTS.items()],
 }

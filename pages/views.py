@@ -2,18 +2,19 @@
 
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from dashboard.hindsight import errors
 from dashboard.hindsight.knowledge import Node
 from dashboard.mirror import packing, page_cache, tree_cache
 from dashboard.mirror.models import PageCopy
 from dashboard.mirror.tree import Tree
 from dashboard.server import connection
+from dashboard.web.htmx import HtmxRequest
 from pages import page_table
 from pages.links import render_page
+from pages.lookup import node_or_404
 from pages.sidebar import Sidebar
 
 #: Half the polling interval, so that every poll of a lone tab reaches the server.
@@ -21,21 +22,21 @@ POLL_MAX_AGE_SECONDS = 5
 
 
 @require_safe
-def folder(request: HttpRequest, bank: str, node_id: str | None = None) -> HttpResponse:
-    tree = tree_cache.get(connection.current(), bank, _max_age(request))
-    node = None
+def folder(request: HtmxRequest, bank: str, node_id: str | None = None) -> HttpResponse:
     if node_id:
-        tree, node = _locate(tree, node_id, "folder")
+        tree, node = node_or_404(bank, node_id, "folder", _max_age(request))
+    else:
+        tree, node = tree_cache.get(connection.current(), bank, _max_age(request)), None
     state = _state(tree, tree.digest, tree.error)
     if request.GET.get("seen") == state:
         return HttpResponse(status=204)
-    table = page_table.build(connection.current(), tree, node, request.GET)
-    return _screen(request, "folder", tree, node, state, listing=table)
+    table = page_table.build(connection.current(), tree, node, request)
+    return _screen(request, "folder", tree, node, state, table=table)
 
 
 @require_safe
-def page(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
-    tree, node = _locate(tree_cache.get(connection.current(), bank, _max_age(request)), node_id, "page")
+def page(request: HtmxRequest, bank: str, node_id: str) -> HttpResponse:
+    tree, node = node_or_404(bank, node_id, "page", _max_age(request))
     copy = _text(tree, node, _max_age(request))
     state = _state(tree, packing.digest(copy.digest, repr(node)), tree.error or copy.error)
     if request.GET.get("seen") == state:
@@ -46,24 +47,12 @@ def page(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
 
 @require_safe
 def rows(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
-    tree, node = _locate(tree_cache.get(connection.current(), bank), node_id, "folder")
+    tree, node = node_or_404(bank, node_id, "folder")
     return HttpResponse(Sidebar(tree).rows(node))
 
 
 def _max_age(request: HttpRequest) -> float:
     return POLL_MAX_AGE_SECONDS if "seen" in request.GET else tree_cache.MAX_AGE_SECONDS
-
-
-def _locate(tree: Tree, node_id: str, kind: str) -> tuple[Tree, Node]:
-    if node_id not in tree.nodes:
-        if tree.error:
-            raise errors.Unreachable(tree.error)
-        # An agent may have made it a moment ago and handed out the link.
-        tree = tree_cache.get(connection.current(), tree.bank, max_age=0)
-    node = tree.nodes.get(node_id)
-    if node is None or node.kind != kind:
-        raise Http404(f"The bank “{tree.bank}” has no such {kind}. It may have been deleted.")
-    return tree, node
 
 
 def _text(tree: Tree, node: Node, max_age: float) -> PageCopy:
@@ -78,10 +67,10 @@ def _state(tree: Tree, content: str, error: str) -> str:
     return f"{tree.digest}.{content}.{packing.digest(error) if error else ''}"
 
 
-def _screen(request: HttpRequest, name: str, tree: Tree, node: Node | None, state: str, **context: Any) -> HttpResponse:
+def _screen(request: HtmxRequest, name: str, tree: Tree, node: Node | None, state: str, **context: Any) -> HttpResponse:
     copy = context.get("page")
     seen = request.GET.get("seen", "").split(".")
-    polled = len(seen) == 3 and bool(request.headers.get("HX-Request"))
+    polled = len(seen) == 3 and bool(request.htmx)
     query = request.GET.copy()
     query["seen"] = state
     context |= {

@@ -9,8 +9,6 @@ from typing import Any
 
 from django.contrib.messages import ERROR, get_messages
 from django.contrib.messages.storage.base import Message
-from django.db.models.signals import post_save
-from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.urls import ResolverMatch
 
@@ -18,6 +16,7 @@ from dashboard.access import accounts, permissions, proxy
 from dashboard.access.models import AuditEntry
 from dashboard.jobs.models import Job
 from dashboard.server import connection
+from dashboard.text import printable
 from dashboard.web.middleware import Handler
 
 #: The only form fields that are logged. Any other may hold a secret or a whole page.
@@ -25,11 +24,11 @@ NAMING_FIELDS = ("action", "bank", "name", "repo", "role", "runner", "template")
 MAX_CHARACTERS = 500
 COMMAND_LINE = "command line"
 
-_open: ContextVar[AuditEntry | None] = ContextVar("open audit entry", default=None)
+_current_entry: ContextVar[AuditEntry | None] = ContextVar("open audit entry", default=None)
 
 
 def record(request: HttpRequest | None, action: str, **fields: str) -> AuditEntry:
-    """Without a request, the entry is put down to the command line."""
+    """Without a request, the entry is attributed to the command line."""
     known = {"address": COMMAND_LINE}
     if request:
         known = {
@@ -49,33 +48,33 @@ def run_logged(view: Handler, request: HttpRequest, match: ResolverMatch) -> Htt
     # Written first: a change that cannot be logged is not made, and a process that dies leaves its trace.
     entry = record_request(request, match, AuditEntry.Outcome.STARTED)
     # Taken now, because a template that shows the messages swaps this list for an empty one.
-    told: list[Message] = getattr(get_messages(request), "_queued_messages", [])
-    mark = _open.set(entry)
+    queued: list[Message] = getattr(get_messages(request), "_queued_messages", [])
+    mark = _current_entry.set(entry)
     try:
         response = view(request)
     finally:
-        _open.reset(mark)
-    _close(entry, request, response.status_code, told)
+        _current_entry.reset(mark)
+    _close(entry, request, response.status_code, queued)
     return response
 
 
-def _close(entry: AuditEntry, request: HttpRequest, status: int, told: list[Message]) -> None:
+def _close(entry: AuditEntry, request: HttpRequest, status: int, queued: list[Message]) -> None:
     named = [f"{name}: {request.POST[name][:100]}" for name in NAMING_FIELDS if request.POST.get(name)]
-    said = " ".join(str(message) for message in told) or (entry.job.title if entry.job else "")
+    said = " ".join(str(message) for message in queued) or (entry.job.title if entry.job else "")
     entry.detail = _clean(said or ", ".join(named))
     entry.bank = _clean(entry.bank or (entry.job.bank if entry.job else "") or request.POST.get("bank", ""))
     entry.outcome = AuditEntry.Outcome.DONE
-    if status >= 400 or any(message.level >= ERROR for message in told):
+    if status >= 400 or any(message.level >= ERROR for message in queued):
         entry.outcome = AuditEntry.Outcome.REFUSED if status == 403 else AuditEntry.Outcome.FAILED
     entry.save()
 
 
-@receiver(post_save, sender=Job)
-def _link_job(instance: Job, created: bool, **_: Any) -> None:
+def link_job(instance: Job, created: bool, **_: Any) -> None:
+    """Ties a new job to the entry of the request that started it."""
     if not created:
         return
     about = {"job": instance, "server": instance.server, "bank": instance.bank, "detail": _clean(instance.title)}
-    if (entry := _open.get()) is None:
+    if (entry := _current_entry.get()) is None:
         # Only a command makes a job that is running from the first.
         if instance.status == Job.Status.RUNNING and accounts.has_admin():
             AuditEntry.objects.create(action=instance.kind, address=COMMAND_LINE, **about)
@@ -89,4 +88,4 @@ def _link_job(instance: Job, created: bool, **_: Any) -> None:
 
 
 def _clean(text: str) -> str:
-    return text[:MAX_CHARACTERS].replace("\0", "").encode(errors="replace").decode()
+    return printable(text[:MAX_CHARACTERS])

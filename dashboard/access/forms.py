@@ -1,3 +1,5 @@
+"""The forms for signing in, passwords, accounts and tokens."""
+
 from typing import Any
 
 from django import forms
@@ -5,7 +7,7 @@ from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
 
 from dashboard.access import accounts, tokens
-from dashboard.problems import Problem
+from dashboard.web.forms import as_validation_error
 
 MAX_PASSWORD = 1000
 
@@ -29,10 +31,8 @@ class NewNameForm(forms.Form):
     username = _name("off")
 
     def clean_username(self) -> str:
-        try:
+        with as_validation_error():
             return accounts.clean_name(self.cleaned_data["username"])
-        except Problem as problem:
-            raise forms.ValidationError(str(problem)) from None
 
 
 class NewPasswordForm(forms.Form):

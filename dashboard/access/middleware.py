@@ -1,4 +1,4 @@
-"""The gate. With login on, a request passes only if its sender holds the role that `dashboard.roles` asks for."""
+"""With login on, a request passes only if its sender holds the role that `dashboard.roles` asks for."""
 
 from urllib.parse import urlencode
 
@@ -13,6 +13,7 @@ from dashboard import roles
 from dashboard.access import accounts, audit, exposure, permissions, tokens
 from dashboard.access.models import AuditEntry
 from dashboard.web import error_pages
+from dashboard.web.htmx import HtmxRequest
 from dashboard.web.middleware import Handler
 
 READING = {"GET", "HEAD", "OPTIONS"}
@@ -24,7 +25,7 @@ class Gate:
     def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
 
-    def __call__(self, request: HttpRequest) -> HttpResponse:
+    def __call__(self, request: HtmxRequest) -> HttpResponse:
         if not exposure.needs_login(request):
             request.can = permissions.OWNER  # type: ignore[attr-defined]
             return self.get_response(request)
@@ -35,7 +36,7 @@ class Gate:
                 return response
             raise
 
-    def _guard(self, request: HttpRequest) -> HttpResponse:
+    def _guard(self, request: HtmxRequest) -> HttpResponse:
         match = _match(request)
         needed = roles.required(match.func, request.method or "") if match else "viewer"
         if needed == "public":
@@ -47,7 +48,7 @@ class Gate:
         # A sign-on proxy in front may send a bearer token of its own, which is not ours to judge.
         if scheme.lower() == "bearer" and secret.strip().startswith(tokens.PREFIX):
             if not (found := tokens.check(secret.strip())):
-                return _unknown(request, "The API token is wrong, revoked or expired.")
+                return _unauthorized(request, "The API token is wrong, revoked or expired.")
             request.user, can = found
             # No browser adds this header by itself, so another site cannot forge the request.
             request._dont_enforce_csrf_checks = True  # type: ignore[attr-defined]
@@ -86,16 +87,16 @@ def _refusal(can: permissions.Rights, needed: roles.Role, match: ResolverMatch) 
     return ""
 
 
-def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
+def _ask_to_sign_in(request: HtmxRequest) -> HttpResponse:
     if error_pages.wants_json(request):
-        return _unknown(request, "Sign in, or send an API token as 'Authorization: Bearer TOKEN'.")
-    if request.method in READING and not request.headers.get("HX-Request"):
+        return _unauthorized(request, "Sign in, or send an API token as 'Authorization: Bearer TOKEN'.")
+    if request.method in READING and not request.htmx:
         return redirect(f"{reverse('access:login')}?{urlencode({'next': request.get_full_path()})}")
     # Leaving the screen would lose what was typed on it.
-    return _unknown(request, "You are signed out. Copy anything that you have typed, then reload to sign in.")
+    return _unauthorized(request, "You are signed out. Copy anything that you have typed, then reload to sign in.")
 
 
-def _unknown(request: HttpRequest, message: str) -> HttpResponse:
+def _unauthorized(request: HttpRequest, message: str) -> HttpResponse:
     response = error_pages.respond(request, "Sign in first", message, 401)
     response["WWW-Authenticate"] = "Bearer"
     return response

@@ -1,3 +1,5 @@
+"""API tokens, password attempts and the audit log."""
+
 from typing import Any
 
 from django.contrib.auth.models import User

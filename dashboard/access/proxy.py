@@ -1,4 +1,4 @@
-"""Life behind a reverse proxy: the path prefix, TLS, and the client's real address."""
+"""Running behind a reverse proxy: the path prefix, TLS, and the client's real address."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse

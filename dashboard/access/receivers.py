@@ -1,2 +1,8 @@
-# Commands load no middleware, and their jobs must reach the log too.
-from dashboard.access import audit  # noqa: F401
+"""Connected here, and not by the middleware, since the jobs of commands must reach the audit log too."""
+
+from django.db.models.signals import post_save
+
+from dashboard.access import audit
+from dashboard.jobs.models import Job
+
+post_save.connect(audit.link_job, sender=Job)

@@ -11,6 +11,7 @@ from django.utils import timezone
 from dashboard.access import accounts, addresses
 from dashboard.access.models import Attempt
 from dashboard.problems import Problem
+from dashboard.text import count
 
 WINDOW = timedelta(minutes=15)
 PER_NAME_AND_ADDRESS = 5
@@ -24,14 +25,13 @@ class Throttled(Problem):
 
     def __init__(self, seconds: float) -> None:
         self.seconds = max(1, math.ceil(seconds))
-        minutes = math.ceil(self.seconds / 60)
-        super().__init__(f"Too many wrong passwords. Try again in {minutes} minute{'s' * (minutes > 1)}.")
+        super().__init__(f"Too many wrong passwords. Try again in {count(math.ceil(self.seconds / 60), 'minute')}.")
 
 
 def check_password(name: str, password: str, address: str) -> User | None:
     """The account, if the password is its own. Unknown names are counted and timed like known ones."""
     user = accounts.find(name)
-    name, address = user.username if user else User.normalize_username(name).lower()[:150], _household(address)
+    name, address = user.username if user else User.normalize_username(name).lower()[:150], _network_of(address)
     # Counted before it is checked, so that guesses sent all at once do not slip past together.
     attempt = Attempt.objects.create(name=name, address=address)
     others = Attempt.objects.filter(at__gt=timezone.now() - WINDOW).exclude(pk=attempt.pk).order_by("-at")
@@ -51,11 +51,11 @@ def check_password(name: str, password: str, address: str) -> User | None:
     return None
 
 
-def forgive(user: User) -> None:
+def reset(user: User) -> None:
     Attempt.objects.filter(name=user.username).delete()
 
 
-def _household(address: str) -> str:
+def _network_of(address: str) -> str:
     """One IPv6 customer holds a whole /64."""
     parsed = addresses.parse(address)
     return str(ipaddress.ip_network((parsed, 64), strict=False)) if parsed and parsed.version == 6 else address

@@ -18,7 +18,7 @@ PREFIX = "hsd_"
 #: No token is an admin: one that leaks cannot change the server or make accounts.
 ROLES: list[Role] = ["viewer", "editor"]
 MAX_DAYS = 3650
-USE_NOTED_EVERY = timedelta(minutes=1)
+USED_AT_RESOLUTION = timedelta(minutes=1)
 
 
 def issue(user: User, name: str, role: Role, days: int | None) -> str:
@@ -45,7 +45,7 @@ def check(secret: str) -> tuple[User, Rights] | None:
     if token is None or token.expired:
         return None
     now = timezone.now()
-    if token.used_at is None or now - token.used_at > USE_NOTED_EVERY:
+    if token.used_at is None or now - token.used_at > USED_AT_RESOLUTION:
         Token.objects.filter(pk=token.pk).update(used_at=now)
     # The account may have been demoted since.
     role = next(role for role in RANKS if role in {token.role, accounts.role_of(token.user)})

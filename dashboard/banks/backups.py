@@ -1,4 +1,4 @@
-"""Restoring a backup: the request hands the archive to the server, and a job sees the import through."""
+"""Restoring a backup: the request hands the archive to the server, and a job waits for the import."""
 
 import contextlib
 import uuid
@@ -15,9 +15,11 @@ from dashboard.hindsight.types import Operation
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
 from dashboard.jobs.running import Cancelled, Run
+from dashboard.mirror import tree_cache
 from dashboard.mirror.changes import delete_bank, invalidate
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
+from dashboard.text import printable
 
 KIND = "banks.restore"
 MAX_BYTES = 500 * 2**20
@@ -63,7 +65,7 @@ def _record_failure(connection: Connection, bank: str, via: str, error: errors.H
         title=f"Restore “{bank}”",
         args={"via": via},
         status=Job.Status.FAILED,
-        error=str(error).replace("\0", ""),
+        error=printable(str(error), "", multiline=True),
         finished_at=timezone.now(),
     )
 
@@ -99,7 +101,7 @@ def finish(run: Run) -> dict[str, Any]:
     # The server reports success for pages that it skipped.
     found = {
         "documents": client.documents.list(bank, limit=1).total,
-        "pages": sum(node.kind == "page" for node in client.knowledge.tree(bank)),
+        "pages": len(tree_cache.get(run.connection, bank, max_age=0).pages),
     }
     for kind, count in found.items():
         if count < run.args[kind]:

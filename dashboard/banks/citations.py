@@ -1,4 +1,4 @@
-"""The way back from memories to the pages that rest on them. The server only knows the way down."""
+"""Finds the observations and pages that cite a memory. The server only gives the sources of each."""
 
 import contextlib
 from dataclasses import dataclass
@@ -31,29 +31,29 @@ def uses(client: Client, state: BankState, memory_ids: set[str]) -> Uses:
     observations = [memory for memory in looked_at if not memory_ids.isdisjoint(memory.source_ids)]
     wanted = memory_ids | {memory.id for memory in observations}
     models = client.models.list(state.bank)
-    _update(client, state, models)
+    _refresh_cache(client, state, models)
     cited = ModelSources.objects.filter(state=state).values_list("model_id", "memory_ids")
     citing = {model_id for model_id, ids in cited.iterator() if not wanted.isdisjoint(ids)}
     cut_at = len(looked_at) if len(looked_at) < len(latest) else 0
     return Uses(observations, [model for model in models if model.id in citing], cut_at)
 
 
-def _update(client: Client, state: BankState, models: list[Model]) -> None:
-    held = dict(ModelSources.objects.filter(state=state).values_list("model_id", "refreshed_at"))
-    outdated = [model.id for model in models if held.get(model.id, "never") != model.refreshed_at]
-    whole = []
+def _refresh_cache(client: Client, state: BankState, models: list[Model]) -> None:
+    cached = dict(ModelSources.objects.filter(state=state).values_list("model_id", "refreshed_at"))
+    outdated = [model.id for model in models if cached.get(model.id, "never") != model.refreshed_at]
+    fetched = []
     if len(outdated) > ONE_BY_ONE:
-        whole = client.models.list(state.bank, citations=True)
+        fetched = client.models.list(state.bank, citations=True)
     else:
         for model_id in outdated:
             with contextlib.suppress(errors.NotFound):
-                whole.append(client.models.get(state.bank, model_id))
+                fetched.append(client.models.get(state.bank, model_id))
     ModelSources.objects.bulk_create(
         [
             ModelSources(
                 state=state, model_id=m.id, refreshed_at=m.refreshed_at, memory_ids=[c.id for c in m.citations]
             )
-            for m in whole
+            for m in fetched
         ],
         update_conflicts=True,
         unique_fields=["state", "model_id"],

@@ -6,7 +6,7 @@ from dashboard.mirror.models import BankState
 
 
 class OperationRecord(models.Model):
-    """Our note of one of the server's operations."""
+    """Our record of one of the server's operations."""
 
     state = models.ForeignKey(BankState, models.CASCADE)
     operation_id = models.TextField()
@@ -34,7 +34,7 @@ class OperationRecord(models.Model):
 
 
 class ModelName(models.Model):
-    """A page or another mental model, as far as spend needs to know it. It stays when the model is deleted."""
+    """The name and question of a page or other mental model, for attributing spend. It outlives the model."""
 
     state = models.ForeignKey(BankState, models.CASCADE)
     model_id = models.TextField()
@@ -60,7 +60,7 @@ class ModelSources(models.Model):
 
 
 class LlmCall(models.Model):
-    """The totals of one call to the language model or, once merged, of a day's calls of one sort."""
+    """The totals of one call to the language model or, once merged, of a day's calls of one kind."""
 
     state = models.ForeignKey(BankState, models.CASCADE)
     trace_id = models.TextField()
@@ -71,7 +71,7 @@ class LlmCall(models.Model):
     llm = models.TextField(blank=True)
     model_id = models.TextField(blank=True)
     question_digest = models.TextField(blank=True)
-    unplaced = models.BooleanField(default=False)  # A refresh whose page has yet to be looked for.
+    unplaced = models.BooleanField(default=False)  # A refresh that has yet to be attributed to a page.
     merged = models.BooleanField(default=False)
     calls = models.IntegerField(default=1)
     input_tokens = models.BigIntegerField()
@@ -85,7 +85,7 @@ class LlmCall(models.Model):
 
 
 class MissingPeriod(models.Model):
-    """Days of which the server had forgotten some calls before we could collect them."""
+    """Days with calls whose traces expired on the server before we read them."""
 
     state = models.ForeignKey(BankState, models.CASCADE)
     first_day = models.DateField()

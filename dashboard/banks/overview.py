@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from dashboard import hooks
 from dashboard.hindsight import bank_id_problem
+from dashboard.mirror import bank_list
 from dashboard.mirror.models import BankState
 from dashboard.repos.reports.report_store import RepoLink
 from dashboard.server.connection import Connection
@@ -20,7 +21,7 @@ SPARK_HEIGHT = 18
 
 
 @dataclass(frozen=True)
-class Row:
+class BankRow:
     bank: str
     name: str  # Empty where it only repeats the id.
     memories: int
@@ -39,7 +40,7 @@ def attention(connection: Connection) -> list[hooks.Attention]:
 
 def matching(connection: Connection, query: str, sort: str, pages: dict[str, int], repos: Repos) -> list[str]:
     """The ids of the banks whose id, name or repo holds every word, in order."""
-    states = BankState.objects.on(connection).filter(gone=False)
+    states = bank_list.banks(connection)
     order = F("fact_count") if sort == "memories" else F("last_write_at")
     rows = states.order_by(order.desc(nulls_last=True), F("created_at").desc(nulls_first=True), "bank")
     words = query.casefold().split()
@@ -62,7 +63,7 @@ def rows(
     pages: dict[str, int],
     repos: Repos,
     items: list[hooks.Attention],
-) -> list[Row]:
+) -> list[BankRow]:
     states = {s.bank: s for s in BankState.objects.on(connection).filter(bank__in=banks).defer("findings")}
     levels = {item.bank: item.level for item in reversed(items)}
     today = timezone.now().date()
@@ -72,7 +73,7 @@ def rows(
         state = states[bank]
         counts = [state.activity.get(day, 0) for day in days]
         found.append(
-            Row(
+            BankRow(
                 bank=bank,
                 name="" if state.name == bank else state.name,
                 memories=state.fact_count,
@@ -82,13 +83,13 @@ def rows(
                 repos=repos.get(bank, ()),
                 level=levels.get(bank, ""),
                 recent=sum(counts),
-                spark=_spark(counts) if any(counts) else "",
+                spark=_sparkline(counts) if any(counts) else "",
             )
         )
     return found
 
 
-def _spark(counts: list[int]) -> str:
+def _sparkline(counts: list[int]) -> str:
     most = max(counts)
     heights = [3 + round(count / most * (SPARK_HEIGHT - 3)) if count else 1 for count in counts]
     return "".join(f"M{5 * day + 2} {SPARK_HEIGHT}v-{height}" for day, height in enumerate(heights))

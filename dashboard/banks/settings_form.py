@@ -1,20 +1,22 @@
-"""A bank's settings as a form. The server decides which there are; we word and group those that we know."""
+"""A bank's settings as a form. The server decides which there are; we label and group those that we know."""
 
 import contextlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
 
-from dashboard.banks.forms import Prose
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import BankConfig
-from dashboard.mirror.models import BankList, BankState
+from dashboard.mirror import bank_list
+from dashboard.mirror.models import BankList
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
+from dashboard.web.forms import EditForm, MultilineField
 
-_WORDED = {
+_LABELS = {
     "retain_mission": ("What to remember", "Steers which facts are drawn from new text."),
     "observations_mission": ("What to conclude", "Steers which observations are drawn from the facts."),
     "reflect_mission": ("How to answer", "The role that the server takes when it reflects and writes pages."),
@@ -38,6 +40,7 @@ OPEN_GROUPS = ("Missions", "Disposition")
 _TEXTS = ("_mission", "_instructions")
 _NULLABLE = {"retain_default_strategy": "", "retain_structured_chunk_size": 0}
 BANKS_TO_ASK = 3
+_EFFECTIVE = "_effective"
 
 
 @dataclass(frozen=True)
@@ -49,16 +52,16 @@ class Setting:
 
 
 def defaults(connection: Connection, bank: str, config: BankConfig) -> dict[str, Any]:
-    """The server's defaults, as far as this bank, earlier looks and a few other banks reveal them."""
-    roster, _ = BankList.objects.get_or_create(server=connection.key)
-    known: dict[str, Any] = roster.defaults | _revealed(config)
-    others = BankState.objects.on(connection).filter(gone=False).exclude(bank=bank).order_by("fact_count")
+    """The server's defaults, as far as this bank, earlier requests and a few other banks reveal them."""
+    listing, _ = BankList.objects.get_or_create(server=connection.key)
+    known: dict[str, Any] = listing.defaults | _revealed(config)
+    others = bank_list.banks(connection).exclude(bank=bank).order_by("fact_count")
     for other in others.values_list("bank", flat=True)[:BANKS_TO_ASK]:
         if config.overrides.keys() - known.keys():
             with contextlib.suppress(errors.HindsightError):
                 known = _revealed(connection.client.within(2).banks.config(other)) | known
-    if known != roster.defaults:
-        BankList.objects.filter(pk=roster.pk).update(defaults=known)
+    if known != listing.defaults:
+        BankList.objects.filter(pk=listing.pk).update(defaults=known)
     return known
 
 
@@ -66,7 +69,7 @@ def _revealed(config: BankConfig) -> dict[str, Any]:
     return {key: value for key, value in config.effective.items() if key not in config.overrides}
 
 
-class Json(forms.JSONField):
+class JsonField(forms.JSONField):
     # An empty list is a value: it switches every MCP tool off, for one.
     empty_values = [None, ""]
 
@@ -87,38 +90,29 @@ class Json(forms.JSONField):
         return forms.fields.InvalidJSONInput(data or "")
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(EditForm):
     """An empty field means the server's default.
 
-    `opened_on` carries the settings as they were shown, so the form can be drawn again while the server is down, and
-    tells the user's changes from those that someone else made meanwhile.
+    Its initial values are the bank's overrides. It carries the effective settings too, which decide its fields, so that
+    it can be drawn again while the server is down.
     """
 
-    opened_on = forms.CharField(widget=forms.HiddenInput)
-
-    def __init__(self, config: BankConfig, known: dict[str, Any], data: Any = None) -> None:
-        initial = {key: str(value) if isinstance(value, bool) else value for key, value in config.overrides.items()}
-        super().__init__(data, initial={**initial, "opened_on": _packed(config)})
-        self.config, self.known = config, known
-        self.keys = [key for key in _WORDED if key in config.effective]
-        self.keys += sorted(config.effective.keys() - _WORDED.keys() - {"opened_on"})
+    def __init__(self, data: Any, known: dict[str, Any], config: BankConfig | None = None) -> None:
+        super().__init__(data, initial={**config.overrides, _EFFECTIVE: config.effective} if config else None)
+        if (effective := self.initial.get(_EFFECTIVE)) is None:
+            raise Problem("The form is incomplete. Reload it and try again.")
+        self.known = known
+        self.keys = [key for key in _LABELS if key in effective]
+        self.keys += sorted(effective.keys() - _LABELS.keys() - self.fields.keys())
         for key in self.keys:
-            self.fields[key] = _field(key, config.effective[key])
-
-    @staticmethod
-    def unpack(packed: str) -> BankConfig:
-        try:
-            effective, overrides = json.loads(packed)
-            return BankConfig(dict(effective), dict(overrides))
-        except (ValueError, TypeError, RecursionError):
-            raise Problem("The form is incomplete. Reload it and try again.") from None
+            self.fields[key] = _field(key, effective[key])
 
     def groups(self) -> list[tuple[str, list[Setting], int, bool]]:
         """Each group's title, its settings, how many of them are overridden, and whether it starts open."""
         found: dict[str, list[Setting]] = {title: [] for title in _GROUPS}
         for key in self.keys:
             title = next(title for title, words in _GROUPS.items() if any(word in key for word in words))
-            found[title].append(Setting(key, self[key], self._default(key), key in self.config.overrides))
+            found[title].append(Setting(key, self[key], self._default(key), key in self.initial))
         return [
             (title, group, sum(s.overridden for s in group), title in OPEN_GROUPS or any(s.field.errors for s in group))
             for title, group in found.items()
@@ -133,38 +127,19 @@ class SettingsForm(forms.Form):
             return "on" if value else "off"
         return "none" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
-    def changes(self, current: BankConfig) -> dict[str, Any]:
-        """What the user changed, with None for "back to the default". Raises once where someone else did too."""
-        typed = {key: None if self.cleaned_data[key] == "" else self.cleaned_data[key] for key in self.keys}
-        before = self.config.overrides
-        changed = {key: typed[key] for key in self.keys if key in self.data and typed[key] != _as_sent(before.get(key))}
-        clashes = [key for key in changed if current.overrides.get(key) not in (before.get(key), changed[key])]
-        for key in clashes:
-            now = current.overrides.get(key, "the default")
-            self.add_error(key, f"Someone changed this to “{now}” after you opened the form.")
-        if clashes:
-            seen = BankConfig(self.config.effective, before | {key: current.overrides.get(key) for key in clashes})
-            self.data = {**dict(self.data.items()), "opened_on": _packed(seen)}
-            raise Problem("Nothing was saved, because of changes made meanwhile. Save again to replace them.")
-        return changed
-
-
-def _packed(config: BankConfig) -> str:
-    return json.dumps([config.effective, config.overrides])
-
-
-def _as_sent(value: Any) -> Any:
-    return (value.replace("\r\n", "\n").strip() or None) if isinstance(value, str) else value
+    def changes(self, current: Mapping[str, Any]) -> dict[str, Any]:
+        """None stands for "back to the default"."""
+        return {key: None if value == "" else value for key, value in super().changes(current).items()}
 
 
 def _field(key: str, value: Any) -> forms.Field:
-    label, help_text = _WORDED.get(key, (key.replace("_", " ").capitalize(), ""))
+    label, help_text = _LABELS.get(key, (key.replace("_", " ").capitalize(), ""))
     about: dict[str, Any] = {"label": label, "help_text": help_text, "required": False}
     value = _NULLABLE.get(key, value)
     if key.startswith("disposition_"):
         return forms.IntegerField(min_value=1, max_value=5, **about)
     if key.endswith(_TEXTS):
-        return Prose(rows=3, **about)
+        return MultilineField(rows=3, **about)
     if isinstance(value, bool):
         choices = [("", "Default"), ("True", "On"), ("False", "Off")]
         return forms.TypedChoiceField(choices=choices, coerce=lambda choice: choice == "True", **about)
@@ -174,6 +149,6 @@ def _field(key: str, value: Any) -> forms.Field:
         return forms.FloatField(**about)
     if isinstance(value, str) and key != "default_observation_scopes":
         return forms.CharField(**about)
-    return Json(
+    return JsonField(
         widget=forms.Textarea({"rows": 2 if value is None else 8, "class": "mono"}), **about | {"help_text": "JSON."}
     )

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from dashboard.hindsight import Client
 from dashboard.jobs.models import Job
+from dashboard.mirror import bank_list
 from dashboard.mirror.changes import delete_bank
 from dashboard.server.connection import Connection
 
@@ -14,9 +15,9 @@ def ended_jobs(connection: Connection, kind: str) -> list[Job]:
 
 def remove(connection: Connection, banks: Collection[str], own_documents: Collection[str] = ()) -> None:
     """`banks` must come from job rows, never from a name's pattern. One that is busy or was put to use stays."""
-    for bank in connection.client.banks.list() if banks else ():
-        if bank.id in banks and _is_disposable(connection.client, bank.id, own_documents):
-            delete_bank(connection, bank.id)
+    for bank in bank_list.ids(connection).intersection(banks) if banks else ():
+        if _is_disposable(connection.client, bank, own_documents):
+            delete_bank(connection, bank)
 
 
 def _is_disposable(client: Client, bank: str, own_documents: Collection[str]) -> bool:

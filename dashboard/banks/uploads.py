@@ -1,6 +1,5 @@
 """Files that a user adds to a bank. Text is decoded here; the server converts the rest."""
 
-import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -8,6 +7,7 @@ from typing import IO
 
 from django.core.files.uploadedfile import UploadedFile
 
+from dashboard import text
 from dashboard.problems import Problem
 
 # The first two are the server's own defaults.
@@ -20,13 +20,7 @@ HELP = (
 )
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CONVERTED = {".pdf": b"%PDF-", ".docx": _ZIP, ".pptx": _ZIP, ".xlsx": _ZIP, ".xls": _OLE, ".html": b"", ".htm": b""}
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
-_CONTROLS = frozenset(map(chr, range(32))) - set("\t\n\r\f\v\b\x1b")
+_BINARY_SIGNS = frozenset(map(chr, range(32))) - set("\t\n\r\f\v\b\x1b")
 
 
 @dataclass
@@ -63,16 +57,15 @@ def read(files: Sequence[UploadedFile]) -> Upload:
 
 
 def decode(name: str, content: bytes) -> str:
-    encoding = next((encoding for mark, encoding in _MARKS if content.startswith(mark)), "utf-8-sig")
-    if not _CONTROLS.isdisjoint(content[:4096].decode(encoding, "ignore")):
+    if not _BINARY_SIGNS.isdisjoint(text.decode(content[:4096], "ignore")):
         raise Problem(f"“{name}” is not a kind of file that can be added. {HELP}")
     if len(content) > MAX_TEXT_BYTES:
         raise Problem(f"“{name}” holds more than {MAX_TEXT_BYTES >> 20} MB of text. Split it.")
     try:
-        text = content.decode(encoding)
-    except UnicodeError as error:
-        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        decoded = text.decode(content)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
         raise Problem(f"“{name}” is not in UTF-8 or UTF-16 (see line {line}). Save it as UTF-8.") from None
-    if "\0" in text or not text.strip():
-        raise Problem(f"“{name}” holds a NUL character." if "\0" in text else f"“{name}” is empty.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in decoded or not decoded.strip():
+        raise Problem(f"“{name}” holds a NUL character." if "\0" in decoded else f"“{name}” is empty.")
+    return decoded.replace("\r\n", "\n").replace("\r", "\n")

@@ -52,13 +52,15 @@ class _Link:
 
 
 @dataclass(frozen=True)
-class _Draft:
+class _Compiled:
+    """Sanitised HTML in pieces, with the links that are still to be resolved between them."""
+
     parts: list[str | _Link]
     outline: tuple[Heading, ...]
     size: int
 
 
-_drafts: OrderedDict[tuple[str, str], _Draft] = OrderedDict()
+_cache: OrderedDict[tuple[str, str], _Compiled] = OrderedDict()
 _lock = threading.Lock()
 
 
@@ -66,29 +68,29 @@ def render(
     text: str, *, title: str = "", page_link: PageLink | None = None, code_link: CodeLink | None = None
 ) -> Rendered:
     """Headings start at h2, under the screen's own title. An opening heading that repeats `title` is left out."""
-    draft = _cached_draft(text, title)
-    html = "".join(part if isinstance(part, str) else _resolve(part, page_link, code_link) for part in draft.parts)
-    return Rendered(mark_safe(html), draft.outline)
+    compiled = _compile_cached(text, title)
+    html = "".join(part if isinstance(part, str) else _resolve(part, page_link, code_link) for part in compiled.parts)
+    return Rendered(mark_safe(html), compiled.outline)
 
 
-def _cached_draft(text: str, title: str) -> _Draft:
+def _compile_cached(text: str, title: str) -> _Compiled:
     with _lock:
-        if draft := _drafts.get((text, title)):
-            _drafts.move_to_end((text, title))
-            return draft
-    draft = _draft(text, title)
+        if compiled := _cache.get((text, title)):
+            _cache.move_to_end((text, title))
+            return compiled
+    compiled = _compile(text, title)
     with _lock:
-        _drafts[text, title] = draft
-        size = sum(kept.size for kept in _drafts.values())
+        _cache[text, title] = compiled
+        size = sum(kept.size for kept in _cache.values())
         while size > CACHE_CHARACTERS:
-            size -= _drafts.popitem(last=False)[1].size
-    return draft
+            size -= _cache.popitem(last=False)[1].size
+    return compiled
 
 
-def _draft(text: str, title: str) -> _Draft:
+def _compile(text: str, title: str) -> _Compiled:
     if len(text) > MAX_CHARACTERS:
         note = f"<p><em>This text is longer than {MAX_CHARACTERS:,} characters, so it is shown unformatted.</em></p>"
-        return _Draft([note, blocks.code(text, "")], (), 2 * len(text))
+        return _Compiled([note, blocks.code(text, "")], (), 2 * len(text))
     tokens = PARSER.parse(text.removeprefix("\ufeff"))
     outline = _arrange_headings(tokens, title)
     slots = _Slots()
@@ -105,7 +107,7 @@ def _draft(text: str, title: str) -> _Draft:
         PARSER.renderer.render(tokens, PARSER.options, {}), _TAGS, _ATTRIBUTES, protocols={"http", "https", "mailto"}
     )
     parts = slots.split(html.replace("<table>", _SCROLLING).replace("</table>", "</table></div>"))
-    return _Draft(parts, outline, 1000 + len(text) + sum(len(p) if isinstance(p, str) else 100 for p in parts))
+    return _Compiled(parts, outline, 1000 + len(text) + sum(len(p) if isinstance(p, str) else 100 for p in parts))
 
 
 class _Slots:

@@ -1,0 +1,1 @@
+"""What every app's screens share: forms, paging, error pages, middleware and static bundles."""

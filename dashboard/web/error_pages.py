@@ -27,11 +27,16 @@ def wants_json(request: HttpRequest) -> bool:
     return request.get_preferred_type(["text/html", "application/json"]) == "application/json"
 
 
+def _is_htmx(request: HttpRequest) -> bool:
+    """From the header, since a request may fail before the middleware has set `request.htmx`."""
+    return bool(request.headers.get("HX-Request"))
+
+
 def respond(request: HttpRequest, title: str, message: str, status: int, *, server: bool = False) -> HttpResponse:
     context = {"title": title, "message": message, "about_server": server}
     if wants_json(request):
         response: HttpResponse = JsonResponse({"error": message}, status=status)
-    elif request.headers.get("HX-Request"):
+    elif _is_htmx(request):
         response = HttpResponse(render_to_string("shared/_error.html", context), status=status)
         # A failed read fills its target, which keeps polling; a failed write leaves the form as it was typed.
         response["HX-Reswap"] = "innerHTML"
@@ -51,7 +56,7 @@ def from_error(request: HttpRequest, error: Exception) -> HttpResponse | None:
     if (message := explain(error)) is None:
         return None
     if isinstance(error, ServerStarting) and request.method == "GET" and not wants_json(request):
-        if not request.headers.get("HX-Request"):
+        if not _is_htmx(request):
             return render(request, "server/starting.html", {"status": error.progress})
         return respond(request, "Hindsight is starting", message, 503, server=True)
     if isinstance(error, Problem):
@@ -64,7 +69,7 @@ def from_error(request: HttpRequest, error: Exception) -> HttpResponse | None:
 
 def _bare(title: str, message: str, status: int, request: HttpRequest) -> HttpResponse:
     """A screen without the top bar, for when the database or the request itself cannot be trusted."""
-    if wants_json(request) or request.headers.get("HX-Request"):
+    if wants_json(request) or _is_htmx(request):
         return respond(request, title, message, status)
     return HttpResponse(render_to_string("shared/bare_error.html", {"title": title, "message": message}), status=status)
 

@@ -1,3 +1,5 @@
+"""The console's forms."""
+
 from typing import Any
 
 from django import forms
@@ -5,12 +7,12 @@ from django import forms
 from dashboard.hindsight.memories import FACT_TYPES
 from dashboard.mirror.tree import Tree
 from dashboard.problems import Problem
+from dashboard.web.forms import MultilineField, TagsField, errors_on
 from pages.editing import validation
 
 MAX_QUESTION = 10_000
 MAX_NOTE = 200_000
 MAX_TOKENS = 100_000
-MAX_TAGS = 50
 
 BUDGETS = [("low", "Low"), ("mid", "Mid"), ("high", "High")]
 TAG_MATCHES = [
@@ -22,21 +24,10 @@ TAG_MATCHES = [
 ]
 
 
-class TagsField(forms.CharField):
-    def __init__(self) -> None:
-        super().__init__(label="Tags", required=False, max_length=5000, help_text="Separated by commas.")
-
-    def clean(self, value: Any) -> list[str]:
-        tags = list(dict.fromkeys(filter(None, map(str.strip, super().clean(value).split(",")))))
-        if len(tags) > MAX_TAGS:
-            raise forms.ValidationError(f"Give at most {MAX_TAGS} tags, not {len(tags)}.")
-        return tags
-
-
 class QuestionForm(forms.Form):
     """What recall and reflect share. The fields are named as the API names them."""
 
-    q = forms.CharField(label="Question", max_length=MAX_QUESTION, widget=forms.Textarea({"rows": 3}))
+    q = MultilineField(label="Question", rows=3, max_length=MAX_QUESTION)
     budget = forms.ChoiceField(choices=BUDGETS, help_text="How far the server looks.")
     max_tokens = forms.IntegerField(label="Token limit", min_value=1, max_value=MAX_TOKENS, help_text="Of the answer.")
     types = forms.MultipleChoiceField(
@@ -49,7 +40,7 @@ class QuestionForm(forms.Form):
     tags_match = forms.ChoiceField(label="Tag match", choices=TAG_MATCHES)
 
     def clean_q(self) -> str:
-        question: str = self.cleaned_data["q"].replace("\r\n", "\n")
+        question: str = self.cleaned_data["q"]
         if not any(map(str.isalnum, question)):
             raise forms.ValidationError("A question needs at least one word.")
         return question
@@ -59,10 +50,10 @@ class QuestionForm(forms.Form):
 
 
 class NoteForm(forms.Form):
-    text = forms.CharField(label="Note", max_length=MAX_NOTE, widget=forms.Textarea({"rows": 8}))
+    text = MultilineField(label="Note", rows=8, max_length=MAX_NOTE)
     context = forms.CharField(required=False, max_length=1000, help_text="Where it comes from, such as “code review”.")
     tags = TagsField()
-    #: Drawn for each empty form, so that sending it twice stores one note.
+    #: Made anew for each empty form, so that sending it twice stores one note.
     token = forms.UUIDField(widget=forms.HiddenInput, required=False)
 
 
@@ -83,7 +74,7 @@ class PageForm(forms.Form):
         if self.errors:
             return
         folder = self.cleaned_data["folder"] or None
-        try:
+        with errors_on(self, "name"):
             name = self.cleaned_data["name"] = validation.clean_name(self.cleaned_data["name"])
             validation.check_depth(len(self.tree.ancestors(folder)) + 2 if folder else 1, name)
             if any(
@@ -91,5 +82,3 @@ class PageForm(forms.Form):
                 for n in self.tree.children(folder)
             ):
                 raise Problem("A page of that name is already in this folder.")
-        except Problem as problem:
-            self.add_error("name", str(problem))

@@ -50,6 +50,6 @@ def _as_sent_by(plugin: RecallSettings, question: str) -> dict[str, Any]:
         "budget": plugin.budget,
         "max_tokens": plugin.max_tokens,
         "types": list(plugin.types),
-        "tags": ", ".join(plugin.tags),
+        "tags": plugin.tags,
         "tags_match": plugin.tags_match,
     }

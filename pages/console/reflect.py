@@ -12,14 +12,12 @@ from dashboard import markdown
 from dashboard.hindsight import errors
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.failures import GIVE_MODEL
-from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER
-from dashboard.hindsight.types import ArchivePage
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
 from dashboard.mirror import packing, tree_cache
-from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.server.connection import Connection
+from dashboard.web.forms import errors_on, posted
 from pages.console import reflect_job
 from pages.console.forms import PageForm, QuestionForm
 from pages.editing import validation, writing
@@ -35,11 +33,9 @@ def screen(request: HttpRequest, bank: str) -> HttpResponse:
     context = {"bank": bank, "tab": "console", "tool": "reflect"}
     if request.method == "POST":
         form = QuestionForm(request.POST)
-        try:
-            if form.is_valid():
+        if form.is_valid():
+            with errors_on(form):
                 return redirect("search:reflection", bank, _start(server, bank, form, request.user.get_username()).pk)
-        except errors.HindsightError as error:
-            form.add_error(None, str(error))
     else:
         server.client.banks.require(bank)
         form = QuestionForm(initial=DEFAULTS | {"q": request.GET.get("q", "")})
@@ -60,15 +56,13 @@ def answer(request: HttpRequest, bank: str, job_id: int) -> HttpResponse:
     # A fresh tree also proves that the bank still exists; saving would create it anew.
     tree = tree_cache.get(server, bank, 0 if saving else tree_cache.MAX_AGE_SECONDS)
     page = tree.nodes.get(_id("kp", job))
-    form = PageForm(tree, request.POST if saving else None, initial={"name": job.title})
+    form = PageForm(tree, posted(request), initial={"name": job.title})
     if saving and (page or form.is_valid()):
-        try:
+        with errors_on(form):
             if not page:
                 _save(server, job, form, request.user.get_username())
             messages.success(request, "The reflection is now a page.")
             return redirect("pages:page", bank, _id("kp", job))
-        except (Problem, errors.HindsightError) as error:
-            form.add_error(None, str(error))
     text = markdown.render(job.result["text"], page_link=Links(tree).page_link).html
     return render(request, "search/reflection.html", {**context, "text": text, "form": form, "page": page})
 
@@ -104,11 +98,11 @@ def _id(prefix: str, job: Job) -> str:
 
 def _save(server: Connection, job: Job, form: PageForm, user: str) -> None:
     options = job.args["options"]
-    trigger = {**DEFAULT_PAGE_TRIGGER, "refresh_after_consolidation": form.cleaned_data["refresh"]}
+    trigger = {"refresh_after_consolidation": form.cleaned_data["refresh"]}
     trigger |= {"fact_types": options["types"]} if options["types"] else {}
     trigger |= {"tags_match": options["tags_match"]} if options["tags"] else {}
-    page = ArchivePage(
-        id=_id("kp", job),
+    page = writing.new_page(
+        page_id=_id("kp", job),
         model_id=_id("mm", job),
         name=form.cleaned_data["name"],
         question=job.args["question"],

@@ -8,9 +8,11 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from dashboard.banks import extraction
-from dashboard.hindsight import errors
 from dashboard.hindsight.types import Note
+from dashboard.mirror.changes import invalidate
 from dashboard.server import connection
+from dashboard.web.forms import errors_on
+from dashboard.web.htmx import HtmxRequest
 from pages.console.forms import NoteForm
 
 
@@ -24,21 +26,20 @@ def screen(request: HttpRequest, bank: str) -> HttpResponse:
         text, context, tags, token = (form.cleaned_data[name] for name in ("text", "context", "tags", "token"))
         # The server drops a note whose operation id it has seen, so a note that was changed must get another.
         note_id = uuid.uuid5(token or uuid.uuid4(), ascii([bank, text, context, tags]))
-        try:
+        with errors_on(form):
             strategy = extraction.strategy_for(server.client, bank)
-            note = Note(text.replace("\r\n", "\n"), _document_id(note_id), context, tags, strategy=strategy)
+            note = Note(text, _document_id(note_id), context, tags, strategy=strategy)
             server.client.memories.retain(bank, [note], operation_id=str(note_id))
+            invalidate(server, bank)
             return redirect("search:retained", bank, note_id)
-        except errors.HindsightError as error:
-            form.add_error(None, str(error))
     return render(request, "search/retain.html", {"bank": bank, "tab": "console", "tool": "retain", "form": form})
 
 
 @require_safe
-def outcome(request: HttpRequest, bank: str, note_id: uuid.UUID) -> HttpResponse:
+def outcome(request: HtmxRequest, bank: str, note_id: uuid.UUID) -> HttpResponse:
     client = connection.current().client
     operation = client.operations.get(bank, str(note_id))
-    if request.headers.get("HX-Request"):
+    if request.htmx:
         return HttpResponseClientRefresh() if operation.finished else HttpResponse(status=204)
     document = _document_id(note_id)
     context = {

@@ -1,24 +1,18 @@
 """The forms for a page's place and settings."""
 
-import csv
-import io
-from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 from croniter import croniter
 from django import forms
-from django.core import signing
 
 from dashboard.hindsight.memories import FACT_TYPES
 from dashboard.mirror.tree import Tree
-from dashboard.problems import Problem
+from dashboard.web.forms import EditForm, MultilineField, TagsField, as_validation_error
 from pages.editing import validation
 from pages.editing.page_settings import Options
 
 MIN_SIZE, MAX_SIZE = 256, 8192
 MAX_QUESTION = 10_000
-MAX_TAGS = 50
 SCHEDULES = {
     "0 * * * *": "Every hour",
     "0 3 * * *": "Every night at 03:00 UTC",
@@ -43,62 +37,21 @@ class PlaceForm(forms.Form):
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
-        try:
+        with as_validation_error():
             # A name that the server took from someone else does not stand in the way of a move.
             return name if name == self.initial.get("name") else validation.clean_name(name)
-        except Problem as problem:
-            raise forms.ValidationError(str(problem)) from None
 
     def clean_parent(self) -> str | None:
         return self.cleaned_data["parent"] or None
 
 
-class TextField(forms.CharField):
-    def to_python(self, value: Any) -> str:
-        """Browsers send every line end as CRLF."""
-        return (super().to_python(value) or "").replace("\r\n", "\n")
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return self.to_python(initial) != self.to_python(data)
+class MoveForm(PlaceForm, EditForm):
+    pass
 
 
-class TagsField(forms.CharField):
-    """Tags between commas. One that holds a comma is put in double quotes."""
-
-    def prepare_value(self, value: str | Sequence[str] | None) -> str:
-        if value is None or isinstance(value, str):
-            return value or ""
-        return ", ".join('"{}"'.format(tag.replace('"', '""')) if {",", '"'} & set(tag) else tag for tag in value)
-
-    def to_python(self, value: Any) -> Any:
-        try:
-            rows = list(csv.reader(io.StringIO(self.prepare_value(value), newline=""), skipinitialspace=True))
-        except csv.Error:
-            raise forms.ValidationError("That is too long to be a list of tags.") from None
-        return tuple(dict.fromkeys(tag.strip() for row in rows for tag in row if tag.strip()))
-
-    def validate(self, value: Any) -> None:
-        if len(value) > MAX_TAGS or any(len(tag) > validation.MAX_NAME or "\0" in tag for tag in value):
-            raise forms.ValidationError(
-                f"Use at most {MAX_TAGS} tags of at most {validation.MAX_NAME} characters each."
-            )
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        try:
-            return set(self.to_python(initial)) != set(self.to_python(data))
-        except forms.ValidationError:
-            return True
-
-
-class SettingsForm(forms.Form):
-    """It carries its first values in `shown`, so `changed_data` is what this user changed, whatever others did."""
-
-    question = TextField(
-        max_length=MAX_QUESTION,
-        widget=forms.Textarea({"rows": 3}),
-        help_text="Hindsight keeps the page answering this.",
-    )
-    tags = TagsField(required=False, help_text="Separated by commas. They decide which memories the page reads.")
+class SettingsForm(EditForm):
+    question = MultilineField(rows=3, max_length=MAX_QUESTION, help_text="Hindsight keeps the page answering this.")
+    tags = TagsField("They decide which memories the page reads.")
     match = forms.ChoiceField(
         label="Read memories that have",
         choices={
@@ -144,12 +97,9 @@ class SettingsForm(forms.Form):
     )
 
     def __init__(self, data: Any, current: Options) -> None:
-        initial = {name: getattr(current, name) for name in self.base_fields}
-        with suppress(signing.BadSignature):
-            initial = signing.loads((data or {}).get("shown", ""), salt=__name__)
-        super().__init__(data, initial=initial)
         self.current = current
-        self.shown = signing.dumps(initial, salt=__name__)
+        self.stored = {name: getattr(current, name) for name in self.base_fields if name != "opened_on"}
+        super().__init__(data, initial=self.stored)
         self.fields["question"].required = bool(current.question)
 
     def clean_size(self) -> int:
@@ -169,6 +119,6 @@ class SettingsForm(forms.Form):
     def options(self) -> Options:
         """What was typed, with the page's own value for a field that is not valid."""
         self.is_valid()
-        values = {name: self.cleaned_data.get(name, getattr(self.current, name)) for name in self.base_fields}
+        values = self.stored | self.cleaned_data
         values["types"] = tuple(kind for kind in FACT_TYPES if kind in values["types"])
         return Options(**values, groups=self.current.groups)

@@ -71,8 +71,8 @@ def llm(hindsight_llm, connect, bank):
 
 
 @pytest.fixture
-def visit():
-    """Collects one bank, as the background round would."""
+def poll_bank():
+    """Reads one bank's operations and spend, as the poller would."""
 
     def run(connection, bank):
         bank_list.state(connection, bank)

@@ -8,7 +8,7 @@ from tests.support.browser import assert_accessible
 
 
 @pytest.fixture
-def lived_in(hindsight_llm, llm, model, bank, visit):
+def lived_in(hindsight_llm, llm, model, bank, poll_bank):
     """A bank with memories, a page, a model, a directive, a failure and some spend."""
     api = llm.client
     note = Note("We run Postgres behind Pgbouncer. We deploy with Argo.", "chat/1", tags=["harness:codex"])
@@ -22,7 +22,7 @@ def lived_in(hindsight_llm, llm, model, bank, visit):
     api.memories.retain(bank, [Note(f"A fact about {model.marker}.", "chat/2")])
     hindsight_llm.settle(bank)
     model.reset()
-    visit(llm, bank)
+    poll_bank(llm, bank)
     return api
 
 

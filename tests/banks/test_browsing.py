@@ -29,10 +29,10 @@ def test_memories_page_through_everything_and_filter(screens, api, bank):
 
     first, second = screens.get("memories"), screens.get("memories", page=2)
     assert "1–50 of 55" in first
-    assert len({memory.id for page in (first, second) for memory in page.context["page"].object_list}) == 55
+    assert len({memory.id for page in (first, second) for memory in page.context["page"]}) == 55
     for query in ({"q": "alert"}, {"type": "experience"}, {"tag": "a&b"}, {"until": "2024-01-05"}):
         found = screens.get("memories", **query)
-        assert [memory.text for memory in found.context["page"].object_list] == [SCRIPT]
+        assert [memory.text for memory in found.context["page"]] == [SCRIPT]
         assert SCRIPT not in found.html
     assert "No memory matches" in screens.get("memories", since="2024-01-06", until="2024-01-07")
     refusal = screens.get("memories", since="yesterday")
@@ -54,7 +54,7 @@ def test_a_stale_form_warns_once_and_a_deleted_fact_keeps_the_typing(screens, ap
     form = screens.get("edit_memory", fact.id).form(text="Mine.")
     api.memories.edit(bank, fact.id, text="Theirs.")
     warning = screens.post("edit_memory", fact.id, expect=400, **form)
-    assert "It now has text: “Theirs.”" in warning
+    assert "Someone changed this to “Theirs.”" in warning
     assert api.memories.get(bank, fact.id).text == "Theirs."
     screens.post("edit_memory", fact.id, **warning.form())
     assert api.memories.get(bank, fact.id).text == "Mine."
@@ -82,7 +82,7 @@ def test_a_page_leads_down_to_its_document_and_back(screens, hindsight_llm, llm,
     assert url == reverse("pages:page", args=[bank, page.id])
     assert "cannot be edited" in screens.get("edit_memory", observation.id, expect=400)
 
-    [entity] = screens.get("entities", q="postg").context["page"].object_list
+    [entity] = screens.get("entities", q="postg").context["page"]
     shown = screens.get("entity", entity.id)
     assert "Pgbouncer 1" in shown
     assert shown.links_to(screens.url("memory", fact.id))
@@ -157,7 +157,13 @@ def test_a_bad_upload_is_named_and_nothing_is_sent_or_lost(screens, api, bank, f
     st.lists(st.text(st.characters(categories=["L", "N", "P"]), min_size=1), min_size=1),
     st.sampled_from(["\n", "\r\n", "\r"]),
     st.sampled_from(
-        [("utf-8", b""), ("utf-8", codecs.BOM_UTF8), ("utf-16-le", b"\xff\xfe"), ("utf-16-be", b"\xfe\xff")]
+        [
+            ("utf-8", b""),
+            ("utf-8", codecs.BOM_UTF8),
+            ("utf-16-le", b"\xff\xfe"),
+            ("utf-16-be", b"\xfe\xff"),
+            ("utf-32", b""),
+        ]
     ),
 )
 def test_text_reads_the_same_however_it_was_saved(lines, line_end, saved_as):
@@ -179,7 +185,7 @@ def test_a_mental_model_is_created_edited_refreshed_and_deleted(screens, hindsig
     hindsight_llm.retain(bank, "We deploy with Argo.")
     screens.post("add_model", name="Deploys", question="How do we deploy?", max_tokens=512)
     hindsight_llm.settle(bank)
-    [model] = screens.get("models").context["page"].object_list
+    [model] = screens.get("models").context["page"]
     shown = screens.get("model", model.id)
     assert "We deploy with Argo." in shown
     assert "Only when asked" in shown

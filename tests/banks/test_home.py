@@ -124,7 +124,7 @@ def test_a_bank_is_created_and_shows_at_once(client, screens, hindsight, connect
         assert 'value="Kept"' in refusal.html
 
 
-def test_failed_empty_and_long_stale_pages_lead_to_their_pages(screens, hindsight_llm, llm, model, bank, visit):
+def test_failed_empty_and_long_stale_pages_lead_to_their_pages(screens, hindsight_llm, llm, model, bank, poll_bank):
     api = llm.client
     hindsight_llm.retain(bank, "We deploy with Argo.")
     hindsight_llm.settle(bank)
@@ -139,11 +139,11 @@ def test_failed_empty_and_long_stale_pages_lead_to_their_pages(screens, hindsigh
     tree_cache.get(llm, bank)
     page_cache.get(llm, bank, empty.id)
 
-    visit(llm, bank)
+    poll_bank(llm, bank)
     assert "“Broken” failed to refresh" in screens.home()
     assert "Hollow" not in screens.home()
     with later(days=8):
-        visit(llm, bank)
+        poll_bank(llm, bank)
         home = screens.home()
     assert "“Hollow” came out empty" in home
     assert "“Behind” fell behind" in home

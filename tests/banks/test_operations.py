@@ -25,10 +25,10 @@ def verdicts(screen):
 
 
 def test_a_failure_is_put_plainly_reaches_the_home_page_and_is_retried(
-    screens, hindsight_llm, llm, bank, visit, fail_retains
+    screens, hindsight_llm, llm, bank, poll_bank, fail_retains
 ):
     fail_retains(1)
-    visit(llm, bank)
+    poll_bank(llm, bank)
     home = screens.home()
     assert "1 operation failed. The language model's provider rejected the server's key." in home
     assert home.links_to(screens.url("operations") + "?status=failed")
@@ -45,7 +45,7 @@ def test_a_failure_is_put_plainly_reaches_the_home_page_and_is_retried(
 
 
 def test_failures_are_retried_by_selection_dismissed_or_retried_all(
-    screens, hindsight_llm, llm, bank, visit, fail_retains, run_jobs
+    screens, hindsight_llm, llm, bank, poll_bank, fail_retains, run_jobs
 ):
     fail_retains(4)
     ids = [row.ids for row in screens.get("operations").context["rows"]]
@@ -59,17 +59,17 @@ def test_failures_are_retried_by_selection_dismissed_or_retried_all(
     assert [job.result for job in run_jobs()] == [{"report": "Queued 2 operations again."}]
     hindsight_llm.settle(bank)
     assert verdicts(screens.get("operations")) == ["Done"] * 4
-    assert visit(llm, bank).findings == []
+    assert poll_bank(llm, bank).findings == []
 
 
-def test_a_retry_by_someone_else_clears_the_home_page(hindsight_llm, llm, bank, visit, fail_retains):
+def test_a_retry_by_someone_else_clears_the_home_page(hindsight_llm, llm, bank, poll_bank, fail_retains):
     fail_retains(1)
-    state = visit(llm, bank)
+    state = poll_bank(llm, bank)
     state.change(newest_operation_at=timezone.now() + timedelta(hours=1))
     [failed] = llm.client.operations.list(bank, exclude_parents=True).items
     llm.client.operations.retry(bank, failed.id)
     hindsight_llm.settle(bank)
-    assert (len(state.findings), visit(llm, bank).findings) == (1, [])
+    assert (len(state.findings), poll_bank(llm, bank).findings) == (1, [])
 
 
 def test_a_retain_that_stored_nothing_is_no_success(screens, hindsight_llm, llm, model, bank):
@@ -80,11 +80,13 @@ def test_a_retain_that_stored_nothing_is_no_success(screens, hindsight_llm, llm,
     assert "Stored nothing" in screens.get("operation", parent)
 
 
-def test_extraction_errors_in_a_completed_retain_need_attention(screens, hindsight, proxy, connect, api, bank, visit):
+def test_extraction_errors_in_a_completed_retain_need_attention(
+    screens, hindsight, proxy, connect, api, bank, poll_bank
+):
     api.memories.retain(bank, [Note("We run Postgres.")])
     hindsight.settle(bank)
     proxy.rewrite(lambda reply: reply["result_metadata"].update(extraction_errors_count=2), path="/operations/.")
-    visit(connect(proxy), bank)
+    poll_bank(connect(proxy), bank)
     assert "ended as completed, but lost facts" in screens.home()
     assert verdicts(screens.get("operations", status="attention")) == ["Partly stored"]
 
@@ -98,13 +100,13 @@ def test_the_parts_of_a_large_retain_fold_into_one_row(screens, hindsight_llm, l
     assert (row.verdict.word, len(row.parts), row.retryable.count(",")) == ("Failed", 3, 2)
 
 
-def test_a_stuck_operation_is_flagged_and_cancelled(screens, llm, model, bank, visit):
+def test_a_stuck_operation_is_flagged_and_cancelled(screens, llm, model, bank, poll_bank):
     model.on(delay=60)
     llm.client.memories.retain(bank, [Note(f"Slow {model.marker}.")])
     eventually(model.calls)
     assert verdicts(screens.get("operations")) == ["Running"]
     with time_machine.travel(timezone.now() + timedelta(hours=1)):
-        visit(llm, bank)
+        poll_bank(llm, bank)
         assert "made no progress" in screens.home()
         [row] = screens.get("operations", status="attention").context["rows"]
         assert verdicts(screens.post("act_on_operations", cancel=row.cancellable)) == ["Cancelled"]

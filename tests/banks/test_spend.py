@@ -10,7 +10,8 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.banks import hooks, polling
+from dashboard import hooks
+from dashboard.banks import polling
 from dashboard.banks.models import LlmCall, ModelName, OperationRecord, RefreshOverride
 from dashboard.banks.spend import calls, chart, prices, totals
 from dashboard.mirror import bank_list, tree_cache
@@ -64,7 +65,7 @@ def servers_total(server, bank):
 
 
 def test_a_page_that_fails_12_times_at_60000_tokens_is_flagged_and_paused(
-    screens, hindsight_llm, llm, model, bank, page, trigger, visit
+    screens, hindsight_llm, llm, model, bank, page, trigger, poll_bank
 ):
     # Each attempt is a search, and two tries at an answer.
     model.on(kind=["search", "write"], usage=(18_000, 2_000))
@@ -74,7 +75,7 @@ def test_a_page_that_fails_12_times_at_60000_tokens_is_flagged_and_paused(
         assert (failed.status, failed.retries) == ("failed", 3)
     settle(hindsight_llm, bank)
 
-    visit(llm, bank)
+    poll_bank(llm, bank)
     flag = "Refresh loop: “Deploys” failed 12 times in a row, using 720,000 tokens ($0.14)."
     assert flag in screens.home().text
     assert f"{flag} Pause" in screens.get("spend")
@@ -88,12 +89,12 @@ def test_a_page_that_fails_12_times_at_60000_tokens_is_flagged_and_paused(
     screens.post("hold", action="pause", model=page.model_id)
     llm.client.models.update(bank, page.model_id, trigger={"refresh_after_consolidation": True})
     tree_cache.get(llm, bank, max_age=0)
-    visit(llm, bank)
+    poll_bank(llm, bank)
     assert flag in screens.home()
 
 
 def test_refreshes_that_change_nothing_stay_visible_after_the_traces_expire(
-    screens, hindsight_llm, proxy_for, connect, llm, model, bank, page, visit
+    screens, hindsight_llm, proxy_for, connect, llm, model, bank, page, poll_bank
 ):
     for _ in range(4):
         llm.client.operations.complete(bank, llm.client.models.refresh(bank, page.model_id, full=True))
@@ -101,7 +102,7 @@ def test_refreshes_that_change_nothing_stay_visible_after_the_traces_expire(
     used = sum(call.input_tokens + call.output_tokens for call in model.calls())
     proxy = proxy_for(hindsight_llm)
     connection = connect(proxy)
-    visit(connection, bank)
+    poll_bank(connection, bank)
 
     forget_traces(proxy)
     with later(days=2):
@@ -122,14 +123,14 @@ def test_a_page_rewritten_a_dozen_times_in_an_hour_is_a_loop_though_nothing_fail
     assert "Refresh loop: “Deploys” was refreshed 12 times" in screens.get("spend")
 
 
-def test_each_call_counts_once_and_no_prompt_is_kept(hindsight_llm, llm, model, bank, page, visit, monkeypatch):
+def test_each_call_counts_once_and_no_prompt_is_kept(hindsight_llm, llm, model, bank, page, poll_bank, monkeypatch):
     monkeypatch.setattr(calls, "PAGE", 2)
     for text in ("We also use Flux.", "We dropped Jenkins."):
-        visit(llm, bank)
+        poll_bank(llm, bank)
         hindsight_llm.retain(bank, text)
         settle(hindsight_llm, bank)
     for _ in range(2):
-        visit(llm, bank)
+        poll_bank(llm, bank)
     collected = totals.of(LlmCall.objects.all())
     assert collected.tokens == servers_total(hindsight_llm, bank)
     assert set(LlmCall.objects.values_list("kind", flat=True)) == {"retain", "consolidation", "refresh"}
@@ -142,24 +143,24 @@ def test_each_call_counts_once_and_no_prompt_is_kept(hindsight_llm, llm, model, 
     # The server still has these traces, as one that keeps them longer would.
     count = LlmCall.objects.count()
     with later(days=5):
-        visit(llm, bank)
+        poll_bank(llm, bank)
         polling.prune(llm)
-        visit(llm, bank)
+        poll_bank(llm, bank)
     assert LlmCall.objects.count() < count == LlmCall.objects.aggregate(n=Sum("calls"))["n"]
     merged = totals.of(LlmCall.objects.all())
     assert (merged.tokens, merged.cost) == (collected.tokens, pytest.approx(collected.cost))
 
 
-def test_a_collection_that_breaks_off_loses_nothing(hindsight_llm, proxy_for, connect, bank, page, visit, monkeypatch):
+def test_a_poll_that_breaks_off_loses_nothing(hindsight_llm, proxy_for, connect, bank, page, poll_bank, monkeypatch):
     monkeypatch.setattr(calls, "PAGE", 2)
     proxy = proxy_for(hindsight_llm)
     connection = connect(proxy)
-    visit(connection, bank)
+    poll_bank(connection, bank)
     hindsight_llm.retain(bank, "We also use Flux.")
     settle(hindsight_llm, bank)
     proxy.status(500, path="/llm-requests", nth=3)
     assert "internal error" in polling.catch_up(connection, bank_list.state(connection, bank))
-    visit(connection, bank)
+    poll_bank(connection, bank)
     assert totals.of(LlmCall.objects.all()).tokens == servers_total(hindsight_llm, bank)
 
 
@@ -178,9 +179,9 @@ def test_pages_that_refresh_together_each_get_their_own_tokens(screens, hindsigh
     assert shown == {page.model_id: used(model.marker), other.model_id: used(f"other{model.marker[6:]}")}
 
 
-def test_days_that_the_server_forgot_before_we_looked_are_marked(screens, llm, bank, visit):
+def test_days_that_the_server_forgot_before_we_looked_are_marked(screens, llm, bank, poll_bank):
     today = timezone.now().date()
-    visit(llm, bank)
+    poll_bank(llm, bank)
     with later(hours=20):
         assert screens.get("spend").context["report"].gaps == []
     with later(hours=20, days=3):
@@ -207,13 +208,13 @@ def test_undo_goes_back_past_two_holds_but_not_over_someone_elses_change(screens
 
 
 def test_a_spent_budget_pauses_refreshes_says_so_and_lets_go_next_day(
-    screens, hindsight_llm, llm, model, bank, page, trigger, visit
+    screens, hindsight_llm, llm, model, bank, page, trigger, poll_bank
 ):
     assert "budget is spent" not in screens.post("spend", usd="5")
     model.on(kind="extract", usage=(40_000_000, 0))
     hindsight_llm.retain(bank, f"A long story about {model.marker}.")
     settle(hindsight_llm, bank)
-    visit(llm, bank)
+    poll_bank(llm, bank)
     assert trigger() == (False, None)
     assert "The daily budget of $5.00 is spent" in screens.home()
     assert "Unusual spend" in screens.home()
@@ -225,7 +226,7 @@ def test_a_spent_budget_pauses_refreshes_says_so_and_lets_go_next_day(
     assert len(model.calls(kind="search")) == before
 
     with later(days=1):
-        visit(llm, bank)
+        poll_bank(llm, bank)
         assert "daily budget" not in screens.home()
     assert trigger() == (True, None)
     assert not RefreshOverride.objects.exists()
@@ -253,11 +254,11 @@ def test_a_pause_can_be_undone_after_its_page_was_gone_for_a_moment(
 
 
 def test_explorations_and_unpriced_models_show_beside_the_rest(
-    client, hindsight_llm, llm, bank, page, visit, monkeypatch
+    client, hindsight_llm, llm, bank, page, poll_bank, monkeypatch
 ):
     explored = hooks.ExplorationSpend(bank, timezone.now(), "home-made", 900, 100, None, "/explore/1/")
     monkeypatch.setattr(hooks.exploration_spend, "_functions", [lambda connection, since: [explored]])
-    visit(llm, bank)
+    poll_bank(llm, bank)
     shown = Screen(client.get(reverse("banks:all_spend"), {"unit": "usd", "days": 7}))
     assert f"{bank} {servers_total(hindsight_llm, bank) + 1000:,} at least $0.00" in shown
     assert "Explorations 1,000 price unknown" in shown
@@ -265,9 +266,11 @@ def test_explorations_and_unpriced_models_show_beside_the_rest(
     assert shown.links_to("/explore/1/")
 
 
-def test_spend_stays_on_screen_when_the_server_is_down(screens, hindsight_llm, proxy_for, connect, bank, page, visit):
+def test_spend_stays_on_screen_when_the_server_is_down(
+    screens, hindsight_llm, proxy_for, connect, bank, page, poll_bank
+):
     proxy = proxy_for(hindsight_llm)
-    visit(connect(proxy), bank)
+    poll_bank(connect(proxy), bank)
     proxy.down()
     shown = screens.get("spend")
     assert "could not be collected" in shown

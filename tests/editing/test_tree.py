@@ -167,7 +167,7 @@ def test_a_server_that_cannot_import_gets_the_question_back_and_the_trash_keeps_
 
 
 def test_many_pages_are_deleted_and_restored_by_jobs(wiki, run_jobs, monkeypatch):
-    monkeypatch.setattr(trash_views, "AT_ONCE", 1)
+    monkeypatch.setattr(trash_views, "MAX_INLINE_PAGES", 1)
     page = wiki.add(folder="Ops")
     wiki.add("Second", parent_id=page.parent_id)
 

@@ -1,0 +1,1 @@
+"""The screens for signing in, accounts and the audit log."""

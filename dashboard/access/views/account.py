@@ -13,7 +13,7 @@ from dashboard import roles
 from dashboard.access import accounts, audit, proxy, throttle, tokens
 from dashboard.access.forms import ChangePasswordForm, TokenForm
 from dashboard.access.models import Token
-from dashboard.problems import Problem
+from dashboard.web.forms import errors_on
 
 
 def _me(request: HttpRequest) -> User:
@@ -56,11 +56,8 @@ def change_password(request: HttpRequest) -> HttpResponse:
 def create_token(request: HttpRequest) -> HttpResponse:
     form = TokenForm(request.POST)
     if form.is_valid():
-        try:
+        with errors_on(form):
             secret = tokens.issue(_me(request), **form.cleaned_data)
-        except Problem as problem:
-            form.add_error(None, str(problem))
-        else:
             audit.record(request, "access:create_token", detail="{name} ({role})".format(**form.cleaned_data))
             # Drawn at once: a redirect would have to keep the secret somewhere.
             return _screen(request, secret=secret)

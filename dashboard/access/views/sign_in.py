@@ -20,7 +20,7 @@ from dashboard.access.models import AuditEntry
 @never_cache
 def login(request: HttpRequest) -> HttpResponse:
     if request.method != "POST" and permissions.of(request).view:
-        return _onward(request)
+        return _redirect_to_next(request)
     form, status = LoginForm(request.POST or None), 200
     if form.is_valid():
         name = form.cleaned_data["username"]
@@ -31,7 +31,7 @@ def login(request: HttpRequest) -> HttpResponse:
             status = refusal.status
         else:
             if user:
-                return _enter(request, user, "access:login")
+                return _sign_in(request, user, "access:login")
             # What was typed for an unknown name is often a password.
             known = accounts.find(name)
             audit.record(
@@ -57,7 +57,7 @@ def first_run(request: HttpRequest, key: str) -> HttpResponse:
             raise Http404("This link has expired, or there is an admin already. See 'hindsight-dashboard user link'.")
         if form.is_valid():
             user = accounts.create(form.cleaned_data["username"], "admin", form.cleaned_data["password"])
-            return _enter(request, user, "access:first_run")
+            return _sign_in(request, user, "access:first_run")
     return render(request, "access/first_run.html", {"form": form})
 
 
@@ -69,18 +69,18 @@ def set_password(request: HttpRequest, key: str) -> HttpResponse:
     form = NewPasswordForm(request.POST or None, user=user)
     if form.is_valid():
         accounts.set_password(user, form.cleaned_data["password"])
-        throttle.forgive(user)
-        return _enter(request, user, "access:set_password")
+        throttle.reset(user)
+        return _sign_in(request, user, "access:set_password")
     return render(request, "access/set_password.html", {"form": form, "account": user})
 
 
-def _enter(request: HttpRequest, user: User, action: str) -> HttpResponse:
+def _sign_in(request: HttpRequest, user: User, action: str) -> HttpResponse:
     auth.login(request, user)
     audit.record(request, action)
-    return _onward(request)
+    return _redirect_to_next(request)
 
 
-def _onward(request: HttpRequest) -> HttpResponse:
+def _redirect_to_next(request: HttpRequest) -> HttpResponse:
     wanted = request.GET.get("next", "")
     is_ours = wanted.startswith("/") and wanted.isprintable() and url_has_allowed_host_and_scheme(wanted, None)
     return HttpResponseRedirect(wanted if is_ours else get_script_prefix())

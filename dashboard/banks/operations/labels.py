@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.utils.text import Truncator
 
 from dashboard import model_errors
 from dashboard.banks.models import OperationRecord
 from dashboard.model_errors import ErrorKind
+from dashboard.text import count as count
 
 REFRESH = "refresh_mental_model"
 STORING = ("retain", "batch_retain", "import_documents", "import_bank")
@@ -55,10 +55,6 @@ LEVELS = ("bad", "warn", "busy", "off", "ok")  # From worst to best.
 
 def kind(name: str) -> str:
     return KINDS.get(name) or name.replace("_", " ").capitalize()
-
-
-def count(number: int, noun: str, endings: str = "s") -> str:
-    return f"{number:,} {noun}{pluralize(number, endings)}"
 
 
 def cause(error: str) -> str:

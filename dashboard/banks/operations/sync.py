@@ -1,4 +1,4 @@
-"""Keeps our notes of a bank's operations in step with the server."""
+"""Keeps our records of a bank's operations in step with the server."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -20,26 +20,26 @@ RECENT = timedelta(days=7)
 #: Operations can be committed out of the order of their creation.
 OVERLAP = timedelta(minutes=1)
 MAX_AT_ONCE = 5000
-DETAILS_PER_VISIT = 40
+DETAILS_PER_POLL = 40
 _LISTED = ("status", "updated_at", "next_retry_at", "retries", "cause")
 
 
 def collect(client: Client, state: BankState) -> bool:
-    """Reads what is new and what may have moved on. Returns whether anything had."""
+    """Stores the operations that are new or have changed. Returns whether there were any."""
     since = state.newest_operation_at - OVERLAP if state.newest_operation_at else timezone.now() - RECENT
     latest = list(islice(_since(client, state.bank, since), MAX_AT_ONCE))
     seen = {operation.id for operation in latest}
     unsettled = [row for row in _unsettled(state) if row.operation_id not in seen]
-    _, changed = note(state, [*latest, *_look_again(client, state, unsettled)])
+    _, changed = _store(state, [*latest, *_recheck(client, state, unsettled)])
     newest = max((operation.created_at for operation in latest if operation.created_at), default=None)
     if newest and newest != state.newest_operation_at:
         state.change(newest_operation_at=newest)
     lacking = OperationRecord.objects.filter(_LACKS_DETAIL, state=state, updated_at__gt=timezone.now() - RECENT)
-    return detail(client, state, list(lacking.order_by("-created_at")[:DETAILS_PER_VISIT])) or changed
+    return _fetch_details(client, state, list(lacking.order_by("-created_at")[:DETAILS_PER_POLL])) or changed
 
 
 def _since(client: Client, bank: str, since: datetime) -> Iterator[Operation]:
-    # Most visits find nothing new, so the first page is small.
+    # Most polls find nothing new, so the first page is small.
     offset, limit = 0, 10
     while True:
         listing = client.operations.list(bank, exclude_parents=True, limit=limit, offset=offset)
@@ -57,7 +57,7 @@ def _unsettled(state: BankState) -> QuerySet[OperationRecord]:
     return OperationRecord.objects.filter(failed | Q(status__in=ACTIVE), state=state)
 
 
-def _look_again(client: Client, state: BankState, rows: list[OperationRecord]) -> Iterator[Operation]:
+def _recheck(client: Client, state: BankState, rows: list[OperationRecord]) -> Iterator[Operation]:
     """One list for each status finds those that kept it; only the others need a call each."""
     missing = {row.operation_id: row for row in rows}
     for status in {row.status for row in rows}:
@@ -73,24 +73,24 @@ def _look_again(client: Client, state: BankState, rows: list[OperationRecord]) -
             row.delete()
 
 
-def note(state: BankState, operations: Sequence[Operation]) -> tuple[dict[str, OperationRecord], bool]:
-    """Our rows for these operations by id, brought up to date, and whether any had to be."""
+def _store(state: BankState, operations: Sequence[Operation]) -> tuple[dict[str, OperationRecord], bool]:
+    """Updates our records of these operations. Returns them by id, and whether any changed."""
     rows = OperationRecord.objects.filter(state=state, operation_id__in=[operation.id for operation in operations])
-    held = {row.operation_id: row for row in rows}
+    stored = {row.operation_id: row for row in rows}
     changed = {}
     for operation in operations:
-        fresh, old = _row(state, operation), held.get(operation.id)
+        fresh, old = _row(state, operation), stored.get(operation.id)
         if old is None or any(getattr(old, name) != getattr(fresh, name) for name in _LISTED):
             if old:
                 fresh.model_id, fresh.parent_id = fresh.model_id or old.model_id, fresh.parent_id or old.parent_id
-            held[operation.id] = changed[operation.id] = fresh
+            stored[operation.id] = changed[operation.id] = fresh
     OperationRecord.objects.bulk_create(
         changed.values(),
         update_conflicts=True,
         unique_fields=["state", "operation_id"],
         update_fields=[*_LISTED, "model_id", "outcome", "dismissed", "detailed", "stored", "extraction_errors"],
     )
-    return held, bool(changed)
+    return stored, bool(changed)
 
 
 def _row(state: BankState, operation: Operation) -> OperationRecord:
@@ -117,24 +117,24 @@ _LACKS_DETAIL = Q(detailed=False) & (
 )
 
 
-def complete(client: Client, state: BankState, operations: Sequence[Operation]) -> dict[str, OperationRecord]:
+def with_details(client: Client, state: BankState, operations: Sequence[Operation]) -> dict[str, OperationRecord]:
     """Our rows for these operations, with their details. Each operation's are fetched once."""
-    rows, _ = note(state, operations)
+    rows, _ = _store(state, operations)
     lacking = list(OperationRecord.objects.filter(_LACKS_DETAIL, state=state, operation_id__in=rows))
-    detail(client, state, lacking)
+    _fetch_details(client, state, lacking)
     return rows | {row.operation_id: row for row in lacking}
 
 
-def detail(client: Client, state: BankState, rows: list[OperationRecord]) -> bool:
+def _fetch_details(client: Client, state: BankState, rows: list[OperationRecord]) -> bool:
     for row in rows:
         with contextlib.suppress(errors.NotFound):
-            fill(row, client.operations.get(state.bank, row.operation_id))
+            _fill(row, client.operations.get(state.bank, row.operation_id))
         row.detailed = True
         row.save(update_fields=["detailed", "parent_id", "model_id", "outcome", "stored", "extraction_errors"])
     return bool(rows)
 
 
-def fill(row: OperationRecord, operation: Operation) -> OperationRecord:
+def _fill(row: OperationRecord, operation: Operation) -> OperationRecord:
     imported = [n for name, n in operation.result.items() if name.endswith("_imported") and isinstance(n, int)]
     row.stored = sum(imported) if imported else operation.facts_stored
     row.extraction_errors = operation.extraction_errors
@@ -146,7 +146,7 @@ def fill(row: OperationRecord, operation: Operation) -> OperationRecord:
 
 def unsaved(state: BankState, operation: Operation) -> OperationRecord:
     """A row for an operation that was read with its details."""
-    return fill(_row(state, operation), operation)
+    return _fill(_row(state, operation), operation)
 
 
 def troubled(state: BankState) -> list[OperationRecord]:

@@ -1,1 +1,1 @@
-"""What the server spends on its language model: collecting it, showing it and reining it in."""
+"""What the server spends on its language model: recording it, showing it and limiting it."""

@@ -24,9 +24,9 @@ def place(client: Client, state: BankState) -> None:
     for call in LlmCall.objects.filter(state=state, unplaced=True).order_by("at"):
         runs[call.run_id or call.trace_id].append(call)
     refreshes = OperationRecord.objects.filter(state=state, kind=labels.REFRESH).exclude(model_id="")
-    under_way = {run: _under_way(state, calls[0]) for run, calls in runs.items()}
+    under_way = {run: _running_refreshes(state, calls[0]) for run, calls in runs.items()}
     nameless = refreshes.exclude(model_id__in=ModelName.objects.filter(state=state).values("model_id"))
-    learn(client, state, set(nameless.values_list("model_id", flat=True)).union(*under_way.values()))
+    _fetch_names(client, state, set(nameless.values_list("model_id", flat=True)).union(*under_way.values()))
 
     for run, calls in runs.items():
         digests = {call.question_digest for call in calls} - {""}
@@ -40,7 +40,7 @@ def place(client: Client, state: BankState) -> None:
         LlmCall.objects.filter(pk__in=[call.pk for call in calls]).update(model_id=model_id, unplaced=False)
 
 
-def _under_way(state: BankState, call: LlmCall) -> set[str]:
+def _running_refreshes(state: BankState, call: LlmCall) -> set[str]:
     begun = OperationRecord.objects.filter(state=state, kind=labels.REFRESH, created_at__lte=call.at).exclude(
         model_id=""
     )
@@ -48,7 +48,7 @@ def _under_way(state: BankState, call: LlmCall) -> set[str]:
     return set(running.values_list("model_id", flat=True))
 
 
-def learn(client: Client, state: BankState, model_ids: Collection[str]) -> None:
+def _fetch_names(client: Client, state: BankState, model_ids: Collection[str]) -> None:
     found = []
     if len(model_ids) > ONE_BY_ONE:
         found = [model for model in client.models.list(state.bank, content=True) if model.id in model_ids]
@@ -56,12 +56,12 @@ def learn(client: Client, state: BankState, model_ids: Collection[str]) -> None:
         for model_id in model_ids:
             with contextlib.suppress(errors.NotFound):
                 found.append(client.models.get(state.bank, model_id))
-    remember(state, found)
+    store_names(state, found)
     deleted = [ModelName(state=state, model_id=model_id, name="A deleted page") for model_id in model_ids]
     ModelName.objects.bulk_create(deleted, ignore_conflicts=True)
 
 
-def remember(state: BankState, models: list[Model]) -> None:
+def store_names(state: BankState, models: list[Model]) -> None:
     ModelName.objects.bulk_create(
         [
             ModelName(state=state, model_id=m.id, name=m.name, question_digest=question_digest(m.question))
@@ -78,7 +78,7 @@ def names(state: BankState) -> dict[str, str]:
 
 
 def names_of(client: Client, state: BankState, model_ids: set[str]) -> dict[str, str]:
-    """Like `names`, but first asks the server for any of these that we have not met."""
-    if strangers := model_ids - names(state).keys():
-        learn(client, state, strangers)
+    """Like `names`, but first asks the server for any of these that we have no name for."""
+    if unknown := model_ids - names(state).keys():
+        _fetch_names(client, state, unknown)
     return names(state)

@@ -15,6 +15,7 @@ from dashboard.mirror import bank_list, poller
 from dashboard.mirror.models import BankState, Feed
 from dashboard.models import BudgetedBank, UsualBudget
 from dashboard.server.connection import Connection
+from dashboard.text import dollars
 
 
 def spent_today(state: BankState) -> totals.Total:
@@ -23,7 +24,7 @@ def spent_today(state: BankState) -> totals.Total:
 
 
 def describe(budget: Budget) -> str:
-    limits = [budget.usd and totals.dollars(budget.usd), budget.tokens and f"{budget.tokens:,} tokens"]
+    limits = [budget.usd and dollars(budget.usd), budget.tokens and f"{budget.tokens:,} tokens"]
     return " or ".join(limit for limit in limits if limit)
 
 
@@ -38,7 +39,7 @@ def set_usual(connection: Connection, usd: float | None, tokens: int | None) -> 
     before = usual(connection)
     states = bank_list.banks(connection)
     following = Budget.objects.filter(state__server=connection.key, **before) if before else Budget.objects.none()
-    # The next round applies the new figures.
+    # The next poll applies the new figures.
     poller.polls(connection, Feed.OPERATIONS).filter(bank__in=following.values("state__bank")).mark_changed()
     if not (usd or tokens):
         following.delete()
@@ -47,10 +48,10 @@ def set_usual(connection: Connection, usd: float | None, tokens: int | None) -> 
     following.update(usd=usd, tokens=tokens)
     UsualBudget.objects.update_or_create(server=connection.key, defaults={"usd": usd, "tokens": tokens})
     for state in states:
-        _give_usual(state)
+        _apply_default(state)
 
 
-def _give_usual(state: BankState) -> None:
+def _apply_default(state: BankState) -> None:
     if (start := UsualBudget.objects.filter(server=state.server).first()) is None:
         return
     if not BudgetedBank.objects.filter(usual=start, bank=state.bank, created_at=state.created_at).exists():
@@ -59,8 +60,8 @@ def _give_usual(state: BankState) -> None:
 
 
 def enforce(client: Client, state: BankState, deadline: float) -> bool:
-    """Pauses or resumes as the budget demands, and returns whether it did. What time cuts short is done next visit."""
-    _give_usual(state)
+    """Pauses or resumes as the budget demands, and returns whether it did. The next poll does what is left."""
+    _apply_default(state)
     if (budget := Budget.objects.filter(state=state).first()) is None:
         return _resume(client, state, deadline)
     row = Budget.objects.filter(pk=budget.pk)
@@ -86,22 +87,20 @@ def _pause(client: Client, state: BankState, deadline: float) -> bool:
         if time.monotonic() > deadline:
             return False
         with contextlib.suppress(errors.NotFound):
-            refresh_overrides.impose(client, state, model, RefreshOverride.Reason.BUDGET)
+            refresh_overrides.apply(client, state, model, RefreshOverride.Reason.BUDGET)
     if automatic:
-        paused = RefreshOverride.objects.filter(state=state, reason=RefreshOverride.Reason.BUDGET).values_list(
-            "model_id", flat=True
-        )
-        refresh_overrides.cancel_refreshes(client, state.bank, set(paused))
+        refresh_overrides.cancel_refreshes(client, state.bank, _paused_models(state))
     return True
 
 
+def _paused_models(state: BankState) -> list[str]:
+    overrides = RefreshOverride.objects.filter(state=state, reason=RefreshOverride.Reason.BUDGET)
+    return list(overrides.values_list("model_id", flat=True))
+
+
 def _resume(client: Client, state: BankState, deadline: float) -> bool:
-    paused = list(
-        RefreshOverride.objects.filter(state=state, reason=RefreshOverride.Reason.BUDGET).values_list(
-            "model_id", flat=True
-        )
-    )
+    paused = _paused_models(state)
     for model_id in paused:
         if time.monotonic() <= deadline:
-            refresh_overrides.lift(client, state, model_id, budget_only=True)
+            refresh_overrides.undo(client, state, model_id, budget_only=True)
     return bool(paused)

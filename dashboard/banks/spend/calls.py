@@ -1,4 +1,4 @@
-"""Collects the totals of the server's calls to its language model, each call once."""
+"""Stores the totals of the server's calls to its language model, each call once."""
 
 import time
 from datetime import UTC, datetime, timedelta
@@ -22,33 +22,33 @@ _KINDS = {"mental_model": "refresh", "refresh": "refresh", "consolidat": "consol
 
 
 def collect(client: Client, state: BankState, deadline: float) -> bool:
-    """Returns whether there were new calls. If time runs out, the next visit covers the same period again."""
+    """Returns whether there were new calls. If time runs out, the next poll covers the same period again."""
     now, last = timezone.now(), state.calls_collected_at
     since = last - OVERLAP if last else None
     after_a_pause = last is None or now - last > OVERLAP
-    # Where the server may have forgotten calls that we hold, equal counts prove nothing.
-    held = 0 if after_a_pause else LlmCall.objects.filter(state=state, at__gte=since).count()
+    # Where the server may have forgotten calls that we have stored, equal counts prove nothing.
+    stored = 0 if after_a_pause else LlmCall.objects.filter(state=state, at__gte=since).count()
     offset = found = 0
-    # Most visits find nothing new, which the newest trace and the total are enough to show.
+    # Most polls find nothing new, which the newest trace and the total are enough to show.
     limit = 1
     while True:
         listing = client.traces.list(state.bank, since=since, limit=limit, offset=offset)
         new = _store(state, listing.items)
         found, offset, limit = found + new, offset + len(listing.items), PAGE
-        caught_up = new < len(listing.items) and held + found >= listing.total
+        caught_up = new < len(listing.items) and stored + found >= listing.total
         if caught_up or not listing.items or offset >= listing.total:
             break
         if time.monotonic() > deadline:
             return True
     if after_a_pause:
-        _note_gap(client, state, now)
+        _record_missing_period(client, state, now)
     state.change(calls_collected_at=now)
     return bool(found)
 
 
 def _store(state: BankState, traces: list[Trace]) -> int:
-    held = LlmCall.objects.filter(state=state, trace_id__in=[trace.id for trace in traces])
-    known = set(held.values_list("trace_id", flat=True))
+    stored = LlmCall.objects.filter(state=state, trace_id__in=[trace.id for trace in traces])
+    known = set(stored.values_list("trace_id", flat=True))
     new = [_call(state, trace) for trace in traces if trace.id not in known]
     LlmCall.objects.bulk_create(new, ignore_conflicts=True)
     return len(new)
@@ -76,7 +76,7 @@ def _call(state: BankState, trace: Trace) -> LlmCall:
     )
 
 
-def _note_gap(client: Client, state: BankState, now: datetime) -> None:
+def _record_missing_period(client: Client, state: BankState, now: datetime) -> None:
     start = state.calls_collected_at or state.created_at
     if start and now - start < timedelta(days=1):  # No server keeps them for less.
         return
@@ -87,7 +87,7 @@ def _note_gap(client: Client, state: BankState, now: datetime) -> None:
 
 
 def merge(state: BankState) -> None:
-    """Folds calls that will never be read again into one row for each day and sort."""
+    """Folds calls that will never be read again into one row for each day, kind and model."""
     if state.calls_collected_at is None:
         return
     before = (state.calls_collected_at - MERGE_AFTER).date()

@@ -30,43 +30,43 @@ def describe(when: Timing) -> str:
     return "Daily at 03:00 UTC" if cron == DAILY else f"On the schedule {cron}" if cron else "Only when asked"
 
 
-def impose(client: Client, state: BankState, model: Model, reason: str) -> None:
-    """The note of how to undo it is saved first, so a crash in between loses nothing."""
+def apply(client: Client, state: BankState, model: Model, reason: str) -> None:
+    """Pauses or slows the model. The earlier timing is stored first, so a crash in between loses nothing."""
     now = timing(model.trigger)
     after = {"refresh_cron": DAILY} if reason == RefreshOverride.Reason.SLOWED else {}
-    holds = RefreshOverride.objects.filter(state=state, model_id=model.id)
+    overrides = RefreshOverride.objects.filter(state=state, model_id=model.id)
     with transaction.atomic():
-        # A budget goes on top of the user's own hold, which is back in force the next day.
-        replaced = holds.filter(reason=reason) if reason == RefreshOverride.Reason.BUDGET else holds
+        # A budget goes on top of the user's own override, which is back in force the next day.
+        replaced = overrides.filter(reason=reason) if reason == RefreshOverride.Reason.BUDGET else overrides
         before = _original(list(replaced), now)
         replaced.delete()
         RefreshOverride.objects.create(state=state, model_id=model.id, reason=reason, before=before, after=after)
-    attribution.remember(state, [model])
+    attribution.store_names(state, [model])
     _set(client, state.bank, model, after)
 
 
-def lift(client: Client, state: BankState, model_id: str, *, budget_only: bool = False) -> bool:
+def undo(client: Client, state: BankState, model_id: str, *, budget_only: bool = False) -> bool:
     """Puts the timing back. Returns False, and changes nothing, where someone else has set it since."""
-    holds = RefreshOverride.objects.filter(state=state, model_id=model_id)
-    holds = holds.filter(reason=RefreshOverride.Reason.BUDGET) if budget_only else holds
+    overrides = RefreshOverride.objects.filter(state=state, model_id=model_id)
+    overrides = overrides.filter(reason=RefreshOverride.Reason.BUDGET) if budget_only else overrides
     try:
         model = client.models.get(state.bank, model_id)
         now = timing(model.trigger)
-        if restored := any(hold.after == now for hold in holds):
-            _set(client, state.bank, model, _original(list(holds), now))
+        if restored := any(override.after == now for override in overrides):
+            _set(client, state.bank, model, _original(list(overrides), now))
     except errors.NotFound:
         # It may be back, still paused, after a save or from the trash. It then shows as paused, with its Undo.
-        holds.filter(reason=RefreshOverride.Reason.BUDGET).update(reason=RefreshOverride.Reason.PAUSED)
+        overrides.filter(reason=RefreshOverride.Reason.BUDGET).update(reason=RefreshOverride.Reason.PAUSED)
         return False
-    holds.delete()
+    overrides.delete()
     return restored
 
 
-def _original(holds: list[RefreshOverride], now: Timing) -> Timing:
-    """Peels off, newest first, the holds that are still in force."""
-    for hold in sorted(holds, key=lambda hold: -hold.pk):
-        if hold.after == now:
-            now = hold.before
+def _original(overrides: list[RefreshOverride], now: Timing) -> Timing:
+    """The timing without the overrides that are still in force, undone newest first."""
+    for override in sorted(overrides, key=lambda override: -override.pk):
+        if override.after == now:
+            now = override.before
     return now
 
 

@@ -15,6 +15,7 @@ from dashboard.banks.spend import chart, refresh_overrides, totals, waste
 from dashboard.banks.spend.totals import Total
 from dashboard.mirror.models import BankState
 from dashboard.server.connection import Connection
+from dashboard.text import dollars
 
 PERIODS = (7, 30, 90)
 SERIES = {
@@ -25,7 +26,7 @@ SERIES = {
     "other": "Other",
     "exploration": "Explorations",
 }
-#: Quiet banks are visited far more often than this.
+#: Quiet banks are polled far more often than this.
 BEHIND_AFTER = timedelta(hours=1)
 TOP_PAGES = 10
 
@@ -40,7 +41,7 @@ class Share:
 
 
 @dataclass(frozen=True)
-class PageRow:
+class PageSpend:
     share: Share
     refreshes: int
     unchanged: int
@@ -48,12 +49,12 @@ class PageRow:
     timing: str
     automatic: bool
     eager: bool  # Automatic, and not on our daily schedule.
-    held: str  # A Hold.Reason, or empty.
-    overridden: bool  # Someone has changed the timing since our hold.
-    flag: waste.Flag | None
+    override: str  # A RefreshOverride.Reason, or empty.
+    changed_since: bool  # Someone has changed the timing since our override.
+    flag: waste.WasteFlag | None
 
 
-class Report:
+class SpendReport:
     """For one bank, or for all of a server's. Days are in UTC."""
 
     def __init__(self, connection: Connection, state: BankState | None, days: int, in_dollars: bool) -> None:
@@ -61,7 +62,7 @@ class Report:
         today = timezone.now().date()
         self.days = [today - timedelta(days=back) for back in reversed(range(days))]
         self.since = datetime.combine(self.days[0], time.min, UTC)
-        self.states = BankState.objects.filter(**{"pk": state.pk} if state else {"server": connection.key})
+        self.states = BankState.objects.on(connection, state.bank if state else None)
         self.calls = LlmCall.objects.filter(state__in=self.states, at__gte=self.since)
         explorations = hooks.exploration_spend.collect(connection, self.since)
         self.explorations = [
@@ -99,7 +100,7 @@ class Report:
 
     @cached_property
     def behind_since(self) -> datetime | None:
-        """Where collection has stalled: the oldest moment up to which every bank is complete."""
+        """Where polling has stalled: the oldest moment up to which every bank is complete."""
         oldest = self.states.filter(gone=False).aggregate(at=Min("calls_collected_at"))["at"]
         return oldest if oldest and timezone.now() - oldest > BEHIND_AFTER else None
 
@@ -112,7 +113,7 @@ class Report:
 
     @property
     def chart(self) -> chart.Chart:
-        write: Callable[[float], str] = totals.dollars if self.in_dollars else lambda n: f"{n:,.0f} tokens"
+        write: Callable[[float], str] = dollars if self.in_dollars else lambda n: f"{n:,.0f} tokens"
         values = {day: {kind: self._size(t) for kind, t in kinds.items()} for day, kinds in self.by_day.items()}
         return chart.draw(values, self.gaps, write)
 
@@ -144,29 +145,31 @@ class Report:
     def top_pages(self) -> list[Share]:
         found = totals.by(self.calls.filter(state__gone=False).exclude(model_id=""), "state__bank", "model_id")
         top = sorted(found, key=lambda key: -self._size(found[key]))[:TOP_PAGES]
-        topics = ModelName.objects.filter(state__in=self.states, model_id__in=[model_id for _, model_id in top])
+        named = ModelName.objects.filter(state__in=self.states, model_id__in=[model_id for _, model_id in top])
         names = {
-            (bank, model_id): name for bank, model_id, name in topics.values_list("state__bank", "model_id", "name")
+            (bank, model_id): name for bank, model_id, name in named.values_list("state__bank", "model_id", "name")
         }
         return self._shares({(names.get(key, key[1]), key[0], key[1]): found[key] for key in top})
 
-    def pages(self, triggers: Mapping[str, Mapping[str, object]] | None, names: Mapping[str, str]) -> list[PageRow]:
-        """One bank's pages that were refreshed or are held. `triggers` is None while the server is down."""
+    def pages(self, triggers: Mapping[str, Mapping[str, object]] | None, names: Mapping[str, str]) -> list[PageSpend]:
+        """One bank's pages that were refreshed or have an override. `triggers` is None while the server is down."""
         assert self.state
         spent = totals.by(self.calls.filter(kind="refresh"), "model_id")
         refreshes = waste.refreshes(self.state, self.since)
         flags = {flag.model_id: flag for flag in waste.flags(self.state)}
-        held = {hold.model_id: hold for hold in RefreshOverride.objects.filter(state=self.state).order_by("pk")}
-        model_ids = {*spent, *refreshes, *held, *flags}
+        overrides = {
+            override.model_id: override for override in RefreshOverride.objects.filter(state=self.state).order_by("pk")
+        }
+        model_ids = {*spent, *refreshes, *overrides, *flags}
         named = {(names.get(m, m) or "Not traced to a page", self.state.bank, m): spent[m] for m in sorted(model_ids)}
         rows = []
         for share in self._shares(named, keep_empty=True):
-            runs, hold = refreshes.get(share.model_id, []), held.get(share.model_id)
+            runs, override = refreshes.get(share.model_id, []), overrides.get(share.model_id)
             now = (
                 refresh_overrides.timing(triggers[share.model_id]) if triggers and share.model_id in triggers else None
             )
             rows.append(
-                PageRow(
+                PageSpend(
                     share=share,
                     refreshes=sum(run.status == "completed" for run in runs),
                     unchanged=sum(run.outcome in labels.UNCHANGED for run in runs),
@@ -174,8 +177,8 @@ class Report:
                     timing="" if now is None else refresh_overrides.describe(now),
                     automatic=bool(now),
                     eager=bool(now and now.get("refresh_cron") != refresh_overrides.DAILY),
-                    held=hold.reason if hold else "",
-                    overridden=bool(hold and now is not None and now != hold.after),
+                    override=override.reason if override else "",
+                    changed_since=bool(override and now is not None and now != override.after),
                     flag=flags.get(share.model_id),
                 )
             )

@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import F, Q, QuerySet, Sum
 
 from dashboard.banks.models import LlmCall
+from dashboard.text import dollars
 
 _SUMS = {
     "tokens": Sum(F("input_tokens") + F("output_tokens"), default=0),
@@ -32,10 +33,6 @@ class Total:
 
     def __str__(self) -> str:
         return f"{self.tokens:,} tokens ({self.dollars})"
-
-
-def dollars(amount: float) -> str:
-    return f"${amount:,.2f}" if amount >= 0.01 or amount < 0.00005 else f"${amount:.4f}"
 
 
 def of(calls: QuerySet[LlmCall]) -> Total:

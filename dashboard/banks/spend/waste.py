@@ -1,4 +1,4 @@
-"""Spend that buys nothing: refresh loops, refreshes that change nothing, and a day far above the usual."""
+"""Finds wasted spend: refresh loops, refreshes that change nothing, and a day far above the usual."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ UNUSUAL_TOKENS = 1_000_000
 
 
 @dataclass(frozen=True)
-class Flag:
+class WasteFlag:
     level: Literal["bad", "warn"]
     model_id: str
     text: str
@@ -43,7 +43,7 @@ def refreshes(state: BankState, since: datetime) -> dict[str, list[OperationReco
     return found
 
 
-def flags(state: BankState) -> list[Flag]:
+def flags(state: BankState) -> list[WasteFlag]:
     names = attribution.names(state)
     found = [
         _flag(state, model_id, f"“{names.get(model_id, model_id)}”", rows)
@@ -52,7 +52,7 @@ def flags(state: BankState) -> list[Flag]:
     return sorted(filter(None, found), key=lambda flag: flag.level)
 
 
-def _flag(state: BankState, model_id: str, name: str, rows: list[OperationRecord]) -> Flag | None:
+def _flag(state: BankState, model_id: str, name: str, rows: list[OperationRecord]) -> WasteFlag | None:
     def spent(stretch: list[OperationRecord]) -> totals.Total:
         start = min(row.created_at for row in stretch)
         return totals.of(LlmCall.objects.filter(state=state, model_id=model_id, at__gte=start))
@@ -60,17 +60,23 @@ def _flag(state: BankState, model_id: str, name: str, rows: list[OperationRecord
     today = [row for row in rows if row.updated_at > timezone.now() - DAY]
     failing = list(takewhile(lambda row: row.status != "completed", today))
     if (failures := sum(map(failed_attempts, failing))) >= LOOP_FAILURES:
-        return Flag("bad", model_id, f"Refresh loop: {name} failed {failures} times in a row, using {spent(failing)}.")
+        return WasteFlag(
+            "bad", model_id, f"Refresh loop: {name} failed {failures} times in a row, using {spent(failing)}."
+        )
 
     times = [row.updated_at for row in today if row.status == "completed"]
     hectic = any(a - b <= timedelta(hours=1) for a, b in zip(times, times[LOOP_PER_HOUR - 1 :], strict=False))
     if hectic and (total := spent(today)).tokens:
-        return Flag("bad", model_id, f"Refresh loop: {name} was refreshed {len(times)} times in a day, using {total}.")
+        return WasteFlag(
+            "bad", model_id, f"Refresh loop: {name} was refreshed {len(times)} times in a day, using {total}."
+        )
 
     ended = [row for row in rows if row.status == "completed"]
     idle = list(takewhile(lambda row: row.outcome in labels.UNCHANGED, ended))
     if len(idle) >= IDLE_REFRESHES and (total := spent(idle)).tokens:
-        return Flag("warn", model_id, f"The last {len(idle)} refreshes of {name} changed nothing, and used {total}.")
+        return WasteFlag(
+            "warn", model_id, f"The last {len(idle)} refreshes of {name} changed nothing, and used {total}."
+        )
     return None
 
 
@@ -81,7 +87,7 @@ def unusual(state: BankState) -> str:
     latest = totals.of(calls.filter(at__gt=now - DAY))
     if latest.tokens < UNUSUAL_TOKENS:
         return ""
-    # Days without a call may be days without collection, so they do not lower the usual.
+    # Days without a call may be days without polling, so they do not lower the usual.
     days = totals.by(calls.filter(at__gt=now - DAY - WEEK, at__lte=now - DAY), "day")
     usual = sum(total.tokens for total in days.values()) // (len(days) or 1)
     if latest.tokens < UNUSUAL_TIMES * usual:

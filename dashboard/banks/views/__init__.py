@@ -1,0 +1,1 @@
+"""The bank screens, a module for each tab."""

@@ -1,3 +1,5 @@
+"""Backing a bank up, and restoring one."""
+
 import re
 import tempfile
 
@@ -11,8 +13,9 @@ from dashboard import roles
 from dashboard.banks import backups
 from dashboard.banks.forms import RestoreForm
 from dashboard.banks.operations import labels
-from dashboard.banks.views.screens import errors_on, posted, show
+from dashboard.banks.views.screens import show
 from dashboard.server import connection
+from dashboard.web.forms import errors_on, posted
 
 
 @require_POST

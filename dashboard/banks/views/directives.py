@@ -1,3 +1,5 @@
+"""A bank's directives: the rules that reflect follows."""
+
 from typing import Any
 
 from django.contrib import messages
@@ -8,11 +10,12 @@ from django.views.decorators.http import require_safe
 
 from dashboard import roles
 from dashboard.banks.forms import DirectiveForm
-from dashboard.banks.views.screens import errors_on, posted, show
+from dashboard.banks.views.screens import show
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Directive
 from dashboard.server import connection
 from dashboard.web import paging
+from dashboard.web.forms import errors_on, posted
 
 FIELDS = ("name", "text", "priority", "tags", "active")
 
@@ -28,7 +31,7 @@ def add(request: HttpRequest, bank: str) -> HttpResponse:
     form, back = DirectiveForm(posted(request)), reverse("banks:directives", args=[bank])
     if form.is_valid():
         with errors_on(form):
-            connection.current().client.directives.create(bank, **{name: form.cleaned_data[name] for name in FIELDS})
+            connection.current().client.directives.create(bank, **form.cleaned_data)
             messages.success(request, "Added the directive.")
             return redirect(back)
     return show(request, "form", bank, "models", form=form, title="New directive", action="Add", back=back)
@@ -39,7 +42,7 @@ def edit(request: HttpRequest, bank: str, directive_id: str) -> HttpResponse:
     directives = connection.current().client.directives
     form, back = DirectiveForm(posted(request)), reverse("banks:directives", args=[bank])
     if not form.is_bound:
-        form = DirectiveForm.opened_on(_editable(directives.get(bank, directive_id)))
+        form = DirectiveForm(initial=_editable(directives.get(bank, directive_id)))
     elif form.is_valid():
         with errors_on(form):
             if changes := form.changes(_editable(directives.get(bank, directive_id))):

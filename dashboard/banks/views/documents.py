@@ -1,3 +1,5 @@
+"""Listing, reading, adding and deleting documents."""
+
 import uuid
 from functools import partial
 from typing import Any
@@ -11,14 +13,15 @@ from django.views.decorators.http import require_POST, require_safe
 from dashboard import roles
 from dashboard.banks import authors, extraction
 from dashboard.banks.forms import DocumentForm
-from dashboard.banks.operations import labels
-from dashboard.banks.views.screens import errors_on, posted, show
+from dashboard.banks.views.screens import show
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import Note
 from dashboard.mirror.changes import invalidate
 from dashboard.problems import Problem
 from dashboard.server import connection
+from dashboard.text import count
 from dashboard.web import paging
+from dashboard.web.forms import errors_on, posted
 
 TEXT_SHOWN = 100_000
 
@@ -28,7 +31,7 @@ def listing(request: HttpRequest, bank: str) -> HttpResponse:
     query, tag = request.GET.get("q", "").strip()[:1000], request.GET.get("tag", "").strip()[:1000]
     documents = connection.current().client.documents
     page = paging.fetched(request, partial(documents.list, bank, query=query, tags=[tag] if tag else []))
-    rows = [(document, authors.of(document)) for document in page.object_list]
+    rows = [(document, authors.of(document)) for document in page]
     return show(request, "documents", bank, "documents", page=page, rows=rows, query=query, tag=tag)
 
 
@@ -60,9 +63,9 @@ def add(request: HttpRequest, bank: str) -> HttpResponse:
         server.client.banks.require(bank)
     elif form.is_valid():
         with errors_on(form):
-            count = _send(server.client, bank, form.cleaned_data)
+            queued = _send(server.client, bank, form.cleaned_data)
             invalidate(server, bank)
-            messages.success(request, f"Queued {labels.count(count, 'document')}.")
+            messages.success(request, f"Queued {count(queued, 'document')}.")
             return redirect("banks:operations", bank)
     note = "The server draws facts from what you add, which costs tokens if it has a language model."
     if form.errors and request.FILES:
@@ -113,12 +116,12 @@ def delete(request: HttpRequest, bank: str, document_id: str) -> HttpResponse:
     server = connection.current()
     if request.method != "POST":
         document = server.client.documents.get(bank, document_id)
-        facts = labels.count(document.fact_count, "fact")
+        facts = count(document.fact_count, "fact")
         note = f"“{document_id}” is deleted for good, with its {facts} and the observations drawn from them."
         back = reverse("banks:document", args=[bank, document_id])
         return show(request, "confirm", bank, "documents", title="Delete this document?", note=note, back=back)
     try:
-        facts = labels.count(server.client.documents.delete(bank, document_id), "fact")
+        facts = count(server.client.documents.delete(bank, document_id), "fact")
         messages.success(request, f"Deleted “{document_id}” and its {facts}.")
     except errors.NotFound:
         messages.warning(request, f"“{document_id}” had been deleted already.")

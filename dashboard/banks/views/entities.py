@@ -1,3 +1,5 @@
+"""A bank's entities, with their memories and neighbours."""
+
 from functools import partial
 
 from django.http import HttpRequest, HttpResponse

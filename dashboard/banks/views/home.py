@@ -1,3 +1,5 @@
+"""The list of banks, what needs attention, and creating a bank."""
+
 from typing import Any
 
 from django.contrib import messages
@@ -9,13 +11,14 @@ from django.views.decorators.http import require_safe
 from dashboard import hooks, roles
 from dashboard.banks import overview, polling
 from dashboard.banks.forms import NewBankForm
-from dashboard.banks.views.screens import errors_on, posted, show
+from dashboard.banks.views.screens import show
 from dashboard.mirror import bank_list
 from dashboard.mirror.changes import invalidate
 from dashboard.problems import Problem
 from dashboard.repos.reports.report_store import repos_by_bank
 from dashboard.server import connection
 from dashboard.web import paging
+from dashboard.web.forms import errors_on, posted
 
 ATTENTION_SHOWN = 6
 
@@ -28,7 +31,7 @@ def banks(request: HttpRequest) -> HttpResponse:
     pages, repos, items = dict(hooks.page_counts.collect(server)), repos_by_bank(server), overview.attention(server)
     page = paging.page_of(request, overview.matching(server, query, sort, pages, repos))
     context: dict[str, Any] = {
-        "roster": listed,
+        "bank_list": listed,
         "page": page,
         "rows": overview.rows(server, page, pages, repos, items),
         "query": query,
@@ -36,7 +39,7 @@ def banks(request: HttpRequest) -> HttpResponse:
         "sorts": overview.SORTS,
         "items": items[:ATTENTION_SHOWN],
         "item_count": len(items),
-        "unvisited": polling.not_yet_read(server),
+        "unpolled": polling.not_yet_read(server),
     }
     return render(request, "banks/home.html", context)
 

@@ -1,3 +1,5 @@
+"""Listing, reading, correcting and invalidating memories."""
+
 from functools import partial
 
 from django.contrib import messages
@@ -9,14 +11,16 @@ from django.views.decorators.http import require_POST, require_safe
 from dashboard import roles
 from dashboard.banks import citations
 from dashboard.banks.forms import MemoryFilter, MemoryForm
-from dashboard.banks.views.screens import errors_on, posted, show
+from dashboard.banks.views.screens import show
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Memory
 from dashboard.mirror import bank_list
 from dashboard.mirror.changes import invalidate
 from dashboard.problems import Problem
 from dashboard.server import connection
+from dashboard.text import printable
 from dashboard.web import paging
+from dashboard.web.forms import errors_on, posted
 
 
 @require_safe
@@ -40,7 +44,7 @@ def detail(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
 
 @require_safe
 def uses(request: HttpRequest, bank: str) -> HttpResponse:
-    """What rests on ?memory= or on the facts of ?document=. It takes a while, so their screens load it afterwards."""
+    """What cites ?memory= or on the facts of ?document=. It takes a while, so their screens load it afterwards."""
     server = connection.current()
     if document_id := request.GET.get("document"):
         memory_ids = {memory.id for memory in server.client.memories.all(bank, document_id=document_id)}
@@ -55,12 +59,12 @@ def edit(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
     client, back = connection.current().client, reverse("banks:memory", args=[bank, memory_id])
     form = MemoryForm(posted(request))
     if not form.is_bound:
-        form = MemoryForm.opened_on(_editable(client.memories.get(bank, memory_id)))
+        form = MemoryForm(initial=_editable(client.memories.get(bank, memory_id)))
     elif form.is_valid():
         with errors_on(form):
             if changes := form.changes(_editable(client.memories.get(bank, memory_id))):
                 client.memories.edit(bank, memory_id, **changes)
-                _changed(bank)
+                invalidate(connection.current(), bank)  # The pages that cite the fact are now stale.
             messages.success(request, "The fact is corrected." if changes else "Nothing was changed.")
             return redirect(back)
     return show(request, "form", bank, "memories", form=form, title="Correct a fact", action="Save", back=back)
@@ -79,12 +83,7 @@ def validity(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
         memories.reinstate(bank, memory_id)
         messages.success(request, "Agents can recall this fact again.")
     else:
-        memories.invalidate(bank, memory_id, request.POST.get("reason", "").replace("\0", "").strip())
+        memories.invalidate(bank, memory_id, printable(request.POST.get("reason", "")).strip())
         messages.success(request, "Agents no longer recall this fact.")
-    _changed(bank)
+    invalidate(connection.current(), bank)  # The pages that cite the fact are now stale.
     return redirect("banks:memory", bank, memory_id)
-
-
-def _changed(bank: str) -> None:
-    # The pages that cite the fact are now stale.
-    invalidate(connection.current(), bank)

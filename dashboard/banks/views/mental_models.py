@@ -9,9 +9,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard import markdown, roles
-from dashboard.banks.forms import ModelForm
+from dashboard.banks.forms import MentalModelForm
 from dashboard.banks.spend import refresh_overrides
-from dashboard.banks.views.screens import errors_on, posted, show
+from dashboard.banks.views.screens import show
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Model
 from dashboard.mirror import tree_cache
@@ -19,6 +19,7 @@ from dashboard.mirror.changes import invalidate
 from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.web import paging
+from dashboard.web.forms import errors_on, posted
 
 
 @require_safe
@@ -61,11 +62,10 @@ def _standalone(bank: str, model_id: str) -> Model:
 
 @roles.editor
 def add(request: HttpRequest, bank: str) -> HttpResponse:
-    server, form = connection.current(), ModelForm(posted(request))
+    server, form = connection.current(), MentalModelForm(posted(request))
     if form.is_valid():
         with errors_on(form):
-            fields = {name: value for name, value in form.cleaned_data.items() if name != "version"}
-            model_id = server.client.models.create(bank, **_for_server(fields))
+            model_id = server.client.models.create(bank, **_for_server(form.cleaned_data))
             invalidate(server, bank)
             messages.success(request, "Created. The server is writing its first answer.")
             return redirect("banks:model", bank, model_id)
@@ -75,9 +75,9 @@ def add(request: HttpRequest, bank: str) -> HttpResponse:
 
 @roles.editor
 def edit(request: HttpRequest, bank: str, model_id: str) -> HttpResponse:
-    form, back = ModelForm(posted(request)), reverse("banks:model", args=[bank, model_id])
+    form, back = MentalModelForm(posted(request)), reverse("banks:model", args=[bank, model_id])
     if not form.is_bound:
-        form = ModelForm.opened_on(_editable(_standalone(bank, model_id)))
+        form = MentalModelForm(initial=_editable(_standalone(bank, model_id)))
     elif form.is_valid():
         with errors_on(form):
             changes = form.changes(_editable(_standalone(bank, model_id)))

@@ -1,3 +1,5 @@
+"""The server's operations: listing, retrying, cancelling and dismissing them."""
+
 import hashlib
 import json
 from functools import partial
@@ -11,14 +13,16 @@ from django.views.decorators.http import require_POST, require_safe
 from dashboard.banks import attention, polling
 from dashboard.banks.models import OperationRecord
 from dashboard.banks.operations import bulk, labels, sync
-from dashboard.banks.operations import rows as folding
+from dashboard.banks.operations.rows import group_into_rows
 from dashboard.banks.spend import attribution
 from dashboard.banks.views.screens import show
 from dashboard.jobs import queue
 from dashboard.mirror import bank_list
 from dashboard.mirror.changes import invalidate
 from dashboard.server import connection
+from dashboard.text import count
 from dashboard.web import paging
+from dashboard.web.htmx import HtmxRequest
 
 FILTERS = {
     "": "All",
@@ -38,23 +42,23 @@ def _status(given: str | None) -> str:
 
 
 @require_safe
-def listing(request: HttpRequest, bank: str) -> HttpResponse:
+def listing(request: HtmxRequest, bank: str) -> HttpResponse:
     server, status = connection.current(), _status(request.GET.get("status"))
     state = bank_list.state(server, bank)
     if status == "attention":
         sync.collect(server.client, state)
         page = paging.page_of(request, sync.troubled(state))
-        notes, operations = list(page), []
+        records, operations = list(page), []
     else:
         fetch = partial(server.client.operations.list, bank, status=status, exclude_parents=True)
         page = paging.fetched(request, fetch)
         operations = list(page)
-        by_id = sync.complete(server.client, state, operations)
-        notes = [by_id[operation.id] for operation in operations]
-    names = attribution.names_of(server.client, state, {note.model_id for note in notes} - {""})
-    rows = folding.fold(bank, notes, operations, names)
+        by_id = sync.with_details(server.client, state, operations)
+        records = [by_id[operation.id] for operation in operations]
+    names = attribution.names_of(server.client, state, {record.model_id for record in records} - {""})
+    rows = group_into_rows(bank, records, operations, names)
     version = hashlib.sha256(repr((rows, page.paginator.count)).encode()).hexdigest()[:12]
-    if request.headers.get("HX-Request") and request.GET.get("version") == version:
+    if request.htmx and request.GET.get("version") == version:
         return HttpResponse(status=204)
     context = {"page": page, "rows": rows, "status": status, "filters": FILTERS, "for_all": FOR_ALL.get(status)}
     return show(
@@ -66,15 +70,15 @@ def listing(request: HttpRequest, bank: str) -> HttpResponse:
 def detail(request: HttpRequest, bank: str, operation_id: str) -> HttpResponse:
     server = connection.current()
     state, operation = bank_list.state(server, bank), server.client.operations.get(bank, operation_id)
-    note = sync.unsaved(state, operation)
-    names = attribution.names_of(server.client, state, {note.model_id} - {""})
+    record = sync.unsaved(state, operation)
+    names = attribution.names_of(server.client, state, {record.model_id} - {""})
     return show(
         request,
         "operation",
         bank,
         "operations",
         operation=operation,
-        row=folding.fold(bank, [note], [operation], names)[0],
+        row=group_into_rows(bank, [record], [operation], names)[0],
         children=[(child, labels.verdict(sync.unsaved(state, child))) for child in operation.children],
         result=json.dumps(operation.result, indent=2, ensure_ascii=False) if operation.result else "",
     )
@@ -102,11 +106,11 @@ def act(request: HttpRequest, bank: str) -> HttpResponse:
         invalidate(server, bank)
         polling.catch_up(server, state)
     elif action == "dismiss":
-        count = (
+        dismissed = (
             OperationRecord.objects.filter(state=state, operation_id__in=ids)
             .exclude(status__in=sync.ACTIVE)
             .update(dismissed=True)
         )
         attention.review(server, state)
-        messages.success(request, f"{labels.count(count, 'operation')} will no longer ask for attention.")
+        messages.success(request, f"{count(dismissed, 'operation')} will no longer ask for attention.")
     return redirect(back)

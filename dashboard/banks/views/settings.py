@@ -1,3 +1,5 @@
+"""A bank's settings, renaming it and deleting it."""
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -6,33 +8,34 @@ from django.urls import reverse
 from dashboard import roles
 from dashboard.banks import settings_form
 from dashboard.banks.forms import NameForm
-from dashboard.banks.operations import labels
 from dashboard.banks.settings_form import SettingsForm
-from dashboard.banks.views.screens import errors_on, show
+from dashboard.banks.views.screens import show
 from dashboard.mirror import bank_list
 from dashboard.mirror.changes import delete_bank, invalidate
 from dashboard.mirror.models import BankList
 from dashboard.server import connection
+from dashboard.text import count
+from dashboard.web.forms import errors_on, posted
 
 
 def edit(request: HttpRequest, bank: str) -> HttpResponse:
     server, form = connection.current(), None
     if request.method == "POST":
         known = BankList.objects.on(server).values_list("defaults", flat=True).first() or {}
-        form = SettingsForm(SettingsForm.unpack(request.POST.get("opened_on", "")), known, request.POST)
+        form = SettingsForm(request.POST, known)
         if form.is_valid():
             with errors_on(form):
-                if changes := form.changes(server.client.banks.config(bank)):
+                if changes := form.changes(server.client.banks.config(bank).overrides):
                     server.client.banks.update_config(bank, changes)
                     invalidate(server, bank)
-                saved = f"Saved {labels.count(len(changes), 'setting')}."
+                saved = f"Saved {count(len(changes), 'setting')}."
                 messages.success(request, saved if changes else "Nothing was changed.")
                 return redirect("banks:settings", bank)
         return show(request, "settings", bank, "settings", form=form)
     abilities = server.client.abilities()
     if abilities.bank_config:
         config = server.client.banks.config(bank)
-        form = SettingsForm(config, settings_form.defaults(server, bank, config))
+        form = SettingsForm(None, settings_form.defaults(server, bank, config), config)
     else:
         server.client.banks.require(bank)
     return show(request, "settings", bank, "settings", form=form, abilities=abilities)
@@ -41,11 +44,9 @@ def edit(request: HttpRequest, bank: str) -> HttpResponse:
 @roles.editor
 def rename(request: HttpRequest, bank: str) -> HttpResponse:
     server, back = connection.current(), reverse("banks:settings", args=[bank])
-    form = (
-        NameForm(request.POST)
-        if request.method == "POST"
-        else NameForm(initial={"name": bank_list.state(server, bank).name})
-    )
+    form = NameForm(posted(request))
+    if not form.is_bound:
+        form.initial["name"] = bank_list.state(server, bank).name
     if form.is_valid():
         with errors_on(form):
             server.client.banks.require(bank)

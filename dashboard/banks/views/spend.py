@@ -1,3 +1,5 @@
+"""The spend screens, the daily budget, and pausing or slowing a page."""
+
 from typing import Any
 
 from django.contrib import messages
@@ -9,8 +11,8 @@ from dashboard.banks import attention, polling
 from dashboard.banks.forms import BudgetForm
 from dashboard.banks.models import Budget, RefreshOverride
 from dashboard.banks.spend import attribution, budgets, refresh_overrides, waste
-from dashboard.banks.spend.report import PERIODS, Report
-from dashboard.banks.views.screens import posted, show
+from dashboard.banks.spend.report import PERIODS, SpendReport
+from dashboard.banks.views.screens import show
 from dashboard.hindsight import errors
 from dashboard.mirror import bank_list, tree_cache
 from dashboard.mirror.changes import invalidate
@@ -18,12 +20,14 @@ from dashboard.mirror.models import BankState
 from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.server.connection import Connection
+from dashboard.text import printable
 from dashboard.web import paging
+from dashboard.web.forms import posted
 
 
 def _overview(request: HttpRequest, server: Connection, state: BankState | None) -> dict[str, Any]:
     days = next((days for days in PERIODS if str(days) == request.GET.get("days")), 30)
-    context = {"report": Report(server, state, days, request.GET.get("unit") == "usd"), "periods": PERIODS}
+    context = {"report": SpendReport(server, state, days, request.GET.get("unit") == "usd"), "periods": PERIODS}
     try:
         return context | {"abilities": server.client.within(polling.SCREEN_SECONDS).abilities()}
     except errors.HindsightError as error:
@@ -31,16 +35,16 @@ def _overview(request: HttpRequest, server: Connection, state: BankState | None)
 
 
 @require_safe
-def everywhere(request: HttpRequest) -> HttpResponse:
+def all_banks(request: HttpRequest) -> HttpResponse:
     server = connection.current()
     failure = bank_list.current(server).error
     context: dict[str, Any] = {"failure": failure} | _overview(request, server, None)
-    unvisited = polling.not_yet_read(server)
+    unpolled = polling.not_yet_read(server)
     page = paging.page_of(request, context["report"].by_bank())
-    return render(request, "banks/all_spend.html", {**context, "page": page, "unvisited": unvisited})
+    return render(request, "banks/all_spend.html", {**context, "page": page, "unpolled": unpolled})
 
 
-def of_bank(request: HttpRequest, bank: str) -> HttpResponse:
+def one_bank(request: HttpRequest, bank: str) -> HttpResponse:
     server = connection.current()
     state = bank_list.state(server, bank)
     budget = Budget.objects.filter(state=state)
@@ -83,27 +87,27 @@ def of_bank(request: HttpRequest, bank: str) -> HttpResponse:
 
 
 @require_POST
-def hold(request: HttpRequest, bank: str) -> HttpResponse:
+def override_refresh(request: HttpRequest, bank: str) -> HttpResponse:
     server = connection.current()
     client, state = server.client, bank_list.state(server, bank)
-    action, model_id = request.POST.get("action"), request.POST.get("model", "").replace("\0", "")
+    action, model_id = request.POST.get("action"), printable(request.POST.get("model", ""), "")
     if action == "undo":
-        if refresh_overrides.lift(client, state, model_id):
+        if refresh_overrides.undo(client, state, model_id):
             messages.success(request, "It refreshes as it did before.")
         else:
             messages.warning(request, "Nothing to undo: the page is gone, or its schedule was changed again since.")
     elif action == "pause":
         model = client.models.get(bank, model_id)
-        refresh_overrides.impose(client, state, model, RefreshOverride.Reason.PAUSED)
+        refresh_overrides.apply(client, state, model, RefreshOverride.Reason.PAUSED)
         refresh_overrides.cancel_refreshes(client, bank, {model_id})
         messages.success(request, f"“{model.name}” is paused. It refreshes only when someone asks.")
     elif action == "slow":
         model = client.models.get(bank, model_id)
-        refresh_overrides.impose(client, state, model, RefreshOverride.Reason.SLOWED)
+        refresh_overrides.apply(client, state, model, RefreshOverride.Reason.SLOWED)
         messages.success(request, f"“{model.name}” now refreshes once a day at most, at 03:00 UTC.")
     else:
         raise Problem("The form names no action. Reload it and try again.")
-    # A spent budget pauses again whatever was just let go.
+    # A spent budget pauses again whatever was just resumed.
     Budget.objects.filter(state=state).update(enforced_at_tokens=None)
     invalidate(server, bank)
     tree_cache.get(server, bank)  # The review reads the copy of the tree, which this brings up to date.

@@ -16,14 +16,16 @@ from dashboard.mirror import page_cache, tree_cache
 from dashboard.mirror.tree import Tree
 from dashboard.problems import Problem
 from dashboard.server import connection
+from dashboard.text import printable
 from pages.editing import corrections, validation, writing
 from pages.editing.history import diffs, revisions
 from pages.editing.models import Replacement
-from pages.editing.views.screens import about, locate, number, url_of, user_of
+from pages.editing.views.screens import node_context, parse_id, url_of, user_of
 from pages.editing.writing import merging
 from pages.links import render_page
+from pages.lookup import node_or_404
 
-ABILITIES_SECONDS = 3
+TIMEOUT_SECONDS = 3
 #: As good as 0, which would refuse our last copy while the server is down.
 FRESH_SECONDS = 0.001
 
@@ -37,9 +39,9 @@ def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     waiting = Replacement.objects.on(server, bank).filter(page_id=page_id, step__in=Replacement.SWAPPING)
     if entry := waiting.first():
         notice = str(writing.Unfinished(Exception(entry.error)))
-        tree, node = _known(bank, page_id, entry.page["name"])
+        tree, node = _cached_page(bank, page_id, entry.page["name"])
         return _screen(request, tree, node, entry.page["body"], str(entry.revision_id), notice=notice)
-    tree, node = locate(bank, page_id, "page")
+    tree, node = node_or_404(bank, page_id, "page")
     copy = page_cache.get(server, bank, page_id, max_age=FRESH_SECONDS)
     return _screen(request, tree, node, copy.body, _base_id(bank, page_id, copy.body, copy.stamp), notice=copy.error)
 
@@ -47,12 +49,12 @@ def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
 @roles.viewer
 @require_POST
 def rendered(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
-    text = _preview(*_known(bank, page_id), request.POST.get("text", ""))
+    text = _preview(*_cached_page(bank, page_id), request.POST.get("text", ""))
     return render(request, "editing/_rendered.html", {"preview": text})
 
 
 def _submit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
-    tree, node = _known(bank, page_id, request.POST.get("name", ""))
+    tree, node = _cached_page(bank, page_id, request.POST.get("name", ""))
     action, base_id = request.POST.get("action", "save"), request.POST.get("base", "")
     text = request.POST.get("mine" if action == "mine" else "text", "")
     if action == "preview":
@@ -94,7 +96,7 @@ def _save(request: HttpRequest, bank: str, page_id: str, base: str, text: str) -
         [writing.Edit(page_id, text, base)],
         author=writing.Author.PERSON,
         user=user_of(request),
-        note=" ".join(request.POST.get("note", "").replace("\0", "").split())[:200],
+        note=" ".join(printable(request.POST.get("note", "")).split())[:200],
         correct="correct" in request.POST,
     )
     messages.success(request, "Saved, and read back from Hindsight. Agents now get this text.")
@@ -115,8 +117,8 @@ def _send_correction(request: HttpRequest, bank: str, page_id: str, base: str, t
     messages.warning(request, "Your correction was retained. The text is unchanged until Hindsight refreshes the page.")
 
 
-def _known(bank: str, page_id: str, name: str = "") -> tuple[Tree, Node]:
-    """The page as we last knew it. This asks nothing of the server, which may be down or have lost the page."""
+def _cached_page(bank: str, page_id: str, name: str = "") -> tuple[Tree, Node]:
+    """The page in the cached tree. This asks nothing of the server, which may be down or have lost the page."""
     tree = tree_cache.cached(connection.current(), bank) or Tree(bank, [])
     node = tree.nodes.get(page_id) or Node(page_id, "page", name or "this page")
     if node.kind != "page":
@@ -132,7 +134,7 @@ def _base_id(bank: str, page_id: str, body: str, stamp: datetime | None = None) 
 
 
 def _base(bank: str, page_id: str, base_id: str) -> str:
-    known = revisions.of_page(connection.current(), bank, page_id).filter(pk=number(base_id) or 0).first()
+    known = revisions.of_page(connection.current(), bank, page_id).filter(pk=parse_id(base_id) or 0).first()
     return known.body if known else ""
 
 
@@ -142,7 +144,7 @@ def _preview(tree: Tree, node: Node, text: str) -> str:
 
 def _cannot_write() -> str:
     try:
-        connection.current().client.within(ABILITIES_SECONDS).archive.require()
+        connection.current().client.within(TIMEOUT_SECONDS).archive.require()
     except errors.Unsupported as error:
         return str(error)
     except errors.HindsightError:
@@ -153,7 +155,7 @@ def _cannot_write() -> str:
 def _screen(
     request: HttpRequest, tree: Tree, node: Node, text: str, base_id: str, status: int = 200, **more: Any
 ) -> HttpResponse:
-    context = about(
+    context = node_context(
         tree,
         node,
         text=text,

@@ -1,18 +1,19 @@
 """A page's timeline, its old versions, and restoring one."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard.hindsight import errors
 from dashboard.server import connection
+from dashboard.web import paging
 from pages.editing import writing
 from pages.editing.history import diffs, revisions, timeline
 from pages.editing.models import Flag, Revision
-from pages.editing.views.screens import about, locate, number, user_of
+from pages.editing.views.screens import node_context, parse_id, user_of
 from pages.links import render_page
+from pages.lookup import node_or_404
 
 PAGE_SIZE = 20
 
@@ -20,7 +21,7 @@ PAGE_SIZE = 20
 @require_safe
 def listing(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     server = connection.current()
-    tree, node = locate(bank, page_id, "page")
+    tree, node = node_or_404(bank, page_id, "page")
     outage = tree.error
     if not outage:
         try:
@@ -28,17 +29,19 @@ def listing(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
         except errors.HindsightError as error:
             outage = str(error)
     entries = timeline.entries(server, bank, page_id)
-    shown = Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page"))
+    shown = paging.page_of(request, entries, PAGE_SIZE)
     current = next((entry.revision for entry in entries if entry.is_current), None)
-    return render(request, "editing/history.html", about(tree, node, entries=shown, current=current, outage=outage))
+    return render(
+        request, "editing/history.html", node_context(tree, node, entries=shown, current=current, outage=outage)
+    )
 
 
 @require_safe
 def version(request: HttpRequest, bank: str, page_id: str, revision_id: int) -> HttpResponse:
     server = connection.current()
-    tree, node = locate(bank, page_id, "page")
+    tree, node = node_or_404(bank, page_id, "page")
     revision, current = _revision(bank, page_id, revision_id), revisions.saved(server, bank, page_id).last()
-    context = about(tree, node, revision=revision, current=current)
+    context = node_context(tree, node, revision=revision, current=current)
     context["diff"] = diffs.compare(current.body if current else "", revision.body)
     context["text"] = render_page(server, tree, node, revision.body)
     return render(request, "editing/version.html", context)
@@ -47,7 +50,7 @@ def version(request: HttpRequest, bank: str, page_id: str, revision_id: int) -> 
 @require_POST
 def restore(request: HttpRequest, bank: str, page_id: str, revision_id: int) -> HttpResponse:
     server, revision = connection.current(), _revision(bank, page_id, revision_id)
-    seen = number(request.POST.get("base", ""))
+    seen = parse_id(request.POST.get("base", ""))
     base = _revision(bank, page_id, seen).body if seen else None
     # Undoing a wipe corrects no fact. Any other restore may have to overrule the correction of an earlier edit.
     wiped = timeline.flags(server, bank, page_id).filter(kind=Flag.Kind.WIPE).exists()

@@ -12,9 +12,11 @@ from dashboard.jobs import queue
 from dashboard.jobs.models import Job
 from dashboard.mirror.changes import invalidate
 from dashboard.server import connection
+from dashboard.web.htmx import HtmxRequest
 from pages.editing.history import diffs, timeline
 from pages.editing.models import Revision
-from pages.editing.views.screens import about, locate, user_of
+from pages.editing.views.screens import node_context, user_of
+from pages.lookup import node_or_404
 
 OUTCOMES = {
     "content_written": "Hindsight found something new to say.",
@@ -28,24 +30,24 @@ OUTCOMES = {
 @require_POST
 def start(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     server = connection.current()
-    _, node = locate(bank, page_id, "page")
+    _, node = node_or_404(bank, page_id, "page")
     timeline.catch_up(server, bank, node)
     return redirect("editing:refreshing", bank, page_id, server.client.models.refresh(bank, node.model_id or ""))
 
 
 @require_safe
-def progress(request: HttpRequest, bank: str, page_id: str, operation_id: UUID) -> HttpResponse:
+def progress(request: HtmxRequest, bank: str, page_id: str, operation_id: UUID) -> HttpResponse:
     """Follows the server's own operation, so it needs no worker of ours and outlives a restart."""
     server = connection.current()
     operation = server.client.operations.get(bank, str(operation_id))
-    if request.headers.get("HX-Request"):
+    if request.htmx:
         if operation.finished:
             return HttpResponseClientRefresh()
         return render(request, "editing/_refreshing.html", {"operation": operation})
     change = None
     if operation.finished:
         invalidate(server, bank)
-    tree, node = locate(bank, page_id, "page")
+    tree, node = node_or_404(bank, page_id, "page")
     if operation.finished:
         timeline.catch_up(server, bank, node)
         saved = [
@@ -57,14 +59,14 @@ def progress(request: HttpRequest, bank: str, page_id: str, operation_id: UUID) 
             )
     outcome = OUTCOMES.get(operation.outcome, "")
     return render(
-        request, "editing/refresh.html", about(tree, node, operation=operation, change=change, outcome=outcome)
+        request, "editing/refresh.html", node_context(tree, node, operation=operation, change=change, outcome=outcome)
     )
 
 
 @require_POST
 def start_preview(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     server = connection.current()
-    _, node = locate(bank, page_id, "page")
+    _, node = node_or_404(bank, page_id, "page")
     if server.client.abilities().llm is False:
         raise errors.Unsupported(failures.NEEDS_MODEL)
     fields = {"bank": bank, "user": user_of(request), "lock": node.id, "title": f"Preview a refresh of “{node.name}”"}
@@ -78,11 +80,11 @@ def start_preview(request: HttpRequest, bank: str, page_id: str) -> HttpResponse
 @require_safe
 def preview(request: HttpRequest, bank: str, page_id: str, job_id: int) -> HttpResponse:
     server = connection.current()
-    tree, node = locate(bank, page_id, "page")
+    tree, node = node_or_404(bank, page_id, "page")
     job = Job.objects.on(server, bank).filter(pk=job_id, kind="pages.preview", lock=page_id).first()
     if job is None:
         raise Http404("There is no such preview. They are kept for a week.")
-    context = about(tree, node, job=job)
+    context = node_context(tree, node, job=job)
     if job.status == Job.Status.DONE:
         before, after = job.result["before"], job.result["after"]
         context["diff"] = diffs.compare(before, after)

@@ -14,10 +14,12 @@ from dashboard.hindsight.types import Node
 from dashboard.mirror import tree_cache
 from dashboard.problems import Problem
 from dashboard.server import connection
+from dashboard.web.forms import errors_on
 from pages.editing import empty_reasons, page_settings, scope, tree_edits
 from pages.editing.forms import SCHEDULES, PlaceForm, SettingsForm
 from pages.editing.page_settings import Options
-from pages.editing.views.screens import about, locate, reported_in, url_of, user_of
+from pages.editing.views.screens import node_context, url_of, user_of
+from pages.lookup import node_or_404
 
 
 @roles.editor
@@ -31,7 +33,7 @@ def new_page(request: HttpRequest, bank: str) -> HttpResponse:
     warning = None
     if request.POST and action != "count" and all([place.is_valid(), form.is_valid()]):
         name, parent_id, chosen = place.cleaned_data["name"], place.cleaned_data["parent"], form.options()
-        with reported_in(form):
+        with errors_on(form):
             if action == "write":
                 # Without a question there is nothing for Hindsight to keep answering.
                 chosen = chosen if chosen.question else replace(chosen, when="manual")
@@ -39,12 +41,12 @@ def new_page(request: HttpRequest, bank: str) -> HttpResponse:
                 return redirect("editing:edit", bank, page_id)
             if not chosen.question:
                 form.add_error("question", "Hindsight needs a question to write the page from.")
-            elif not (warning := _unheeded_warning(request, bank, chosen)):
+            elif not (warning := _empty_scope_warning(request, bank, chosen)):
                 page_id, operation_id = tree_edits.create_built_page(server, bank, name, parent_id, chosen)
                 if operation_id:
                     return redirect("editing:refreshing", bank, page_id, operation_id)
                 return redirect("pages:page", bank, page_id)
-    context = about(tree, place=place, warning=warning) | _form_context(bank, form)
+    context = node_context(tree, place=place, warning=warning) | _form_context(bank, form)
     return render(request, "editing/new_page.html", context, status=400 if form.errors or place.errors else 200)
 
 
@@ -52,23 +54,28 @@ def new_page(request: HttpRequest, bank: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     server = connection.current()
-    tree, node = locate(bank, page_id, "page")
+    tree, node = node_or_404(bank, page_id, "page")
+    saving, warning = request.POST.get("action") != "count", None
     try:
         model = server.client.models.get(bank, node.model_id or "")
-        current = page_settings.read(model.question, model.tags, model.trigger, model.max_tokens)
-    except errors.HindsightError:
+    except errors.HindsightError as error:
         if not request.POST:
             raise
-        current = page_settings.read(node.question, node.tags, node.trigger)  # So that the form can come back as typed.
-    form = SettingsForm(request.POST or None, current)
-    warning = None
-    if request.POST.get("action") != "count" and form.is_valid():
-        with reported_in(form):
-            if page_settings.SCOPE & set(form.changed_data):
-                warning = _unheeded_warning(request, bank, form.options())
+        # The form comes back as typed. It cannot be saved, since we cannot tell what others have changed.
+        form = SettingsForm(request.POST, page_settings.read(node.question, node.tags, node.trigger))
+        if saving:
+            form.add_error(None, str(error))
+    else:
+        current = page_settings.read(model.question, model.tags, model.trigger, model.max_tokens)
+        form = SettingsForm(request.POST or None, current)
+    if saving and form.is_valid():
+        with errors_on(form):
+            changed = set(form.changes(form.stored))
+            if page_settings.SCOPE & changed:
+                warning = _empty_scope_warning(request, bank, form.options())
             if not warning:
-                return _save(request, bank, node, form)
-    context = about(tree, node, warning=warning, seeded=page_settings.is_seeded_by_plugin(node))
+                return _save(request, bank, node, form.options(), changed)
+    context = node_context(tree, node, warning=warning, seeded=page_settings.is_seeded_by_plugin(node))
     context |= _form_context(bank, form)
     return render(request, "editing/settings.html", context, status=400 if form.errors else 200)
 
@@ -83,7 +90,7 @@ def count(request: HttpRequest, bank: str) -> HttpResponse:
 def widen(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     """Apply one of the remedies that an empty page offers, and build it."""
     server = connection.current()
-    _, node = locate(bank, page_id, "page")
+    _, node = node_or_404(bank, page_id, "page")
     key = request.POST.get("remedy", "")
     if not set(key.split("+")) <= page_settings.SCOPE:
         raise Problem("That is not one of the remedies. Reload the page and choose again.")
@@ -95,11 +102,10 @@ def widen(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     return redirect("editing:refreshing", bank, page_id, server.client.models.refresh(bank, node.model_id or ""))
 
 
-def _save(request: HttpRequest, bank: str, node: Node, form: SettingsForm) -> HttpResponse:
-    server, changed = connection.current(), set(form.changed_data)
-    rebuild = "rebuild" in request.POST
+def _save(request: HttpRequest, bank: str, node: Node, options: Options, changed: set[str]) -> HttpResponse:
+    server, rebuild = connection.current(), "rebuild" in request.POST
     if changed or rebuild:
-        page_settings.save(server, bank, node, form.options(), changed)
+        page_settings.save(server, bank, node, options, changed)
     messages.success(request, "Settings saved." if changed else "No setting was changed.")
     if "question" in changed:
         if operation := empty_reasons.under_way(server.client, bank, node):
@@ -124,7 +130,7 @@ def _defaults(bank: str) -> Options:
     return page_settings.read("", (), trigger)
 
 
-def _unheeded_warning(request: HttpRequest, bank: str, chosen: Options) -> str:
+def _empty_scope_warning(request: HttpRequest, bank: str, chosen: Options) -> str:
     """A token for the scope if it holds no memory. The form sends it back once the user has seen the warning."""
     token = repr((chosen.tags, chosen.match, chosen.types))
     if request.POST.get("warned") == token:

@@ -1,10 +1,9 @@
-"""What stands behind a page and what points at it. The reader loads all of that in one request, after the text."""
+"""A page's sources and backlinks. The reader loads them in one request, after the text."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from django.core.cache import cache
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -15,20 +14,21 @@ from dashboard.hindsight.types import Citation, Model, Node
 from dashboard.mirror import packing, page_cache
 from dashboard.mirror.tree import Tree
 from dashboard.server import connection
+from dashboard.web import paging
 from pages.editing import backlinks, empty_reasons
 from pages.editing.history import timeline
-from pages.editing.views.screens import about, locate
+from pages.editing.views.screens import node_context
+from pages.lookup import node_or_404
 
 IN_ASIDE = 5
-PAGE_SIZE = 50
 CACHE_SECONDS = 600
-PATIENCE_SECONDS = 10
+TIMEOUT_SECONDS = 10
 #: Of the facts behind an observation, how many are looked up to find its documents.
 MAX_FOLLOWED = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Sources:
+class SourceSummary:
     first: list[Citation]
     total: int
 
@@ -36,8 +36,8 @@ class Sources:
 @require_safe
 def aside(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     server = connection.current()
-    tree, node = locate(bank, page_id, "page")
-    context = about(tree, node, linking=backlinks.linking_to(server, tree, page_id))
+    tree, node = node_or_404(bank, page_id, "page")
+    context = node_context(tree, node, linking=backlinks.linking_to(server, tree, page_id))
     try:
         if tree.error:
             raise errors.Unreachable(tree.error)
@@ -49,7 +49,7 @@ def aside(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
             cache.set(key, sources := _look_up(tree, node), CACHE_SECONDS)
         context["sources"] = sources
         if not copy.body:
-            context["empty"] = empty_reasons.explain(server.client.within(PATIENCE_SECONDS), bank, node)
+            context["empty"] = empty_reasons.explain(server.client.within(TIMEOUT_SECONDS), bank, node)
     except errors.HindsightError as error:
         context["outage"] = str(error)
     return render(request, "editing/_aside.html", context)
@@ -58,16 +58,16 @@ def aside(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
 @require_safe
 def listing(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     server = connection.current()
-    tree, node = locate(bank, page_id, "page")
+    tree, node = node_or_404(bank, page_id, "page")
     model = server.client.models.get(bank, node.model_id or "")
     by_model = {page.model_id: page for page in tree.pages}
     context: dict[str, Any] = {
-        "memories": Paginator(_memories(model), PAGE_SIZE).get_page(request.GET.get("page")),
+        "memories": paging.page_of(request, _memories(model)),
         "cited_pages": [by_model[each.id] for each in model.citations if each.id in by_model],
         "linking": backlinks.linking_to(server, tree, page_id),
         "empty": None if model.body else empty_reasons.explain(server.client, bank, node),
     }
-    return render(request, "editing/sources.html", about(tree, node, **context))
+    return render(request, "editing/sources.html", node_context(tree, node, **context))
 
 
 @require_safe
@@ -88,11 +88,11 @@ def document(request: HttpRequest, bank: str, page_id: str, memory_id: str) -> H
     return redirect("banks:memory", bank, memory_id)
 
 
-def _look_up(tree: Tree, node: Node) -> Sources:
+def _look_up(tree: Tree, node: Node) -> SourceSummary:
     """Also reads the history, so that a wipe shows even on a page that we never saw whole."""
     memories = _memories(timeline.catch_up(connection.current(), tree.bank, node))
     # An observation often repeats its fact word for word.
-    return Sources(list({each.text: each for each in memories}.values())[:IN_ASIDE], len(memories))
+    return SourceSummary(list({each.text: each for each in memories}.values())[:IN_ASIDE], len(memories))
 
 
 def _memories(model: Model) -> list[Citation]:

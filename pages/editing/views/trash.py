@@ -2,7 +2,6 @@
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,13 +11,16 @@ from dashboard import roles
 from dashboard.jobs import queue
 from dashboard.mirror import tree_cache
 from dashboard.server import connection
+from dashboard.web import paging
+from dashboard.web.forms import errors_on
+from dashboard.web.htmx import HtmxRequest
 from pages.editing import backlinks, trash
 from pages.editing.models import Trashed
-from pages.editing.views.screens import about, dialog, leave, locate, reported_in, url_of, user_of
+from pages.editing.views.screens import dialog, leave, node_context, url_of, user_of
+from pages.lookup import node_or_404
 
 #: More pages than this are deleted or restored by a job, with progress.
-AT_ONCE = 25
-PAGE_SIZE = 50
+MAX_INLINE_PAGES = 25
 
 
 class DeleteForm(forms.Form):
@@ -27,14 +29,14 @@ class DeleteForm(forms.Form):
 
 @roles.editor
 @require_http_methods(["GET", "HEAD", "POST"])
-def delete(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
+def delete(request: HtmxRequest, bank: str, node_id: str) -> HttpResponse:
     server = connection.current()
-    tree, node = locate(bank, node_id)
+    tree, node = node_or_404(bank, node_id)
     form = DeleteForm(request.POST or None)
     if form.is_valid():
         agreed, after = form.cleaned_data["agreed"], reverse("editing:trash", args=[bank])
-        with reported_in(form):
-            if agreed > AT_ONCE:
+        with errors_on(form):
+            if agreed > MAX_INLINE_PAGES:
                 fields = {"bank": bank, "user": user_of(request), "lock": node.id, "next_url": after}
                 args = {"node": node.id, "agreed": agreed}
                 job = queue.submit("pages.delete", server, args, title=f"Delete “{node.name}”", **fields)
@@ -42,32 +44,32 @@ def delete(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
             trash.delete(server, bank, node.id, agreed, user_of(request))
             messages.success(request, f"Moved “{node.name[:256]}” to the trash.")
             return leave(request, url_of(bank, "folder", node.parent_id))
-        tree, node = locate(bank, node_id)
+        tree, node = node_or_404(bank, node_id)
     linking = backlinks.linking_to(server, tree, node.id) if node.kind == "page" else []
-    context = about(tree, node, form=form, back=url_of(bank, node.kind, node.id))
+    context = node_context(tree, node, form=form, back=url_of(bank, node.kind, node.id))
     context |= {"doomed": trash.pages_in(tree, node), "linking": linking}
-    return dialog(request, "delete", context, 400 if form.errors else 200)
+    return dialog(request, "delete", context)
 
 
 @require_safe
 def listing(request: HttpRequest, bank: str) -> HttpResponse:
     server = connection.current()
     tree = tree_cache.get(server, bank)
-    entries = Paginator(trash.listed(server, bank, tree), PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "editing/trash.html", about(tree, entries=entries))
+    entries = paging.page_of(request, trash.listed(server, bank, tree))
+    return render(request, "editing/trash.html", node_context(tree, entries=entries))
 
 
 @require_safe
 def detail(request: HttpRequest, bank: str, entry_id: int) -> HttpResponse:
     entry = _entry(bank, entry_id)
-    pages = Paginator(entry.pages, PAGE_SIZE).get_page(request.GET.get("page"))
+    pages = paging.page_of(request, entry.pages)
     return render(request, "editing/trashed.html", {"bank": bank, "tab": "pages", "entry": entry, "pages": pages})
 
 
 @require_POST
 def restore(request: HttpRequest, bank: str, entry_id: int) -> HttpResponse:
     server, entry = connection.current(), _entry(bank, entry_id)
-    if len(entry.page_ids) > AT_ONCE:
+    if len(entry.page_ids) > MAX_INLINE_PAGES:
         fields = {"bank": bank, "user": user_of(request), "lock": str(entry.pk), "next_url": url_of(bank, "", None)}
         return redirect(
             queue.submit("pages.restore", server, {"entry": entry.pk}, title=f"Restore “{entry.path}”", **fields)

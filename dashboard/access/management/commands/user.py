@@ -14,6 +14,7 @@ from dashboard.access import accounts, audit, links, throttle, tokens
 from dashboard.access.forms import MAX_PASSWORD
 from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
+from dashboard.text import decode
 
 
 class Command(DashboardCommand):
@@ -76,7 +77,7 @@ def _password(options: argparse.Namespace) -> None:
     """set a password, from a prompt or standard input"""
     user = accounts.get(options.name)
     accounts.set_password(user, _read_password(user))
-    throttle.forgive(user)
+    throttle.reset(user)
     _done("password", f"The password of {user.username} is changed.")
 
 
@@ -113,7 +114,7 @@ def _read_password(user: User) -> str:
             if password != getpass.getpass("The same again: "):
                 raise Problem("The two passwords differ.")
         else:
-            password = sys.stdin.buffer.readline(MAX_PASSWORD * 5).decode("utf-8-sig").rstrip("\r\n")
+            password = decode(sys.stdin.buffer.readline(MAX_PASSWORD * 5)).rstrip("\r\n")
         if len(password) > MAX_PASSWORD or "\0" in password:
             raise Problem(f"A password has at most {MAX_PASSWORD} characters, and no NUL.")
         validate_password(password, user)
