@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
 
+from dashboard.repos.reports import report_store
 from dashboard.repos.scan import scanner
 from dashboard.server import connection as connections
 from tests.repos.machines import Computer, conversation
@@ -69,7 +70,7 @@ def _peak(connection, computer, again=False):
     """The most that Python allocates during a scan that reads the whole log."""
     _use(computer)
     if again:
-        scanner.reports.watch_of(connection).delete()
+        report_store.watch_of(connection).delete()
     tracemalloc.start()
     scanner.scan(connection, bank_seconds=0)
     peak = tracemalloc.get_traced_memory()[1]

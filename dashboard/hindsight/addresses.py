@@ -1,12 +1,15 @@
 """Server URLs, bank ids, and how ids become URL paths."""
 
 import ipaddress
+import re
 import unicodedata
 from urllib.parse import quote, urlsplit, urlunsplit
 
 from .errors import NotFound, Rejected
 
 API = "/v1/default"
+#: The API's own paths, in which a server's base URL must not end.
+API_SUFFIX = re.compile(r"/(v1(/default(/banks(/.*)?)?)?|mcp(/.*)?|docs|health|version)$")
 MAX_BANK_ID_BYTES = 192
 MAX_ID_LENGTH = 4000
 

@@ -1,18 +1,24 @@
 """Turns each way in which a request can fail into a named error that says what to change."""
 
 import json
-import re
 from collections.abc import Mapping
 
 import httpx
 
 from . import errors
-from .addresses import public_url
+from .addresses import API_SUFFIX, public_url
 
 MAX_DETAIL = 600
 GIVE_MODEL = "For the embedded server, choose one under Connection. On another, set HINDSIGHT_API_LLM_PROVIDER."
 NEEDS_MODEL = f"This needs a language model, and the Hindsight server has none. {GIVE_MODEL}"
-_API_SUFFIX = re.compile(r"/(v1(/default(/banks(/.*)?)?)?|mcp(/.*)?|docs|health|version)$")
+
+
+class TlsFailed(errors.Unreachable):
+    """The certificate is not trusted, or the server does not speak TLS."""
+
+
+class ConnectionBroken(errors.Unreachable):
+    """A proxy refused the connection, or it broke before the answer was complete."""
 
 
 def from_exception(error: Exception, url: str, seconds: float) -> errors.HindsightError:
@@ -23,15 +29,15 @@ def from_exception(error: Exception, url: str, seconds: float) -> errors.Hindsig
     if isinstance(error, httpx.InvalidURL):
         return errors.Rejected("The request does not fit in a URL: shorten it, or check HINDSIGHT_API_URL.")
     if isinstance(error, httpx.ProxyError):
-        return errors.Unreachable(f"The proxy would not connect to {url}. Check HTTPS_PROXY and NO_PROXY.")
+        return ConnectionBroken(f"The proxy would not connect to {url}. Check HTTPS_PROXY and NO_PROXY.")
     if not isinstance(error, httpx.ConnectError):
-        return errors.Unreachable(f"The answer from {url} was cut off: the connection broke. Try again.")
+        return ConnectionBroken(f"The answer from {url} was cut off: the connection broke. Try again.")
     if "CERTIFICATE" in str(error):
-        return errors.Unreachable(
+        return TlsFailed(
             f"The TLS certificate of {url} is not trusted. Set SSL_CERT_FILE to its authority's certificate."
         )
     if "SSL" in str(error):
-        return errors.Unreachable(f"{url} does not speak TLS. Try http:// in HINDSIGHT_API_URL.")
+        return TlsFailed(f"{url} does not speak TLS. Try http:// in HINDSIGHT_API_URL.")
     return errors.Unreachable(f"Nothing answers at {url}. Start Hindsight there, or correct HINDSIGHT_API_URL.")
 
 
@@ -82,7 +88,7 @@ def from_status(
         message = f"Hindsight failed with an internal error ({status}); its log has the cause. {detail}"
     elif status == 404 and "is disabled" in detail:
         kind, message = errors.Unsupported, f"The server has this switched off. {detail}"
-    elif status == 404 and detail in ("", "Not Found") and (suffix := _API_SUFFIX.search(url)):
+    elif status == 404 and detail in ("", "Not Found") and (suffix := API_SUFFIX.search(url)):
         kind = errors.NotHindsight
         message = f"The server's URL must not end in {suffix[0]}. Set HINDSIGHT_API_URL to {url[: suffix.start()]}."
     elif status == 404 and detail in ("", "Not Found"):

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dashboard.git.checkouts import Checkout, checkout_of
-from dashboard.repos.files import count_of, mapping_of, strings_of, text_of
-from dashboard.repos.machine import Machine
-from dashboard.repos.plugins import bank_ids
-from dashboard.repos.plugins.catalog import KITSONK, PER_AGENT, UNIFIED, agent_label
-from dashboard.repos.plugins.installs import folder_installs, machine_installs
-from dashboard.repos.plugins.settings import Setup, load_setup
+from dashboard.plugins.catalog import KITSONK, PER_AGENT, UNIFIED, agent_label
+from dashboard.plugins.files import count_of, mapping_of, strings_of, text_of
+from dashboard.plugins.installs import folder_installs, machine_installs
+from dashboard.plugins.machine import Machine
+from dashboard.plugins.settings import Setup, load_setup
+from dashboard.repos.plugin_rules import bank_ids
 
 
 @dataclass(frozen=True)

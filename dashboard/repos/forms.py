@@ -2,7 +2,7 @@ import os
 
 from django import forms
 
-from dashboard.repos.machine import Machine
+from dashboard.plugins.machine import Machine
 
 
 class FolderForm(forms.Form):

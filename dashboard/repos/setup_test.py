@@ -10,29 +10,33 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from django.utils.text import capfirst
+
+from dashboard import model_errors
 from dashboard.banks.extraction import needs_model
 from dashboard.git.checkouts import checkout_of
-from dashboard.hindsight import Client, errors
-from dashboard.hindsight.addresses import public_url
+from dashboard.hindsight import Client, errors, failures
+from dashboard.hindsight.addresses import public_url, url_problem
 from dashboard.hindsight.banks import BankConfig
 from dashboard.hindsight.types import Note
 from dashboard.jobs.running import Run
+from dashboard.plugins.catalog import CURSOR, PLUGINS, UNIFIED
+from dashboard.plugins.files import mapping_of
+from dashboard.plugins.installs import folder_installs, machine_installs
+from dashboard.plugins.machine import Machine
+from dashboard.plugins.settings import Setup, load_setup
 from dashboard.problems import Problem
 from dashboard.repos.agents import recall_settings_of
 from dashboard.repos.diagnosis import configuration, model, remedies
-from dashboard.repos.diagnosis.findings import counted
-from dashboard.repos.embedded import embedded_server
-from dashboard.repos.files import mapping_of
-from dashboard.repos.machine import Machine
-from dashboard.repos.plugins import bank_ids, ingester
-from dashboard.repos.plugins.catalog import CURSOR, PLUGINS, UNIFIED
-from dashboard.repos.plugins.installs import folder_installs, machine_installs
-from dashboard.repos.plugins.settings import Setup, load_setup
+from dashboard.repos.diagnosis.findings import Advice, Buttons
+from dashboard.repos.plugin_rules import bank_ids, ingester
 from dashboard.repos.records import faults
 from dashboard.repos.records.events import Event
 from dashboard.repos.records.states import State
 from dashboard.repos.scan.bank_cache import BankCache
 from dashboard.repos.scan.cases import Agent, Case
+from dashboard.server.connection import embedded_address
+from dashboard.text import count
 
 SCRATCH_PREFIX = "dashboard-test-"
 DOCUMENT = "set-up-test"
@@ -58,10 +62,11 @@ class Outcome:
     passed: bool
     detail: str
     fix: str = ""
+    buttons: Buttons = ()
 
 
 class _Failed(Exception):
-    """With a cause and a fix."""
+    """Its arguments are those of an `Advice`."""
 
 
 def setup_for(plugin: str, agent: str, bank: str, folder: str) -> Setup:
@@ -94,7 +99,7 @@ class _Trial:
 
     def go(self) -> None:
         if finding := next(filter(None, (rule(self.case) for rule in _OF_FILES)), None):
-            self._save(Outcome("Check the hooks and the config", False, finding.cause, finding.fix))
+            self._save(Outcome("Check the hooks and the config", False, finding.cause, finding.fix, finding.buttons))
         if not self._step("Reach the server with the plugin's token", self._reach):
             return
         if self.run.job.bank or self.setup.injects == "reflect":
@@ -131,15 +136,17 @@ class _Trial:
 
     def _needs_model(self, need: str) -> _Failed:
         """All such steps have one fix, which is given once."""
-        fix = model.fix(self.case, [need])
-        return _Failed(model.cause(self.case, [need]), "" if any(fix == each.fix for each in self.outcomes) else fix)
+        advice = model.advice(self.case, [need])
+        return _Failed(advice.cause) if any(advice.fix == each.fix for each in self.outcomes) else _Failed(*advice)
 
-    def _explain(self, error: errors.HindsightError) -> tuple[str, str]:
+    def _explain(self, error: errors.HindsightError) -> Advice:
         """In the plugin's terms: the client's own sentences name the dashboard's settings."""
         setup, now = self.setup, self.run.job.created_at
-        fault = Event(now, setup.plugin.id, setup.agent, "recall", "error", _kind(error), number=error.status)
-        cause, fix = remedies.describe(self.case, fault)
-        return f"{cause if cause.startswith('http') else cause[0].upper() + cause[1:]}.", fix
+        kind = _fault_kind(error, setup.url)
+        fault = Event(now, setup.plugin.id, setup.agent, "recall", "error", kind, number=error.status)
+        cause, fix, buttons = remedies.describe(self.case, fault)
+        begins_with_url = cause.startswith(self.case.url)
+        return Advice(f"{cause if begins_with_url else capfirst(cause)}.", fix, buttons)
 
     def _reach(self) -> str:
         self.client.check()
@@ -170,7 +177,7 @@ class _Trial:
         if self.setup.plugin is CURSOR and seconds > CURSOR_RECALL_SECONDS:
             cause = f"It took {seconds:.0f} s, and the hook gives up after {CURSOR_RECALL_SECONDS}."
             raise _Failed(cause, 'Set `"recallBudget": "low"`, or give the server more capacity.')
-        return f"`{bank}` gave {counted(len(found), 'result')} in {seconds:.1f} s."
+        return f"`{bank}` gave {count(len(found), 'result')} in {seconds:.1f} s."
 
     def _recall(self, bank: str, query: str, as_plugin: bool) -> Sized:
         if not as_plugin:
@@ -184,7 +191,7 @@ class _Trial:
         """Making a page, or changing its question, has the server build it, so this is not tried."""
         if self._lacks_model:
             raise self._needs_model("pages")
-        return f"The plugin keeps {counted(len(ingester.managed_pages(self.setup)), 'page')}, and a model builds them."
+        return f"The plugin keeps {count(len(ingester.managed_pages(self.setup)), 'page')}, and a model builds them."
 
     def _copy_settings(self) -> BankConfig:
         """Give the scratch bank the real one's settings, as they will be once the plugin's next session has begun."""
@@ -218,13 +225,13 @@ class _Trial:
             raise self._extraction_failed(operation.error)
         if not (facts := client.documents.get(self.scratch, DOCUMENT).fact_count):
             raise self._extraction_failed("")
-        return f"Stored with {counted(facts, 'fact')} in {time.monotonic() - began:.1f} s."
+        return f"Stored with {count(facts, 'fact')} in {time.monotonic() - began:.1f} s."
 
     def _extraction_failed(self, error: str) -> _Failed:
-        if (kind := faults.classify_extraction(error)) == "no_model":
+        if (kind := model_errors.classify(error, from_model=True)) is model_errors.ErrorKind.NO_MODEL:
             return self._needs_model("retain")
-        why, fix = remedies.extraction(self.case, kind)
-        return _Failed(f"The server accepted it, but drew no facts from it: {why}.", f"{fix}.")
+        why, fix, buttons = remedies.extraction(self.case, kind)
+        return _Failed(f"The server accepted it, but drew no facts from it: {why}.", f"{fix}.", buttons)
 
     def _on_poll(self, _: object) -> None:
         self.run.check()
@@ -240,13 +247,13 @@ class _Trial:
         as_plugin = setup.injects == "recall" and (not setup.recall_types or "world" in setup.recall_types)
         if not (found := self._recall(self.scratch, QUESTION, as_plugin)):
             raise _Failed("Recall found nothing of what was just stored.", "Check the server's embedding model.")
-        return f"Recall gave {counted(len(found), 'result')}."
+        return f"Recall gave {count(len(found), 'result')}."
 
     def _remove(self) -> str:
         try:
             self.client.banks.delete(self.scratch)
         except errors.HindsightError as error:
-            raise _Failed(self._explain(error)[0], f"Delete the bank `{self.scratch}` by hand.") from None
+            raise _Failed(self._explain(error).cause, f"Delete the bank `{self.scratch}` by hand.") from None
         return f"`{self.scratch}` is gone."
 
 
@@ -254,16 +261,18 @@ def _case_of(run: Run, setup: Setup) -> Case:
     """The set-up with no records, for the rules and the remedies that a scan uses too."""
     folder, ours = run.args["folder"], BankCache(run.connection.url, token=run.connection.token)
     checkout = checkout_of(Path(folder), setup.machine) if folder else None
-    return Case(None, setup, "", Agent(State()), ours, run.job.created_at, checkout, embedded=embedded_server())
+    return Case(None, setup, "", Agent(State()), ours, run.job.created_at, checkout, embedded=embedded_address())
 
 
-def _kind(error: errors.HindsightError) -> str:
+def _fault_kind(error: errors.HindsightError, url: str) -> str:
     if isinstance(error, errors.Timeout):
         return "timeout"
     if isinstance(error, errors.NotHindsight):
         return "route" if error.status == 404 else "not_hindsight"
     if error.status:
         return faults.kind_of_status(error.status)
-    if isinstance(error, errors.Unreachable):
-        return "tls" if "TLS" in str(error) else "refused" if "Nothing answers" in str(error) else "network"
-    return "url"
+    if isinstance(error, failures.TlsFailed):
+        return "tls"
+    if isinstance(error, failures.ConnectionBroken):
+        return "network"
+    return "refused" if isinstance(error, errors.Unreachable) and not url_problem(url) else "url"

@@ -1,0 +1,1 @@
+"""Finds the Hindsight server to use, and runs the embedded one."""

@@ -4,15 +4,14 @@ import threading
 import time
 from dataclasses import replace
 from functools import cache
-from urllib.parse import urlsplit
 
 from django.conf import settings
 
 from dashboard.hindsight import Client, errors
-from dashboard.hindsight.addresses import is_loopback
 from dashboard.models import ChosenServer
-from dashboard.problems import Problem
 from dashboard.server import discovery
+from dashboard.server.addresses import EmbeddedAddress
+from dashboard.server.addresses import local_address as local_address  # Migration 0003 takes it from here.
 from dashboard.server.embedded import Embedded, Status
 
 EMBEDDED_KEY = "embedded"
@@ -38,27 +37,28 @@ def _advice() -> list[str]:
     from dashboard.server import outdated_configs  # It imports this module.
 
     model = embedded().status().model
-    return [*map(str, outdated_configs.due()), *([model.problem] if model.outcome == "dropped" else [])]
+    return [*map(str, outdated_configs.find()), *([model.problem] if model.outcome == "dropped" else [])]
 
 
-def local_address(url: str) -> tuple[str, int] | None:
-    """The host and port of a URL on this machine, however it is spelled."""
+def embedded_address() -> EmbeddedAddress | None:
+    """None before the embedded server's first start, and where its folder cannot be read."""
+    server = embedded()
     try:
-        parts = urlsplit(discovery.clean_url(url, "The address"))
-    except Problem:
+        address = EmbeddedAddress(server.port, server.former_ports, server.token_file, server.token)
+    except OSError:
         return None
-    host = (parts.hostname or "").rstrip(".")
-    return (host, parts.port or (443 if parts.scheme == "https" else 80)) if is_loopback(host) else None
+    return address if address.port or address.token else None
 
 
 def is_embedded_address(url: str, token: str = "") -> bool:
     """Whether a config, a setting or a form with this URL and token means the embedded server, running or not.
 
-    With its token, any port on this machine does, since it may have moved. Without, its present port does, unless
-    something else holds that. This says who is meant, not that the URL and token would work as they are.
+    Without its token, its port does not count while another program holds it. This says who is meant, not that the
+    URL and token would work as they are.
     """
-    address = local_address(url)
-    return address is not None and embedded().is_at(*address, token.strip())
+    if not ((local := local_address(url)) and (ours := embedded_address()) and ours.matches(url, token)):
+        return False
+    return ours.has_token(token) or embedded().owns_port(*local, token.strip())
 
 
 def recognised(candidate: discovery.Candidate) -> discovery.Candidate:

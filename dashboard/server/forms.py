@@ -7,7 +7,7 @@ from django.core.validators import RegexValidator
 from django.http import QueryDict
 
 from dashboard.problems import Problem
-from dashboard.server.discovery import clean_url
+from dashboard.server.addresses import clean_url
 from dashboard.server.embedded.model_choice import NO_MODEL, Choice
 from dashboard.server.providers import PROVIDERS
 

@@ -14,8 +14,8 @@ def _embedded_server(connection: Connection) -> Iterator[hooks.Attention]:
     if not connection.is_embedded:
         return
     screen = reverse("server:connection")
-    for renewal in outdated_configs.due():
-        yield hooks.Attention("bad", str(renewal), "", screen, "Renew")
+    for config in outdated_configs.find():
+        yield hooks.Attention("bad", str(config), "", screen, "Renew")
     if embedded().status().model.outcome == "dropped":
         text = "The embedded server could not start with its language model, and runs without one."
         yield hooks.Attention("bad", text, "", screen, "See why")

@@ -1,7 +1,12 @@
-"""The providers that the model form offers. Hindsight has more, which the environment can name."""
+"""How a server gets a language model, and the providers that the form offers. The environment can name more."""
 
 from dataclasses import dataclass
 from typing import Literal
+
+from django.utils.safestring import SafeString, mark_safe
+
+#: For messages, which a command prints without loading the URL patterns.
+MODEL_FORM = "/server/model/"
 
 
 @dataclass(frozen=True)
@@ -44,3 +49,14 @@ _ALL = [
     Provider("openrouter", "OpenRouter", "qwen/qwen3.5-9b"),
 ]
 PROVIDERS = {provider.id: provider for provider in _ALL}
+
+
+def give_model(is_embedded: bool, code: str = "`{}`") -> str:
+    """A clause that says how a server gets a language model. `code` marks up the path or the variable in it."""
+    if is_embedded:
+        return f"give the server a model on the Connection screen ({code.format(MODEL_FORM)})"
+    return f"give the server a model ({code.format('HINDSIGHT_API_LLM_PROVIDER')}, where the server starts)"
+
+
+def give_model_html(is_embedded: bool) -> SafeString:
+    return mark_safe(give_model(is_embedded, code="<code>{}</code>"))

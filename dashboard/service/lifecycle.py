@@ -1,6 +1,5 @@
 """Installing the service, looking at it and removing it. A report holds what was seen, not what was meant."""
 
-import re
 import shlex
 import sys
 import time
@@ -20,6 +19,7 @@ from dashboard.service.launch import SETTINGS_FILE, Launch
 from dashboard.service.launchd import Launchd
 from dashboard.service.manager import Manager
 from dashboard.service.systemd import Systemd
+from dashboard.text import printable
 
 START_SECONDS = 120
 
@@ -76,7 +76,7 @@ def install(manager: Manager, host: str, port: int, serve_flags: Sequence[str], 
     launch.check_address(port_is_ours=standing.running and before is not None and before.port == port)
     command = launch.command(*serve_flags)
     for word in command:
-        if re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", word):
+        if printable(word) != word:
             raise Problem(f"A service's command line cannot hold {word!r}: it has control characters, or is not UTF-8.")
     description = manager.describe(command, settings.DATA_DIR / "service.log")
 

@@ -4,11 +4,12 @@ from typing import Any
 
 from django import template
 
-from dashboard.server import connection
+from dashboard.server import connection, providers
 
 register = template.Library()
 
 
 @register.inclusion_tag("server/_give_model.html", takes_context=True)
 def give_model(context: template.Context) -> dict[str, Any]:
-    return {"is_embedded": connection.current().is_embedded, "can": context.get("can")}
+    is_embedded = connection.current().is_embedded
+    return {"is_embedded": is_embedded, "how": providers.give_model_html(is_embedded), "can": context.get("can")}

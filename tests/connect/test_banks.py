@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
+from dashboard.plugins.machine import Machine
 from dashboard.repos.connect import mcp
-from dashboard.repos.machine import Machine
 from dashboard.repos.reports.report_json import summary
 from dashboard.repos.scan import scanner
 from explorer.models import ExploredPage, Placement

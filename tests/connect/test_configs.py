@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dashboard.plugins.catalog import CLINE, CURSOR, OPENCODE
 from dashboard.repos.connect import configs
 from dashboard.repos.connect.changes import changes
 from dashboard.repos.connect.server import Server
-from dashboard.repos.plugins.catalog import CLINE, CURSOR, OPENCODE
-from dashboard.repos.plugins.recommended import PAGE_NAMES
+from dashboard.repos.plugin_rules.recommended import PAGE_NAMES
 from pages import standard_pages
 
 URL, OTHER = "http://127.0.0.1:9001", "https://memory.example.com"

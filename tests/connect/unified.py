@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import httpx
 
-from dashboard.repos.plugins.recommended import PAGE_NAMES
+from dashboard.repos.plugin_rules.recommended import PAGE_NAMES
 from tests.repos.machines import stamp
 from tests.support.waiting import eventually
 

@@ -13,6 +13,7 @@ from dashboard.banks.models import Budget
 from dashboard.banks.spend import budgets
 from dashboard.mirror.models import BankState
 from dashboard.server import connection as connections
+from dashboard.server.discovery import Candidate
 from dashboard.server.embedded import model_choice
 from dashboard.server.embedded.environment import model_environment
 from dashboard.server.embedded.model_choice import Choice
@@ -96,17 +97,18 @@ def test_the_usual_budget_reaches_later_banks_and_yields_to_a_persons_own(db):
     def visit(state):
         budgets.enforce(None, state, 0)
 
+    embedded = connections.Connection(Candidate("embedded", "for this test"))
     _, own, without = (BankState.objects.create(server="embedded", bank=bank) for bank in ("plain", "own", "without"))
     visit(BankState.objects.create(server="http://other.invalid", bank="elsewhere"))
     Budget.objects.create(state=own, usd=9)
-    budgets.set_usual("embedded", 1, None)
+    budgets.set_usual(embedded, 1, None)
     Budget.objects.filter(state=without).delete()
     for state in (without, BankState.objects.create(server="embedded", bank="later")):
         visit(state)
-    budgets.set_usual("embedded", 2, None)
+    budgets.set_usual(embedded, 2, None)
     assert dollars() == {"plain": 2, "own": 9, "later": 2}
     without.change(created_at=timezone.now())
     visit(without)
     assert dollars()["without"] == 2
-    budgets.set_usual("embedded", None, None)
+    budgets.set_usual(embedded, None, None)
     assert dollars() == {"own": 9}

@@ -59,6 +59,6 @@ def test_the_old_port_is_found_in_a_configs_sections_in_the_agents_home(stopped,
     write("opencode", ["not a config"])
     settings.AGENT_HOME = Path.home()
     monkeypatch.setenv("HOME", str(stopped.path))
-    [renewal] = outdated_configs.due()
-    assert renewal.sections == ["harnesses.codex", "paths.~/work", "banks.b"]
-    assert renewal.commands[0].endswith(" connect codex")
+    [outdated] = outdated_configs.find()
+    assert outdated.sections == ["harnesses.codex", "paths.~/work", "banks.b"]
+    assert outdated.commands[0].endswith(" connect codex")

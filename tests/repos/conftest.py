@@ -1,11 +1,9 @@
 import contextlib
-from types import SimpleNamespace
 
 import pytest
 
-from dashboard.repos import embedded
 from dashboard.repos.scan import scanner
-from dashboard.server.connection import local_address
+from dashboard.server import connection as connections
 from dashboard.server.embedded import Embedded
 from tests.repos.machines import Computer
 from tests.repos.tenants import Tenant
@@ -39,5 +37,5 @@ def embedded_files(tmp_path, monkeypatch):
     handle.token_file.parent.mkdir(parents=True, exist_ok=True)
     handle.token_file.write_text("the-embedded-token")
     handle.token_file.with_name("port").write_text("20001")
-    monkeypatch.setattr(embedded, "connections", SimpleNamespace(embedded=lambda: handle, local_address=local_address))
+    monkeypatch.setattr(connections, "embedded", lambda: handle)
     return handle

@@ -11,7 +11,7 @@ import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from dashboard.repos.machine import Machine
+from dashboard.plugins.machine import Machine
 from dashboard.repos.reports import report_store
 from dashboard.repos.reports.report_json import summary
 from dashboard.repos.scan import scanner

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from dashboard.repos import files
+from dashboard.plugins import files
 from dashboard.repos.records import faults, logs
 from dashboard.repos.views import plugin_files
 from tests.repos.machines import stamp, verdicts, words

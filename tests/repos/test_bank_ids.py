@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dashboard.git.checkouts import Checkout, checkout_of
+from dashboard.plugins.catalog import PLUGINS
+from dashboard.plugins.installs import folder_installs, machine_installs
+from dashboard.plugins.machine import Machine
+from dashboard.plugins.settings import load_setup
 from dashboard.repos.agents import banks_for, recall_settings
-from dashboard.repos.machine import Machine
-from dashboard.repos.plugins import bank_ids
-from dashboard.repos.plugins.catalog import PLUGINS
-from dashboard.repos.plugins.installs import folder_installs, machine_installs
-from dashboard.repos.plugins.settings import load_setup
+from dashboard.repos.plugin_rules import bank_ids
 
 DYNAMIC = {"dynamicBankId": True}
 

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from dashboard.mirror.changes import invalidate
 from dashboard.repos import explorations
-from dashboard.repos.plugins.recommended import unified_settings
+from dashboard.repos.plugin_rules.recommended import unified_settings
 from dashboard.repos.scan import scanner
 from tests.repos.machines import conversation, link, stamp, verdicts, warnings, words
 

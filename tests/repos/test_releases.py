@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dashboard.git.checkouts import Checkout
-from dashboard.repos.plugins import bank_ids, installs
-from dashboard.repos.plugins.catalog import AGENT_LABELS, UNIFIED
-from dashboard.repos.plugins.settings import load_setup
+from dashboard.plugins import installs
+from dashboard.plugins.catalog import AGENT_LABELS, UNIFIED
+from dashboard.plugins.settings import load_setup
+from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.records import sessions, tail
 from dashboard.repos.scan import scanner
 from tests.repos.machines import conversation, stamp, verdicts, warnings, words

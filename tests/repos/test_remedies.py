@@ -5,7 +5,7 @@ import contextlib
 import pytest
 from django.urls import reverse
 
-from dashboard.repos.plugins.recommended import unified_settings
+from dashboard.repos.plugin_rules.recommended import unified_settings
 from dashboard.repos.scan import scanner
 from tests.repos.machines import age, conversation, link, stamp, verdicts, words
 from tests.repos.tenants import TEXT, Tenant

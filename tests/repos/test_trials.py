@@ -8,7 +8,7 @@ import pytest
 
 from dashboard.jobs.models import Job
 from dashboard.repos import tasks
-from dashboard.repos.plugins.recommended import unified_settings
+from dashboard.repos.plugin_rules.recommended import unified_settings
 from dashboard.repos.scan import scanner
 from tests.repos.machines import conversation, link
 from tests.repos.tenants import Tenant

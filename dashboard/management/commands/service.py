@@ -7,9 +7,11 @@ from dashboard import terminal
 from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
 from dashboard.server import discovery
+from dashboard.server.addresses import clean_url
 from dashboard.service import lifecycle
 from dashboard.service.lifecycle import Report
 from dashboard.service.manager import Manager
+from dashboard.text import printable
 
 
 class Command(DashboardCommand):
@@ -36,7 +38,7 @@ class Command(DashboardCommand):
         if options.json:
             terminal.print_json(asdict(report))
         else:
-            print(terminal.plain("\n".join(_lines(report))))
+            print(printable("\n".join(_lines(report)), "\ufffd", multiline=True))
         return 0 if succeeded else 1
 
 
@@ -44,7 +46,7 @@ def _install(manager: Manager, options: argparse.Namespace) -> tuple[Report, boo
     """run the dashboard now and from every login, with the settings of this shell"""
     # A malformed URL is refused here, and so is one with a password, which would stand on the command line.
     discovery.named(options.api_url)
-    serve_flags = ["--api-url", discovery.clean_url(options.api_url, "--api-url")] if options.api_url else []
+    serve_flags = ["--api-url", clean_url(options.api_url, "--api-url")] if options.api_url else []
     report = lifecycle.install(manager, options.host, options.port, serve_flags, options.keep)
     return report, report.works or not report.manager_answers
 

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -10,17 +10,18 @@ from typing import NamedTuple
 from dashboard import terminal
 from dashboard.banks import extraction
 from dashboard.git.checkouts import Checkout, checkout_of
+from dashboard.git.urls import name_in
 from dashboard.hindsight import Client
 from dashboard.hindsight.addresses import bank_id_problem
+from dashboard.mirror import bank_list
+from dashboard.plugins.catalog import UNIFIED
+from dashboard.plugins.files import File
+from dashboard.plugins.settings import Setup, load_setup
 from dashboard.repos.connect import hooks
 from dashboard.repos.connect.server import Server
 from dashboard.repos.connect.targets import Target
 from dashboard.repos.diagnosis.findings import join_banks
-from dashboard.repos.explorations import name_in
-from dashboard.repos.files import File
-from dashboard.repos.plugins import bank_ids
-from dashboard.repos.plugins.catalog import UNIFIED
-from dashboard.repos.plugins.settings import Setup, load_setup
+from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.records.sessions import read_sessions
 from dashboard.server.connection import Connection
 
@@ -42,22 +43,28 @@ class Routes:
     notes: list[str] = field(default_factory=list)
 
 
-def explored_banks(connection: Connection) -> dict[str, list[str]]:
+def fact_counts(connection: Connection) -> dict[str, int]:
+    """Every bank as of this call. A plan lists them once."""
+    bank_list.refresh(connection)
+    return dict(bank_list.banks(connection).values_list("bank", "fact_count"))
+
+
+def explored_banks(connection: Connection, existing: Container[str]) -> dict[str, list[str]]:
     """For each repo's folder or URL, the banks that it was explored into and that still exist, newest first."""
-    client = connection.client
-    existing = {bank.id for bank in client.banks.list()}
     found: dict[str, list[str]] = {}
     for repo, named in hooks.page_banks.collect(connection):
-        if bank := named if named in existing else client.banks.resolve(named):
+        if bank := named if named in existing else connection.client.banks.resolve(named):
             found.setdefault(repo, []).append(bank)
     return found
 
 
-def find_routes(client: Client, server: Server, target: Target, config: File, explored: dict[str, list[str]]) -> Routes:
-    routes = Routes()
+def find_routes(
+    connection: Connection, server: Server, target: Target, config: File, facts: Mapping[str, int]
+) -> Routes:
+    routes, client, explored = Routes(), connection.client, explored_banks(connection, facts)
     checkouts = [checkout_of(folder, target.machine) for folder in target.folders]
-    earlier = _earlier_banks(client, server, target, config, checkouts)
-    for repo, banks in (_unexplored(client, target, checkouts, earlier, explored) | explored).items():
+    earlier = _earlier_banks(facts, server, target, config, checkouts)
+    for repo, banks in (_unexplored(facts, target, checkouts, earlier, explored) | explored).items():
         for checkout in _places(repo, target, checkouts):
             setup = target.setup(config, checkout.folder)
             if uses_server(setup, checkout, server):
@@ -71,22 +78,22 @@ def find_routes(client: Client, server: Server, target: Target, config: File, ex
 
 
 def _earlier_banks(
-    client: Client, server: Server, target: Target, config: File, checkouts: list[Checkout]
+    facts: Mapping[str, int], server: Server, target: Target, config: File, checkouts: list[Checkout]
 ) -> dict[Checkout, str]:
     """The banks with memories whose ids a per-agent plugin is about to give up."""
     if target.plugin is UNIFIED:
         return {}
-    existing, found = {bank.id for bank in client.banks.list() if bank.fact_count}, {}
+    found = {}
     for checkout in checkouts:
         before, after = (target.setup(each, checkout.folder) for each in (None, config))
         bank = bank_ids.bank_for(before, checkout)
-        if bank in existing and server.is_at(before.url, before.token) and bank != bank_ids.bank_for(after, checkout):
+        if facts.get(bank) and server.is_at(before.url, before.token) and bank != bank_ids.bank_for(after, checkout):
             found[checkout] = bank
     return found
 
 
 def _unexplored(
-    client: Client,
+    existing: Container[str],
     target: Target,
     checkouts: list[Checkout],
     earlier: dict[Checkout, str],
@@ -95,7 +102,7 @@ def _unexplored(
     """For a per-agent plugin's repos without pages: the unified plugin's bank, or else its own earlier one."""
     if target.plugin is UNIFIED:
         return {}
-    existing, unified = {bank.id for bank in client.banks.list()}, load_setup(target.machine, UNIFIED)
+    unified = load_setup(target.machine, UNIFIED)
     installed = {install.folder for install in target.installs}
     found: dict[str, list[str]] = {}
     for checkout in (each for each in checkouts if not installed.isdisjoint({None, each.folder})):
@@ -112,13 +119,12 @@ def uses_server(setup: Setup, checkout: Checkout, server: Server) -> bool:
     return bank_ids.is_opted_in(setup, checkout) and not local.values.get("disabled") and server.is_at(local.url)
 
 
-def unfit_banks(client: Client, target: Target, config: File, routes: Routes) -> list[str]:
+def unfit_banks(client: Client, target: Target, config: File, routes: Routes, existing: Container[str]) -> list[str]:
     """The agent's banks whose retain strategies do not suit the server."""
     used = {*routes.banks.values(), *(session.bank for session in read_sessions(target.machine).values())}
     for folder in target.folders:
         used.add(bank_ids.bank_for(target.setup(config, folder), checkout_of(folder, target.machine)))
-    existing = sorted(used & {bank.id for bank in client.banks.list()})
-    return [bank for bank in existing if extraction.fitted_strategies(client, bank)]
+    return [bank for bank in sorted(used) if bank in existing and extraction.fitted_strategies(client, bank)]
 
 
 def _places(repo: str, target: Target, checkouts: list[Checkout]) -> Iterator[Checkout]:

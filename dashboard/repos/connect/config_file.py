@@ -12,9 +12,9 @@ from typing import Any, NoReturn
 
 from django.utils import timezone
 
+from dashboard.plugins.files import MAX_BYTES, open_regular, read_json
+from dashboard.plugins.machine import Machine
 from dashboard.problems import Problem
-from dashboard.repos.files import MAX_BYTES, open_regular, read_json
-from dashboard.repos.machine import Machine
 
 MAX_DEPTH = 50
 

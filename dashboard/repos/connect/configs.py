@@ -2,16 +2,16 @@
 
 import copy
 import re
-from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
+from dashboard.plugins import versions
+from dashboard.plugins.catalog import CLINE, CLOUD_URL, OPENCODE, Plugin
+from dashboard.plugins.files import count_of, mapping_of, strings_of
+from dashboard.plugins.servers import same_server
+from dashboard.plugins.settings import Setup, sections
 from dashboard.repos.connect.server import Server
-from dashboard.repos.files import count_of, mapping_of, strings_of
-from dashboard.repos.plugins import recommended, versions
-from dashboard.repos.plugins.catalog import CLINE, CLOUD_URL, OPENCODE, Plugin
-from dashboard.repos.plugins.servers import same_server
-from dashboard.repos.plugins.settings import Setup
+from dashboard.repos.plugin_rules import recommended
 
 Config = dict[str, Any]
 
@@ -34,9 +34,9 @@ def for_unified(old: Config, agent: str, server: Server, version: versions.Versi
     mode = "cloud" if same_server(server.url, CLOUD_URL) else "self-hosted"
     address = {"serverMode": mode, "apiUrl": server.url}
 
-    for name, section in sections(new):
+    for where, section in sections(new):
         url, token = section.get("apiUrl", old.get("apiUrl")), section.get("apiToken", old.get("apiToken"))
-        if name == f"harnesses.{agent}" or ("apiUrl" in section and server.is_at(url, token)):
+        if where == ("harnesses", agent) or ("apiUrl" in section and server.is_at(url, token)):
             _merge(section, {key: value for key, value in address.items() if key in section})
             if "apiToken" in section:
                 _set_token(section, "apiToken", server, url)
@@ -88,16 +88,6 @@ def outdated_keys(config: Config, version: versions.Version | None, has_model: b
 def shares_banks(setup: Setup) -> bool:
     """Whether a per-agent plugin names its banks as the unified one does."""
     return bool(setup.values.get("dynamicBankId")) and setup.text("agentName") == SHARED_AGENT_NAME
-
-
-def sections(config: Config) -> Iterator[tuple[str, Config]]:
-    """The parts of the unified plugin's config that can override its top level, by name."""
-    for kind in ("harnesses", "paths", "banks"):
-        for name, section in mapping_of(config.get(kind)).items():
-            if isinstance(section, dict):
-                yield f"{kind}.{name}", section
-                if kind == "harnesses":
-                    yield from ((f"{kind}.{name}.{inner}", part) for inner, part in sections(section))
 
 
 def _is_choice(key: str, value: object) -> bool:

@@ -8,17 +8,19 @@ from dashboard.banks import extraction
 from dashboard.git.checkouts import Checkout, checkout_of, head_of
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Note
+from dashboard.mirror.changes import invalidate
+from dashboard.plugins import versions
+from dashboard.plugins.catalog import CLINE, CURSOR, OPENCODE, UNIFIED
+from dashboard.plugins.files import count_of
+from dashboard.plugins.machine import Machine
+from dashboard.plugins.settings import Setup, load_setup
 from dashboard.problems import Problem
 from dashboard.repos.agents import banks_for
 from dashboard.repos.connect import hooks
 from dashboard.repos.connect.banks import uses_server
 from dashboard.repos.connect.configs import shares_banks
 from dashboard.repos.connect.server import Server
-from dashboard.repos.files import count_of
-from dashboard.repos.machine import Machine
-from dashboard.repos.plugins import bank_ids, versions
-from dashboard.repos.plugins.catalog import CLINE, CURSOR, OPENCODE, UNIFIED
-from dashboard.repos.plugins.settings import Setup, load_setup
+from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.reports import report_store
 from dashboard.server.connection import Connection
 
@@ -44,6 +46,7 @@ def join_banks(connection: Connection, folder: Path, bank: str) -> None:
         if own != bank and is_connected and uses_server(setup, checkout, server) and _is_same_name(own, bank):
             with suppress(errors.HindsightError):  # Repos then names both banks.
                 client.banks.add_alias(bank, own)
+                invalidate(connection, bank)
 
 
 def _is_same_name(one: str, other: str) -> bool:
@@ -78,7 +81,9 @@ def look_after(connection: Connection, folders: Iterable[Path]) -> None:
             continue
         if versions.has_model_free_settings(versions.unified_version(machine)):
             # Its strategies make chunks that are too large to be recalled.
-            extraction.fit_strategies(client, bank)
+            if extraction.fitted_strategies(client, bank):
+                extraction.fit_strategies(client, bank)
+                invalidate(connection, bank)
         elif setup.values.get("gitIngest") != "none":
             _store_git_log(connection, bank, checkout, count_of(setup.values.get("seedLimit")) or GIT_LOG_COMMITS)
 
@@ -101,3 +106,4 @@ def _store_git_log(connection: Connection, bank: str, checkout: Checkout, commit
             tags = ["source:git", "source:git-log", f"gitlog-head:{head}"]
             strategy = extraction.strategy_for(client, bank)
             client.memories.retain(bank, [Note(text, f"gitlog:{name}", f"Git log of {name}", tags, strategy=strategy)])
+            invalidate(connection, bank)

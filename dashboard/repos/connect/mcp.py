@@ -9,12 +9,12 @@ from urllib.parse import quote, unquote
 
 from dashboard import terminal
 from dashboard.git.checkouts import checkout_of
+from dashboard.plugins.files import File, mapping_of, read_json, text_of
 from dashboard.repos.connect.config_file import ConfigFile
 from dashboard.repos.connect.server import Server
 from dashboard.repos.connect.steps import Step
 from dashboard.repos.connect.targets import Target
-from dashboard.repos.files import File, mapping_of, read_json, text_of
-from dashboard.repos.plugins import bank_ids
+from dashboard.repos.plugin_rules import bank_ids
 
 AGENT, LABEL = "mcp", "Any MCP client"
 CAN_DELETE = (

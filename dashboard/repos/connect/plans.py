@@ -10,13 +10,15 @@ from django.utils.crypto import salted_hmac
 
 from dashboard.banks import extraction
 from dashboard.hindsight import errors
+from dashboard.mirror import bank_list
+from dashboard.mirror.changes import invalidate
+from dashboard.plugins.catalog import CURSOR, UNIFIED
+from dashboard.plugins.files import File, mapping_of
 from dashboard.repos.connect import banks, configs, hooks, maintenance, mcp, steps
 from dashboard.repos.connect.changes import Change, changes
 from dashboard.repos.connect.config_file import ConfigFile, Unusable
 from dashboard.repos.connect.server import Server
 from dashboard.repos.connect.targets import Target, target_for
-from dashboard.repos.files import File, mapping_of
-from dashboard.repos.plugins.catalog import CURSOR, UNIFIED
 from dashboard.repos.reports import report_store
 from dashboard.repos.scan import scanner
 from dashboard.server.connection import Connection
@@ -75,19 +77,19 @@ def prepare(connection: Connection, agent: str) -> tuple[Target, ConfigFile]:
 
 def for_mcp(connection: Connection) -> Plan:
     server = Server.of(connection)
-    explored = [*dict.fromkeys(each[0] for each in banks.explored_banks(connection).values())]
-    return Plan(server, mcp.recipe(server, explored))
+    explored = banks.explored_banks(connection, bank_list.ids(connection))
+    return Plan(server, mcp.recipe(server, [*dict.fromkeys(each[0] for each in explored.values())]))
 
 
 def for_agent(connection: Connection, target: Target, file: ConfigFile) -> Plan:
     """Changes nothing. Listing the banks proves the token, so a wrong one is never written."""
-    client, explored, server = connection.client, banks.explored_banks(connection), Server.of(connection)
+    facts, server = banks.fact_counts(connection), Server.of(connection)
     if target.plugin is UNIFIED:
         data = configs.for_unified(file.data, target.agent, server, target.version)
     else:
         data = configs.for_per_agent(file.data, target.plugin, server)
     config = File(file.path, data=data)
-    routes = banks.find_routes(client, server, target, config, explored)
+    routes = banks.find_routes(connection, server, target, config, facts)
     if routes.path_map:
         own = mapping_of(mapping_of(data.get("harnesses")).get(target.agent))
         section = own if "mapPathToBank" in own else data
@@ -95,7 +97,7 @@ def for_agent(connection: Connection, target: Target, file: ConfigFile) -> Plan:
 
     notes = [*routes.notes, *steps.notes(target, server, target.setup(File(file.path, data=file.data)), config)]
     plan = Plan(server, [*steps.next_steps(target)], notes, routes=routes)
-    plan.unfit_banks = banks.unfit_banks(client, target, config, routes)
+    plan.unfit_banks = banks.unfit_banks(connection.client, target, config, routes, facts)
     if plan.unfit_banks and not server.has_model:
         plan.notes.append("If a retain failed for want of a model, retry it then among the bank's operations.")
     if not file.holds(data):
@@ -130,8 +132,10 @@ def apply(connection: Connection, plan: Plan) -> list[Path]:
     client = connection.client
     for alias, bank in plan.routes.aliases:
         client.banks.add_alias(bank, alias)
+        invalidate(connection, bank)
     for bank in plan.unfit_banks:
         extraction.fit_strategies(client, bank)
+        invalidate(connection, bank)
     backups = [edit.file.replace(edit.data, edit.backup_stem) for edit in plan.edits]
     scanner.clear_caches(connection)
     with suppress(errors.HindsightError):  # The agent is connected, and a running dashboard tries this again.

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from dashboard import terminal
 from dashboard.hindsight.addresses import public_url
-from dashboard.repos.connect import configs
+from dashboard.plugins import versions
+from dashboard.plugins.catalog import CLINE, CURSOR, OPENCODE, UNIFIED, UNIFIED_INSTALLER
+from dashboard.plugins.files import File
+from dashboard.plugins.settings import Setup, sections
 from dashboard.repos.connect.server import Server
 from dashboard.repos.connect.targets import Target
-from dashboard.repos.files import File
-from dashboard.repos.plugins import versions
-from dashboard.repos.plugins.catalog import CLINE, CURSOR, OPENCODE, UNIFIED, UNIFIED_INSTALLER
-from dashboard.repos.plugins.settings import Setup
+from dashboard.server.providers import give_model
 
 
 class Step(NamedTuple):
@@ -68,7 +68,7 @@ def notes(target: Target, server: Server, before: Setup, config: File) -> Iterat
     if can_recall and after.injects in ("none", "pages"):
         yield f"`{after.recall_key}` stays as you set it, so a session does not recall earlier conversations."
     yield from _model(target, server)
-    if server.token_file:
+    if server.is_embedded:
         yield (
             "Agents reach the embedded server only while the dashboard runs. To keep it running from login, run "
             f"`{terminal.invocation()} service install`."
@@ -77,8 +77,9 @@ def notes(target: Target, server: Server, before: Setup, config: File) -> Iterat
 
 def _overrides(target: Target, server: Server, config: File) -> Iterator[str]:
     if target.plugin is UNIFIED:
-        for name, section in configs.sections(config.data):
+        for where, section in sections(config.data):
             if isinstance(url := section.get("apiUrl"), str) and not server.is_at(url):
+                name = ".".join(where)
                 yield f"`{name}` keeps its own server, {public_url(url)}, and takes any other setting from the top."
         return
     for install in target.installs:
@@ -88,12 +89,11 @@ def _overrides(target: Target, server: Server, config: File) -> Iterator[str]:
 
 
 def _model(target: Target, server: Server) -> Iterator[str]:
-    how = "choose one on the dashboard's Connection screen" if server.token_file else "give the server one"
     if not server.has_model:
         yield (
             "The server has no language model, so conversations are stored and recalled word for word, at no cost. A "
             "model would distil facts from them, answer questions (reflect) and keep pages up to date. To add that, "
-            f"{how} and connect again."
+            f"{give_model(server.is_embedded)} and connect again."
         )
     if target.plugin is not UNIFIED or versions.has_model_free_settings(target.version):
         return

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from dashboard.repos.files import File
-from dashboard.repos.machine import Machine
-from dashboard.repos.plugins import versions
-from dashboard.repos.plugins.catalog import CLINE, CURSOR, OPENCODE, UNIFIED, Plugin, agent_label
-from dashboard.repos.plugins.installs import Install, folder_installs, machine_installs
-from dashboard.repos.plugins.settings import Setup, load_setup
+from dashboard.plugins import versions
+from dashboard.plugins.catalog import CLINE, CURSOR, OPENCODE, UNIFIED, Plugin, agent_label
+from dashboard.plugins.files import File
+from dashboard.plugins.installs import Install, folder_installs, machine_installs
+from dashboard.plugins.machine import Machine
+from dashboard.plugins.settings import Setup, load_setup
 from dashboard.repos.scan.discovery import find_folders, find_workspaces
 
 

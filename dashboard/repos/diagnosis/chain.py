@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from dashboard.repos.diagnosis import storage
-from dashboard.repos.diagnosis.findings import Finding, Link, counted
+from dashboard.repos.diagnosis.findings import Finding, Link
 from dashboard.repos.records.events import newest
 from dashboard.repos.scan.cases import Case
+from dashboard.text import count
 
 _AT_THE_STOP = {"failing": ("broken", "Breaks here"), "off": ("off", "Switched off"), "waiting": ("waiting", "")}
 
@@ -35,7 +36,7 @@ def _installed(case: Case) -> Proof:
     if install := case.setup.install:
         return Proof("installed", "proven", f"`{case.setup.machine.show(install.path)}`")
     if case.agent.installs and not case.repo:
-        return Proof("installed", "proven", f"In {counted(len(case.agent.installs), 'repo')}")
+        return Proof("installed", "proven", f"In {count(len(case.agent.installs), 'repo')}")
     return Proof("installed", "unknown", "Not found on this machine")
 
 
@@ -65,14 +66,14 @@ def _stored(case: Case) -> Proof:
     if not case.documents:
         return Proof("stored", "unknown", "None so far")
     more = "" if case.proof.complete else "At least "
-    return Proof("stored", "proven", more + counted(len(case.documents), "document"), case.documents[0].at)
+    return Proof("stored", "proven", more + count(len(case.documents), "document"), case.documents[0].at)
 
 
 def _extracted(case: Case) -> Proof:
     if not (case.proof and case.documents):
         return Proof("extracted", "unknown", "None so far" if case.proof else "Not seen")
     facts = case.documents[0].facts
-    return Proof("extracted", "proven" if facts else "waiting", f"{counted(facts, 'fact')} from the latest")
+    return Proof("extracted", "proven" if facts else "waiting", f"{count(facts, 'fact')} from the latest")
 
 
 def _pages(case: Case) -> Proof:
@@ -82,13 +83,13 @@ def _pages(case: Case) -> Proof:
     if not view.pages:
         return Proof("pages", "off", "The bank has no pages")
     if view.pages_failed:
-        return Proof("pages", "broken", f"The refresh of {counted(view.pages_failed, 'page')} failed")
+        return Proof("pages", "broken", f"The refresh of {count(view.pages_failed, 'page')} failed")
     if view.consolidation_failed:
         return Proof("pages", "broken", "Consolidation failed")
     if view.pages_refreshing:
         return Proof("pages", "waiting", "Refreshing")
     if view.pages_refreshed_at:
         behind = case.documents and case.documents[0].at > view.pages_refreshed_at
-        detail = "Last refreshed before the latest retain" if behind else counted(view.pages, "page")
+        detail = "Last refreshed before the latest retain" if behind else count(view.pages, "page")
         return Proof("pages", "waiting" if behind else "proven", detail, view.pages_refreshed_at)
-    return Proof("pages", "unknown", f"{counted(view.pages, 'page')}, no recent refresh")
+    return Proof("pages", "unknown", f"{count(view.pages, 'page')}, no recent refresh")

@@ -3,13 +3,13 @@
 from datetime import timedelta
 
 from dashboard.hindsight.addresses import public_url, url_problem
-from dashboard.repos.diagnosis.findings import Finding, can_connect, connect_command, place, setting
-from dashboard.repos.files import read_text
-from dashboard.repos.plugins import bank_ids, ingester
-from dashboard.repos.plugins.catalog import CLINE, CLOUD_URL, CURSOR, UNIFIED, install_command
-from dashboard.repos.plugins.installs import host_files
-from dashboard.repos.plugins.servers import wrong_suffix
-from dashboard.repos.plugins.typos import typos_of
+from dashboard.plugins.catalog import CLINE, CLOUD_URL, CURSOR, UNIFIED, install_command
+from dashboard.plugins.files import read_text
+from dashboard.plugins.installs import host_files
+from dashboard.plugins.servers import wrong_suffix
+from dashboard.repos.diagnosis.findings import Finding, can_connect, connect_button, connect_command, place, setting
+from dashboard.repos.plugin_rules import bank_ids, ingester
+from dashboard.repos.plugin_rules.typos import typos_of
 from dashboard.repos.scan.cases import Case
 
 RETIRED_AFTER = timedelta(days=14)
@@ -49,7 +49,7 @@ def unregistered(case: Case) -> Finding | None:
         if ran and (changed := read_text(path).modified) and changed > ran:
             cause = f"`{setup.machine.show(path)}` has changed since the hooks last ran, and does not register them."
             fix = f"If they were not removed on purpose, run `{install_command(case.plugin, setup.agent)}`."
-            return Finding("unconfirmed", "installed", cause, fix)
+            return Finding("unconfirmed", "installed", cause, fix, reinstalls=True)
     return None
 
 
@@ -62,7 +62,7 @@ def unparsed(case: Case) -> Finding | None:
         f"`{setup.config_name}` {setup.config_problem}, so the plugin ignores the whole config, its URL, token and "
         f"bank included. Unless the agent's environment names a server, it falls back to {fallback}."
     )
-    if setup.config.marked and not setup.config.problem:
+    if (setup.config.has_bom or setup.config.is_wide) and not setup.config.problem:
         fix = f"Save `{setup.config_name}` as UTF-8 without a byte-order mark (BOM)."
     elif setup.config.modified is None:
         fix = f"Make `{setup.config_name}` a file that the agent's user can read."
@@ -92,7 +92,7 @@ def broken_install(case: Case) -> Finding | None:
     if install and install.problem:
         cause = f"The hooks cannot run: `{case.setup.machine.show(install.path)}` {install.problem}."
         fix = f"Upgrade or reinstall: run `{command}`{' in the repo' * bool(install.folder)}."
-        return Finding("failing", "installed", cause, fix)
+        return Finding("failing", "installed", cause, fix, reinstalls=True)
     if case.plugin is CURSOR and case.bank.endswith("::unknown") and not any(typos_of(case.setup)):
         cause = (
             f"The bank `{case.bank}` is shared by every repo: version 0.2.0 of the plugin cannot tell which repo it "
@@ -104,15 +104,18 @@ def broken_install(case: Case) -> Finding | None:
 
 def moved_port(case: Case) -> Finding | None:
     setup, embedded = case.setup, case.embedded
-    if not embedded or setup.uses_daemon or not (port := embedded.has_left(setup.url, setup.token)):
+    # Without the token, it may be a server that has since taken that port.
+    if not embedded or setup.uses_daemon or not embedded.has_token(setup.token):
+        return None
+    if not (port := embedded.outdated_port(setup.url, setup.token)):
         return None
     cause = (
         f"The embedded server has moved to port {embedded.port}, and {place(case, case.plugin.url_key)} still names "
         f"port {port}, so nothing is recalled or stored."
     )
-    by_hand = "Set " + setting(case, case.plugin.url_key, f'"http://127.0.0.1:{embedded.port}"')
-    fix = f"Run {connect_command(setup)}" if can_connect(setup) else by_hand
-    return Finding("failing", "accepted", cause, f"{fix}.")
+    if can_connect(setup):
+        return Finding("failing", "accepted", cause, f"Run {connect_command(setup)}.", connect_button(setup))
+    return Finding("failing", "accepted", cause, "Set " + setting(case, case.plugin.url_key, f'"{embedded.url}"') + ".")
 
 
 def bad_setting(case: Case) -> Finding | None:
@@ -128,7 +131,7 @@ def bad_setting(case: Case) -> Finding | None:
         fix = "Set " + setting(case, key, f'"{url.removesuffix(suffix)}"') + "."
         return Finding("failing", "accepted", cause, fix)
     window = setup.values.get("retainEveryNTurns", 1)
-    from_file = not setup.source("retainEveryNTurns").endswith("(env)")
+    from_file = not setup.source("retainEveryNTurns").is_variable
     counts_in_python = case.plugin.state_folder and case.plugin is not CLINE
     if counts_in_python and from_file and not isinstance(window, int | float):
         fix = f"Set {setting(case, 'retainEveryNTurns', str(setup.turn_window))}, without quotes."

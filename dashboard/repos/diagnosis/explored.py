@@ -3,9 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from dashboard.repos.diagnosis.findings import Finding, connect_command, join_banks, new_session, place
+from dashboard.repos.diagnosis.findings import (
+    Buttons,
+    Finding,
+    connect_button,
+    connect_command,
+    join_banks,
+    new_session,
+    place,
+)
 from dashboard.repos.diagnosis.risks import Risk, is_stuck
-from dashboard.repos.plugins import ingester
+from dashboard.repos.plugin_rules import ingester
 from dashboard.repos.scan.cases import Case
 
 
@@ -20,19 +28,21 @@ class ExploredRepo:
 
     def amend(self, case: Case, finding: Finding) -> Finding:
         """The finding of an agent that reads another bank."""
-        cause, fix = f"{self._missed(case)} {finding.cause}", f"{self._fix(case)} {finding.fix}".strip()
+        finding = finding._replace(buttons=(*self._buttons(case), *finding.buttons))
         if finding.verdict == "failing":
             return finding._replace(
                 cause=f"{finding.cause} {self._missed(case)}", fix=f"{finding.fix} {self._fix(case)}"
             )
         if finding.verdict == "healthy":
-            return Finding("unconfirmed", "pages", cause, fix)
-        return finding._replace(cause=cause, fix=fix)
+            finding = finding._replace(verdict="unconfirmed", link="pages")
+        return finding._replace(
+            cause=f"{self._missed(case)} {finding.cause}", fix=f"{self._fix(case)} {finding.fix}".strip()
+        )
 
     def risks(self, case: Case) -> Iterator[Risk]:
         if self.is_missed_by(case):
             if not self._is_mended(case):
-                yield Risk("unread", self._missed(case), self._fix(case), self.banks[0])
+                yield Risk("unread", self._missed(case), self._fix(case), self.banks[0], self._buttons(case))
             return
         if case.elsewhere or case.reached_bank not in self.banks or not case.is_local:
             return
@@ -42,11 +52,11 @@ class ExploredRepo:
             text = "The unified plugin's next session replaces the questions of the explored pages"
             key = "autoSeed" if case.setup.is_early else "pages"
             fix = f"{run} before then: it sets `{key}` in {place(case, key)} so that they are left alone."
-            yield Risk("rebuild", f"{text} in `{bank}`{then}.", fix, bank)
+            yield Risk("rebuild", f"{text} in `{bank}`{then}.", fix, bank, connect_button(case.setup))
         if ingester.starts_survey(case.setup):
             text = f"The unified plugin will start a paid survey of this repo, although `{bank}` has explored pages."
             fix = f'{run}, or set `"codebaseSurvey": false` in {place(case, "codebaseSurvey")}.'
-            yield Risk("survey", text, fix, bank)
+            yield Risk("survey", text, fix, bank, connect_button(case.setup))
 
     def _missed(self, case: Case) -> str:
         verb = "last read" if self._is_mended(case) else "reads"
@@ -61,6 +71,9 @@ class ExploredRepo:
         if is_stuck(case):
             return join_banks(case.bank, self.banks[0], case.setup)
         return f"Run {connect_command(case.setup)}, so that it reads the bank with the pages."
+
+    def _buttons(self, case: Case) -> Buttons:
+        return () if self._is_mended(case) else connect_button(case.setup)
 
     def _is_mended(self, case: Case) -> bool:
         reached = case.evidence.reach(case.configured_bank) if case.evidence else ""

@@ -4,9 +4,10 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from dashboard import terminal
-from dashboard.repos.plugins.catalog import AGENT_LABELS, CLINE, CURSOR, OPENCODE, UNIFIED
-from dashboard.repos.plugins.settings import Setup
+from dashboard.plugins.catalog import AGENT_LABELS, CLINE, CURSOR, OPENCODE, UNIFIED
+from dashboard.plugins.settings import Setup
 from dashboard.repos.scan.cases import Case
+from dashboard.server import providers
 
 Verdict = Literal["failing", "unconfirmed", "unknown", "waiting", "healthy", "off"]
 Link = Literal["installed", "fired", "accepted", "stored", "extracted", "pages"]
@@ -14,9 +15,18 @@ Link = Literal["installed", "fired", "accepted", "stored", "extracted", "pages"]
 VERDICTS: tuple[Verdict, ...] = ("failing", "unconfirmed", "unknown", "waiting", "healthy", "off")
 
 TEST_IT = "Use “Test this set-up” in the dashboard to try the plugin's own URL and token."
-MODEL_FORM = "/server/model/"
 
 _invocation = cache(terminal.invocation)
+
+#: The buttons under a fix: an agent's id leads to its Connect screen, and `MODEL_BUTTON` to the model form.
+Buttons = tuple[str, ...]
+MODEL_BUTTON = "model"
+
+
+class Advice(NamedTuple):
+    cause: str
+    fix: str = ""
+    buttons: Buttons = ()
 
 
 class Finding(NamedTuple):
@@ -25,6 +35,11 @@ class Finding(NamedTuple):
     """Where the chain stops."""
     cause: str
     fix: str = ""
+    buttons: Buttons = ()
+    reinstalls: bool = False
+    """The fix gives the installer's command."""
+    lists_flaws: bool = False
+    """The cause names the case's unreadable files."""
 
 
 def command(arguments: str) -> str:
@@ -32,12 +47,20 @@ def command(arguments: str) -> str:
 
 
 def connect_command(setup: Setup) -> str:
-    return command(f"connect {setup.agent if setup.agent in AGENT_LABELS else 'claude-code'}")
+    return command(f"connect {connect_button(setup)[0]}")
+
+
+def connect_button(setup: Setup) -> Buttons:
+    return (setup.agent if setup.agent in AGENT_LABELS else "claude-code",)
+
+
+def model_button(case: Case) -> Buttons:
+    return (MODEL_BUTTON,) if case.uses_embedded else ()
 
 
 def can_connect(setup: Setup) -> bool:
     """Whether `connect` writes the very settings by which this plugin finds its server here."""
-    in_section = any(f"({name}." in setup.source(setup.plugin.url_key) for name in ("paths", "banks"))
+    in_section = setup.source(setup.plugin.url_key).section[:1] in (("paths",), ("banks",))
     return setup.plugin in (UNIFIED, CURSOR, CLINE, OPENCODE) and not in_section
 
 
@@ -54,9 +77,7 @@ def new_session(case: Case) -> str:
 
 
 def give_model(case: Case) -> str:
-    if case.uses_embedded:
-        return f"give the server a model on the Connection screen (`{MODEL_FORM}`)"
-    return "give the server a model (`HINDSIGHT_API_LLM_PROVIDER`, where the server starts)"
+    return providers.give_model(case.uses_embedded)
 
 
 def setting(case: Case, key: str, value: str) -> str:
@@ -65,9 +86,5 @@ def setting(case: Case, key: str, value: str) -> str:
 
 
 def place(case: Case, key: str) -> str:
-    path, _, section = case.setup.source(key).partition(" (")
-    return f"`{path}` ({section}" if section else f"`{path}`"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    source = case.setup.source(key)
+    return f"`{source.file}`{source.suffix}"

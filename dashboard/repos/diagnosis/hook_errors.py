@@ -2,13 +2,14 @@
 
 from datetime import timedelta
 
+from dashboard.plugins.catalog import UNIFIED
 from dashboard.repos.diagnosis import remedies
-from dashboard.repos.diagnosis.findings import TEST_IT, Finding, counted, new_session
-from dashboard.repos.plugins import ingester
-from dashboard.repos.plugins.catalog import UNIFIED
+from dashboard.repos.diagnosis.findings import TEST_IT, Finding, new_session
+from dashboard.repos.plugin_rules import ingester
 from dashboard.repos.records.events import Event, Step, newest
 from dashboard.repos.records.faults import OF_CONNECTION
 from dashboard.repos.scan.cases import Case
+from dashboard.text import count
 
 #: How long before its timeout a request may have reached the server.
 IN_FLIGHT = timedelta(minutes=2)
@@ -37,13 +38,13 @@ def failed_request(case: Case) -> Finding | None:
         side = None
     if fault := retain or recall or side:
         also = recall if retain and recall and recall.reason == retain.reason else None
-        cause, fix = remedies.explain(case, fault, also)
+        cause, fix, buttons = remedies.explain(case, fault, also)
         if fault.reason in OF_CONNECTION and case.was_connected_since(fault.at):
             cause = f"The config now has this server's URL and token. Before that: {cause}"
             return Finding("unconfirmed", "accepted", cause, new_session(case))
         if fault.reason in OF_CONNECTION and case.changed_since(fault.at):
             fix += " If the config's last change did that, a new session will confirm it."
-        return Finding("failing", "fired" if fault.step == "start" else "accepted", cause, fix)
+        return Finding("failing", "fired" if fault.step == "start" else "accepted", cause, fix, buttons)
     return None
 
 
@@ -108,10 +109,11 @@ def fails_elsewhere(case: Case) -> Finding | None:
     sent = case.alike.last_accepted
     if not case.recorded or (sent and sent.at > fault.at):
         return None
-    cause, fix = remedies.describe(case, fault)
-    fix = new_session(case) if case.was_connected_since(fault.at) else fix
+    cause, fix, buttons = remedies.describe(case, fault)
+    if case.was_connected_since(fault.at):
+        fix, buttons = new_session(case), ()
     where = f"in the bank `{fault.bank}`" if fault.bank else "in a record that names no repo"
-    return Finding("unconfirmed", "accepted", f"The same set-up has since failed {where}: {cause}.", fix)
+    return Finding("unconfirmed", "accepted", f"The same set-up has since failed {where}: {cause}.", fix, buttons)
 
 
 def unanswered_start(case: Case) -> Finding | None:
@@ -136,7 +138,7 @@ def deleted_documents(case: Case) -> Finding | None:
         return None
     names = ", ".join(f"`{event.document}`" for event in deletions[-3:])
     cause = (
-        f"Data loss: the unified plugin deleted {counted(len(deletions), 'untagged document')} from `{case.bank}` "
+        f"Data loss: the unified plugin deleted {count(len(deletions), 'untagged document')} from `{case.bank}` "
         f"({names}), taking such documents for duplicate git logs. It skipped the real git log for the same reason."
     )
     fix = "Store what was deleted again, with a tag. Tag every other untagged document before the next session."
@@ -146,7 +148,7 @@ def deleted_documents(case: Case) -> Finding | None:
 def unreadable(case: Case) -> Finding | None:
     if case.flaws and not (case.plugin is UNIFIED and any(not event.inferred for event in case.events)):
         fix = "The plugin writes it again in its next session. If that does not help, delete the file."
-        return Finding("unknown", "fired", "; ".join(case.flaws[:3]) + ".", fix)
+        return Finding("unknown", "fired", "; ".join(case.flaws[:3]) + ".", fix, lists_flaws=True)
     if any(event and event.misdated for event in (case.last("recall"), case.last("retain"))):
         cause = "The latest record has a time in the future, so it cannot be placed among the others."
         return Finding("unknown", "fired", cause, "Correct the clock of the machine that the agent runs on.")

@@ -1,10 +1,11 @@
 """Verdicts that follow from what the per-agent hooks should have recorded and did not."""
 
-from dashboard.repos.diagnosis.findings import TEST_IT, Finding, counted, setting
-from dashboard.repos.plugins.catalog import CLAUDE_CODE, CLINE, COPILOT_CLI, CURSOR, UNIFIED_INSTALLER
+from dashboard.plugins.catalog import CLAUDE_CODE, CLINE, COPILOT_CLI, CURSOR, UNIFIED_INSTALLER
+from dashboard.repos.diagnosis.findings import TEST_IT, Finding, setting
 from dashboard.repos.records.states import Session
 from dashboard.repos.scan.bank_contents import StoredConversation
 from dashboard.repos.scan.cases import Case
+from dashboard.text import count
 
 
 def is_stored(case: Case, session: Session) -> bool:
@@ -82,10 +83,10 @@ def only_short_sessions(case: Case) -> Finding | None:
     if not short or case.documents or len(short) < len(case.agent.state.sessions):
         return None
     cause = (
-        f"{counted(len(short), 'short session')} had fewer than {case.setup.turn_window} turns, and nothing was "
+        f"{count(len(short), 'short session')} had fewer than {case.setup.turn_window} turns, and nothing was "
         "stored. This plugin does not flush when a session ends, so such sessions are never stored."
     )
-    return Finding("failing" if len(short) > 1 else "waiting", "accepted", cause, shorter_window(case))
+    return Finding("failing" if len(short) > 1 else "waiting", "accepted", cause, shorter_window(case), reinstalls=True)
 
 
 def recall_vanished(case: Case) -> Finding | None:
@@ -115,7 +116,7 @@ def unaccounted_session(case: Case) -> Finding | None:
         "It has ended, so its retain failed" if case.plugin is COPILOT_CLI else "It is still open, or its retain failed"
     )
     cause = (
-        f"{missing} of {counted(len(case.sessions), 'session')}, the latest among them, had no retain. {why}: this "
+        f"{missing} of {count(len(case.sessions), 'session')}, the latest among them, had no retain. {why}: this "
         "plugin records no errors and keeps an old success through any outage."
     )
     return Finding("unconfirmed", "accepted", cause, f"End the session if it is open. {TEST_IT}")
@@ -125,7 +126,7 @@ def _left_over_task(case: Case) -> Finding | None:
     left = [session for session in case.sessions if session.left_over and not case.documents_of(session.id)]
     if not left or (case.documents and all(_began_before(session, case.documents[0]) for session in left)):
         return None
-    cause = f"Cline has a leftover transcript of {counted(len(left), 'task')}: still open, or the retain failed."
+    cause = f"Cline has a leftover transcript of {count(len(left), 'task')}: still open, or the retain failed."
     return Finding("unconfirmed", "accepted", cause, f"Complete the task if it is open. {TEST_IT}")
 
 

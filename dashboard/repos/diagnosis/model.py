@@ -4,12 +4,23 @@ import json
 from collections.abc import Iterator
 
 from dashboard.banks.extraction import CHUNKS
+from dashboard.plugins.catalog import UNIFIED, install_command
+from dashboard.plugins.versions import has_model_free_settings
 from dashboard.repos.connect.configs import outdated_keys
-from dashboard.repos.diagnosis.findings import Finding, can_connect, connect_command, give_model, new_session, place
-from dashboard.repos.plugins import ingester
-from dashboard.repos.plugins.catalog import UNIFIED, install_command
-from dashboard.repos.plugins.recommended import FACT_TYPES, unified_settings
-from dashboard.repos.plugins.versions import has_model_free_settings
+from dashboard.repos.diagnosis.findings import (
+    Advice,
+    Buttons,
+    Finding,
+    can_connect,
+    connect_button,
+    connect_command,
+    give_model,
+    model_button,
+    new_session,
+    place,
+)
+from dashboard.repos.plugin_rules import ingester
+from dashboard.repos.plugin_rules.recommended import FACT_TYPES, unified_settings
 from dashboard.repos.records.events import Event, newest
 from dashboard.repos.records.faults import OF_CONNECTION, OF_MODEL
 from dashboard.repos.scan.cases import Case
@@ -75,7 +86,7 @@ def missing(case: Case) -> Finding | None:
 
 
 def failure(case: Case, needs: list[str]) -> Finding:
-    return Finding("failing", "stored" if "retain" in needs else "accepted", cause(case, needs), fix(case, needs))
+    return Finding("failing", "stored" if "retain" in needs else "accepted", *advice(case, needs))
 
 
 def failed_retain(case: Case, is_recent: bool) -> Finding:
@@ -96,48 +107,50 @@ def _mended(case: Case) -> Finding:
     return Finding("unconfirmed", "stored", cause, new_session(case))
 
 
-def caveats(case: Case) -> Iterator[tuple[str, str]]:
+def caveats(case: Case) -> Iterator[Advice]:
     """For a case in which nothing has failed yet."""
     if case.has_model is False and case.is_local and not _reflected_since(case, _refusal(case)):
         if needs := needs_of(case):
-            yield cause(case, needs), fix(case, needs)
+            yield advice(case, needs)
             return
         if case.setup.injects == "none" and not has_model_free_settings(case.setup.version):
-            yield (
+            yield Advice(
                 "It stores conversations and reads pages, but cannot recall: this release of the plugin needs a "
                 "language model for that, and the server has none.",
                 f"{_upgrade(case)}, or {give_model(case)}. Then run {connect_command(case.setup)}.",
+                connect_button(case.setup) + model_button(case),
             )
     setup = case.setup
     if case.plugin is not UNIFIED or case.has_model is None or not can_connect(setup):
         return
     if keys := ", ".join(f"`{key}`" for key in outdated_keys(setup.config.data, setup.version, case.has_model)):
-        yield (
+        yield Advice(
             f"Its settings ({keys}) are those for another version of the plugin, or for a server without a model.",
             f"To use all that the plugin and the server can do now, run {connect_command(setup)}.",
+            connect_button(setup),
         )
 
 
-def cause(case: Case, needs: list[str]) -> str:
+def advice(case: Case, needs: list[str]) -> Advice:
     who = "the bank's retain strategy" if _only_the_bank(case, needs) else f"the {case.plugin.label}"
     losses = "; ".join(LOSSES[need] for need in needs)
-    return f"The server has no language model, and {who} needs one. As it is set, {losses}."
+    fix, buttons = _fix_without_model(case, needs)
+    cause = f"The server has no language model, and {who} needs one. As it is set, {losses}."
+    return Advice(cause, f"{fix}. Or {give_model(case)}.", buttons + model_button(case))
 
 
-def fix(case: Case, needs: list[str]) -> str:
+def _fix_without_model(case: Case, needs: list[str]) -> tuple[str, Buttons]:
     setup, command = case.setup, connect_command(case.setup)
     if _only_the_bank(case, needs) or (case.plugin is not UNIFIED and "retain" in needs):
-        first = f"Run {command}, which sets the bank's strategies to `{CHUNKS}`"
         if case.elsewhere:
-            first = f"Set the extraction mode of the bank's strategies to `{CHUNKS}` on that server"
-    elif case.plugin is UNIFIED:
-        settings = f"`{json.dumps(unified_settings(setup.version, has_model=False))}`"
-        first = f"Run {command}, which writes the settings for no model: {settings}"
-        if case.elsewhere or not can_connect(setup):
-            first = f"Put the settings for no model in {place(case, 'apiUrl')}: {settings}"
-    else:
-        first = f'Set `"recallTypes": {json.dumps(FACT_TYPES)}` in {place(case, "recallTypes")}'
-    return f"{first}. Or {give_model(case)}."
+            return f"Set the extraction mode of the bank's strategies to `{CHUNKS}` on that server", ()
+        return f"Run {command}, which sets the bank's strategies to `{CHUNKS}`", connect_button(setup)
+    if case.plugin is not UNIFIED:
+        return f'Set `"recallTypes": {json.dumps(FACT_TYPES)}` in {place(case, "recallTypes")}', ()
+    settings = f"`{json.dumps(unified_settings(setup.version, has_model=False))}`"
+    if case.elsewhere or not can_connect(setup):
+        return f"Put the settings for no model in {place(case, 'apiUrl')}: {settings}", ()
+    return f"Run {command}, which writes the settings for no model: {settings}", connect_button(setup)
 
 
 def _only_the_bank(case: Case, needs: list[str]) -> bool:

@@ -1,20 +1,24 @@
 """Each kind of fault in plain words, with what mends it."""
 
+from dashboard.model_errors import ErrorKind
+from dashboard.plugins.catalog import CLOUD_URL, UNIFIED
+from dashboard.plugins.servers import same_server
 from dashboard.repos.diagnosis.findings import (
-    MODEL_FORM,
     TEST_IT,
+    Advice,
     can_connect,
     command,
+    connect_button,
     connect_command,
     give_model,
+    model_button,
     place,
     setting,
 )
-from dashboard.repos.plugins.catalog import CLOUD_URL, UNIFIED
-from dashboard.repos.plugins.servers import same_server
 from dashboard.repos.records.events import Event
 from dashboard.repos.records.faults import Fault
 from dashboard.repos.scan.cases import Case
+from dashboard.server.providers import MODEL_FORM
 
 #: A cause and a fix. In them, {url_key} and {token_key} each come with the file that holds it.
 _FAULTS = {
@@ -88,26 +92,33 @@ _SUBJECTS = {
     "start": "The hook gives up",
 }
 
-EXTRACTION = {
-    "no_model": ("it has no language model", "Set `HINDSIGHT_API_LLM_PROVIDER` on the server"),
-    "model_key": ("its language model rejected the key", "Correct `HINDSIGHT_API_LLM_API_KEY` on the server"),
-    "model_quota": ("its language model is out of quota or rate limited", "Raise the quota with the model's provider"),
-    "model_unreachable": ("its language model did not answer", "Check `HINDSIGHT_API_LLM_BASE_URL` on the server"),
-    "other": ("extraction ended with errors", "Find the cause in the bank's operations or the server's log"),
-}
-_IN_MODEL_FORM = {
-    "no_model": "Choose a provider",
-    "model_key": "Correct the key",
-    "model_unreachable": "Check the provider and its address",
+_NO_QUOTA = ("its language model is out of quota or rate limited", "Raise the quota with the model's provider", "")
+_NO_ANSWER = (
+    "its language model did not answer",
+    "Check `HINDSIGHT_API_LLM_BASE_URL` on the server",
+    "Check the provider and its address",
+)
+_OTHER = ("extraction ended with errors", "Find the cause in the bank's operations or the server's log", "")
+#: A cause, its fix, and the fix in the embedded server's model form if there is one.
+_EXTRACTION = {
+    ErrorKind.KEY: (
+        "its language model rejected the key",
+        "Correct `HINDSIGHT_API_LLM_API_KEY` on the server",
+        "Correct the key",
+    ),
+    ErrorKind.CREDIT: _NO_QUOTA,
+    ErrorKind.RATE_LIMIT: _NO_QUOTA,
+    ErrorKind.TIMEOUT: _NO_ANSWER,
+    ErrorKind.UNREACHABLE: _NO_ANSWER,
 }
 
 
-def extraction(case: Case, kind: str) -> tuple[str, str]:
-    """Why the server drew no facts from a document, and what to do, each without its full stop."""
-    why, fix = EXTRACTION[kind or "other"]
-    if case.uses_embedded and kind in _IN_MODEL_FORM:
-        fix = f"{_IN_MODEL_FORM[kind]} in the Connection screen's model form (`{MODEL_FORM}`)"
-    return why, fix
+def extraction(case: Case, kind: ErrorKind | None) -> Advice:
+    """Why the server's model drew no facts from a document, and what to do, each without its full stop."""
+    why, fix, in_form = _EXTRACTION.get(kind or ErrorKind.OTHER, _OTHER)
+    if case.uses_embedded and in_form:
+        return Advice(why, f"{in_form} in the Connection screen's model form (`{MODEL_FORM}`)", model_button(case))
+    return Advice(why, fix)
 
 
 def in_words(fault: Fault) -> str:
@@ -116,9 +127,9 @@ def in_words(fault: Fault) -> str:
     return cause.format(url=fault.url or "the server", status=fault.status)
 
 
-def explain(case: Case, fault: Event, also: Event | None = None) -> tuple[str, str]:
+def explain(case: Case, fault: Event, also: Event | None = None) -> Advice:
     """The cause and the fix of a failed request. `also` is another step that fails in the same way."""
-    cause, fix = describe(case, fault)
+    cause, fix, buttons = describe(case, fault)
     subject = "Recall and retain fail" if also else _SUBJECTS[fault.step]
     if case.plugin is UNIFIED and case.setup.injects != "recall":
         subject = subject.replace("Recall", "Searching pages" if case.setup.injects == "pages" else "Reflect")
@@ -128,10 +139,10 @@ def explain(case: Case, fault: Event, also: Event | None = None) -> tuple[str, s
         cause += " Whether anything was stored is unknown." if timed_out else " The conversation was not stored."
     if case.setup.uses_daemon and case.plugin is UNIFIED and case.setup.text("apiUrl"):
         cause += " In daemon mode, `apiUrl` is ignored."
-    return cause, fix
+    return Advice(cause, fix, buttons)
 
 
-def describe(case: Case, fault: Event) -> tuple[str, str]:
+def describe(case: Case, fault: Event) -> Advice:
     """A clause that says what went wrong, and a sentence that says what to do."""
     setup, plugin = case.setup, case.plugin
     url = fault.url or case.url
@@ -140,12 +151,15 @@ def describe(case: Case, fault: Event) -> tuple[str, str]:
     cause, fix = _FAULTS.get(kind, _FAULTS["other"])
     if kind == "refused" and setup.uses_daemon and not overridden:
         fix = "The plugin's own daemon is not running. Restart the agent to start it, or set {own_server}."
-    embedded = case.embedded if case.embedded and case.embedded.is_meant(url, setup.token) else None
+    embedded = case.embedded if case.embedded and case.embedded.matches(url, setup.token) else None
+    buttons = connect_button(setup) + model_button(case) if kind == "no_model" else ()
     if kind == "refused" and embedded and not setup.uses_daemon:
         fix = "That is the embedded server, which runs only with the dashboard. Run {install_service} to keep it up."
-        if embedded.has_left(url, setup.token):
-            fix = "The embedded server has moved to port {port}. Run {connect}."
+        if embedded.outdated_port(url, setup.token):
+            fix, buttons = "The embedded server has moved to port {port}. Run {connect}.", connect_button(setup)
     is_ours = embedded or (case.evidence and same_server(url, case.evidence.url))
+    if offers_connect := kind in ("token", "no_token") and is_ours and can_connect(setup):
+        buttons = connect_button(setup)
     url_key = f"`{plugin.url_key}` in {place(case, plugin.url_key)}"
     self_hosted = setting(case, "serverMode", '"self-hosted"') + " with an `apiUrl`"
     words = {
@@ -154,7 +168,7 @@ def describe(case: Case, fault: Event) -> tuple[str, str]:
         "url_key": url_key,
         "token_key": f"`{plugin.token_key}` in {place(case, plugin.token_key)}",
         "token": f"the token in `{setup.machine.show(embedded.token_file)}`" if embedded else _any_token(case, url),
-        "or_connect": f" Or run {connect_command(setup)}, which does it." if is_ours and can_connect(setup) else "",
+        "or_connect": f" Or run {connect_command(setup)}, which does it." if offers_connect else "",
         "connect": connect_command(setup),
         "install_service": command("service install"),
         "give_model": give_model(case),
@@ -162,7 +176,7 @@ def describe(case: Case, fault: Event) -> tuple[str, str]:
         "certificates": "NODE_EXTRA_CA_CERTS" if plugin is UNIFIED else "SSL_CERT_FILE",
         "own_server": self_hosted if plugin is UNIFIED else url_key,
     }
-    return cause.format(**words), fix.format(**words)
+    return Advice(cause.format(**words), fix.format(**words), buttons)
 
 
 def _any_token(case: Case, url: str) -> str:

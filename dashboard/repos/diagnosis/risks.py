@@ -8,16 +8,17 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from dashboard.git.checkouts import Checkout
+from dashboard.plugins.catalog import CLAUDE_CODE, OPENCODE, UNIFIED
 from dashboard.repos.connect.configs import SHARED_AGENT_NAME, shares_banks
 from dashboard.repos.diagnosis import missing_records
-from dashboard.repos.diagnosis.findings import connect_command, counted, join_banks, place, setting
-from dashboard.repos.plugins import bank_ids, ingester
-from dashboard.repos.plugins.catalog import CLAUDE_CODE, OPENCODE, UNIFIED
-from dashboard.repos.plugins.typos import typos_of
+from dashboard.repos.diagnosis.findings import Buttons, connect_button, connect_command, join_banks, place, setting
+from dashboard.repos.plugin_rules import bank_ids, ingester
+from dashboard.repos.plugin_rules.typos import typos_of
 from dashboard.repos.records.events import newest
 from dashboard.repos.scan.bank_contents import BankContents
 from dashboard.repos.scan.cases import Case, Repo
 from dashboard.repos.scan.repo_index import RepoIndex
+from dashboard.text import count
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Risk:
     text: str
     fix: str
     bank: str = ""
+    buttons: Buttons = ()
 
 
 class Risks:
@@ -94,7 +96,7 @@ class Risks:
 def untagged(view: BankContents) -> Risk:
     names = ", ".join(f"`{name}`" for name in view.untagged_ids) + ", …" * (view.untagged > len(view.untagged_ids))
     text = (
-        f"`{view.id}` holds {counted(view.untagged, 'untagged document')} ({names}). The unified plugin takes such "
+        f"`{view.id}` holds {count(view.untagged, 'untagged document')} ({names}). The unified plugin takes such "
         "documents for duplicate git logs, and deletes them when its next session starts."
     )
     return Risk("untagged", text, "Give each a tag before then.", view.id)
@@ -133,9 +135,14 @@ def _split(cases: list[Case], main: str) -> Iterator[Risk]:
         parts = ", ".join(f"`{bank}` ({', '.join(labels)})" for bank, labels in banks.items())
         text = f"This repo's memory is split across {len(banks)} banks, which do not see each other: {parts}."
         strays = [case for case in cases if case.plugin is not UNIFIED and case.reached_bank != main] or cases
-        commands = " and ".join(dict.fromkeys(connect_command(case.setup) for case in strays if not is_stuck(case)))
-        fixes = [join_banks(case.bank, main, case.setup) for case in strays if is_stuck(case) and case.bank != main]
-        yield Risk("split", text, f"To give the repo one bank, run {commands}." if commands else " ".join(fixes[:1]))
+        if connectable := [case.setup for case in strays if not is_stuck(case)]:
+            commands = " and ".join(dict.fromkeys(map(connect_command, connectable)))
+            buttons = tuple(button for setup in connectable for button in connect_button(setup))
+            yield Risk("split", text, f"To give the repo one bank, run {commands}.", buttons=buttons)
+        elif stray := next((case for case in strays if case.bank != main), None):
+            yield Risk("split", text, join_banks(stray.bank, main, stray.setup), buttons=connect_button(stray.setup))
+        else:
+            yield Risk("split", text, "")
 
 
 def is_stuck(case: Case) -> bool:
@@ -198,7 +205,7 @@ def _deletions(case: Case) -> Iterator[Risk]:
             yield Risk("deleted", text, _own_bank(case, False), case.bank)
     if lost := [e.document for e in deleted if not e.document.startswith("gitlog:") and (case.now - e.at).days < 14]:
         names = ", ".join(f"`{name}`" for name in lost[-5:])
-        text = f"The unified plugin deleted {counted(len(lost), 'untagged document')} from `{case.bank}`: {names}."
+        text = f"The unified plugin deleted {count(len(lost), 'untagged document')} from `{case.bank}`: {names}."
         yield Risk("deleted", text, "Store what was deleted again, with a tag.", case.bank)
 
 
@@ -214,4 +221,4 @@ def _other_mcp_bank(case: Case) -> Iterator[Risk]:
         text = f"Cursor's MCP tools use the bank `{install.mcp_bank}`, while its hooks use `{case.bank}`."
         path = case.setup.machine.show(install.folder / ".cursor/mcp.json")
         fix = f"Run {connect_command(case.setup)}, or name the hooks' bank after `/mcp/` in `{path}`."
-        yield Risk("mcp", text, fix, case.bank)
+        yield Risk("mcp", text, fix, case.bank, connect_button(case.setup))

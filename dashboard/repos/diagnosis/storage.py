@@ -3,23 +3,25 @@
 import re
 from datetime import datetime, timedelta
 
+from dashboard.model_errors import ErrorKind
+from dashboard.plugins.catalog import CLINE, CURSOR, OPENCODE, OPENCODE_SESSION, UNIFIED, install_command
+from dashboard.plugins.servers import same_server
 from dashboard.repos.diagnosis import model, remedies
 from dashboard.repos.diagnosis.findings import (
     TEST_IT,
     Finding,
     can_connect,
+    connect_button,
     connect_command,
-    counted,
     new_session,
     place,
     setting,
 )
 from dashboard.repos.diagnosis.hook_errors import IN_FLIGHT
-from dashboard.repos.plugins.catalog import CLINE, CURSOR, OPENCODE, OPENCODE_SESSION, UNIFIED, install_command
-from dashboard.repos.plugins.servers import same_server
 from dashboard.repos.records.events import newest
 from dashboard.repos.scan.bank_contents import BankContents, RetainOperation, StoredConversation
 from dashboard.repos.scan.cases import Case
+from dashboard.text import count
 
 #: Sessions that go on for this long after the last stored one are a sign that retains are lost.
 QUIET_RETAINS = timedelta(days=7)
@@ -84,11 +86,11 @@ def _looks_like_session(document: str, case: Case) -> bool:
 def operation(case: Case) -> Finding | None:
     if not case.proof or not (work := _work_on(case, case.proof)):
         return None
-    if work.fault == "no_model":
+    if work.fault is ErrorKind.NO_MODEL:
         return model.failed_retain(case, is_recent=not case.changed_since(work.at))
-    why, fix = remedies.extraction(case, work.fault)
+    why, fix, buttons = remedies.extraction(case, work.fault)
     if work.active and work.fault:
-        return Finding("failing", "extracted", f"The server keeps retrying the last retain: {why}.", f"{fix}.")
+        return Finding("failing", "extracted", f"The server keeps retrying the last retain: {why}.", f"{fix}.", buttons)
     if work.active and case.now - work.at > timedelta(hours=1):
         cause = "The last retain was accepted over an hour ago and is still queued."
         return Finding("failing", "stored", cause, "Check that the server's background worker is running.")
@@ -99,7 +101,7 @@ def operation(case: Case) -> Finding | None:
         return Finding("unconfirmed", "stored", cause, "Retry it among the bank's operations.")
     cause = f"The last retain was accepted, but the server extracted no facts from it: {why}."
     fix += ", then retry the operation or reprocess the document."
-    return Finding("failing", "extracted" if latest_document(case) else "stored", cause, fix)
+    return Finding("failing", "extracted" if latest_document(case) else "stored", cause, fix, buttons)
 
 
 def not_stored(case: Case) -> Finding | None:
@@ -145,12 +147,12 @@ def gone_quiet(case: Case) -> Finding | None:
     if not times:
         return None
     retained = max(times)
-    age = counted(round((case.now - retained) / timedelta(days=1)), "day")
+    age = count(round((case.now - retained) / timedelta(days=1)), "day")
     used = newest(e for e in case.events if e.step in ("recall", "start") and (not e.inferred or case.plugin is CURSOR))
     if used and used.at - retained > QUIET_RETAINS:
         cause = f"Recall is in use, but the last retain is {age} old: nothing was stored since {retained:%Y-%m-%d}."
         fix = f"Finish a session. If nothing is stored, run `{install_command(case.plugin, case.setup.agent)}`."
-        return Finding("unconfirmed", "accepted", cause, fix)
+        return Finding("unconfirmed", "accepted", cause, fix, reinstalls=True)
     if not (case.plugin.records_errors and case.recorded) and case.now - retained > OLD_PROOF:
         cause = f"The last retain is {age} old, and no record would show a failure since."
         return Finding("unconfirmed", "accepted", cause, TEST_IT)
@@ -173,14 +175,17 @@ def other_server(case: Case) -> Finding | None:
         return None
     ours = setting(case, case.plugin.url_key, f'"{case.evidence.url}"')
     fix = f"Run the dashboard with `--api-url {case.url}`, or set {ours} to use this server."
+    buttons = connect_button(case.setup) if can_connect(case.setup) else ()
     if can_connect(case.setup):
         fix = f"Run the dashboard with `--api-url {case.url}`, or run {connect_command(case.setup)} to use this server."
     elif case.plugin is UNIFIED and case.setup.uses_daemon:
         fix += ' That needs `"serverMode": "self-hosted"` too.'
     if was_accepted(case):
-        return Finding("unconfirmed", "stored", "The last retain was accepted, but is unconfirmed from here.", fix)
+        return Finding(
+            "unconfirmed", "stored", "The last retain was accepted, but is unconfirmed from here.", fix, buttons
+        )
     if not case.plugin.records_errors and (case.recorded or not case.plugin.state_folder):
-        return Finding("unknown", "stored", "Its bank cannot be seen from here.", fix)
+        return Finding("unknown", "stored", "Its bank cannot be seen from here.", fix, buttons)
     return None
 
 
@@ -188,7 +193,7 @@ def proven(case: Case) -> Finding | None:
     document = next((document for document in case.documents if document.facts), None)
     if not case.proof or not document:
         return None
-    facts = counted(document.facts, "fact")
+    facts = count(document.facts, "fact")
     return Finding(
         "healthy", None, f"The bank holds its conversation of {document.at:%Y-%m-%d %H:%M} UTC, with {facts}."
     )

@@ -2,12 +2,13 @@
 
 from datetime import timedelta
 
-from dashboard.repos.diagnosis.findings import TEST_IT, Finding, command, counted, setting
+from dashboard.plugins.catalog import CLAUDE_CODE, CURSOR, UNIFIED, install_command
+from dashboard.plugins.versions import NEWEST_KNOWN
+from dashboard.repos.diagnosis.findings import TEST_IT, Advice, Finding, command, setting
 from dashboard.repos.diagnosis.storage import was_accepted
-from dashboard.repos.plugins.catalog import CLAUDE_CODE, CURSOR, UNIFIED, install_command
-from dashboard.repos.plugins.versions import NEWEST_KNOWN
 from dashboard.repos.records.events import newest
 from dashboard.repos.scan.cases import Case
+from dashboard.text import count
 
 
 def unproven(case: Case) -> Finding:
@@ -28,7 +29,7 @@ def unproven(case: Case) -> Finding:
     return _nothing_due(case)
 
 
-def newer_release(case: Case) -> tuple[str, str] | None:
+def newer_release(case: Case) -> Advice | None:
     """A release that we do not know may keep its log anywhere, or in any form."""
     version = case.setup.version
     if version is None or version[:2] <= NEWEST_KNOWN or not case.is_local:
@@ -41,7 +42,7 @@ def newer_release(case: Case) -> tuple[str, str] | None:
         f"({'.'.join(map(str, NEWEST_KNOWN))}), and no {'recent ' * bool(logged)}log of it was found, so a failure "
         "would not show."
     )
-    return cause, f"If {case.label} has held a session since, upgrade the dashboard. {TEST_IT}"
+    return Advice(cause, f"If {case.label} has held a session since, upgrade the dashboard. {TEST_IT}")
 
 
 def _why_blind(case: Case) -> tuple[str, str]:
@@ -63,12 +64,12 @@ def _never_fired(case: Case, blind: str, fix: str) -> Finding:
             return Finding("unknown", "fired", f"The {case.plugin.label} leaves no state files, and {blind}.", fix)
         if install:
             cause = "It is installed, leaves no state files, and has stored nothing on this server yet."
-            fix = f"Hold a session of {counted(case.setup.turn_window, 'turn')} or more."
+            fix = f"Hold a session of {count(case.setup.turn_window, 'turn')} or more."
             return Finding("waiting", "fired", cause, fix)
     if not install:
         cause = f"`{case.setup.config_name}` exists, but the plugin is not installed in any agent or known repo."
         fix = f"Run `{install_command(case.plugin, case.setup.agent or 'all')}`, or add the folder that has it."
-        return Finding("unknown", "installed", cause, fix)
+        return Finding("unknown", "installed", cause, fix, reinstalls=True)
     fix = f"{install.doubt} Restart {case.label} and start a session.".strip()
     return Finding("waiting", "fired", "The hooks are installed, but have never fired.", fix)
 

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator
 
 from dashboard.hindsight.addresses import public_url
+from dashboard.plugins.catalog import CLAUDE_CODE, CLOUD_URL, UNIFIED, UNIFIED_INSTALLER
+from dashboard.plugins.servers import same_server
 from dashboard.repos.diagnosis import configuration, hook_errors, missing_records, model, storage
-from dashboard.repos.diagnosis.findings import Finding, counted, place
+from dashboard.repos.diagnosis.findings import Advice, Finding, place
 from dashboard.repos.diagnosis.unconfirmed import newer_release, unproven
-from dashboard.repos.plugins import ingester
-from dashboard.repos.plugins.catalog import CLAUDE_CODE, CLOUD_URL, UNIFIED, UNIFIED_INSTALLER
-from dashboard.repos.plugins.servers import same_server
-from dashboard.repos.plugins.typos import typos_of
+from dashboard.repos.plugin_rules import ingester
+from dashboard.repos.plugin_rules.typos import typos_of
 from dashboard.repos.scan.cases import Case
+from dashboard.text import count
 
 RULES: tuple[Callable[[Case], Finding | None], ...] = (
     configuration.retired,
@@ -51,41 +52,47 @@ def judge(case: Case) -> Finding:
         finding = configuration.unregistered(case) or finding
     if finding.verdict == "off":
         return finding
-    parts = [(finding.cause, finding.fix), *_caveats(case, finding)]
+    parts = [Advice(finding.cause, finding.fix, finding.buttons), *_caveats(case, finding)]
     if newer := newer_release(case):
         if finding.verdict in ("failing", "healthy"):
             parts.append(newer)
         else:
             finding, parts = Finding("unknown", "fired", *newer), [newer, *parts[1:]]
-    cause, fix = (" ".join(filter(None, sentences)) for sentences in zip(*parts, strict=True))
-    return finding._replace(cause=cause, fix=fix)
+    return finding._replace(
+        cause=" ".join(part.cause for part in parts if part.cause),
+        fix=" ".join(part.fix for part in parts if part.fix),
+        buttons=tuple(button for part in parts for button in part.buttons),
+    )
 
 
-def _caveats(case: Case, finding: Finding) -> Iterator[tuple[str, str]]:
+def _caveats(case: Case, finding: Finding) -> Iterator[Advice]:
     """What else the reader must know, whatever the verdict: more of the cause, and more of the fix."""
-    yield from ((f"{flaw}.", "") for flaw in case.flaws[:3] if flaw not in finding.cause)
+    if not finding.lists_flaws:
+        yield from (Advice(f"{flaw}.") for flaw in case.flaws[:3])
     if case.is_gone:
-        yield "The repo's folder is no longer there.", ""
+        yield Advice("The repo's folder is no longer there.")
     yield from _overrides(case)
-    yield _server(case), ""
+    yield Advice(_server(case))
     for typo in typos_of(case.setup):
-        yield f"{typo.problem}.", f"{typo.advice}, in {place(case, typo.key)}."
+        yield Advice(f"{typo.problem}.", f"{typo.advice}, in {place(case, typo.key)}.")
     git = case.last_in_bank("git", "ok", "unfinished")
     if git and git.reason == "extraction" and ingester.ingests_git(case.setup) and case.has_model is not False:
-        failed = counted(git.number or 1, "git document")
+        failed = count(git.number or 1, "git document")
         fix = "Check the server's language model, then retry the bank's failed operations."
-        yield f"Extraction failed for {failed}, although the plugin reported no failures.", fix
+        yield Advice(f"Extraction failed for {failed}, although the plugin reported no failures.", fix)
     if finding.verdict != "failing":
         yield from (of_model := [*model.caveats(case)])
         if case.setup.injects != "none":
             yield from _recall(case)
         elif not of_model:
-            yield f"Nothing is read back: `{case.setup.recall_key}` is off.", ""
+            yield Advice(f"Nothing is read back: `{case.setup.recall_key}` is off.")
     if case.plugin is CLAUDE_CODE and (lost := _lost_messages(case)):
-        yield f"The plugin counts {lost[0]} messages as sent, but the bank holds {lost[1]}: it drops earlier turns.", ""
+        yield Advice(
+            f"The plugin counts {lost[0]} messages as sent, but the bank holds {lost[1]}: it drops earlier turns."
+        )
     if case.plugin.deprecated:
         move = f"Move to the unified plugin: `{UNIFIED_INSTALLER} {case.setup.agent}`."
-        yield "This plugin is deprecated.", "" if UNIFIED_INSTALLER in finding.fix else move
+        yield Advice("This plugin is deprecated.", "" if finding.reinstalls else move)
 
 
 def _server(case: Case) -> str:
@@ -100,7 +107,7 @@ def _server(case: Case) -> str:
     return ""
 
 
-def _overrides(case: Case) -> Iterator[tuple[str, str]]:
+def _overrides(case: Case) -> Iterator[Advice]:
     setup, differences = case.setup, {}
     if case.recorded_url and not same_server(case.recorded_url, setup.url) and not setup.config_problem:
         differences["HINDSIGHT_API_URL"] = f"the server {case.recorded_url} instead of {public_url(setup.url)}"
@@ -112,25 +119,25 @@ def _overrides(case: Case) -> Iterator[tuple[str, str]]:
         return
     named = " and ".join(differences.values())
     if case.plugin is UNIFIED and setup.names_server and [*differences] == ["HINDSIGHT_API_URL"]:
-        yield f"Its last session used {named}; the config has changed since.", ""  # Its file beats a variable.
+        yield Advice(f"Its last session used {named}; the config has changed since.")  # Its file beats a variable.
     else:
         cause = f"unless `{setup.config_name}` has changed since, an environment variable overrides it"
         variables = " and ".join(f"`{name}`" for name in differences)
-        yield f"Its records name {named}: {cause}.", f"Before that, check {variables} where the agent starts."
+        yield Advice(f"Its records name {named}: {cause}.", f"Before that, check {variables} where the agent starts.")
 
 
-def _recall(case: Case) -> Iterator[tuple[str, str]]:
+def _recall(case: Case) -> Iterator[Advice]:
     late, recall = case.last("recall", "unfinished"), case.last("recall")
     if late and recall and (recall.at - late.at).total_seconds() < 60:
-        yield "Reflect answered too late for the first prompt, which ran without memory.", ""
+        yield Advice("Reflect answered too late for the first prompt, which ran without memory.")
     elif recall and recall.reason.startswith("fallback") and recall.answered:
         failed, noun = case.last("recall", "error"), "page hit" if "pages" in recall.reason else "observation"
         why = "was too slow and timed out" if failed and failed.reason == "timeout" else "failed"
-        yield f"The last reflect {why}, so the session got {counted(recall.number or 0, noun)} instead.", ""
+        yield Advice(f"The last reflect {why}, so the session got {count(recall.number or 0, noun)} instead.")
     elif recall and recall.reason == "new_bank" and (case.documents or storage.was_accepted(case)):
-        yield "Reflect was deferred because the bank was new, which is normal.", ""
+        yield Advice("Reflect was deferred because the bank was new, which is normal.")
     elif recall and recall.outcome == "empty" and case.plugin is UNIFIED:
-        yield f"The last {_INJECTIONS.get(recall.reason, 'reflect')} was empty.", ""
+        yield Advice(f"The last {_INJECTIONS.get(recall.reason, 'reflect')} was empty.")
 
 
 def _lost_messages(case: Case) -> tuple[int, int] | None:

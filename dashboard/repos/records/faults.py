@@ -5,7 +5,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from dashboard.hindsight.addresses import public_url
-from dashboard.repos.files import text_of
+from dashboard.model_errors import NO_MODEL
+from dashboard.plugins.files import text_of
 
 #: Faults of the set-up as a whole, which any later answer from the server disproves.
 OF_CONNECTION = frozenset({"token", "refused", "host", "tls", "network", "url", "route", "daemon", "not_hindsight"})
@@ -29,14 +30,6 @@ _WORDS = [
     ("network", r"econnreset|reset by peer|unreach|no route|remote end closed|other side closed|fetch failed|urlopen"),
     ("not_hindsight", r"expecting value|unexpected token|not valid json"),
 ]
-#: The plugin cuts an error short, so a long URL leaves only the start of the server's sentence.
-_NO_MODEL = r"requires an LLM|provider is set to 'none'|mental model refresh req"
-_EXTRACTION_WORDS = [
-    ("no_model", _NO_MODEL),
-    ("model_key", r"\b40[13]\b|api[ _-]?key|authenticat|unauthori"),
-    ("model_quota", r"\b429\b|rate.?limit|quota|credit|billing"),
-    ("model_unreachable", r"timed out|timeout|connect"),
-]
 
 
 class Fault(NamedTuple):
@@ -55,25 +48,17 @@ def classify(error: object) -> Fault:
         # Cursor cuts its reason short, so with a long id only the start of the server's sentence is left.
         if status == 404 and re.search(r"bank '|bank .* not found", text[request.end() :], re.IGNORECASE):
             return Fault("no_bank", status, url, bank)
-        if re.search(_NO_MODEL, text[request.end() :], re.IGNORECASE):
+        if re.search(NO_MODEL, text[request.end() :], re.IGNORECASE):
             return Fault("no_model", status, url, bank)
         if text.strip() == "reflect 400":  # Early releases leave the server's answer out.
             return Fault("maybe_no_model", status)
         return Fault(kind_of_status(status), status, url, bank)
     refused = _REFUSED_AT.search(text)
-    return Fault(_first_kind(_WORDS, text), url=f"http://{refused[1]}" if refused else "")
+    kind = next((kind for kind, pattern in _WORDS if re.search(pattern, text, re.IGNORECASE)), "other")
+    return Fault(kind, url=f"http://{refused[1]}" if refused else "")
 
 
 def kind_of_status(status: int) -> str:
     if status in (429, 503):
         return "busy"
     return _STATUSES.get(status) or ("server" if status >= 500 else "rejected" if status >= 400 else "route")
-
-
-def classify_extraction(error: str) -> str:
-    """Why the server could not draw facts from a document."""
-    return _first_kind(_EXTRACTION_WORDS, error[:2000])
-
-
-def _first_kind(patterns: list[tuple[str, str]], text: str) -> str:
-    return next((kind for kind, pattern in patterns if re.search(pattern, text, re.IGNORECASE)), "other")

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from dashboard.hindsight.addresses import public_url
-from dashboard.repos.files import count_of, text_of, time_of
-from dashboard.repos.machine import Machine
-from dashboard.repos.plugins.catalog import UNIFIED
+from dashboard.plugins.catalog import UNIFIED
+from dashboard.plugins.files import count_of, text_of, time_of
+from dashboard.plugins.machine import Machine
 from dashboard.repos.records import faults
 from dashboard.repos.records.events import SKEW, Event, Ledger, Outcome, Step
-from dashboard.repos.records.places import Places, places_of
+from dashboard.repos.records.locations import Places, places_of
 from dashboard.repos.records.sessions import AGENT_NAME, SessionFiles
 from dashboard.repos.records.tail import new_lines, rotated
 

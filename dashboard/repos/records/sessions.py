@@ -9,9 +9,9 @@ from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
-from dashboard.repos.files import children, read_json, read_text, text_of
-from dashboard.repos.machine import Machine
-from dashboard.repos.plugins.catalog import AGENT_LABELS, UNIFIED
+from dashboard.plugins.catalog import AGENT_LABELS, UNIFIED
+from dashboard.plugins.files import children, read_json, read_text, text_of
+from dashboard.plugins.machine import Machine
 from dashboard.repos.records.events import Event
 
 MAX_SESSIONS = 3000
@@ -34,7 +34,9 @@ class SessionFiles:
     dirty: bool = False
     """A retain was begun and not confirmed, or turns wait to be sent again."""
     reflected: bool = False
+    broken_file: str = ""
     problem: str = ""
+    """Why that file cannot be read, worded to follow its name."""
 
 
 def read_sessions(machine: Machine, temp_folders: Iterable[Path] = ()) -> dict[tuple[str, str], SessionFiles]:
@@ -71,7 +73,7 @@ def _folders(temp_folders: Iterable[Path]) -> Iterator[tuple[str, Path]]:
 
 @lru_cache(maxsize=MAX_SESSIONS + 500)
 def _read(agent: str, session: str, files: tuple[tuple[float, str], ...]) -> SessionFiles:
-    folder = bank = problem = ""
+    folder = bank = broken = problem = ""
     dirty = reflected = False
     for _, name in files:
         file = read_text(Path(name)) if name.endswith(".root") else read_json(Path(name))
@@ -84,9 +86,11 @@ def _read(agent: str, session: str, files: tuple[tuple[float, str], ...]) -> Ses
             dirty = file.data.get("dirty") is True or bool(file.data.get("pending"))
         else:
             reflected = bool(file.data.get("reflectAnswer"))
-        problem = problem or (trouble and f"`{text_of(file.path.name)}` {trouble}")
+        if trouble and not problem:
+            broken, problem = file.path.name, trouble
     modified = datetime.fromtimestamp(max(files)[0], UTC)
-    return SessionFiles(agent, session, modified, tuple(n for _, n in files), folder, bank, dirty, reflected, problem)
+    paths = tuple(name for _, name in files)
+    return SessionFiles(agent, session, modified, paths, folder, bank, dirty, reflected, broken, problem)
 
 
 def events_of(session: SessionFiles, now: datetime) -> Iterator[Event]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from dashboard.repos.files import File, children, count_of, mapping_of, read_json, read_text, text_of, time_of
-from dashboard.repos.machine import Machine
-from dashboard.repos.plugins.catalog import CURSOR, Plugin
+from dashboard.plugins.catalog import CURSOR, Plugin
+from dashboard.plugins.files import File, children, count_of, mapping_of, read_json, read_text, text_of, time_of
+from dashboard.plugins.machine import Machine
 from dashboard.repos.records import faults
 from dashboard.repos.records.events import SKEW, Event, Outcome, Step
 

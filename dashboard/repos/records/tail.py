@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from dashboard.repos.files import open_regular
+from dashboard.plugins.files import open_regular
 
 MAX_LINE = 256 * 1024
 #: Of a longer backlog, only the end is read.

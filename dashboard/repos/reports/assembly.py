@@ -9,13 +9,13 @@ from pathlib import Path
 
 from dashboard.git.checkouts import commits_between, head_of
 from dashboard.hindsight.addresses import public_url
+from dashboard.plugins.catalog import UNIFIED
 from dashboard.repos.diagnosis import risks
 from dashboard.repos.diagnosis.chain import chain_of
 from dashboard.repos.diagnosis.findings import VERDICTS, Finding
 from dashboard.repos.diagnosis.verdicts import judge
 from dashboard.repos.explorations import Exploration
-from dashboard.repos.plugins import bank_ids, ingester
-from dashboard.repos.plugins.catalog import UNIFIED
+from dashboard.repos.plugin_rules import bank_ids, ingester
 from dashboard.repos.records.events import DAYS_DRAWN
 from dashboard.repos.reports import page_readers
 from dashboard.repos.reports.report import AgentReport, Day, Git, RepoReport, ScanReport
@@ -100,6 +100,7 @@ class _Assembly:
             verdict=finding.verdict,
             cause=finding.cause,
             fix=finding.fix,
+            buttons=finding.buttons,
             recall_at=recall[0],
             recall=recall[1],
             retain_at=retained,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from dashboard.repos.diagnosis.chain import Proof
-from dashboard.repos.diagnosis.findings import Verdict
+from dashboard.repos.diagnosis.findings import Buttons, Verdict
 from dashboard.repos.diagnosis.risks import Risk
 from dashboard.repos.explorations import Exploration
 
@@ -34,6 +34,7 @@ class AgentReport:
     alias: str = ""
     """The id that the plugin uses, when that is an alias of `bank`."""
     injects: str = ""
+    buttons: Buttons = ()
 
 
 @dataclass

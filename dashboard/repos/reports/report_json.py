@@ -1,8 +1,8 @@
 """A report as the JSON that `status --json` prints and `/repos/` answers with."""
 
-from dataclasses import asdict
 from typing import Any
 
+from dashboard.repos.diagnosis.risks import Risk
 from dashboard.repos.reports.report import AgentReport, RepoReport, ScanReport
 
 
@@ -12,7 +12,7 @@ def summary(report: ScanReport) -> dict[str, Any]:
     return {
         "agents": agents + [_agent(agent, None) for agent in report.unused],
         "repos": [_repo(repo) for repo in report.repos if repo.name],
-        "warnings": [{"repo": name or None, **asdict(risk)} for name, risks in warnings for risk in risks],
+        "warnings": [_warning(risk, name) for name, risks in warnings for risk in risks],
         "notices": report.notices,
         "server": {"url": report.server or None, "error": report.server_error or None},
         "checked_at": report.at,
@@ -34,6 +34,10 @@ def _agent(agent: AgentReport, repo: RepoReport | None) -> dict[str, Any]:
         "last_recall": agent.recall_at if agent.recall in ("ok", "empty") else None,
         "last_retain": agent.retain_at,
     }
+
+
+def _warning(risk: Risk, repo: str) -> dict[str, Any]:
+    return {"repo": repo or None, "kind": risk.kind, "text": risk.text, "fix": risk.fix, "bank": risk.bank}
 
 
 def _repo(repo: RepoReport) -> dict[str, Any]:

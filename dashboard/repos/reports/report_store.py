@@ -11,12 +11,12 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.urls import reverse
 
-from dashboard.repos.files import text_of
-from dashboard.repos.machine import Machine
+from dashboard.plugins.files import text_of
+from dashboard.plugins.machine import Machine
 from dashboard.repos.models import RepoStatus, Scan
 from dashboard.repos.reports.report import ScanReport
 from dashboard.repos.reports.report_json import summary
-from dashboard.repos.scan.history import digest
+from dashboard.repos.scan.event_store import digest
 from dashboard.server.connection import Connection
 
 

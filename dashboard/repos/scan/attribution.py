@@ -4,10 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from dashboard.repos.explorations import Exploration
-from dashboard.repos.files import strings_of
-from dashboard.repos.plugins import bank_ids
-from dashboard.repos.plugins.catalog import (
+from dashboard.plugins.catalog import (
     CLINE,
     CURSOR,
     CURSOR_CLI,
@@ -19,7 +16,10 @@ from dashboard.repos.plugins.catalog import (
     UNIFIED,
     Plugin,
 )
-from dashboard.repos.plugins.settings import Setup
+from dashboard.plugins.files import strings_of, text_of
+from dashboard.plugins.settings import Setup
+from dashboard.repos.explorations import Exploration
+from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.records.events import Event
 from dashboard.repos.records.logs import INGESTER
 from dashboard.repos.records.states import State
@@ -229,7 +229,8 @@ class Attribution:
         latest = {(files.agent, files.folder): files for files in self.inventory.sessions.values()}
         for files in latest.values():
             if files.problem:
-                self._case_of_files(files.agent, files.id, files.folder).flaws.append(files.problem)
+                flaw = f"`{text_of(files.broken_file)}` {files.problem}"
+                self._case_of_files(files.agent, files.id, files.folder).flaws.append(flaw)
 
     def _case_of_files(self, agent: str, session: str, folder: str) -> Case:
         who = UNIFIED, agent

@@ -125,6 +125,8 @@ class BankCache:
             if bank not in counts and is_used and view.pages is None and time.monotonic() < deadline:
                 with suppress(errors.HindsightError):  # The documents are proof enough without it.
                     counts[bank] = len(tree_cache.get(connection, bank).pages)
+                    # The first copy of a tree counts as one change, which is no reason to read the documents again.
+                    view = replace(view, stamp=view.stamp and (view.stamp[0], view.stamp[1] + 1))
             if view.exists and counts.get(bank, view.pages) != view.pages:
                 self.views[bank] = replace(view, pages=counts[bank])
 

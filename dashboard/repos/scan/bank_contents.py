@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from dashboard import model_errors
 from dashboard.banks.extraction import needs_model
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import Document, Operation
-from dashboard.repos.files import count_of, text_of
-from dashboard.repos.plugins.ingester import STRATEGY
-from dashboard.repos.records import faults
+from dashboard.plugins.files import count_of, text_of
+from dashboard.repos.plugin_rules.ingester import STRATEGY
 
 LISTED = 200
 KEPT_SESSIONS = 60
@@ -48,7 +48,7 @@ class RetainOperation:
     at: datetime
     document: str
     status: str
-    fault: str = ""
+    fault: model_errors.ErrorKind | None = None
 
     @property
     def active(self) -> bool:
@@ -62,7 +62,8 @@ class BankContents:
     exists: bool = True
     error: str = ""
     """Why it could not be read just now. The rest is then from an earlier look, or empty."""
-    stamp: object = None
+    stamp: tuple[int, ...] | None = None
+    """The id of the mirror's poll row and its change counter when this was read. None forces another read."""
     complete: bool = True
     conversations: tuple[StoredConversation, ...] = ()
     """Newest first."""
@@ -197,7 +198,7 @@ def _work(
             if not detail.extraction_errors:
                 continue
             status, error = "failed", str(detail.result.get("extraction_errors_sample", ""))
-        fault = faults.classify_extraction(error) if error or status == "failed" else ""
+        fault = model_errors.classify(error, from_model=True) if error or status == "failed" else None
         work.append(
             RetainOperation(
                 operation.id, operation.created_at or LONG_AGO, text_of(operation.document_id), status, fault

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from dashboard.git.checkouts import Checkout
 from dashboard.hindsight.addresses import public_url
-from dashboard.repos.embedded import EmbeddedServer
-from dashboard.repos.plugins.catalog import UNIFIED, Plugin, agent_label
-from dashboard.repos.plugins.servers import same_server
-from dashboard.repos.plugins.settings import Setup
+from dashboard.plugins.catalog import UNIFIED, Plugin, agent_label
+from dashboard.plugins.servers import same_server
+from dashboard.plugins.settings import Setup
 from dashboard.repos.records.events import Event, Step, newest
 from dashboard.repos.records.states import Session, State
 from dashboard.repos.scan.bank_cache import BankCache
 from dashboard.repos.scan.bank_contents import BankContents, StoredConversation
+from dashboard.server.addresses import EmbeddedAddress
 
 
 @dataclass(eq=False)
@@ -83,7 +83,7 @@ class Case:
     sessions: list[Session] = field(default_factory=list)
     reached: bool = False
     flaws: list[str] = field(default_factory=list)
-    embedded: EmbeddedServer | None = None
+    embedded: EmbeddedAddress | None = None
     part: Agent | None = None
     """Where the config gives the agent several servers or tokens, what it did with this case's."""
 
@@ -112,7 +112,7 @@ class Case:
 
     @property
     def uses_embedded(self) -> bool:
-        return bool(self.embedded and self.embedded.is_meant(self.url, self.setup.token))
+        return bool(self.embedded and self.embedded.matches(self.url, self.setup.token))
 
     def changed_since(self, moment: datetime) -> bool:
         return (self.setup.config.modified or moment) > moment

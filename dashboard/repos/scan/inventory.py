@@ -5,16 +5,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dashboard.git.checkouts import Checkout, checkout_of
-from dashboard.repos.embedded import EmbeddedServer, embedded_server
-from dashboard.repos.machine import Machine
-from dashboard.repos.plugins.catalog import CURSOR, KITSONK, PER_AGENT, UNIFIED, Plugin
-from dashboard.repos.plugins.installs import folder_installs, installs_in_use, machine_installs
-from dashboard.repos.plugins.settings import Setup, load_setup
+from dashboard.plugins.catalog import CURSOR, KITSONK, PER_AGENT, UNIFIED, Plugin
+from dashboard.plugins.installs import folder_installs, installs_in_use, machine_installs
+from dashboard.plugins.machine import Machine
+from dashboard.plugins.settings import Setup, load_setup
 from dashboard.repos.records import logs, sessions, states
 from dashboard.repos.records.events import SKEW, Event, Ledger
-from dashboard.repos.records.places import Places, places_of
+from dashboard.repos.records.locations import Places, places_of
 from dashboard.repos.records.sessions import SessionFiles
 from dashboard.repos.records.states import State
+from dashboard.server.addresses import EmbeddedAddress
+from dashboard.server.connection import embedded_address
 
 
 @dataclass
@@ -22,7 +23,7 @@ class Inventory:
     machine: Machine
     ledger: Ledger
     places: Places
-    embedded: EmbeddedServer | None = field(default_factory=embedded_server)
+    embedded: EmbeddedAddress | None = field(default_factory=embedded_address)
     installed: list[Setup] = field(default_factory=list)
     """One for each install, for the machine or in a repo."""
     states: dict[Plugin, State] = field(default_factory=dict)

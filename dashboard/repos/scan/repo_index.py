@@ -4,11 +4,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from dashboard.git.checkouts import Checkout
-from dashboard.repos.explorations import Exploration, name_in
-from dashboard.repos.files import text_of
-from dashboard.repos.plugins import bank_ids
-from dashboard.repos.plugins.catalog import UNIFIED
-from dashboard.repos.plugins.settings import Setup
+from dashboard.git.urls import name_in
+from dashboard.plugins.catalog import UNIFIED
+from dashboard.plugins.files import text_of
+from dashboard.plugins.settings import Setup
+from dashboard.repos.explorations import Exploration
+from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.scan.cases import Repo
 from dashboard.repos.scan.inventory import Inventory
 

@@ -11,20 +11,20 @@ from django.utils import timezone
 
 from dashboard.jobs import leases
 from dashboard.mirror import tree_cache
+from dashboard.plugins.catalog import PER_AGENT
+from dashboard.plugins.machine import Machine
 from dashboard.repos import explorations
 from dashboard.repos.diagnosis.storage import last_sent
 from dashboard.repos.explorations import Exploration
-from dashboard.repos.machine import Machine
 from dashboard.repos.models import AddedFolder
-from dashboard.repos.plugins import bank_ids
-from dashboard.repos.plugins.catalog import PER_AGENT
+from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.records.events import Ledger
-from dashboard.repos.records.places import Places, places_of
+from dashboard.repos.records.locations import Places, places_of
 from dashboard.repos.records.states import state_folders
 from dashboard.repos.reports import report_store
 from dashboard.repos.reports.assembly import assemble
 from dashboard.repos.reports.report import ScanReport
-from dashboard.repos.scan import discovery, history, inventory
+from dashboard.repos.scan import discovery, event_store, inventory
 from dashboard.repos.scan.attribution import Attribution
 from dashboard.repos.scan.bank_cache import BankCache
 from dashboard.repos.scan.inventory import Inventory
@@ -68,7 +68,7 @@ def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: fl
         explored = explorations.hook.collect(connection)
         repos = [Path(each.repo) for each in explored if each.repo.startswith("/")]
         folders = [*_discovered(machine.home, repos), *added, *repos]
-        with history.ledger_of(watch, timezone.now()) as ledger:
+        with event_store.ledger_of(watch, timezone.now()) as ledger:
             found = inventory.take(machine, ledger, folders)
         _places[machine] = found.places
         evidence = _evidence.setdefault(connection.key, BankCache(connection.url))

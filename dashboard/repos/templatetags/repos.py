@@ -8,9 +8,10 @@ from django import template
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from dashboard.repos.diagnosis.findings import MODEL_FORM, counted
-from dashboard.repos.plugins.catalog import AGENT_LABELS
+from dashboard.plugins.catalog import AGENT_LABELS
+from dashboard.repos.diagnosis.findings import MODEL_BUTTON
 from dashboard.templatetags.ui import badge
+from dashboard.text import count
 
 register = template.Library()
 
@@ -62,12 +63,14 @@ def with_code(text: str) -> SafeString:
 
 
 @register.inclusion_tag("repos/_fix_links.html")
-def fix_links(fix: str, *place: object) -> dict[str, object]:
-    """Links to the screens that do what a fix says. `place` makes their ids unique."""
-    agents = dict.fromkeys(agent for agent in re.findall(r" connect ([\w-]+)`", fix) if agent in AGENT_LABELS)
+def fix_links(buttons: Sequence[str], *place: object) -> dict[str, object]:
+    """Links to the screens that do what a fix says. `place` makes their ids unique.
+
+    A report from an earlier release has no buttons until the next scan.
+    """
     return {
-        "agents": [(agent, AGENT_LABELS[agent]) for agent in agents],
-        "model_form": MODEL_FORM if f"`{MODEL_FORM}`" in fix else "",
+        "agents": {agent: AGENT_LABELS[agent] for agent in buttons if agent in AGENT_LABELS}.items(),
+        "offers_model": MODEL_BUTTON in buttons,
         "place": "-".join(map(str, place)),
     }
 
@@ -94,7 +97,7 @@ def link_badge(state: str) -> SafeString:
 
 @register.filter
 def git_words(git: Mapping[str, Any]) -> str:
-    return f"{counted(git['behind'], 'commit')} behind" if git["state"] == "behind" else _GIT.get(git["state"], "")
+    return f"{count(git['behind'], 'commit')} behind" if git["state"] == "behind" else _GIT.get(git["state"], "")
 
 
 @register.filter
@@ -131,7 +134,7 @@ def fortnight(days: Sequence[Mapping[str, Any]]) -> SafeString:
             height = max(day[column] / highest * 17, 2)
             top -= height
             bars.append((column, index * 6, f"{top:.1f}", f"{height:.1f}"))
-    totals = ", ".join(counted(sum(day[column] for day in days), column[:-1]) for column in columns)
+    totals = ", ".join(count(sum(day[column] for day in days), column[:-1]) for column in columns)
     return format_html(
         '<svg class="repos-days" viewBox="0 0 83 24" preserveAspectRatio="none" role="img"><title>Last 14 days: {}'
         '</title><path d="M0 23.5h83"/>{}</svg>',

@@ -1,0 +1,1 @@
+"""The Repos and Connect screens."""

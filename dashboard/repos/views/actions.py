@@ -13,9 +13,9 @@ from dashboard import roles
 from dashboard.git.checkouts import checkout_of
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
+from dashboard.plugins.machine import Machine
 from dashboard.problems import Problem
 from dashboard.repos.forms import FolderForm
-from dashboard.repos.machine import Machine
 from dashboard.repos.models import AddedFolder
 from dashboard.repos.reports import report_store
 from dashboard.repos.scan import scanner

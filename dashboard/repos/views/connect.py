@@ -12,9 +12,9 @@ from django.views.decorators.http import require_http_methods
 
 from dashboard import PROGRAM, terminal
 from dashboard.access import permissions
+from dashboard.plugins.catalog import AGENT_LABELS
 from dashboard.repos.connect import mcp, plans
 from dashboard.repos.connect.config_file import Unusable
-from dashboard.repos.plugins.catalog import AGENT_LABELS
 from dashboard.server import connection as connections
 from dashboard.server.connection import Connection
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from dashboard.plugins.files import count_of, text_of
 from dashboard.repos.diagnosis import remedies
-from dashboard.repos.diagnosis.findings import counted
-from dashboard.repos.files import count_of, text_of
 from dashboard.repos.records import faults
 from dashboard.repos.records.sessions import SessionFiles
+from dashboard.text import count
 
 
 class Sentence(NamedTuple):
@@ -50,7 +50,7 @@ def of_error(error: object) -> str:
 def of_state(name: str, data: Mapping[str, Any]) -> Sentence:
     if name in _MAPS:
         text, noun = _MAPS[name]
-        return Sentence(text.format(counted(len(data), noun)))
+        return Sentence(text.format(count(len(data), noun)))
     if name == "daemon.json":
         port = count_of(data.get("port"))
         return Sentence(f"The plugin used a local daemon on port {port}." if port else "No local daemon is on record.")
@@ -66,7 +66,7 @@ def of_state(name: str, data: Mapping[str, Any]) -> Sentence:
         return Sentence(f"The last {step} ended in a way that is not known here.", "warn")
     if step == "retain":
         return Sentence("The last retain was accepted, which means queued. Only the bank shows that it was stored.")
-    results = counted(count_of(data.get("result_count")) or 0, "result")
+    results = count(count_of(data.get("result_count")) or 0, "result")
     if "status" in data:
         return Sentence(f"The last recall gave {results}.")
     return Sentence(f"The last recall that found anything gave {results}. This plugin records no failures.")

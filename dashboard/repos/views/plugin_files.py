@@ -11,15 +11,15 @@ from typing import Any
 
 from dashboard.git.checkouts import checkout_of
 from dashboard.hindsight.addresses import public_url
+from dashboard.plugins.catalog import CURSOR, KITSONK, PLUGINS, UNIFIED, Plugin, agent_label
+from dashboard.plugins.files import count_of, open_regular, read_json, text_of, time_of
+from dashboard.plugins.installs import Install, folder_installs, machine_installs
+from dashboard.plugins.machine import Machine
+from dashboard.plugins.settings import Setup, load_setup
 from dashboard.repos.diagnosis import remedies
-from dashboard.repos.files import count_of, open_regular, read_json, text_of, time_of
-from dashboard.repos.machine import Machine
-from dashboard.repos.plugins import bank_ids, ingester
-from dashboard.repos.plugins.catalog import CURSOR, KITSONK, PLUGINS, UNIFIED, Plugin, agent_label
-from dashboard.repos.plugins.installs import Install, folder_installs, machine_installs
-from dashboard.repos.plugins.settings import Setup, load_setup
+from dashboard.repos.plugin_rules import bank_ids, ingester
 from dashboard.repos.records import faults, logs, sessions, states
-from dashboard.repos.records.places import Places, places_of
+from dashboard.repos.records.locations import Places, places_of
 from dashboard.repos.records.tail import rotated
 from dashboard.repos.views import file_summaries
 from dashboard.repos.views.file_summaries import Sentence
@@ -80,26 +80,25 @@ def plugins_of(machine: Machine, folder: Path | None = None) -> list[ShownPlugin
 
 
 def _settings(setup: Setup) -> Iterator[tuple[str, str, str]]:
+    return ((key, value, str(setup.sources.get(key.partition(".")[0], ""))) for key, value in _values(setup))
+
+
+def _values(setup: Setup) -> Iterator[tuple[str, str]]:
     plugin = setup.plugin
-    yield plugin.url_key, public_url(setup.url), setup.sources.get(plugin.url_key, "")
-    yield (
-        plugin.token_key,
-        "set, and never shown" if setup.token else "not set",
-        setup.sources.get(plugin.token_key, ""),
-    )
+    yield plugin.url_key, public_url(setup.url)
+    yield plugin.token_key, "set, and never shown" if setup.token else "not set"
     for key in _SETTINGS:
         is_overruled = key == "autoReflect" and setup.recall_key != key
         if (value := setup.values.get(key)) not in (None, "", [], {}) and not is_overruled:
-            yield key, text_of(json.dumps(value, ensure_ascii=False)), setup.sources.get(key, "")
+            yield key, text_of(json.dumps(value, ensure_ascii=False))
     if plugin is not UNIFIED:
         return
     if setup.injects == "recall":
-        types = json.dumps(setup.recall_types, ensure_ascii=False)
-        yield "recallOptions.types", types, setup.sources.get("recallOptions", "")
+        yield "recallOptions.types", json.dumps(setup.recall_types, ensure_ascii=False)
     if "pages" in setup.values:
-        yield "pages", f"keeps {', '.join(ingester.managed_pages(setup)) or 'none'} of its own", setup.source("pages")
+        yield "pages", f"keeps {', '.join(ingester.managed_pages(setup)) or 'none'} of its own"
     if sections := setup.path_sections:  # Their values can hold tokens.
-        yield "paths", text_of(", ".join(map(setup.machine.show, sections))), setup.source("paths")
+        yield "paths", text_of(", ".join(map(setup.machine.show, sections)))
 
 
 def _stat(machine: Machine, path: Path, says: Sentence, problem: str = "", **fields: object) -> Iterator[ShownFile]:
@@ -171,7 +170,7 @@ def _session_files(machine: Machine, folder: Path | None, places: Places) -> Ite
                 fields = {"folder": session.folder}
             elif path.name.endswith(".retain.json"):
                 fields = {"bank": session.bank, "dirty": str(session.dirty).lower()}
-            problem = session.problem.removeprefix(f"`{path.name}` ") if f"`{path.name}`" in session.problem else ""
+            problem = session.problem if path.name == session.broken_file else ""
             yield from _stat(machine, path, file_summaries.of_session(path.name, session), problem, **fields)
 
 

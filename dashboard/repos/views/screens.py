@@ -10,14 +10,14 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from dashboard.jobs.models import Job
+from dashboard.plugins.files import text_of
+from dashboard.plugins.machine import Machine
 from dashboard.problems import Problem
 from dashboard.repos.diagnosis.findings import VERDICTS
-from dashboard.repos.files import text_of
-from dashboard.repos.machine import Machine
 from dashboard.repos.models import RepoStatus, Scan
 from dashboard.repos.reports import report_store
 from dashboard.repos.scan import scanner
-from dashboard.repos.scan.history import digest
+from dashboard.repos.scan.event_store import digest
 from dashboard.repos.tasks import KEEP_TAG
 from dashboard.repos.views import plugin_files
 from dashboard.server import connection as connections
@@ -97,7 +97,7 @@ def files(request: HttpRequest, key: str = "") -> HttpResponse:
 
 @require_safe
 def job(request: HttpRequest, key: str, job_id: int) -> HttpResponse:
-    found = Job.objects.filter(pk=job_id, kind__startswith="repos.", server=connections.current().key).first()
+    found = Job.objects.on(connections.current()).filter(pk=job_id, kind__startswith="repos.").first()
     if found is None:
         raise Http404("There is no such test. Finished ones are kept for 30 days.")
     outcomes = found.result.get("outcomes", [])

@@ -20,6 +20,13 @@ PR_SET_PDEATHSIG = 1
 GRACE_SECONDS = 15
 
 
+class ChildFailed(EmbeddedError):
+    def __init__(self, message: str, output: str) -> None:
+        super().__init__(message)
+        #: The last lines that the process wrote.
+        self.output = output
+
+
 class Children:
     """Runs named processes, each with a log of that name. `pause` waits a moment, and raises to call the work off."""
 
@@ -60,9 +67,9 @@ class Children:
                 raise self.failure(name, problem)
             self.pause()
 
-    def failure(self, name: str, problem: str) -> EmbeddedError:
-        said = " ".join(self.folder.tail(name, 4))
-        return EmbeddedError(f"{problem} The end of {self.folder.log_path(name)}: {said or '(empty)'}")
+    def failure(self, name: str, problem: str) -> ChildFailed:
+        output = " ".join(self.folder.tail(name, 4))
+        return ChildFailed(f"{problem} The end of {self.folder.log_path(name)}: {output or '(empty)'}", output)
 
     def stop_all(self) -> None:
         """Newest first, so that Hindsight goes before its database. SIGINT is PostgreSQL's fast, clean shutdown."""

@@ -1,4 +1,4 @@
-"""One process's hold on the embedded server."""
+"""One process's handle on the embedded server: starts it, reports its status and releases it."""
 
 import os
 import subprocess
@@ -61,6 +61,11 @@ class Embedded:
         return self._folder.path / "token"
 
     @property
+    def token(self) -> str:
+        """Empty before the first start."""
+        return self._folder.read("token")
+
+    @property
     def is_held(self) -> bool:
         """Whether this process is among the server's users."""
         return self._watcher is not None
@@ -91,13 +96,10 @@ class Embedded:
         """Have the server restarted with this model, and return at once. `status().model` tells how that went."""
         model_choice.ask(self._folder, model)
 
-    def has_token(self, token: str) -> bool:
-        return bool(token) and token == self._folder.read("token")
-
-    def is_at(self, host: str, port: int, token: str = "") -> bool:
-        """Whether this loopback address, named with this token, means this server."""
+    def owns_port(self, host: str, port: int, token: str) -> bool:
+        """Whether no other program is, or was last seen, at this loopback address. `token` is not the server's."""
         try:
-            return self.has_token(token) or ports.is_ours(self._folder, host, port, token)
+            return ports.is_ours(self._folder, host, port, token)
         except OSError:
             return False
 
@@ -124,7 +126,7 @@ class Embedded:
         try:
             state = self._state()
             log = [*state.steps, *(self._folder.tail("install", 5) if state.phase == "installing" else ())]
-            token = self._folder.read("token") if state.phase == "ready" else ""
+            token = self.token if state.phase == "ready" else ""
         except OSError as error:
             return Status("failed", self._unusable(error))
         return Status(state.phase, state.detail, log, state.url, token, state.run, state.model)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from dashboard.server.embedded import locks, model_choice, ports
-from dashboard.server.embedded.children import Children
+from dashboard.server.embedded.children import ChildFailed, Children
 from dashboard.server.embedded.environment import PREFIX, check_settings, named_provider, server_environment
 from dashboard.server.embedded.install import Installation
 from dashboard.server.embedded.model_choice import NO_MODEL, Choice
@@ -125,7 +125,7 @@ class Supervisor:
                 self.children.stop_all()
                 if attempt == attempts:
                     raise
-                if "ModuleNotFoundError" in str(error):
+                if isinstance(error, ChildFailed) and "ModuleNotFoundError" in error.output:
                     self.installation.damaged()
         raise AssertionError("unreachable")
 
@@ -178,13 +178,9 @@ def _name(model: Choice) -> str:
     return str(model) if model.provider else ""
 
 
-def free_port(preferred: int = 0) -> int:
+def free_port() -> int:
     with socket.socket() as probe:
-        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        try:
-            probe.bind(("127.0.0.1", preferred))
-        except (OSError, OverflowError):
-            probe.bind(("127.0.0.1", 0))
+        probe.bind((ports.HOST, 0))
         return int(probe.getsockname()[1])
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
@@ -14,6 +15,7 @@ from dashboard.hindsight.abilities import Abilities
 from dashboard.problems import Problem
 from dashboard.server import connection, discovery, outdated_configs
 from dashboard.server.forms import ServerForm
+from dashboard.server.providers import give_model
 
 CHECK_SECONDS = 5
 
@@ -42,7 +44,7 @@ def choose(request: HttpRequest) -> HttpResponse:
         connection.choose(url, token)
         messages.success(request, f"Now using {'the embedded server' if is_embedded else url}.")
         if request.headers.get("HX-Request"):
-            return HttpResponseClientRedirect(redirect("server:connection").url)
+            return HttpResponseClientRedirect(reverse("server:connection"))
         return redirect("server:connection")
     if request.headers.get("HX-Request"):
         # Only the verdict is replaced, so the token stays in its field without being sent back.
@@ -104,7 +106,7 @@ def _screen(request: HttpRequest, form: ServerForm, **context: Any) -> HttpRespo
     if server.is_embedded:
         embedded = connection.embedded()
         context |= {"token_file": embedded.token_file, "model": embedded.status().model}
-        context |= {"renewals": outdated_configs.due(), "former_ports": embedded.former_ports}
+        context |= {"outdated_configs": outdated_configs.find(), "former_ports": embedded.former_ports}
     named = map(connection.recognised, discovery.from_plugins())
     others = {found.url: found for found in named if found.url not in ("", server.key)}
     context |= {"server": server, "form": form, "pinned": _is_pinned(), "others": others.values()}
@@ -113,7 +115,7 @@ def _screen(request: HttpRequest, form: ServerForm, **context: Any) -> HttpRespo
 
 def _described(can: Abilities, is_embedded: bool) -> list[tuple[str, bool | None, str]]:
     """Each ability, whether the server has it, and how to get it."""
-    how = "an admin can choose one above" if is_embedded else "set HINDSIGHT_API_LLM_PROVIDER on the server"
+    how = give_model(is_embedded, code="{}")
     return [
         ("Write page text", can.import_text, "Needs 0.10 or later and HINDSIGHT_API_ENABLE_DOCUMENT_IMPORT_API=true."),
         ("Refresh pages and reflect", can.llm, f"Needs a language model: {how}."),

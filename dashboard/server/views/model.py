@@ -15,11 +15,12 @@ from dashboard.hindsight import errors
 from dashboard.jobs.models import Job
 from dashboard.mirror import bank_list
 from dashboard.problems import Problem
-from dashboard.server import backlog, connection
+from dashboard.server import connection
 from dashboard.server.embedded import EmbeddedError
 from dashboard.server.embedded.model_choice import NO_MODEL
 from dashboard.server.forms import ModelForm
-from dashboard.server.providers import PROVIDERS
+from dashboard.server.providers import PROVIDERS, give_model, give_model_html
+from dashboard.server.views import backlog
 
 #: Both, since a model without a list price uses tokens and no dollars.
 PROPOSED_BUDGET = {"usd": 1, "tokens": 2_000_000}
@@ -33,7 +34,7 @@ def model(request: HttpRequest) -> HttpResponse:
     server, embedded = connection.current(), connection.embedded()
     if request.method != "POST":
         if not server.is_embedded:
-            return render(request, "server/model.html", {"server": server})
+            return render(request, "server/model.html", {"server": server, "how": give_model_html(is_embedded=False)})
         chosen = embedded.chosen_model
         budget = budgets.usual(server) or ({} if chosen.provider else PROPOSED_BUDGET)
         return _screen(request, ModelForm(None, chosen), BudgetForm(initial=dict(budget)))
@@ -63,9 +64,8 @@ def model(request: HttpRequest) -> HttpResponse:
 
 def _refuse_unless_ours_to_change(server: connection.Connection) -> None:
     if not server.is_embedded:
-        raise Problem(
-            "Only the embedded server's model is chosen here. Set HINDSIGHT_API_LLM_PROVIDER where yours runs."
-        )
+        how = give_model(is_embedded=False, code="{}")
+        raise Problem(f"Only the embedded server's model is chosen here. Otherwise, {how}.")
     server.start()
     if connection.embedded().model_is_pinned:
         raise Problem("HINDSIGHT_API_LLM_PROVIDER is set, which beats a choice made here. Start without it to choose.")
@@ -78,7 +78,7 @@ def _screen(
 ) -> HttpResponse:
     server, embedded = connection.current(), connection.embedded()
     try:
-        context["backlog"] = backlog.count(server.client.within(backlog.COUNT_SECONDS))
+        context["backlog"] = backlog.count(server)
     except connection.ServerStarting as starting:
         context["status"] = starting.progress
     except errors.HindsightError as error:

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 from dashboard import terminal
 from dashboard.management.base import DashboardCommand
+from dashboard.plugins.catalog import AGENT_LABELS
 from dashboard.problems import Problem
 from dashboard.repos.connect import mcp, plans
-from dashboard.repos.plugins.catalog import AGENT_LABELS
 from dashboard.server import connection as connections
+from dashboard.text import printable
 
 
 class Command(DashboardCommand):
@@ -31,7 +32,9 @@ class Command(DashboardCommand):
             plan = plans.for_agent(terminal.connect(), target, file)
 
         def say(text: str) -> None:
-            print(terminal.plain(text), file=sys.stderr if options.json else sys.stdout, flush=True)
+            print(
+                printable(text, "\ufffd", multiline=True), file=sys.stderr if options.json else sys.stdout, flush=True
+            )
 
         status, backups = "unchanged", []
         if plan.has_changes:

@@ -9,14 +9,15 @@ from pathlib import Path
 
 from dashboard import terminal
 from dashboard.management.base import DashboardCommand
+from dashboard.plugins.machine import Machine
 from dashboard.problems import Problem
-from dashboard.repos.diagnosis.findings import VERDICTS, counted
-from dashboard.repos.machine import Machine
+from dashboard.repos.diagnosis.findings import VERDICTS
 from dashboard.repos.reports.report import AgentReport, RepoReport, ScanReport
 from dashboard.repos.reports.report_json import summary
 from dashboard.repos.scan import scanner
 from dashboard.repos.templatetags.repos import git_words
 from dashboard.templatetags.ui import since
+from dashboard.text import count, printable
 
 WAIT_SECONDS = 120
 _INDENT = " " * 15
@@ -50,7 +51,7 @@ class Command(DashboardCommand):
         if options.json:
             terminal.print_json(result)
         else:
-            print(terminal.plain("\n".join(_lines(report))))
+            print(printable("\n".join(_lines(report)), "\ufffd", multiline=True))
         if report.server_error:
             terminal.note(f"The banks could not be read. {report.server_error}")
         return int(bool(report.server_error) or any(agent["verdict"] == "failing" for agent in result["agents"]))
@@ -84,7 +85,7 @@ def _heading(repo: RepoReport) -> str:
     details = [
         repo.shown_path,
         repo.git.state and f"git {git_words({'state': repo.git.state, 'behind': repo.git.behind}).lower()}",
-        "" if repo.pages is None else counted(repo.pages, "page"),
+        "" if repo.pages is None else count(repo.pages, "page"),
         repo.survey and f"survey {repo.survey}",
     ]
     return f"{repo.name or 'Unattributed: these records name no repo'}  {', '.join(filter(None, details))}".rstrip()

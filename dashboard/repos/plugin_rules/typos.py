@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from dashboard.repos.files import strings_of
-from dashboard.repos.plugins import bank_ids
-from dashboard.repos.plugins.catalog import UNIFIED
-from dashboard.repos.plugins.settings import Setup
+from dashboard.plugins.catalog import UNIFIED
+from dashboard.plugins.files import strings_of
+from dashboard.plugins.settings import Setup
+from dashboard.repos.plugin_rules import bank_ids
 
 PLACEHOLDERS = ("gitProject", "project", "harness", "channel", "user")
 

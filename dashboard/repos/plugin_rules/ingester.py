@@ -1,10 +1,10 @@
 """What the unified plugin does to a bank as each session begins, going by its release and settings."""
 
 from dashboard.banks.extraction import CHUNKS
-from dashboard.repos.files import mapping_of
-from dashboard.repos.plugins.catalog import UNIFIED
-from dashboard.repos.plugins.recommended import PAGE_NAMES
-from dashboard.repos.plugins.settings import Setup
+from dashboard.plugins.catalog import UNIFIED
+from dashboard.plugins.files import mapping_of
+from dashboard.plugins.settings import Setup
+from dashboard.repos.plugin_rules.recommended import PAGE_NAMES
 
 #: The retain strategy of its conversations.
 STRATEGY = "conversation"

@@ -2,8 +2,8 @@
 
 import re
 
-from dashboard.repos.files import read_json, text_of
-from dashboard.repos.machine import Machine
+from dashboard.plugins.files import read_json, text_of
+from dashboard.plugins.machine import Machine
 
 Version = tuple[int, ...]
 

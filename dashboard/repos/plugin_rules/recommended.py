@@ -3,7 +3,7 @@
 from typing import Any
 
 from dashboard.banks.extraction import CHUNKS
-from dashboard.repos.plugins.versions import Version, has_model_free_settings
+from dashboard.plugins.versions import Version, has_model_free_settings
 
 #: The pages that the plugin makes, and whose questions it resets.
 PAGE_NAMES = (

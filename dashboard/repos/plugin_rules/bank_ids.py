@@ -6,10 +6,10 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from dashboard.git.checkouts import Checkout
-from dashboard.repos.files import mapping_of, strings_of, text_of
-from dashboard.repos.plugins import catalog
-from dashboard.repos.plugins.catalog import UNIFIED
-from dashboard.repos.plugins.settings import Setup
+from dashboard.plugins import catalog
+from dashboard.plugins.catalog import UNIFIED
+from dashboard.plugins.files import mapping_of, strings_of, text_of
+from dashboard.plugins.settings import Setup
 
 DEFAULT_TEMPLATE = "coding-agent::{gitProject}"
 

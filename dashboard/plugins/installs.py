@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from dashboard.repos.files import File, children, mapping_of, read_json, read_text, text_of
-from dashboard.repos.machine import Machine
-from dashboard.repos.plugins import catalog
-from dashboard.repos.plugins.catalog import UNIFIED, Plugin
+from dashboard.plugins import catalog
+from dashboard.plugins.catalog import UNIFIED, Plugin
+from dashboard.plugins.files import File, children, mapping_of, read_json, read_text, text_of
+from dashboard.plugins.machine import Machine
 
 _UNIFIED_HOSTS = {
     "claude-code": [".claude/settings.json"],

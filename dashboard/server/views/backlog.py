@@ -5,6 +5,8 @@ import time
 from dataclasses import dataclass
 
 from dashboard.hindsight import Client, errors
+from dashboard.mirror import bank_list
+from dashboard.server.connection import Connection
 
 COUNT_SECONDS = 5
 _SWITCHES = ("enable_observations", "enable_auto_consolidation")
@@ -18,13 +20,15 @@ class Backlog:
     exact: bool = True
 
 
-def count(client: Client) -> Backlog:
+def count(connection: Connection) -> Backlog:
+    client = connection.client.within(COUNT_SECONDS)
     backlog, deadline = Backlog(), time.monotonic() + COUNT_SECONDS
-    for bank in sorted(client.banks.list(), key=lambda bank: -bank.fact_count):
+    bank_list.refresh(connection, COUNT_SECONDS)
+    for bank in bank_list.banks(connection).order_by("-fact_count"):
         waiting = None if bank.fact_count else 0
         if waiting is None and time.monotonic() < deadline:
             with contextlib.suppress(errors.NotFound, errors.Rejected, errors.Unsupported, errors.Timeout):
-                waiting = _waiting(client, bank.id)
+                waiting = _waiting(client, bank.bank)
         if waiting is None:
             waiting, backlog.exact = bank.fact_count, False
         backlog.facts += waiting

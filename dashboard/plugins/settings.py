@@ -5,17 +5,17 @@ settings file declares are applied.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from dashboard.repos.files import File, count_of, mapping_of, read_json, strings_of, text_of
-from dashboard.repos.machine import Machine
-from dashboard.repos.plugins import catalog
-from dashboard.repos.plugins.catalog import UNIFIED, Plugin
-from dashboard.repos.plugins.installs import Install
-from dashboard.repos.plugins.versions import Version, unified_version
+from dashboard.plugins import catalog
+from dashboard.plugins.catalog import UNIFIED, Plugin
+from dashboard.plugins.files import File, count_of, mapping_of, read_json, strings_of, text_of
+from dashboard.plugins.installs import Install
+from dashboard.plugins.machine import Machine
+from dashboard.plugins.versions import Version, unified_version
 
 _NOT_PER_BANK = {
     "bankId",
@@ -36,6 +36,24 @@ _LATER_SETTINGS = {"paths", "autoInject", "recallOptions", "pages", "retainExtra
 _WAYS_TO_INJECT = ("reflect", "pages", "recall", "none")
 _LISTS = {"retainTags", "recallTags", "optInPaths"}
 
+#: Where in the unified plugin's config, such as ("harnesses", "codex"). Empty for the top level.
+SectionPath = tuple[str, ...]
+
+
+class SettingSource(NamedTuple):
+    """The file that gives a setting its value, as it is shown, and where in that file."""
+
+    file: str
+    section: SectionPath = ()
+    is_variable: bool = False
+
+    @property
+    def suffix(self) -> str:
+        return " (env)" if self.is_variable else f" ({'.'.join(self.section)})" if self.section else ""
+
+    def __str__(self) -> str:
+        return self.file + self.suffix
+
 
 @dataclass(frozen=True, eq=False)
 class Setup:
@@ -47,7 +65,7 @@ class Setup:
     config: File
     install: Install | None = None
     values: Mapping[str, Any] = field(default_factory=dict, repr=False)
-    sources: Mapping[str, str] = field(default_factory=dict, repr=False)
+    sources: Mapping[str, SettingSource] = field(default_factory=dict, repr=False)
     version: Version | None = None
     """Of the unified plugin, if its files say."""
 
@@ -118,11 +136,12 @@ class Setup:
     def text(self, key: str) -> str:
         return text_of(self.values.get(key))
 
-    def source(self, key: str) -> str:
+    def source(self, key: str) -> SettingSource:
         """Where to change a setting: where it is set now, or else the user's file."""
-        return self.sources.get(key, self.config_name)
+        return self.sources.get(key) or SettingSource(self.config_name)
 
-    def over(self, layer: Mapping[str, Any], source: str) -> "Setup":
+    def over(self, layer: Mapping[str, Any], source: SettingSource) -> "Setup":
+        """With another layer of settings on top."""
         given = {key: value for key, value in layer.items() if value is not None}
         if self.is_early:
             given = {key: value for key, value in given.items() if key not in _LATER_SETTINGS}
@@ -131,7 +150,7 @@ class Setup:
     def for_bank(self, resolved: str) -> "Setup":
         """With the unified plugin's `banks.<id>` section applied. The id is the one before any renaming."""
         section = mapping_of(mapping_of(self.values.get("banks")).get(resolved)) if self.plugin is UNIFIED else {}
-        return self._with_section(section, f"banks.{resolved}")
+        return self._with_section(section, ("banks", resolved))
 
     def for_folders(self, folders: Iterable[Path]) -> "Setup":
         """With the `paths` section that covers the first of these folders most closely. It comes before `banks`."""
@@ -140,7 +159,7 @@ class Setup:
             if covering := [path for path in sections if folder.is_relative_to(path)]:
                 name = sections[max(covering, key=lambda path: len(path.parts))]
                 section = mapping_of(self.values["paths"][name])
-                return self._with_section(section | {"bank": None}, f"paths.{text_of(name)}")
+                return self._with_section(section | {"bank": None}, ("paths", text_of(name)))
         return self
 
     @property
@@ -148,43 +167,55 @@ class Setup:
         names = mapping_of(self.values.get("paths")) if self.plugin is UNIFIED else {}
         return {self.machine.locate(text_of(name, 4096)): name for name in names if name}
 
-    def _with_section(self, section: Mapping[str, Any], name: str) -> "Setup":
+    def _with_section(self, section: Mapping[str, Any], where: SectionPath) -> "Setup":
         layer = {key: value for key, value in section.items() if key not in {*_NOT_PER_BANK, "banks", "paths"}}
-        return self.over(layer, f"{self.config_name} ({name})") if layer else self
+        return self.over(layer, SettingSource(self.config_name, where)) if layer else self
 
 
 def load_setup(
     machine: Machine, plugin: Plugin, agent: str = "", install: Install | None = None, config: File | None = None
 ) -> Setup:
     """With `config`, the settings as they would be if the user's file were that."""
-    config = config or read_json(_config_path(machine, plugin, install))
+    config = config or read_config(machine, plugin, install)
     version = unified_version(machine) if plugin is UNIFIED else None
     setup = Setup(plugin, agent or plugin.agent, machine, config, install, plugin.defaults, version=version)
     user = {} if _rejection(config) else config.data
-    host = machine.show(install.path) if install else ""
+    host = SettingSource(machine.show(install.path) if install else "")
+    in_config, in_variables = SettingSource(setup.config_name), host._replace(is_variable=True)
     environment = _from_environment(plugin, install.environment if install else {})
     if plugin is UNIFIED:
         harness = mapping_of(mapping_of(user.get("harnesses")).get(agent))
-        sections = {key: mapping_of(user.get(key)) | mapping_of(harness.get(key)) for key in ("banks", "paths")}
-        setup = setup.over(environment, f"{host} (env)").over(user, setup.config_name)
-        return setup.over(harness, f"{setup.config_name} (harnesses.{agent})").over(sections, setup.config_name)
+        merged = {key: mapping_of(user.get(key)) | mapping_of(harness.get(key)) for key in ("banks", "paths")}
+        setup = setup.over(environment, in_variables).over(user, in_config)
+        return setup.over(harness, in_config._replace(section=("harnesses", agent))).over(merged, in_config)
     if install and install.settings_file and not _rejection(shipped := read_json(install.settings_file)):
         # An upgrade overwrites the shipped file, so a change always belongs in the user's.
-        setup = replace(setup, values=setup.over(shipped.data, "").values)
+        setup = replace(setup, values=setup.over(shipped.data, in_config).values)
     if plugin is catalog.CLINE:
         user = {_camel_case(key): value for key, value in user.items()}
-    setup = setup.over(user, setup.config_name).over(install.options if install else {}, host)
-    return setup.over(environment, f"{host} (env)")
+    setup = setup.over(user, in_config).over(install.options if install else {}, host)
+    return setup.over(environment, in_variables)
 
 
-def _config_path(machine: Machine, plugin: Plugin, install: Install | None) -> Path:
+def sections(config: Mapping[str, Any], outer: SectionPath = ()) -> Iterator[tuple[SectionPath, dict[str, Any]]]:
+    """The parts of the unified plugin's config that can override its top level, each before those inside it."""
+    for kind in ("harnesses", "paths", "banks"):
+        for name, section in mapping_of(config.get(kind)).items():
+            if isinstance(section, dict):
+                yield (where := (*outer, kind, name)), section
+                if kind == "harnesses":
+                    yield from sections(section, where)
+
+
+def read_config(machine: Machine, plugin: Plugin, install: Install | None = None) -> File:
     variable = {UNIFIED: "HINDSIGHT_CONFIG", catalog.KITSONK: "HINDSIGHT_CONFIG_PATH"}.get(plugin, "")
     named = machine.named_by(install.environment.get(variable), machine.home) if install and variable else None
-    return named or machine.moved.get(variable, machine.home / ".hindsight" / plugin.config_name)
+    return read_json(named or machine.moved.get(variable, machine.home / ".hindsight" / plugin.config_name))
 
 
 def _rejection(file: File) -> str:
-    return file.problem or ("is invalid JSON to the plugin (it starts with a byte-order mark)" if file.marked else "")
+    why = "it starts with a byte-order mark" if file.has_bom else "it is not in UTF-8" if file.is_wide else ""
+    return file.problem or (why and f"is invalid JSON to the plugin ({why})")
 
 
 def _from_environment(plugin: Plugin, environment: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dashboard.repos.files import mapping_of, read_json
-from dashboard.repos.machine import Machine
-from dashboard.repos.plugins.catalog import UNIFIED
-from dashboard.repos.plugins.installs import Install
+from dashboard.plugins.catalog import UNIFIED
+from dashboard.plugins.files import mapping_of, read_json
+from dashboard.plugins.installs import Install
+from dashboard.plugins.machine import Machine
 
 LOG_FOLDER = ".hindsight/coding-agents-logs"
 #: Claude Code also takes variables from these, in a repo or in the home folder.

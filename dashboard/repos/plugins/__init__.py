@@ -1,1 +1,0 @@
-"""What Hindsight's coding-agent plugins keep on disk, read by their own rules. Nothing here writes."""
