@@ -44,6 +44,8 @@ class BankCache:
     """The bank that each alias in use here reaches."""
     _asked: dict[str, datetime] = field(default_factory=dict)
     """The ids in use here that are no bank, each with the time at which we asked whether it is an alias."""
+    _written_at: datetime = LONG_AGO
+    """Our own latest write to any bank, which may have added an alias."""
     _model_asked: datetime | None = None
     _client_said: bool | None = None
 
@@ -116,6 +118,7 @@ class BankCache:
             listing = bank_list.refresh_if_due(connection, LIST_MAX_AGE_SECONDS)
         banks = list(bank_list.banks(connection).only("bank", "last_write_at", "fact_count"))
         self.error, self.listed_at, self.banks = "", listing.listed_at, {bank.bank for bank in banks}
+        self._written_at = listing.changed_at or LONG_AGO
         return banks
 
     def _count_pages(self, connection: Connection, wanted: Wanted, deadline: float) -> None:
@@ -148,7 +151,7 @@ class BankCache:
         rest = REREAD_AFTER * max(len(self._asked) / IDS_ASKED_AGAIN, 1)
         for name, asked in sorted(self._asked.items(), key=lambda entry: entry[1]):
             was_used = name not in self.aliases and any(at >= asked for at in wanted[name].values())
-            if time.monotonic() > deadline or not (was_used or now - asked > rest):
+            if time.monotonic() > deadline or not (was_used or asked <= self._written_at or now - asked > rest):
                 continue
             try:
                 bank = client.banks.resolve(name) if client.abilities().aliases else ""
