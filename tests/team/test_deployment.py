@@ -19,6 +19,8 @@ class Team:
         self.stack, self.folder, self.hindsight = stack, folder, hindsight
         self.journal = folder / "journal"
         self.journal.touch()
+        self.current_folder = folder / "current"
+        self.current_folder.mkdir()
         self.redis_port, self.git_port = processes.free_port(), processes.free_port()
         self.start_redis()
         self.shared = {
@@ -52,7 +54,7 @@ class Team:
         self.redis = self.stack.enter_context(services.redis(self.folder, self.redis_port))
 
     def start_worker(self, name):
-        return self.stack.enter_context(processes.Process("worker", env=self.env(name)))
+        return self.stack.enter_context(processes.Process("worker", env=self.env(name), cwd=self.current_folder))
 
     def submit(self, web, kind, gate=""):
         return self.webs[web].http.post("/probe/", data={"kind": kind, "gate": gate}).raise_for_status().json()["id"]
@@ -78,12 +80,14 @@ def test_a_session_from_one_web_process_holds_on_the_other(team):
         assert "Added boss as admin" in browser.get(f"{first}/audit/").text
 
 
-def test_jobs_from_both_run_once_each_on_the_workers_and_two_beats_do_a_chore_once(team):
+def test_jobs_from_both_run_once_each_on_the_workers_and_two_beats_run_a_periodic_task_once(team):
     jobs = [team.submit(number % 2, "free") for number in range(20)]
     eventually(lambda: all(team.status(job) == "done" for job in jobs))
     assert all(len(team.pids("began", job)) == 1 for job in jobs)
     assert {pid for job in jobs for pid in team.pids("began", job)} <= {worker.pid for worker in team.workers}
     assert len(eventually(lambda: team.pids("hourly", 0))) == 1
+    # Beat has run by now, and keeps its schedule in memory.
+    assert list(team.current_folder.iterdir()) == []
 
 
 def test_a_repo_explored_by_url_on_a_worker_is_read_and_searched_on_the_other_web_process(team, hindsight, bank):
