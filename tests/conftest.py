@@ -12,7 +12,7 @@ from dashboard.server import connection as connections
 from dashboard.server import discovery
 from tests.program import Program
 
-pytest_plugins = ["tests.support.fixtures"]
+pytest_plugins = ["tests.support.fixtures", "tests.support.tiers"]
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 hypothesis.load_profile("seeded")

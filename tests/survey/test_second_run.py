@@ -93,6 +93,7 @@ PATHS = [
 ]
 
 
+@pytest.mark.slow
 def test_a_listing_that_was_brought_up_to_date_equals_a_new_one(make_repo, tmp_path):
     repo, dice = make_repo({"README.md": "Shop.\n", ".gitignore": "*.log\n"}), random.Random(5)
     root = Path(str(repo))
