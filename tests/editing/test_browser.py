@@ -25,6 +25,7 @@ def test_a_draft_is_previewed_survives_a_reload_and_is_dropped_once_saved(wiki, 
 
     expect(tab.get_by_text("Agents now get this text")).to_be_visible()
     expect(tab.get_by_role("link", name="Edit", exact=True)).to_be_visible()
+    tab.wait_for_load_state()  # The text shows before the script that drops the draft has run.
     assert (wiki.text(page), tab.evaluate("localStorage.length")) == ("Port **9090**", 0)
 
 
