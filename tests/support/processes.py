@@ -15,7 +15,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from dashboard.server.embedded.supervisor import free_port as free_port
+from tests.support.ports import free_port as free_port
 from tests.support.servers import BASE_ENV, CHECKOUT
 from tests.support.waiting import eventually
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import httpx
 
-from tests.support import loopback
+from tests.support import loopback, ports
 
 HOP_HEADERS = {"host", "connection", "content-length", "transfer-encoding", "content-encoding", "accept-encoding"}
 
@@ -76,9 +76,11 @@ class Proxy:
         self._healed = threading.Event()
         self._connections = set()
         self._http = httpx.Client(trust_env=False, timeout=600, limits=httpx.Limits(max_keepalive_connections=0))
-        self._server = None
-        self._listen(0)
-        self.url, self._port = self._server.url, self._server.server_port
+        # The port must still be free after `down()`, and refuse connections until `heal()`.
+        self._reservation = contextlib.ExitStack()
+        self._port = self._reservation.enter_context(ports.reserved())
+        self._listen(self._port)
+        self.url = self._server.url
 
     def rule(self, act, **where):
         self._rules.append(rule := Rule(act, **where))
@@ -156,6 +158,7 @@ class Proxy:
     def close(self):
         self._healed.set()
         self.down()
+        self._reservation.close()
 
     def _instead(self, response, after, where):
         def act(request, forward):
