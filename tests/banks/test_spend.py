@@ -27,12 +27,15 @@ def later(**delta):
 
 
 def settle(server, bank):
-    """Also waits for the traces, which the server writes in batches, twice a second."""
     server.settle(bank)
-    counts = [-2, -1]
-    while counts[-1] != counts[-2]:
-        time.sleep(0.7 if counts[-1] >= 0 else 0)
-        counts.append(server.client.traces.list(bank, limit=1).total)
+    server.flush_traces()
+
+
+@pytest.fixture
+def one_day():
+    """Lets a near midnight pass, at which a daily budget starts anew. The server's clock cannot be set."""
+    if (left := -time.time() % 86400) < 120:
+        time.sleep(left)
 
 
 def forget_traces(proxy):
@@ -65,7 +68,7 @@ def servers_total(server, bank):
 
 
 def test_a_page_that_fails_12_times_at_60000_tokens_is_flagged_and_paused(
-    screens, hindsight_llm, llm, model, bank, page, trigger, poll_bank
+    one_day, screens, hindsight_llm, llm, model, bank, page, trigger, poll_bank
 ):
     # Each attempt is a search, and two tries at an answer.
     model.on(kind=["search", "write"], usage=(18_000, 2_000))
@@ -208,7 +211,7 @@ def test_undo_goes_back_past_two_holds_but_not_over_someone_elses_change(screens
 
 
 def test_a_spent_budget_pauses_refreshes_says_so_and_lets_go_next_day(
-    screens, hindsight_llm, llm, model, bank, page, trigger, poll_bank
+    one_day, screens, hindsight_llm, llm, model, bank, page, trigger, poll_bank
 ):
     assert "budget is spent" not in screens.post("spend", usd="5")
     model.on(kind="extract", usage=(40_000_000, 0))
@@ -232,7 +235,7 @@ def test_a_spent_budget_pauses_refreshes_says_so_and_lets_go_next_day(
     assert not RefreshOverride.objects.exists()
 
 
-def test_a_budget_gives_a_slowed_page_back_slowed(screens, page, trigger):
+def test_a_budget_gives_a_slowed_page_back_slowed(one_day, screens, page, trigger):
     screens.post("hold", action="slow", model=page.model_id)
     assert "budget is spent" in screens.post("spend", tokens="10")
     assert trigger() == (False, None)

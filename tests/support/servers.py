@@ -7,6 +7,7 @@ TEST_KEEP_SERVERS: a folder. If set, the servers outlive the test run and later 
 import contextlib
 import os
 import tempfile
+import uuid
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
@@ -61,6 +62,22 @@ class Server:
             return not any(row["status"] in ("pending", "processing") for row in rows)
 
         eventually(lambda: quiet() and quiet(), 300, f"the operations of {bank} to finish")
+
+    def flush_traces(self):
+        """Wait until every model call so far has its trace, which the server writes in batches.
+
+        A retain ends by writing all waiting traces, of any bank, and only then notes its memories on its own.
+        """
+        self.retain(bank := f"flush-{uuid.uuid4().hex[:10]}", "The traces are written.")
+
+        def noted():
+            return any(
+                "memory_ids" in (row["metadata"] or {}) for row in self.api("GET", bank, "/llm-requests")["items"]
+            )
+
+        eventually(noted, what="the traces to be written")
+        self.settle(bank)
+        self.api("DELETE", bank)
 
     def close(self):
         self.http.close()
