@@ -51,6 +51,14 @@ class Screen:
         return {name: "" if value is None else value for name, value in values.items() if value is not False}
 
 
+@pytest.fixture(autouse=True)
+def _patient(monkeypatch):
+    """A screen or a round that runs out of time leaves work for later. No outcome here may depend on that."""
+    monkeypatch.setattr(collection, "SCREEN_SECONDS", collection.VISIT_SECONDS)
+    monkeypatch.setattr(collection, "URGENT_SECONDS", collection.VISIT_SECONDS)
+    monkeypatch.setattr(roster, "PATIENCE_SECONDS", 30)
+
+
 @pytest.fixture
 def screens(client, bank):
     return Screens(client, bank)

@@ -58,7 +58,7 @@ def test_a_bank_shows_its_repo_and_is_found_by_it(screens, three):
     assert home.links_to(reverse("repos:repo", args=["k"]))
 
 
-def test_the_home_page_makes_one_call_and_then_none(screens, proxy, three):
+def test_the_home_page_makes_one_call_and_then_none(screens, proxy, three, still_clock):
     assert "3 banks have yet to be checked" in screens.home()
     screens.home()
     assert [request.path for request in proxy.requests] == ["/v1/default/banks"]

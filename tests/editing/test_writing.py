@@ -169,8 +169,10 @@ def test_the_lock_outlasts_slow_work_but_not_a_writer_that_died_elsewhere(wiki, 
     with writing.locked(wiki.connection, wiki.bank):
         lease = Lease.objects.get()
         eventually(lambda: Lease.objects.get().until > lease.until)
-        with pytest.raises(Problem, match="still being written"), writing.locked(wiki.connection, wiki.bank):
-            pass
+        with monkeypatch.context() as patch:
+            patch.setattr("django.utils.timezone.now", lambda: lease.until)  # The end of its first term.
+            with pytest.raises(Problem, match="still being written"), writing.locked(wiki.connection, wiki.bank):
+                pass
 
     Lease.objects.create(name=lease.name, holder="token another-machine 1", until=lease.until)
     monkeypatch.setattr(locking, "WAIT_SECONDS", 60)

@@ -28,6 +28,13 @@ class Dashboard:
         return eventually(report)
 
 
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 @pytest.fixture
 def midway(program, hindsight, scripted, shop):
     """Claude Code has finished two pages and waits for its model on the third."""
@@ -48,7 +55,7 @@ def test_a_killed_worker_leaves_no_agent_running_and_nothing_is_paid_twice(midwa
     dashboard.process.wait()
 
     eventually(lambda: not agents.running(program.home), 20, "the agent to end")
-    assert not [each for each in psutil.wait_procs(started, 2)[1] if each.status() != psutil.STATUS_ZOMBIE]
+    eventually(lambda: not any(map(is_alive, started)), 20, "the dashboard's children to end")
     dashboard = Dashboard(program)
     report = dashboard.ended(url)
     assert (report["status"], report["spend"]["responses"], len(scripted.requests)) == ("interrupted", 2, 3)

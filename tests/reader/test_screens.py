@@ -59,7 +59,7 @@ def test_a_tree_that_answers_404_once_is_not_an_empty_bank(client, connect, prox
     assert client.get(f"/banks/{bank}/").text.count('class="name"') == 5
 
 
-def test_a_warm_view_makes_no_call(client, connect, proxy, bank, write):
+def test_a_warm_view_makes_no_call(client, connect, proxy, bank, write, still_clock):
     url = f"/banks/{bank}/pages/{write({'Notes': 'Text.'})['Notes']}/"
     connect(proxy)
     client.get(url)

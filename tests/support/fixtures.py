@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 import uuid
 from urllib.parse import quote
 
@@ -84,6 +85,12 @@ def new_bank(request):
 @pytest.fixture
 def bank(new_bank):
     return new_bank()
+
+
+@pytest.fixture
+def still_clock(time_machine):
+    """Stops the date and time in this process, so that no copy grows old however long a request takes."""
+    time_machine.move_to(time.time(), tick=False)
 
 
 @pytest.fixture
