@@ -1,14 +1,13 @@
 """Makes glibc's allocator give freed memory back. Elsewhere these functions do nothing.
 
-Left alone, it keeps up to eight heaps a core, and in each the large blocks that were freed there. Indexing
-5,000 pages then leaves the web process 130 MB larger for good.
+Left alone, it keeps up to eight heaps a core, and in each what was freed there. docs/performance.md has the figures.
 """
 
 import ctypes
 import platform
 from functools import cache
 
-_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+_M_ARENA_MAX = -8
 
 
 @cache
@@ -20,7 +19,6 @@ def tune() -> None:
     """Call before any thread starts."""
     if libc := _glibc():
         libc.mallopt(_M_ARENA_MAX, 2)
-        libc.mallopt(_M_MMAP_THRESHOLD, 256 * 1024)
 
 
 def trim() -> None:

@@ -4,6 +4,7 @@ import re
 import pytest
 from django.urls import reverse
 
+from dashboard.banks import polling
 from dashboard.mirror import bank_list, poller
 from dashboard.mirror.models import Feed
 
@@ -54,9 +55,9 @@ class Screen:
 @pytest.fixture(autouse=True)
 def _patient(monkeypatch):
     """A screen or a round that runs out of time leaves work for later. No outcome here may depend on that."""
-    monkeypatch.setattr(collection, "SCREEN_SECONDS", collection.VISIT_SECONDS)
-    monkeypatch.setattr(collection, "URGENT_SECONDS", collection.VISIT_SECONDS)
-    monkeypatch.setattr(roster, "PATIENCE_SECONDS", 30)
+    monkeypatch.setattr(polling, "SCREEN_SECONDS", 120)
+    monkeypatch.setattr(poller, "CATCH_UP_SECONDS", 120)
+    monkeypatch.setattr(bank_list, "TIMEOUT_SECONDS", 30)
 
 
 @pytest.fixture

@@ -72,7 +72,6 @@ def _forms(token: str) -> tuple[str, str]:
     return " ".join(pieces), " ".join(f"{GAP} {other}" for other in others)
 
 
-@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     return "".join(analyzer(stemming=True).analyze(word)) or word
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 import tantivy
 
+from dashboard.markdown import PAGE_LINK
 from pages.search.index import analysis
 
 #: Raise this when the fields or the analysis change, and every index is rebuilt.
@@ -24,7 +25,6 @@ _MARKUP = re.compile(
     re.MULTILINE,
 )
 _EMPHASIS = re.compile(r"\*(?<![\w*]\*)(\*{0,2})(?=[^\s*])([^*\n]{1,300})(?<=\S)\*\1(?![\w*])")
-_PAGE_LINK = re.compile(r"\[\[page: ?([\w.-]{1,100})(?:\|([^\[\]\n]{1,300}))?\]\]")
 _LINK = re.compile(r"!?\[([^\[\]\n]{1,300})\]\(([^()\s]{1,500})\)")
 
 
@@ -65,7 +65,7 @@ def number(*values: object) -> int:
 
 def plain(markdown: str, page_name: Callable[[str], str] = str) -> str:
     """One line of text without the commonest marks. Parsing it properly would make indexing ten times slower."""
-    markdown = _PAGE_LINK.sub(lambda link: link[2] or page_name(link[1]), markdown)
+    markdown = PAGE_LINK.sub(lambda link: link["label"] or page_name(link["id"]), markdown)
     text = _EMPHASIS.sub(r"\2", _MARKUP.sub(" ", markdown)).replace("`", "").replace(" | ", " · ")
     return unicodedata.normalize("NFC", " ".join(_LINK.sub(r"\1 (\2)", text).split()))
 
