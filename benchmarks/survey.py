@@ -27,7 +27,8 @@ from explorer.survey.progress import Pace
 
 IDENTITY = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid")
 ONE_SURVEY = (
-    "import sys; from explorer.snapshot import Snapshot; from explorer.survey import survey; from pathlib import Path;"
+    "import sys; from pathlib import Path;"
+    "from explorer.git.snapshot import Snapshot; from explorer.survey import survey;"
     "survey(Snapshot(sys.argv[1]), cache_dir=Path(sys.argv[2]))"
 )
 
@@ -68,7 +69,7 @@ def run(bench):
     bench.report("ten times the files", whole, baseline=tenth, against="every tenth file", at_most=12)
 
     if path := os.environ.get("BENCHMARK_DECISIONS"):
-        decisions = json.loads(Path(path).read_text(encoding="utf-8-sig"))
+        decisions = json.loads(Path(path).read_bytes())
         host = clone(os.environ.get("BENCHMARK_DECISIONS_REPO") or bench.repo, bench.folder / "planted")
         found = found_decisions(plant(host, decisions), decisions)
         bench.report(f"planted decisions found, of {len(decisions)}", found, "", at_least=len(decisions) - 1)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from explorer.agents.runners.answers import PAGES
-from explorer.citations import references
-from explorer.citations.references import Citation, CommitRef, Lines
+from explorer.citations import checks, syntax
+from explorer.citations.syntax import Citation, CommitRef, Lines
 from explorer.git.snapshot import Snapshot, mask
 from explorer.git.snapshot.log import SHORT_HASH
 
@@ -49,7 +49,7 @@ class Claim:
 
     @classmethod
     def load(cls, stored: dict[str, Any]) -> "Claim":
-        found = ((references.parse(cited), quote) for cited, quote in stored["evidence"])
+        found = ((syntax.parse(cited), quote) for cited, quote in stored["evidence"])
         return cls(**{**stored, "evidence": tuple(Evidence(citation, quote) for citation, quote in found if citation)})
 
     def dump(self) -> dict[str, Any]:
@@ -97,12 +97,12 @@ def checked(snapshot: Snapshot, reported: Any, root: str = "") -> Claim:
 def verify(snapshot: Snapshot, claim: Claim) -> None:
     """Raises Dropped unless the claim's evidence holds, and so does every citation inside its own words."""
     for item in claim.evidence:
-        if problem := references.check(snapshot, item.citation, item.quote):
+        if problem := checks.check(snapshot, item.citation, item.quote):
             raise Dropped(problem.kind, problem.message)
-    for citation in references.find_all(f"- {claim.title}\n- . {claim.text}"):
-        problem = references.check(snapshot, citation)
+    for citation in syntax.find_all(f"- {claim.title}\n- . {claim.text}"):
+        problem = checks.check(snapshot, citation)
         # `localhost:8000` only looks like a citation: it is a value, if the evidence shows it.
-        if problem and not any(references.check(snapshot, e.citation, str(citation)) is None for e in claim.evidence):
+        if problem and not any(checks.check(snapshot, e.citation, str(citation)) is None for e in claim.evidence):
             raise Dropped(problem.kind, problem.message)
 
 
@@ -122,14 +122,14 @@ def _evidence(snapshot: Snapshot, item: Any, root: str) -> Evidence:
             raise Dropped("evidence")
     quote = item.get("quote")
     quote = " ".join(quote.split())[:MAX_QUOTE] if isinstance(quote, str) else ""
-    problem = references.check(snapshot, citation, quote)
+    problem = checks.check(snapshot, citation, quote)
     if problem and problem.kind == "quotation" and isinstance(citation, Lines):
         citation = _widened(snapshot, citation, quote)
     elif problem:
         raise Dropped(problem.kind, problem.message)
     if not quote:
         raise Dropped("evidence", f"{citation} came without a quotation.")
-    if references.parse(str(citation)) != citation or "`" in str(citation):
+    if syntax.parse(str(citation)) != citation or "`" in str(citation):
         raise Dropped("path", f"{citation} cannot be written as a citation.")
     return Evidence(citation, quote)
 
@@ -139,6 +139,6 @@ def _widened(snapshot: Snapshot, lines: Lines, quote: str) -> Lines:
     for slack in range(1, SLACK_LINES + 1):
         start, end = max(lines.start - slack, 1), min(lines.end + slack, last)
         for wider in (replace(lines, start=start), replace(lines, end=end), replace(lines, start=start, end=end)):
-            if references.check(snapshot, wider, quote) is None:
+            if checks.check(snapshot, wider, quote) is None:
                 return wider
     raise Dropped("quotation", f"{lines} does not hold the quoted words.")

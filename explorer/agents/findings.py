@@ -7,7 +7,7 @@ from typing import Any
 from explorer.agents import claims
 from explorer.agents.claims import Claim, Dropped
 from explorer.agents.runners.answers import PAGES
-from explorer.citations import references
+from explorer.citations import drift, syntax
 from explorer.git.snapshot import Snapshot
 from explorer.git.snapshot.errors import UnknownCommit
 
@@ -83,8 +83,8 @@ class Findings:
         if self.claims and self.commit != snapshot.commit:
             cited = {item.citation for claim in self.claims for item in claim.evidence}
             with suppress(UnknownCommit), _at(snapshot, self.commit) as then:
-                drifts = {drift.citation: drift for drift in references.drifted(cited, then, snapshot)}
-        moved = {citation: drift.now for citation, drift in drifts.items() if drift.now}
+                drifts = {found.citation: found for found in drift.drifted(cited, then, snapshot)}
+        moved = {citation: found.now for citation, found in drifts.items() if found.now}
         held, self.claims, self.commit = self.claims, [], snapshot.commit
         for claim in held:
             evidence = tuple(replace(item, citation=moved.get(item.citation, item.citation)) for item in claim.evidence)
@@ -125,4 +125,4 @@ def _changed_files(snapshot: Snapshot, since: str) -> tuple[str, ...] | None:
 
 def _cites_excluded(claim: Claim, snapshot: Snapshot) -> bool:
     cited = (item.citation for item in claim.evidence)
-    return any(isinstance(citation, references.Lines) and snapshot.excludes(citation.path) for citation in cited)
+    return any(isinstance(citation, syntax.Lines) and snapshot.excludes(citation.path) for citation in cited)

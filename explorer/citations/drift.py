@@ -1,51 +1,64 @@
-"""Which of a page's citations no longer point at what they did, judged against the repo's HEAD on this machine."""
+"""Drift: what has become of a citation between two commits."""
 
-import os
+from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal
 
-from dashboard.git.checkouts import Checkout, checkout_of, head_of
-from dashboard.repos.machine import Machine
-from explorer.citations import references
-from explorer.git import sources
+from explorer.citations.checks import check
+from explorer.citations.syntax import Citation, CommitRef, Lines
 from explorer.git.snapshot import Snapshot
-from explorer.models import ExploredPage
+from explorer.git.snapshot.errors import NotInSnapshot
 
 
 @dataclass(frozen=True)
-class Standing:
-    head: str  # empty when the repo is not on this machine
-    cited: int
-    drifts: list[dict[str, str]] | None  # None until they have been worked out for this head
+class Drift:
+    citation: Citation
+    kind: Literal["moved", "changed", "gone"]
+    now: Lines | None = None  # where the same text stands today, if it moved
 
 
-def known(record: ExploredPage, body: str) -> Standing:
-    """Reads two small files at most, so a page can ask each time that it is drawn."""
-    folder = sources.folder_of(record.placement.source)
-    if os.path.exists(folder / ".git"):
-        head = head_of(checkout_of(folder, Machine.at()))
-    else:
-        head = head_of(Checkout(folder, folder, folder)) if os.path.isfile(folder / "HEAD") else ""
-    return _standing(record, body, head)
+def drifted(citations: Iterable[Citation], then: Snapshot, now: Snapshot) -> list[Drift]:
+    """The citations that held at `then` and no longer point at the same thing at `now`."""
+    drifts = (_drift(citation, then, now) for citation in citations) if then.commit != now.commit else ()
+    return [drift for drift in drifts if drift]
 
 
-def checked(record: ExploredPage, body: str) -> Standing:
-    if (standing := known(record, body)).drifts is not None or not standing.head:
-        return standing
-    folder = sources.folder_of(record.placement.source)
-    with sources.explained(), Snapshot(folder, commit=record.commit) as then, Snapshot(folder) as now:
-        found = references.drifted(filter(None, map(references.parse, record.cited)), then, now)
-    record.checked_head = now.commit
-    record.drift = [{"citation": str(each.citation), "kind": each.kind, "now": str(each.now or "")} for each in found]
-    unchanged = ExploredPage.objects.filter(pk=record.pk, commit=record.commit, digest=record.digest)
-    unchanged.update(checked_head=record.checked_head, drift=record.drift)
-    return _standing(record, body, now.commit)
+def _drift(citation: Citation, then: Snapshot, now: Snapshot) -> Drift | None:
+    if isinstance(citation, CommitRef):
+        rewritten = not now.descends_from(citation.hash) and then.descends_from(citation.hash)
+        return Drift(citation, "gone") if rewritten else None
+    old = then.files.get(citation.path)
+    if old is None or old == now.files.get(citation.path) or check(then, citation):
+        return None
+    if citation.path not in now.files:
+        renamed = (file.path for file in now.files.values() if file.blob == old.blob and file.path not in then.files)
+        path = next(renamed, None)
+        return Drift(citation, "moved", Lines(path, citation.start, citation.end)) if path else Drift(citation, "gone")
+    try:
+        before, after = then.lines(citation.path), now.lines(citation.path)
+    except NotInSnapshot:
+        return Drift(citation, "gone")
+    cited = before[citation.start - 1 : citation.end]
+    if after[citation.start - 1 : citation.end] == cited:
+        return None
+    start = _new_start(citation, before, after)
+    if start is None:
+        return Drift(citation, "changed")
+    return Drift(citation, "moved", Lines(citation.path, start, start + len(cited) - 1))
 
 
-def _standing(record: ExploredPage, body: str, head: str) -> Standing:
-    # A person or the server may have rewritten the page. Only the citations that are still on it count.
-    cited = {citation for citation in record.cited if f"`{citation}`" in body}
-    if head == record.commit or not cited:
-        return Standing(head, len(cited), [])
-    if head and head == record.checked_head:
-        return Standing(head, len(cited), [drift for drift in record.drift if drift["citation"] in cited])
-    return Standing(head, len(cited), None)
+def _new_start(citation: Lines, before: list[str], after: list[str]) -> int | None:
+    cited = before[citation.start - 1 : citation.end]
+
+    def places(lines: list[str]) -> list[int]:
+        return [i + 1 for i, line in enumerate(lines) if line == cited[0] and lines[i : i + len(cited)] == cited]
+
+    candidates = places(after)
+    if not candidates or (len(candidates) == 1 and len(places(before)) == 1):
+        return next(iter(candidates), None)
+    # The text occurs more than once, so only its neighbours can say which copy was meant.
+    for old, new, size in SequenceMatcher(None, before, after).get_matching_blocks():
+        if old < citation.start and citation.end <= old + size:
+            return citation.start + new - old
+    return None

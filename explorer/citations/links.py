@@ -6,8 +6,7 @@ Links are added when a page is drawn. In the text they would cost every agent th
 from collections.abc import Callable, Collection
 from urllib.parse import urlencode
 
-from explorer.citations import references
-from explorer.git.snapshot import Repository, SnapshotError, git
+from explorer.citations import references, syntax
 from explorer.models import Exploration, Placement
 
 
@@ -17,22 +16,9 @@ def linker(
     known = set(cited)
 
     def link(code: str) -> str | None:
-        if code not in known or not (citation := references.parse(code)):
+        if code not in known or not (citation := syntax.parse(code)):
             return None
         on_forge = None if repo.unpushed else references.link(repo.remote, commit, citation)
         return on_forge or f"{viewer}?{urlencode({'at': code})}"
 
     return link
-
-
-def is_unpushed(repo: Repository) -> bool:
-    """Whether the repo follows a remote's branches and none of them has its HEAD."""
-
-    def remote_branch(*filters: str) -> bytes:
-        arguments = ("-c", "safe.directory=*", "for-each-ref", "--count=1", "--format=x", *filters, "refs/remotes")
-        return git.finish(git.start(*arguments, cwd=repo.root))
-
-    try:
-        return bool(repo.remote and not remote_branch(f"--contains={repo.head}") and remote_branch())
-    except SnapshotError:
-        return False

@@ -12,7 +12,7 @@ def read(server: str, folder: Path, limit: int) -> str:
     """Without merges, and without commits that touch only what the repo's last exploration excluded."""
     explorations = Exploration.objects.filter(server=server, source=sources.storable(folder), options__dry_run=False)
     last = explorations.only("options").order_by("-pk").first()
-    with sources.explained(), Snapshot(folder, exclude=last.chosen.exclude if last else ()) as snapshot:
+    with Snapshot(folder, exclude=last.chosen.exclude if last else ()) as snapshot:
         return "\n\n---\n\n".join(_entry(commit) for commit in snapshot.log(limit=limit) if not commit.is_merge)
 
 

@@ -14,20 +14,29 @@ from pathlib import Path
 
 from django.conf import settings
 
+from dashboard.git import process, urls
+from dashboard.git.urls import looks_remote as looks_remote
 from dashboard.problems import Problem
-from explorer.agents.runners import process
 from explorer.git.snapshot import mask
+from explorer.processes import guarded
 
 MAX_CLONE_BYTES = 4 * 10**9
 KEEP_SECONDS = 30 * 86400
 
-HOST = r"(?P<host>[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?)"
-_PATH = r"(?P<path>[\w~][\w.~/%+-]{0,500})"
-_USER = r"(?P<user>\w[\w.-]{0,63}@)"
+HOST = r"[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?"
+_PATH = r"[\w~][\w.~/%+-]{0,500}"
+_USER = r"\w[\w.-]{0,63}@"
 # Far narrower than what git takes, so that git cannot find another host in a URL than the one that we checked.
-_URL = re.compile(rf"(?P<scheme>https?|ssh|git)://{_USER}?{HOST}(?::(?P<port>\d{{1,5}}))?/{_PATH}", re.A | re.I)
-_SCP = re.compile(rf"{_USER}{HOST}:/?{_PATH}", re.A | re.I)
+_FETCHABLE = re.compile(
+    rf"(?:https?|ssh|git)://(?:{_USER})?{HOST}(?::\d{{1,5}})?/{_PATH}|{_USER}{HOST}:/?{_PATH}", re.A | re.I
+)
 _USUAL_PORTS = {"https": "443", "http": "80", "ssh": "22", "git": "9418"}
+_SAFE_CONFIG = (
+    "http.followRedirects=false",
+    "core.hooksPath=/dev/null",
+    "fetch.uriProtocols=",
+    "transfer.bundleURI=false",
+)
 
 
 @dataclass(frozen=True)
@@ -43,7 +52,7 @@ class Remote:
 
     @property
     def name(self) -> str:
-        return self.path.rpartition("/")[2]
+        return urls.name_in(self.url)
 
     @property
     def clone(self) -> Path:
@@ -51,23 +60,15 @@ class Remote:
         return Path(settings.DATA_DIR, "clones", folder, f"{self.name}.git")
 
 
-def looks_remote(text: str) -> bool:
-    return bool(re.match(r"(?!file:///)[\w+.-]+://|[\w.-]+@[^/]+:|\w+::", text))
-
-
 def parse(text: str) -> Remote:
     text = text.strip().rstrip("/")
-    found = _URL.fullmatch(text) or _SCP.fullmatch(text)
-    parts = found.groupdict() if found else {}
-    scheme = parts.get("scheme", "ssh").lower()
-    if re.match(r"\w+://[^/]*:[^/]*@", text) or (parts.get("user") and scheme != "ssh"):
+    url = urls.parse(text) if _FETCHABLE.fullmatch(text) else None
+    if re.match(r"\w+://[^/]*:[^/]*@", text) or (url and url.login and url.scheme != "ssh"):
         raise Problem("Leave the login out of the URL. Give the worker an SSH key or a git credential helper instead.")
-    path = parts.get("path", "").removesuffix(".git")
-    if not found or {"", ".", ".."} & set(path.split("/")):
+    if not url or {"", ".", ".."} & set(url.path.split("/")):
         raise Problem("That is not a git URL that can be cloned. Write https://HOST/PATH or git@HOST:PATH.")
-    port = parts.get("port") or _USUAL_PORTS[scheme]
-    host = parts["host"].lower() + (f":{port}" if port != _USUAL_PORTS[scheme] else "")
-    return Remote(text, scheme, host, path)
+    host = url.host if url.port in ("", _USUAL_PORTS[url.scheme]) else f"{url.host}:{url.port}"
+    return Remote(text, url.scheme, host, url.path)
 
 
 def fetch(remote: Remote, check: Callable[[], object], max_seconds: float) -> Path:
@@ -101,31 +102,11 @@ def prune() -> None:
 
 
 def _git(remote: Remote, watch: Callable[[], None], *arguments: str) -> None:
-    if not (program := shutil.which("git")):
-        raise Problem("git is not installed, or not on the PATH. Install it to explore a repo.")
-    config = (
-        "http.followRedirects=false",
-        "core.hooksPath=/dev/null",
-        "fetch.uriProtocols=",
-        "transfer.bundleURI=false",
-    )
-    command = [program, *(word for setting in config for word in ("-c", setting)), *arguments]
-    # The worker's own git configuration and SSH agent apply, since they hold its logins.
-    env = {
-        name: value for name, value in os.environ.items() if not name.startswith("GIT_") or name.startswith("GIT_SS")
-    }
-    env |= {
-        "GIT_DIR": str(remote.clone),
-        "GIT_ALLOW_PROTOCOL": remote.scheme,
-        "GIT_TERMINAL_PROMPT": "0",
-        "SSH_ASKPASS_REQUIRE": "never",
-        "LC_ALL": "C",
-    }
+    options = [word for setting in _SAFE_CONFIG for word in ("-c", setting)]
+    env = process.fetch_environment(remote.scheme) | {"GIT_DIR": str(remote.clone)}
     with tempfile.TemporaryFile() as output:
-        git = subprocess.Popen(
-            command, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output, start_new_session=True
-        )
-        with process.guarded(git):
+        git = process.start(*options, *arguments, env=env, stdin=subprocess.DEVNULL, output=output, new_session=True)
+        with guarded(git):
             while git.poll() is None:
                 with suppress(subprocess.TimeoutExpired):
                     git.wait(0.25)
@@ -135,14 +116,15 @@ def _git(remote: Remote, watch: Callable[[], None], *arguments: str) -> None:
             raise Problem(_explain(remote, output.read(4000).decode(errors="replace")))
 
 
-def _explain(remote: Remote, said: str) -> str:
-    if "couldn't find remote ref HEAD" in said:
+def _explain(remote: Remote, output: str) -> str:
+    """git has one exit code for every failure, so its words are all there is to go by."""
+    if "couldn't find remote ref HEAD" in output:
         return f"{remote.url} has no commits on its default branch."
-    if re.search(r"error: 30\d", said):
+    if re.search(r"error: 30\d", output):
         return f"{remote.url} redirects elsewhere, and redirects are not followed. Give the repo's final address."
-    if "could not read Username" in said or "Permission denied" in said:
+    if "could not read Username" in output or "Permission denied" in output:
         return f"{remote.url} wants a login, or does not exist. Give the worker an SSH key or a git credential helper."
-    cause = next((line for line in said.splitlines() if line.strip()), "git gave no reason")
+    cause = next((line for line in output.splitlines() if line.strip()), "git gave no reason")
     return f"{remote.url} could not be fetched: {mask(cause.removeprefix('fatal: ')).rstrip('.')}."
 
 

@@ -1,16 +1,15 @@
 """The repo that a path or a git URL names."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
+from dashboard.git import urls
+from dashboard.git.repository import as_text, locate
 from dashboard.problems import Problem
 from dashboard.repos.agents import BankChoice, banks_for
 from explorer.git import remotes
-from explorer.git.snapshot import SnapshotError, locate
 from explorer.runs import allowlist
 
 _FILE_URL = "file:///"
@@ -24,31 +23,21 @@ class Source:
 
     def banks(self) -> list[BankChoice]:
         """The banks that this repo's agents read, the likeliest first."""
-        choices = banks_for(self.name if remotes.looks_remote(self.location) else folder_of(self.location))
+        choices = banks_for(self.name if urls.looks_remote(self.location) else folder_of(self.location))
         # The plugins, too, read a folder's name as UTF-8 and replace what is not.
-        return [replace(choice, bank=os.fsencode(choice.bank).decode(errors="replace")) for choice in choices]
-
-
-@contextmanager
-def explained() -> Iterator[None]:
-    """Has a repo's faults shown to the user like any other problem."""
-    try:
-        yield
-    except SnapshotError as error:
-        raise Problem(str(error)) from error
+        return [replace(choice, bank=as_text(choice.bank)) for choice in choices]
 
 
 def resolve(text: str, *, any_folder: bool = False) -> Source:
     """Reads no network. `any_folder` is for the command, which reads with the rights of whoever runs it."""
     text = _unquoted(text)
-    if remotes.looks_remote(text):
+    if urls.looks_remote(text):
         remote = remotes.parse(text)
         allowlist.check_host(remote.host)
         return Source(remote.url, remote.identity, remote.name)
     if text and not any_folder:
         allowlist.check_folder(Path(os.path.expanduser(text)))
-    with explained():
-        repo = locate(text)
+    repo = locate(text)
     if not any_folder:
         allowlist.check_folder(repo.root)
         allowlist.check_folder(repo.common_dir)
@@ -59,7 +48,7 @@ def folder_of(location: str) -> Path:
     """Where the repo is on this machine, if it is here at all."""
     if location.startswith(_FILE_URL):
         return Path(os.fsdecode(unquote_to_bytes(location.removeprefix("file://"))))
-    return remotes.parse(location).clone if remotes.looks_remote(location) else Path(location)
+    return remotes.parse(location).clone if urls.looks_remote(location) else Path(location)
 
 
 def _unquoted(text: str) -> str:

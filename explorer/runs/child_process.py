@@ -17,7 +17,7 @@ from dashboard.jobs import running
 from dashboard.jobs.models import Job
 from dashboard.problems import Problem
 from dashboard.server import connection, discovery
-from explorer.agents.runners import process
+from explorer.processes import guarded
 
 _START = "import django; django.setup(); from explorer.runs.child_process import child; child()"
 
@@ -30,7 +30,7 @@ def execute(run: running.Run) -> None:
     command = [sys.executable, "-P", "-c", _START]
     order = {"job": run.job.pk, "attempt": run.job.attempt, "server": asdict(run.connection.candidate)}
     worker = subprocess.Popen(command, env=env, stdin=subprocess.PIPE, start_new_session=True)
-    with process.guarded(worker):
+    with guarded(worker):
         assert worker.stdin
         # Through a pipe, since it holds the server's token.
         with suppress(BrokenPipeError), worker.stdin:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from explorer.agents.claims import Claim
-from explorer.citations import references
+from explorer.citations import syntax
 from explorer.git.snapshot import Snapshot
 from explorer.git.snapshot.log import SHORT_HASH
 from explorer.survey import Document, Fact, Page, Survey
@@ -87,10 +87,10 @@ def _fact(repo: str, claim: Claim) -> str:
 
 def _cited(markdown: str, snapshot: Snapshot) -> list[str]:
     """The inline code that is a citation, rather than something like `localhost:8000`."""
-    found = ((text, references.parse(text)) for text in dict.fromkeys(_CODE.findall(markdown)))
+    found = ((text, syntax.parse(text)) for text in dict.fromkeys(_CODE.findall(markdown)))
     return [
         text
         for text, citation in found
         if citation
-        and (citation.path in snapshot.files if isinstance(citation, references.Lines) else len(text) == SHORT_HASH)
+        and (citation.path in snapshot.files if isinstance(citation, syntax.Lines) else len(text) == SHORT_HASH)
     ]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from django.conf import settings
 
+from dashboard.git import urls
 from dashboard.hindsight import Client, errors
 from dashboard.jobs.models import Job
 from dashboard.jobs.running import Run
@@ -16,7 +17,6 @@ from dashboard.repos.connect import maintenance
 from dashboard.server.connection import ServerStarting
 from explorer.agents import agent_pass
 from explorer.agents.findings import Findings
-from explorer.citations import links
 from explorer.git import remotes, sources
 from explorer.git.snapshot import Coverage, Reason, Snapshot
 from explorer.models import Exploration, Placement
@@ -36,8 +36,7 @@ def explore(run: Run) -> None:
     if not journal.options.dry_run:
         with suppress(errors.HindsightError):  # The survey needs no server, and publishing asks again.
             _follow_alias(journal, run.connection.client)
-    with sources.explained():
-        draft = _reviewed(journal) if journal.exploration.publishes_id else _explored(journal)
+    draft = _reviewed(journal) if journal.exploration.publishes_id else _explored(journal)
     if not (journal.options.dry_run or journal.report.withheld):
         _send_facts(journal, draft, _publish(journal, draft))
     if journal.report.agent_error:
@@ -51,7 +50,7 @@ def _explored(journal: Journal) -> Draft:
     journal.step("Opening the repo")
     cache_dir = Path(settings.DATA_DIR, "survey-cache")
     with Snapshot(folder, exclude=options.exclude, limits=options.limits, cache_dir=cache_dir) as snapshot:
-        journal.save(commit=snapshot.commit, remote=snapshot.repo.remote, unpushed=links.is_unpushed(snapshot.repo))
+        journal.save(commit=snapshot.commit, remote=snapshot.repo.remote, unpushed=snapshot.repo.is_unpushed())
         surveyed = survey(
             snapshot,
             progress=journal.step,
@@ -79,7 +78,7 @@ def _explored(journal: Journal) -> Draft:
 
 def _folder(journal: Journal) -> Path:
     location = journal.exploration.source
-    if not remotes.looks_remote(location):
+    if not urls.looks_remote(location):
         return sources.folder_of(location)
     remote = remotes.parse(location)
     allowlist.check_host(remote.host)

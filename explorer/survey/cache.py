@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from explorer.git.snapshot import Repository
+from dashboard import text
+from dashboard.git.repository import Repository
 
 
 @cache
@@ -16,7 +17,7 @@ def _version() -> str:
     """Changes with the code that fills the cache, so that a better parser or mask never meets an older one's work."""
     digest = hashlib.sha256()
     here = Path(__file__).parent
-    for path in sorted([*here.rglob("*.py"), *(here.parent / "git/snapshot").glob("*.py")]):
+    for path in sorted([*here.rglob("*.py"), *(here.parent / "git/snapshot").glob("*.py"), Path(text.__file__)]):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -5,7 +5,7 @@ from django.utils.safestring import SafeString
 
 from dashboard.server import connection
 from dashboard.templatetags.ui import badge
-from explorer.citations import drift
+from explorer.citations import page_drift
 from explorer.models import ExploredPage
 from explorer.runs.budget import Spend
 
@@ -50,4 +50,4 @@ def cost(spend: Spend) -> str:
 @register.simple_tag
 def explored(bank: str, page_id: str, body: str) -> dict[str, Any] | None:
     record = ExploredPage.find(connection.current().key, bank, page_id)
-    return {"record": record, "standing": drift.known(record, body)} if record else None
+    return {"record": record, "standing": page_drift.known(record, body)} if record else None

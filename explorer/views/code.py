@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from explorer.citations import references
+from explorer.citations import references, syntax
 from explorer.git import sources
 from explorer.git.snapshot import Snapshot
 from explorer.models import Exploration, Placement
@@ -37,10 +37,10 @@ def _show(
     request: HttpRequest, repo: Exploration | Placement, commit: str, cited: Collection[str], **context: Any
 ) -> HttpResponse:
     at = request.GET.get("at", "")
-    if at not in cited or not (citation := references.parse(at)):
+    if at not in cited or not (citation := syntax.parse(at)):
         raise Http404("The page does not cite that.")
-    with sources.explained(), Snapshot(sources.folder_of(repo.source), commit=commit) as snapshot:
-        if isinstance(citation, references.Lines):
+    with Snapshot(sources.folder_of(repo.source), commit=commit) as snapshot:
+        if isinstance(citation, syntax.Lines):
             first = max(citation.start - LINES_BEFORE, 1)
             lines = snapshot.lines(citation.path)[first - 1 : citation.end + LINES_AFTER][:MAX_LINES]
             context["lines"] = [(n, line, citation.start <= n <= citation.end) for n, line in enumerate(lines, first)]

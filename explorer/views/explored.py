@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from dashboard.mirror import page_cache
 from dashboard.problems import Problem
 from dashboard.server import connection
-from explorer.citations import drift
+from explorer.citations import page_drift
 from explorer.models import ExploredPage
 from explorer.publishing import pages as publishing
 from pages.editing.history import diffs
@@ -26,7 +26,7 @@ def drifted(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     page = page_cache.get(connection.current(), bank, page_id)
     context = {"bank": bank, "record": record, "page": page}
     try:
-        context["standing"] = drift.checked(record, page.body)
+        context["standing"] = page_drift.checked(record, page.body)
     except Problem as problem:
         context["problem"] = str(problem)
     if request.headers.get("HX-Request"):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from django.core.cache import cache
 
+from dashboard.git.repository import as_text
 from dashboard.problems import Problem
 from dashboard.repos.scan.discovery import find_folders
 from explorer.git import sources
@@ -55,7 +56,7 @@ def inside(text: str, query: str) -> Listing:
         with os.scandir(folder) as entries:
             children = [Path(entry.path) for entry in entries if entry.name[0] != "." and os.path.isdir(entry.path)]
     except OSError as error:
-        raise Problem(f"{_shown(folder)} cannot be opened: {str(error.strerror).lower()}.") from None
+        raise Problem(f"{as_text(folder)} cannot be opened: {str(error.strerror).lower()}.") from None
     rows = _matching([_row(child) for child in children if allowlist.covers(allowed, child)], query)
     rows.sort(key=lambda row: (not row.is_repo, row.name.casefold()))
     has_parent = folder != folder.parent and allowlist.covers(allowed, folder.parent)
@@ -88,8 +89,4 @@ def _row(folder: Path) -> Row:
             continue
     home = Path.home()
     place = "~" / folder.parent.relative_to(home) if folder.parent.is_relative_to(home) else folder.parent
-    return Row(_shown(folder.name), sources.storable(folder), _shown(place), active_at is not None, active_at)
-
-
-def _shown(path: str | Path) -> str:
-    return os.fsencode(path).decode(errors="replace")
+    return Row(as_text(folder.name), sources.storable(folder), as_text(place), active_at is not None, active_at)

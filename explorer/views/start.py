@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from dashboard import roles
 from dashboard.access import permissions
+from dashboard.git import urls
 from dashboard.hindsight import errors
 from dashboard.jobs.queue import AlreadyRunning
 from dashboard.problems import Problem
@@ -16,7 +17,7 @@ from dashboard.server import connection
 from dashboard.web import error_pages
 from explorer.agents.runners import AGENTS
 from explorer.forms import StartForm
-from explorer.git import remotes, sources
+from explorer.git import sources
 from explorer.models import Exploration
 from explorer.runs import report_json, starting
 from explorer.runs.options import STATIC
@@ -103,5 +104,5 @@ def _picker(request: HttpRequest) -> dict[str, Any]:
     except Problem as problem:
         context["picker_problem"] = str(problem)
     before = Exploration.objects.values_list("source", flat=True).distinct()
-    also = [sources.folder_of(source) for source in before if not remotes.looks_remote(source)]
+    also = [sources.folder_of(source) for source in before if not urls.looks_remote(source)]
     return context | {"listing": picker.suggestions(query, also)}

@@ -5,8 +5,9 @@ import os
 
 import pytest
 
+from dashboard.git import errors
+from dashboard.git.repository import locate
 from explorer.git import remotes, sources
-from explorer.git.snapshot import errors, locate
 from tests.explorer.repos import Repo
 
 

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from explorer.citations import references
+from explorer.citations import checks, syntax
 from explorer.git.snapshot import Snapshot
 from explorer.survey import survey
 from tests.explorer.repos import Repo
@@ -22,8 +22,8 @@ def surveyed():
         with Snapshot(str(repo), exclude=exclude, limits=limits) as snapshot:
             result = survey(snapshot, **options)
             texts = [page.markdown for page in result.pages] + [document.text for document in result.documents]
-            cited = {citation for text in texts for citation in references.find_all(text)}
-            assert [problem for citation in cited if (problem := references.check(snapshot, citation))] == []
+            cited = {citation for text in texts for citation in syntax.find_all(text)}
+            assert [problem for citation in cited if (problem := checks.check(snapshot, citation))] == []
         return result
 
     return surveyed

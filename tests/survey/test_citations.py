@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.citations import references
-from explorer.citations.references import CommitRef, Drift, Lines
+from explorer.citations import checks, drift, references, syntax
+from explorer.citations.drift import Drift
+from explorer.citations.syntax import CommitRef, Lines
 from explorer.git.snapshot import Snapshot
 
 TEN = "".join(f"# line {number}\n" for number in range(1, 11))
@@ -11,12 +12,12 @@ TEN = "".join(f"# line {number}\n" for number in range(1, 11))
 
 @given(st.from_regex(r"[a-zé][\w /.-]{0,30}", fullmatch=True), st.integers(1, 9999), st.integers(0, 99))
 def test_a_citation_reads_back_as_written(path, start, more):
-    assert references.parse(str(Lines(path, start, start + more))) == Lines(path, start, start + more)
+    assert syntax.parse(str(Lines(path, start, start + more))) == Lines(path, start, start + more)
 
 
 def test_only_inline_code_is_a_citation():
     page = "See `a.py:1-2`, b.py:3, `run()`, `abc1234f` and `a.py:1-2`.\n\n```\n`c.py:4`\n```\n"
-    assert references.find_all(page) == [Lines("a.py", 1, 2), CommitRef("abc1234f")]
+    assert syntax.find_all(page) == [Lines("a.py", 1, 2), CommitRef("abc1234f")]
 
 
 def test_checking_names_what_is_wrong(make_repo):
@@ -38,7 +39,7 @@ def test_checking_names_what_is_wrong(make_repo):
         (elsewhere[:8], "", "commit"),
     ]
     with Snapshot(repo.path) as snapshot:
-        problems = [references.check(snapshot, references.parse(text), words) for text, words, _ in cases]
+        problems = [checks.check(snapshot, syntax.parse(text), words) for text, words, _ in cases]
     assert [problem and problem.kind for problem in problems] == [kind for _, _, kind in cases]
 
 
@@ -55,7 +56,7 @@ def test_drift_tells_moved_from_changed_from_gone(make_repo):
         Lines("gone.py", 1, 1),
     ]
     with Snapshot(repo.path, commit=first) as then, Snapshot(repo.path) as now:
-        assert references.drifted([*cited, CommitRef(first[:8])], then, now) == [
+        assert drift.drifted([*cited, CommitRef(first[:8])], then, now) == [
             Drift(cited[1], "changed"),
             Drift(cited[2], "moved", Lines("a.py", 6, 7)),
             Drift(cited[3], "moved", Lines("new.py", 1, 1)),

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from explorer.citations import references
+from explorer.citations import syntax
 from explorer.survey import link_pages
 from explorer.survey.pages import markup
 
@@ -22,7 +22,7 @@ def test_a_repos_text_stays_text(value):
     spans = [span for block in blocks for span in block.children or ()]
     assert not {span.type for span in spans} & {"link_open", "image", "html_inline", "s_open"}
     assert re.sub(r"[\W_]", "", "".join(span.content for span in spans)) == re.sub(r"[\W_]", "", value)
-    assert references.find_all(written) == []
+    assert syntax.find_all(written) == []
     assert link_pages(written, {"Core concepts": "id"}) == written
 
 

@@ -4,7 +4,7 @@ import mmdr
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.citations import references
+from explorer.citations import syntax
 from explorer.git.snapshot import Limits, Reason
 from explorer.survey import TOPICS
 from explorer.survey.pages import diagram
@@ -25,7 +25,7 @@ def test_the_five_pages_have_the_plugins_names_and_every_fact_is_cited(make_repo
     assert [(page.name, page.tag, page.folder) for page in result.pages] == [(one.name, one.tag, "") for one in TOPICS]
     facts = [fact for document in result.documents for fact in document.facts]
     assert len(facts) > 5
-    assert [fact.text for fact in facts if not references.find_all(fact.text)] == []
+    assert [fact.text for fact in facts if not syntax.find_all(fact.text)] == []
     assert sum(len(document.facts) for document in result.capped(3)) == 3
 
 

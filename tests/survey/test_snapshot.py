@@ -3,7 +3,10 @@ import shutil
 
 import pytest
 
-from explorer.git.snapshot import Limits, Reason, Snapshot, errors, locate
+from dashboard.git import errors
+from dashboard.git.repository import locate
+from explorer.git.snapshot import Limits, Reason, Snapshot
+from explorer.git.snapshot.errors import UnknownCommit
 from tests.explorer.repos import SHOP, Repo
 
 KEY = "ghp_" + "a1B2" * 9
@@ -151,10 +154,30 @@ def test_odd_names_are_read_or_named(make_repo, surveyed, tmp_path):
     assert "`my app/main file.py:1`" in surveyed(repo).pages[0].markdown
 
 
-@pytest.mark.parametrize("saved", ["é\r\nb\r\n".encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")])
+@pytest.mark.parametrize("saved", ["é\r\nb\r\n".encode(name) for name in ("utf-8-sig", "utf-16", "utf-32")])
 def test_a_file_saved_on_windows_reads_like_a_clean_one(make_repo, saved):
     with Snapshot(make_repo({"a.txt": saved}).path) as snapshot:
         assert snapshot.lines("a.txt") == ["é", "b"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_file_without_a_byte_order_mark_is_read_and_masked_even_when_cut(make_repo, encoding):
+    saved = f"key {KEY}\ncaf😀".encode(encoding)
+    with Snapshot(make_repo({"a.txt": saved}).path) as snapshot:
+        assert snapshot.read("a.txt") == "key [masked]\ncaf😀"
+        assert dict(snapshot.read_many(["a.txt"], len(saved) - 1)) == {"a.txt": "key [masked]\ncaf\ufffd".encode()}
+
+
+def test_bytes_that_are_not_utf8_are_replaced_and_not_guessed(make_repo):
+    with Snapshot(make_repo({"a.txt": "café\nb\n".encode("cp1252")}).path) as snapshot:
+        assert snapshot.lines("a.txt") == ["caf\ufffd", "b"]
+
+
+def test_a_binary_file_is_skipped_even_if_it_starts_like_utf16_or_utf32(make_repo):
+    blobs = [b"\0\1", b"\0asm\1\0\0\0", b"\0\0\0\x18ftypmp42", b"x\0token=abcd", b"\1\0\0\0\xff\xff\xff\xff", b"ELF\0"]
+    files = {f"{number}.dat": blob for number, blob in enumerate(blobs)}
+    with Snapshot(make_repo(files).path) as snapshot:
+        assert list(snapshot.read_many(list(files))) == []
 
 
 def test_a_commit_message_is_masked_and_one_about_excluded_paths_is_left_out(make_repo):
@@ -170,7 +193,7 @@ def test_a_commit_message_is_masked_and_one_about_excluded_paths_is_left_out(mak
 
 
 def test_an_unknown_commit_is_refused(make_repo):
-    with pytest.raises(errors.UnknownCommit):
+    with pytest.raises(UnknownCommit):
         Snapshot(make_repo(SHOP).path, commit="--all")
 
 

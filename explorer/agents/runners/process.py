@@ -4,23 +4,19 @@ import json
 import os
 import selectors
 import shutil
-import signal
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from explorer.agents.runners.session import AgentFailed, Readiness, Session
+from explorer.processes import guarded, terminate
 
 Event = dict[str, Any]
 
 POLL_SECONDS = 0.05
-GRACE_SECONDS = 1
 MAX_LINE_BYTES = 32 * 2**20
 KEPT_OUTPUT = 4000
 
@@ -80,7 +76,7 @@ def run(
                 session.meter.note_cut_off()
                 raise
             finally:
-                _end(process)
+                terminate(process)
                 # What was written before the end was paid for, so it is still counted.
                 while lines.read(0):
                     pass
@@ -124,41 +120,3 @@ class _Lines(selectors.DefaultSelector):
             self._on_event(event)
         elif line.strip():
             self.other = f"{self.other}\n{line.decode(errors='replace')}"[-KEPT_OUTPUT:]
-
-
-@contextmanager
-def guarded(process: subprocess.Popen[bytes]) -> Iterator[None]:
-    """Ends a process that leads its own group, and all that it started, when the block ends or we die."""
-    with process, _watchdog(process.pid):
-        try:
-            yield
-        finally:
-            _end(process)
-
-
-@contextmanager
-def _watchdog(group: int) -> Iterator[None]:
-    """A shell that kills the group when its input closes, which the kernel does even if we die by SIGKILL."""
-    command = ["/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$0"', str(group)]
-    with subprocess.Popen(command, env={}, stdin=subprocess.PIPE, start_new_session=True) as watchdog:
-        try:
-            yield
-        finally:
-            watchdog.kill()
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    descendants = []
-    if process.poll() is None:
-        # A tool's shell may have moved to a group of its own.
-        with suppress(psutil.Error):
-            descendants = psutil.Process(process.pid).children(recursive=True)
-        with suppress(OSError, subprocess.TimeoutExpired):
-            os.killpg(process.pid, signal.SIGTERM)
-            process.wait(GRACE_SECONDS)
-    with suppress(OSError):
-        os.killpg(process.pid, signal.SIGKILL)
-    for descendant in descendants:
-        with suppress(psutil.Error):
-            descendant.kill()
-    process.wait()

@@ -1,28 +1,10 @@
-"""Why a repo cannot be read. The text of each error is a sentence for the user."""
+"""Why a snapshot cannot be made or read. The text of each error is a sentence for the user."""
+
+from dashboard.git.errors import GitError
 
 
-class SnapshotError(Exception):
+class SnapshotError(GitError):
     pass
-
-
-class GitMissing(SnapshotError):
-    """The git program is not installed."""
-
-
-class PathMissing(SnapshotError):
-    """The path does not exist, or is not a folder."""
-
-
-class PathUnreadable(SnapshotError):
-    """This user may not read the folder or its git data."""
-
-
-class NotARepository(SnapshotError):
-    """The folder is not under git."""
-
-
-class NoCommits(SnapshotError):
-    """The repo, or its current branch, has no commit yet."""
 
 
 class UnknownCommit(SnapshotError):
@@ -35,7 +17,3 @@ class BadExclusion(SnapshotError):
 
 class NotInSnapshot(SnapshotError):
     """The file is not in the commit, or was left out."""
-
-
-class GitFailed(SnapshotError):
-    """git stopped with an error, as it does on a damaged repo."""

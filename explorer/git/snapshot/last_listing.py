@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from dashboard.git.repository import Repository
 from explorer.git.snapshot.coverage import Reason
-from explorer.git.snapshot.git import ObjectStore
 from explorer.git.snapshot.listing import File, Listing, list_commit
-from explorer.git.snapshot.repository import Repository
+from explorer.git.snapshot.object_store import ObjectStore
 
 
 def list_and_keep(store: ObjectStore, commit: str, repo: Repository, folder: Path) -> Listing:

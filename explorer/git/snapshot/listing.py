@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
+from dashboard.git.errors import GitError
 from explorer.git.snapshot.coverage import Reason
-from explorer.git.snapshot.errors import GitFailed
 from explorer.git.snapshot.filters import NameFilter, is_manifest, is_unsafe
-from explorer.git.snapshot.git import ObjectStore
+from explorer.git.snapshot.object_store import ObjectStore
 
 #: Past this many changed paths, listing everything is as quick.
 MAX_CHANGES = 500
@@ -45,7 +45,7 @@ def _update(store: ObjectStore, commit: str, earlier: Listing) -> Listing | None
     """None where a change may alter the verdict on other files."""
     try:
         difference = store.run("diff-tree", "-r", "-z", "--no-renames", "--name-only", earlier.commit, commit)
-    except GitFailed:  # The earlier commit was rewritten and is gone.
+    except GitError:  # The earlier commit was rewritten and is gone.
         return None
     changed = set(difference.decode(errors="surrogateescape").split("\0")[:-1])
     changed |= {path for path, reason in earlier.unreadable.items() if reason is Reason.ABSENT}

@@ -4,8 +4,8 @@ import re
 from collections.abc import Generator
 from typing import NamedTuple
 
-from explorer.git.snapshot import git
 from explorer.git.snapshot.masking import mask_bytes
+from explorer.git.snapshot.object_store import ObjectStore
 
 SHORT_HASH = 8
 MAX_MESSAGE_BYTES = 20_000
@@ -28,21 +28,14 @@ class Commit(NamedTuple):
         return self.hash[:SHORT_HASH]
 
 
-def read_log(store: git.ObjectStore, *args: str) -> Generator[Commit, None, None]:
+def read_log(store: ObjectStore, *args: str) -> Generator[Commit, None, None]:
     """Commits as git finds them, newest first. Closing the generator stops git."""
-    with store.start("--literal-pathspecs", "log", "-z", "--name-only", "--no-renames", _FORMAT, *args) as process:
-        assert process.stdout and process.stderr
-        try:
-            pending = b""
-            while chunk := process.stdout.read(1 << 16):
-                *records, pending = _START.split(pending + chunk)
-                yield from _parse([record for record in records if record])
-            yield from _parse([pending] if pending else [])
-            complaint = process.stderr.read()
-            if process.wait():
-                raise git.failure(complaint)
-        finally:
-            process.kill()
+    with store.streaming("--literal-pathspecs", "log", "-z", "--name-only", "--no-renames", _FORMAT, *args) as output:
+        pending = b""
+        while chunk := output.read(1 << 16):
+            *records, pending = _START.split(pending + chunk)
+            yield from _parse([record for record in records if record])
+        yield from _parse([pending] if pending else [])
 
 
 def _parse(records: list[bytes]) -> Generator[Commit, None, None]:

@@ -1,18 +1,20 @@
-import codecs
+"""The files and history of one commit, as masked UTF-8 text."""
+
 import re
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Self
 
+from dashboard.git.repository import locate
+from dashboard.text import decode
 from explorer.git.snapshot.coverage import Coverage, Reason, gaps
 from explorer.git.snapshot.errors import NotInSnapshot, SnapshotError, UnknownCommit
-from explorer.git.snapshot.git import ObjectStore
 from explorer.git.snapshot.last_listing import list_and_keep
 from explorer.git.snapshot.listing import list_commit
 from explorer.git.snapshot.log import Commit, read_log
 from explorer.git.snapshot.masking import mask_bytes
-from explorer.git.snapshot.repository import locate
+from explorer.git.snapshot.object_store import ObjectStore
 from explorer.git.snapshot.selection import Limits, exclusion_test, select
 
 _HASH = re.compile(r"[0-9a-fA-F]{4,64}")
@@ -148,13 +150,14 @@ class Snapshot:
 
 
 def _as_text(data: bytes, path: str) -> bytes | None:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = data.decode("utf-16", errors="replace").encode()
-    if b"\0" in data:
+    """A file as masked UTF-8, or None if it is binary."""
+    text = decode(data, "replace")
+    if "\0" in text or (b"\0" in data[:2] and not _is_plain_text(text)):
         return None
-    try:
-        codecs.utf_8_decode(data, "strict", False)  # not final: `read_many` may have cut the last character
-    except UnicodeDecodeError:
-        if data.decode(errors="ignore").isascii():  # else it is UTF-8 with a stray byte
-            data = data.decode("cp1252", errors="replace").encode()
-    return mask_bytes(data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"), path)
+    return mask_bytes(text.encode().replace(b"\r\n", b"\n"), path)
+
+
+def _is_plain_text(text: str) -> bool:
+    """A leading NUL makes any bytes decode as UTF-16 or UTF-32, so those of a binary file must be told from text."""
+    text = text.removesuffix("\ufffd")  # `read_many` may have cut the last character
+    return "\ufffd" not in text and "".join(text.split()).isprintable() and (text.isascii() or "\n" in text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from explorer.citations import references
+from explorer.citations import syntax
 
 _SPAN = re.compile(r"(?<!`)(`{1,2})(?!`)([^`]{1,300})\1(?!`)")
 _ACTIVE = re.compile(r"\*|`|\\|~~|<[\w/!?]|\[\[|&#?\w+;|_(?<![^\W_]_)|_(?![^\W_])")
@@ -17,13 +17,13 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-
 def code(value: str) -> str:
     """Inline code. What would be mistaken for a citation is left as plain text."""
     value = " ".join(_CONTROL.sub("", value).split())
-    if references.parse(value):
+    if syntax.parse(value):
         return re.sub(r"([*`\\<\[\]&~]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", value)
     return _span(value) if value else ""
 
 
 def cite(path: str, start: int = 1, end: int = 0) -> str:
-    return _span(str(references.Lines(path, start, max(start, end))))
+    return _span(str(syntax.Lines(path, start, max(start, end))))
 
 
 def cite_commit(short: str) -> str:

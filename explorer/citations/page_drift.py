@@ -1,0 +1,45 @@
+"""Which of a page's citations no longer point at what they did, judged against the repo's HEAD on this machine."""
+
+from dataclasses import dataclass
+
+from dashboard.git.checkouts import checkout_at, head_of
+from explorer.citations import drift, syntax
+from explorer.git import sources
+from explorer.git.snapshot import Snapshot
+from explorer.models import ExploredPage
+
+
+@dataclass(frozen=True)
+class Standing:
+    head: str  # empty when the repo is not on this machine
+    cited: int
+    drifts: list[dict[str, str]] | None  # None until they have been worked out for this head
+
+
+def known(record: ExploredPage, body: str) -> Standing:
+    """Reads a few small files at most, so a page can ask each time that it is drawn."""
+    checkout = checkout_at(sources.folder_of(record.placement.source))
+    return _standing(record, body, head_of(checkout) if checkout else "")
+
+
+def checked(record: ExploredPage, body: str) -> Standing:
+    if (standing := known(record, body)).drifts is not None or not standing.head:
+        return standing
+    folder = sources.folder_of(record.placement.source)
+    with Snapshot(folder, commit=record.commit) as then, Snapshot(folder) as now:
+        found = drift.drifted(filter(None, map(syntax.parse, record.cited)), then, now)
+    record.checked_head = now.commit
+    record.drift = [{"citation": str(each.citation), "kind": each.kind, "now": str(each.now or "")} for each in found]
+    unchanged = ExploredPage.objects.filter(pk=record.pk, commit=record.commit, digest=record.digest)
+    unchanged.update(checked_head=record.checked_head, drift=record.drift)
+    return _standing(record, body, now.commit)
+
+
+def _standing(record: ExploredPage, body: str, head: str) -> Standing:
+    # A person or the server may have rewritten the page. Only the citations that are still on it count.
+    cited = {citation for citation in record.cited if f"`{citation}`" in body}
+    if head == record.commit or not cited:
+        return Standing(head, len(cited), [])
+    if head and head == record.checked_head:
+        return Standing(head, len(cited), [each for each in record.drift if each["citation"] in cited])
+    return Standing(head, len(cited), None)
