@@ -20,10 +20,10 @@ import psutil
 
 from explorer.git.snapshot import Snapshot
 from explorer.survey import survey
-from explorer.survey.cache import Cache
+from explorer.survey.cache import SurveyCache
 from explorer.survey.code.inventory import Inventory
 from explorer.survey.languages import reader
-from explorer.survey.progress import Pace
+from explorer.survey.progress import ProgressTracker
 
 IDENTITY = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid")
 ONE_SURVEY = (
@@ -96,7 +96,9 @@ def clone(source, target):
 def parsed_files(repo):
     """The grammar and text of each file that a survey parses, and the number of files in the repo."""
     with Snapshot(repo) as snapshot:
-        inventory = Inventory(snapshot, Cache(None, snapshot.repo), Pace(lambda *_: None, lambda: None, None))
+        inventory = Inventory(
+            snapshot, SurveyCache(None, snapshot.repo), ProgressTracker(lambda *_: None, lambda: None, None)
+        )
         files = {}
         for path, text in snapshot.read_many([path for path, one in inventory.sources.items() if one.outline.parsed]):
             language = inventory.languages[path]

@@ -1,0 +1,1 @@
+"""Exploring a repo: a survey, an optional agent, and publishing the pages."""

@@ -96,7 +96,7 @@ class StartForm(OptionsForm):
             if name.startswith("max_"):
                 field.initial = int(getattr(Options, name))
 
-    def clean_repo(self) -> list[sources.Source]:
+    def clean_repo(self) -> list[sources.RepoSource]:
         lines = [line for line in self.cleaned_data["repo"].splitlines() if line.strip()]
         if len(lines) > starting.MAX_REPOS:
             raise forms.ValidationError(f"At most {starting.MAX_REPOS} repos can be explored in one go.")
@@ -110,5 +110,5 @@ class StartForm(OptionsForm):
             raise forms.ValidationError(list(dict.fromkeys(problems)))
         return found
 
-    def orders(self) -> list[starting.Order]:
+    def jobs(self) -> list[starting.JobArgs]:
         return starting.orders(self.cleaned_data["repo"], self.cleaned_data["bank"], self.options())

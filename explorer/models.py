@@ -7,7 +7,7 @@ from dashboard.jobs.models import Job
 from dashboard.querysets import BankQuerySet
 from explorer.runs.budget import Spend
 from explorer.runs.options import Options
-from explorer.runs.reports import Report
+from explorer.runs.reports import ExplorationReport
 
 
 class Exploration(models.Model):
@@ -57,11 +57,11 @@ class Exploration(models.Model):
 
     @property
     def spent(self) -> Spend:
-        return Spend(**self.spend)
+        return Spend.load(self.spend)
 
     @property
-    def outcome(self) -> Report:
-        return Report(**self.report)
+    def outcome(self) -> ExplorationReport:
+        return ExplorationReport.load(self.report)
 
     @property
     def status(self) -> str:

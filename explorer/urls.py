@@ -1,14 +1,14 @@
 from django.urls import path
 
-from explorer.views import allowed, code, explored, runs, start
+from explorer.views import allowlist, code, explored, runs, start
 
 app_name = "explorer"
 urlpatterns = [
     path("explore/", start.start, name="start"),
     path("explore/folders/", start.folders, name="folders"),
     path("explore/banks/", start.banks, name="banks"),
-    path("explore/sources/", allowed.sources, name="sources"),
-    path("explore/sources/<int:allowance_id>/remove/", allowed.remove, name="remove_source"),
+    path("explore/sources/", allowlist.sources, name="sources"),
+    path("explore/sources/<int:allowance_id>/remove/", allowlist.remove, name="remove_source"),
     path("explore/runs/", runs.history, name="history"),
     path("explore/runs/<int:run_id>/", runs.report, name="report"),
     path("explore/runs/<int:run_id>/again/", runs.again, name="again"),

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from functools import partial
 
 from explorer.agents import claims, prompts, workspace
-from explorer.agents.findings import Findings, Task
+from explorer.agents.findings import AgentFindings, AgentTask
 from explorer.agents.runners import AGENTS
-from explorer.agents.runners.answers import Answer
+from explorer.agents.runners.answers import AgentAnswer
 from explorer.agents.runners.session import AgentFailed, Session
 from explorer.git.snapshot import Snapshot
 from explorer.runs.budget import CapReached, Caps, Meter
-from explorer.runs.progress import Journal
+from explorer.runs.progress import ProgressRecorder
 from pages.standard_pages import TOPICS
 
 MAX_CLAIMS_AN_ANSWER = 200
@@ -21,42 +21,44 @@ USD_A_READ, TOKENS_A_READ = 0.02, 25_000
 _NAMES = {topic.key: topic.name for topic in TOPICS}
 
 
-def deepen(snapshot: Snapshot, maps: Mapping[str, str], findings: Findings, caps: Caps, journal: Journal) -> None:
+def run(
+    snapshot: Snapshot, maps: Mapping[str, str], findings: AgentFindings, caps: Caps, progress: ProgressRecorder
+) -> None:
     """Add to `findings`. A cap or the agent's failure ends this quietly, and is noted in the report."""
     tasks = findings.tasks(snapshot)
     if not tasks:
-        journal.note("Nothing has changed since the agent last finished, so it was not started")
+        progress.note("Nothing has changed since the agent last finished, so it was not started")
         return
-    journal.save(report={"pages_left": _names(tasks)})
-    meter = Meter(caps, journal.charge)
+    progress.save(report={"pages_left": _names(tasks)})
+    meter = Meter(caps, progress.charge)
     try:
-        journal.step("Exporting the commit for the agent")
-        with workspace.prepared(snapshot, journal.run.job, journal.run.check) as place:
+        progress.step("Exporting the commit for the agent")
+        with workspace.prepared(snapshot, progress.run.job, progress.run.check) as place:
             for index, task in enumerate(tasks):
                 meter.check_room()
-                journal.step(_heading(task, journal.options.runner), index, len(tasks))
-                _converse(task, 1 / (len(tasks) - index), snapshot, maps, findings, place, meter, journal)
+                progress.step(_heading(task, progress.options.runner), index, len(tasks))
+                _converse(task, 1 / (len(tasks) - index), snapshot, maps, findings, place, meter, progress)
                 findings.finish(task)
-                journal.save(findings=findings.dump(), report={"pages_left": _names(tasks[index + 1 :])})
+                progress.save(findings=findings.dump(), report={"pages_left": _names(tasks[index + 1 :])})
     except CapReached as reached:
-        journal.note(f"Stopped at the {reached}")
-        journal.save(report={"cap": reached.cap})
+        progress.note(f"Stopped at the {reached}")
+        progress.save(report={"cap": reached.cap})
     except AgentFailed as failure:
-        journal.note("The agent failed")
-        journal.save(report={"agent_error": claims.tidy(str(failure))})
+        progress.note("The agent failed")
+        progress.save(report={"agent_error": claims.tidy(str(failure))})
 
 
 def _converse(
-    task: Task,
+    task: AgentTask,
     share: float,
     snapshot: Snapshot,
     maps: Mapping[str, str],
-    findings: Findings,
+    findings: AgentFindings,
     place: workspace.Workspace,
     meter: Meter,
-    journal: Journal,
+    progress: ProgressRecorder,
 ) -> None:
-    options = journal.options
+    options = progress.options
     reads = min(meter.usd_left / USD_A_READ, meter.tokens_left / TOKENS_A_READ) * share
     session = Session(
         prompt=prompts.for_task(
@@ -74,14 +76,14 @@ def _converse(
         meter=meter,
         model=options.model,
         share=share,
-        check_cancelled=journal.run.check,
-        on_step=journal.note,
+        check_cancelled=progress.run.check,
+        on_step=progress.note,
         git_log=partial(workspace.search_log, snapshot),
     )
     seen: list[object] = []
 
-    def take(answer: Answer) -> None:
-        report = journal.report
+    def take(answer: AgentAnswer) -> None:
+        report = progress.report
         for reported in answer.claims[:MAX_CLAIMS_AN_ANSWER]:
             # An agent's last report often repeats its earlier ones.
             if reported in seen:
@@ -89,12 +91,12 @@ def _converse(
             seen.append(reported)
             try:
                 report.claims_kept += findings.add(claims.checked(snapshot, reported, str(place.export)))
-            except claims.Dropped as dropped:
+            except claims.ClaimDropped as dropped:
                 report.drop(dropped.reason, str(dropped))
         if answer.finished:
             gaps = [*report.not_covered, *(claims.tidy(gap[:300]) for gap in answer.not_covered[:MAX_GAPS])]
             report.not_covered = list(dict.fromkeys(filter(None, gaps)))
-        journal.save(findings=findings.dump())
+        progress.save(findings=findings.dump())
 
     session.on_answer = take
     try:
@@ -104,14 +106,14 @@ def _converse(
         if not session.finished:
             raise
     finally:
-        journal.report.files_read = sorted({*journal.report.files_read, *session.files_read} - {place.history})
-        journal.save()
+        progress.report.files_read = sorted({*progress.report.files_read, *session.files_read} - {place.history})
+        progress.save()
 
 
-def _names(tasks: list[Task]) -> list[str]:
+def _names(tasks: list[AgentTask]) -> list[str]:
     return [_NAMES[page] for task in tasks for page in task.pages]
 
 
-def _heading(task: Task, runner: str) -> str:
+def _heading(task: AgentTask, runner: str) -> str:
     subject = f"what changed since {task.since[:8]}" if task.since else f"“{_NAMES[task.pages[0]]}”"
     return f"{AGENTS[runner].label} is studying {subject}"

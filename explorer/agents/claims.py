@@ -2,19 +2,23 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
+from pydantic import BeforeValidator, PlainSerializer
+
+from dashboard.text import printable
 from explorer.agents.runners.answers import PAGES
 from explorer.citations import checks, syntax
-from explorer.citations.syntax import Citation, CommitRef, Lines
+from explorer.citations.syntax import Citation, CommitRef, LineRange
 from explorer.git.snapshot import Snapshot, mask
 from explorer.git.snapshot.log import SHORT_HASH
+from explorer.runs.stored import StoredAsJson
 
 MAX_TITLE, MAX_TEXT, MAX_QUOTE, MAX_EVIDENCE = 120, 1200, 600, 8
 #: Models miscount lines. A quotation this close to the cited ones mends the citation instead of failing it.
 SLACK_LINES = 3
 
-REASONS = {
+DROP_REASONS = {
     "form": "was not a well-formed claim",
     "markup": "held a model's tool markup",
     "evidence": "gave no evidence",
@@ -31,38 +35,32 @@ _MARKUP = re.compile(
     r"|\[/?(?:TOOL_CALLS?|INST)\]|\bto=functions\.",
     re.IGNORECASE,
 )
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-@dataclass(frozen=True)
-class Evidence:
-    citation: Citation
+class QuotedCitation(NamedTuple):
+    """Stored as a pair, with the citation as it is written on a page."""
+
+    citation: Annotated[Citation, BeforeValidator(syntax.parse), PlainSerializer(str)]
     quote: str
 
 
 @dataclass(frozen=True)
-class Claim:
+class Claim(StoredAsJson):
     page: str
     title: str
     text: str
-    evidence: tuple[Evidence, ...]
-
-    @classmethod
-    def load(cls, stored: dict[str, Any]) -> "Claim":
-        found = ((syntax.parse(cited), quote) for cited, quote in stored["evidence"])
-        return cls(**{**stored, "evidence": tuple(Evidence(citation, quote) for citation, quote in found if citation)})
-
-    def dump(self) -> dict[str, Any]:
-        return {**vars(self), "evidence": [[str(item.citation), item.quote] for item in self.evidence]}
+    evidence: tuple[QuotedCitation, ...]
 
     def repeats(self, other: "Claim") -> bool:
-        same_grounds = {item.citation for item in self.evidence} == {item.citation for item in other.evidence}
+        same_citations = {item.citation for item in self.evidence} == {item.citation for item in other.evidence}
         same_title = self.title.casefold() == other.title.casefold()
-        return self.page == other.page and (self.text.casefold() == other.text.casefold() or same_grounds & same_title)
+        return self.page == other.page and (
+            self.text.casefold() == other.text.casefold() or same_citations & same_title
+        )
 
 
-class Dropped(Exception):
-    """A claim that failed. `reason` is a key of REASONS."""
+class ClaimDropped(Exception):
+    """A claim that failed. `reason` is a key of DROP_REASONS."""
 
     def __init__(self, reason: str, detail: str = "") -> None:
         super().__init__(tidy(detail)[:300])
@@ -71,74 +69,74 @@ class Dropped(Exception):
 
 def tidy(text: str) -> str:
     """A model's words on one line, without secrets or anything that a database refuses."""
-    return mask(" ".join(_CONTROLS.sub(" ", text).split()))
+    return mask(" ".join(printable(text).split()))
 
 
 def checked(snapshot: Snapshot, reported: Any, root: str = "") -> Claim:
-    """The claim as it may be published, or Dropped. `root` is where the agent saw the files."""
+    """The claim as it may be published, or ClaimDropped. `root` is where the agent saw the files."""
     match reported:
         case {"page": str(page), "title": str(title), "text": str(text), "evidence": list(evidence)} if page in PAGES:
             pass
         case _:
-            raise Dropped("form")
+            raise ClaimDropped("form")
     if len(title) > MAX_TITLE or len(text) > MAX_TEXT or not tidy(text):
-        raise Dropped("form", "Its text is empty or too long.")
+        raise ClaimDropped("form", "Its text is empty or too long.")
     title, text = tidy(title), tidy(text)
     if _MARKUP.search(f"{title} {text}"):
-        raise Dropped("markup")
+        raise ClaimDropped("markup")
     if not evidence:
-        raise Dropped("evidence", title)
-    grounds = [_evidence(snapshot, item, root) for item in evidence[:MAX_EVIDENCE]]
-    claim = Claim(page, title, text, tuple({item.citation: item for item in grounds}.values()))
+        raise ClaimDropped("evidence", title)
+    quoted = [_evidence(snapshot, item, root) for item in evidence[:MAX_EVIDENCE]]
+    claim = Claim(page, title, text, tuple({item.citation: item for item in quoted}.values()))
     verify(snapshot, claim)
     return claim
 
 
 def verify(snapshot: Snapshot, claim: Claim) -> None:
-    """Raises Dropped unless the claim's evidence holds, and so does every citation inside its own words."""
+    """Raises ClaimDropped unless the claim's evidence holds, and so does every citation inside its own words."""
     for item in claim.evidence:
         if problem := checks.check(snapshot, item.citation, item.quote):
-            raise Dropped(problem.kind, problem.message)
+            raise ClaimDropped(problem.kind, problem.message)
     for citation in syntax.find_all(f"- {claim.title}\n- . {claim.text}"):
         problem = checks.check(snapshot, citation)
         # `localhost:8000` only looks like a citation: it is a value, if the evidence shows it.
         if problem and not any(checks.check(snapshot, e.citation, str(citation)) is None for e in claim.evidence):
-            raise Dropped(problem.kind, problem.message)
+            raise ClaimDropped(problem.kind, problem.message)
 
 
-def _evidence(snapshot: Snapshot, item: Any, root: str) -> Evidence:
+def _evidence(snapshot: Snapshot, item: Any, root: str) -> QuotedCitation:
     citation: Citation
     match item:
         case {"path": str(path), "start_line": int(start)} if path.strip():
             end = item.get("end_line") or start
             if not isinstance(end, int):
-                raise Dropped("form")
-            citation = Lines(path.strip().removeprefix(f"{root}/" if root else "").removeprefix("./"), start, end)
+                raise ClaimDropped("form")
+            citation = LineRange(path.strip().removeprefix(f"{root}/" if root else "").removeprefix("./"), start, end)
         case {"commit": str(name)} if name.strip():
             if not (commit := snapshot.find_commit(name.strip())):
-                raise Dropped("commit", f"{name} is not a commit in this history.")
+                raise ClaimDropped("commit", f"{name} is not a commit in this history.")
             citation = CommitRef(commit.hash[:SHORT_HASH])
         case _:
-            raise Dropped("evidence")
+            raise ClaimDropped("evidence")
     quote = item.get("quote")
     quote = " ".join(quote.split())[:MAX_QUOTE] if isinstance(quote, str) else ""
     problem = checks.check(snapshot, citation, quote)
-    if problem and problem.kind == "quotation" and isinstance(citation, Lines):
+    if problem and problem.kind == "quotation" and isinstance(citation, LineRange):
         citation = _widened(snapshot, citation, quote)
     elif problem:
-        raise Dropped(problem.kind, problem.message)
+        raise ClaimDropped(problem.kind, problem.message)
     if not quote:
-        raise Dropped("evidence", f"{citation} came without a quotation.")
+        raise ClaimDropped("evidence", f"{citation} came without a quotation.")
     if syntax.parse(str(citation)) != citation or "`" in str(citation):
-        raise Dropped("path", f"{citation} cannot be written as a citation.")
-    return Evidence(citation, quote)
+        raise ClaimDropped("path", f"{citation} cannot be written as a citation.")
+    return QuotedCitation(citation, quote)
 
 
-def _widened(snapshot: Snapshot, lines: Lines, quote: str) -> Lines:
+def _widened(snapshot: Snapshot, lines: LineRange, quote: str) -> LineRange:
     last = len(snapshot.lines(lines.path))
     for slack in range(1, SLACK_LINES + 1):
         start, end = max(lines.start - slack, 1), min(lines.end + slack, last)
         for wider in (replace(lines, start=start), replace(lines, end=end), replace(lines, start=start, end=end)):
             if checks.check(snapshot, wider, quote) is None:
                 return wider
-    raise Dropped("quotation", f"{lines} does not hold the quoted words.")
+    raise ClaimDropped("quotation", f"{lines} does not hold the quoted words.")

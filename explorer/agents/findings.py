@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from explorer.agents import claims
-from explorer.agents.claims import Claim, Dropped
+from explorer.agents.claims import Claim, ClaimDropped
 from explorer.agents.runners.answers import PAGES
 from explorer.citations import drift, syntax
 from explorer.git.snapshot import Snapshot
 from explorer.git.snapshot.errors import UnknownCommit
+from explorer.runs.stored import StoredAsJson
 
 MAX_CLAIMS_A_PAGE = 60
 #: Past this many changed files, going through the changes costs more than starting the pages over.
@@ -17,7 +17,7 @@ MAX_CHANGED_FILES = 300
 
 
 @dataclass(frozen=True)
-class Task:
+class AgentTask:
     """One conversation: a page from scratch, or the changes since a commit for the pages that were done then."""
 
     pages: tuple[str, ...]
@@ -26,26 +26,14 @@ class Task:
 
 
 @dataclass
-class Findings:
+class AgentFindings(StoredAsJson):
     commit: str = ""  # at which the claims hold
-    brief: str = ""
+    brief: str = ""  # Options.brief
     language: str = ""
     claims: list[Claim] = field(default_factory=list)
-    outdated: list[Claim] = field(default_factory=list)  # held once; an agent has yet to look at them again
+    outdated: list[Claim] = field(default_factory=list)  # their evidence changed; an agent must look again
     done: dict[str, str] = field(default_factory=dict)  # for each page, the commit at which an agent finished it
     foreign: list[str] = field(default_factory=list)  # the texts of claims in a language that is no longer wanted
-
-    @classmethod
-    def load(cls, stored: dict[str, Any]) -> "Findings":
-        lists = {name: [Claim.load(claim) for claim in stored.get(name, ())] for name in ("claims", "outdated")}
-        return cls(**{**stored, **lists})
-
-    def dump(self) -> dict[str, Any]:
-        return {
-            **vars(self),
-            "claims": [claim.dump() for claim in self.claims],
-            "outdated": [claim.dump() for claim in self.outdated],
-        }
 
     @property
     def known(self) -> list[Claim]:
@@ -60,17 +48,17 @@ class Findings:
                 self.claims[index] = claim
                 return False
         if sum(known.page == claim.page for known in self.known) >= MAX_CLAIMS_A_PAGE:
-            raise Dropped("surplus", claim.title)
+            raise ClaimDropped("surplus", claim.title)
         self.claims.append(claim)
         return True
 
-    def finish(self, task: Task) -> None:
+    def finish(self, task: AgentTask) -> None:
         self.done |= dict.fromkeys(task.pages, self.commit)
         self.outdated = [claim for claim in self.outdated if claim.page not in task.pages]
         self.claims = [claim for claim in self.claims if claim.page not in task.pages or claim.text not in self.foreign]
 
-    def rebrief(self, brief: str, language: str) -> None:
-        """A new question reopens every page. Claims in another language stay only until their page is finished."""
+    def set_brief(self, brief: str, language: str) -> None:
+        """A new brief reopens every page. Claims in another language stay only until their page is finished."""
         if language.casefold() != self.language.casefold():
             self.foreign, self.outdated = [claim.text for claim in self.claims], []
         if brief != self.brief:
@@ -85,29 +73,29 @@ class Findings:
             with suppress(UnknownCommit), _at(snapshot, self.commit) as then:
                 drifts = {found.citation: found for found in drift.drifted(cited, then, snapshot)}
         moved = {citation: found.now for citation, found in drifts.items() if found.now}
-        held, self.claims, self.commit = self.claims, [], snapshot.commit
-        for claim in held:
-            evidence = tuple(replace(item, citation=moved.get(item.citation, item.citation)) for item in claim.evidence)
+        earlier, self.claims, self.commit = self.claims, [], snapshot.commit
+        for claim in earlier:
+            evidence = tuple(item._replace(citation=moved.get(item.citation, item.citation)) for item in claim.evidence)
             if any(item.citation in drifts and item.citation not in moved for item in claim.evidence):
                 self.outdated.append(claim)
                 continue
             try:
                 claims.verify(snapshot, replace(claim, evidence=evidence))
                 self.claims.append(replace(claim, evidence=evidence))
-            except Dropped:
+            except ClaimDropped:
                 self.outdated.append(claim)
         # What is said about a file that the user has since excluded must not reach a model again.
         self.outdated = [claim for claim in self.outdated if not _cites_excluded(claim, snapshot)]
 
-    def tasks(self, snapshot: Snapshot) -> list[Task]:
-        tasks = [Task((page,)) for page in PAGES if page not in self.done]
+    def tasks(self, snapshot: Snapshot) -> list[AgentTask]:
+        tasks = [AgentTask((page,)) for page in PAGES if page not in self.done]
         for since in dict.fromkeys(commit for commit in self.done.values() if commit != snapshot.commit):
             pages = tuple(page for page in PAGES if self.done.get(page) == since)
             changed = _changed_files(snapshot, since)
             if changed is None or len(changed) > MAX_CHANGED_FILES:
-                tasks += [Task((page,)) for page in pages]
+                tasks += [AgentTask((page,)) for page in pages]
             elif changed or any(commit.body for commit in snapshot.log(since=since, limit=50) if not commit.paths):
-                tasks.append(Task(pages, since, changed))
+                tasks.append(AgentTask(pages, since, changed))
         return tasks
 
 
@@ -125,4 +113,4 @@ def _changed_files(snapshot: Snapshot, since: str) -> tuple[str, ...] | None:
 
 def _cites_excluded(claim: Claim, snapshot: Snapshot) -> bool:
     cited = (item.citation for item in claim.evidence)
-    return any(isinstance(citation, syntax.Lines) and snapshot.excludes(citation.path) for citation in cited)
+    return any(isinstance(citation, syntax.LineRange) and snapshot.excludes(citation.path) for citation in cited)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from explorer.agents.claims import Claim
-from explorer.agents.findings import Findings, Task
+from explorer.agents.findings import AgentFindings, AgentTask
 from explorer.agents.runners.answers import SCHEMA
 from explorer.runs.options import Options
 
@@ -38,13 +38,13 @@ claims with "finished": false and carry on. End with one report in which "finish
 
 
 def for_task(
-    task: Task,
+    task: AgentTask,
     *,
     repo: str,
     export: Path,
     history: str,
     maps: Mapping[str, str],
-    findings: Findings,
+    findings: AgentFindings,
     options: Options,
     reads: int,
 ) -> str:
@@ -77,7 +77,7 @@ def for_task(
     return "\n\n".join(filter(None, parts))
 
 
-def _described(claims: Iterable[Claim], task: Task) -> list[str]:
+def _described(claims: Iterable[Claim], task: AgentTask) -> list[str]:
     return [
         f"{claim.title}: {claim.text[:160]} ({claim.evidence[0].citation})"
         for claim in claims

@@ -1,0 +1,1 @@
+"""Citations of lines and commits: their syntax, checks, drift and links."""

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from explorer.citations.checks import check
-from explorer.citations.syntax import Citation, CommitRef, Lines
+from explorer.citations.syntax import Citation, CommitRef, LineRange
 from explorer.git.snapshot import Snapshot
 from explorer.git.snapshot.errors import NotInSnapshot
 
@@ -15,7 +15,7 @@ from explorer.git.snapshot.errors import NotInSnapshot
 class Drift:
     citation: Citation
     kind: Literal["moved", "changed", "gone"]
-    now: Lines | None = None  # where the same text stands today, if it moved
+    now: LineRange | None = None  # where the same text stands today, if it moved
 
 
 def drifted(citations: Iterable[Citation], then: Snapshot, now: Snapshot) -> list[Drift]:
@@ -34,7 +34,9 @@ def _drift(citation: Citation, then: Snapshot, now: Snapshot) -> Drift | None:
     if citation.path not in now.files:
         renamed = (file.path for file in now.files.values() if file.blob == old.blob and file.path not in then.files)
         path = next(renamed, None)
-        return Drift(citation, "moved", Lines(path, citation.start, citation.end)) if path else Drift(citation, "gone")
+        return (
+            Drift(citation, "moved", LineRange(path, citation.start, citation.end)) if path else Drift(citation, "gone")
+        )
     try:
         before, after = then.lines(citation.path), now.lines(citation.path)
     except NotInSnapshot:
@@ -45,10 +47,10 @@ def _drift(citation: Citation, then: Snapshot, now: Snapshot) -> Drift | None:
     start = _new_start(citation, before, after)
     if start is None:
         return Drift(citation, "changed")
-    return Drift(citation, "moved", Lines(citation.path, start, start + len(cited) - 1))
+    return Drift(citation, "moved", LineRange(citation.path, start, start + len(cited) - 1))
 
 
-def _new_start(citation: Lines, before: list[str], after: list[str]) -> int | None:
+def _new_start(citation: LineRange, before: list[str], after: list[str]) -> int | None:
     cited = before[citation.start - 1 : citation.end]
 
     def places(lines: list[str]) -> list[int]:

@@ -10,7 +10,7 @@ _HASH = re.compile(r"[0-9a-f]{7,40}|[0-9a-f]{64}")
 
 
 @dataclass(frozen=True, order=True)
-class Lines:
+class LineRange:
     path: str
     start: int
     end: int
@@ -27,7 +27,7 @@ class CommitRef:
         return self.hash
 
 
-Citation = Lines | CommitRef
+Citation = LineRange | CommitRef
 
 
 def parse(text: str) -> Citation | None:
@@ -35,7 +35,7 @@ def parse(text: str) -> Citation | None:
     if _HASH.fullmatch(text):
         return CommitRef(text)
     if match := _LINES.fullmatch(text):
-        return Lines(match["path"], int(match["start"]), int(match["end"] or match["start"]))
+        return LineRange(match["path"], int(match["start"]), int(match["end"] or match["start"]))
     return None
 
 

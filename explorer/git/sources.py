@@ -16,7 +16,7 @@ _FILE_URL = "file:///"
 
 
 @dataclass(frozen=True)
-class Source:
+class RepoSource:
     location: str
     identity: str
     name: str
@@ -28,20 +28,20 @@ class Source:
         return [replace(choice, bank=as_text(choice.bank)) for choice in choices]
 
 
-def resolve(text: str, *, any_folder: bool = False) -> Source:
+def resolve(text: str, *, any_folder: bool = False) -> RepoSource:
     """Reads no network. `any_folder` is for the command, which reads with the rights of whoever runs it."""
     text = _unquoted(text)
     if urls.looks_remote(text):
         remote = remotes.parse(text)
         allowlist.check_host(remote.host)
-        return Source(remote.url, remote.identity, remote.name)
+        return RepoSource(remote.url, remote.identity, remote.name)
     if text and not any_folder:
         allowlist.check_folder(Path(os.path.expanduser(text)))
     repo = locate(text)
     if not any_folder:
         allowlist.check_folder(repo.root)
         allowlist.check_folder(repo.common_dir)
-    return Source(storable(repo.root), storable(repo.common_dir), repo.name)
+    return RepoSource(storable(repo.root), storable(repo.common_dir), repo.name)
 
 
 def folder_of(location: str) -> Path:

@@ -1,0 +1,1 @@
+"""One exploration as a job: its options, caps, steps and report."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from dashboard.banks.spend import prices
+from explorer.runs.stored import StoredAsJson
 
 # Each response re-reads a longer conversation than the one before it.
 GROWTH = 1.25
@@ -43,7 +44,7 @@ class Usage:
 
 
 @dataclass
-class Spend:
+class Spend(StoredAsJson):
     usd: float = 0.0
     input_tokens: int = 0
     output_tokens: int = 0

@@ -23,18 +23,18 @@ _START = "import django; django.setup(); from explorer.runs.child_process import
 
 
 def execute(run: running.Run) -> None:
-    """The child keeps the job's row, hears a cancel and records the end. We only see to it that it ends."""
+    """The child updates the job's row, notices a cancel and records the end. The parent only makes sure it ends."""
     paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
     env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
     # -P keeps the working folder, which may be the very repo, off the module path.
     command = [sys.executable, "-P", "-c", _START]
-    order = {"job": run.job.pk, "attempt": run.job.attempt, "server": asdict(run.connection.candidate)}
+    request = {"job": run.job.pk, "attempt": run.job.attempt, "server": asdict(run.connection.candidate)}
     worker = subprocess.Popen(command, env=env, stdin=subprocess.PIPE, start_new_session=True)
     with guarded(worker):
         assert worker.stdin
         # Through a pipe, since it holds the server's token.
         with suppress(BrokenPipeError), worker.stdin:
-            worker.stdin.write(json.dumps(order).encode())
+            worker.stdin.write(json.dumps(request).encode())
         while worker.poll() is None and not running.stopping.is_set():
             with suppress(subprocess.TimeoutExpired):
                 worker.wait(0.2)
@@ -48,9 +48,9 @@ def execute(run: running.Run) -> None:
 
 def child() -> None:
     signal.signal(signal.SIGTERM, lambda *_: running.stopping.set())
-    order = json.load(sys.stdin)
-    job = Job.objects.get(pk=order["job"], attempt=order["attempt"])
+    request = json.load(sys.stdin)
+    job = Job.objects.get(pk=request["job"], attempt=request["attempt"])
     try:
-        running.Run(job, connection.Connection(discovery.Candidate(**order["server"]))).execute()
+        running.Run(job, connection.Connection(discovery.Candidate(**request["server"]))).execute()
     finally:
         connection.release()

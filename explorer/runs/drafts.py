@@ -1,13 +1,13 @@
 """The pages and facts that an exploration would publish: the survey's, with an agent's findings worked in."""
 
 import re
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 from explorer.agents.claims import Claim
 from explorer.citations import syntax
 from explorer.git.snapshot import Snapshot
 from explorer.git.snapshot.log import SHORT_HASH
+from explorer.runs.stored import StoredAsJson
 from explorer.survey import Document, Fact, Page, Survey
 from explorer.survey.pages import markup
 from pages.standard_pages import TOPICS
@@ -21,7 +21,7 @@ _CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 
 
 @dataclass(frozen=True)
-class Draft:
+class Draft(StoredAsJson):
     pages: tuple[Page, ...]
     documents: tuple[Document, ...]
     cited: dict[str, list[str]]  # by the page's key
@@ -32,22 +32,12 @@ class Draft:
     def fact_count(self) -> int:
         return sum(len(document.facts) for document in self.documents)
 
-    def dump(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def load(cls, stored: dict[str, Any]) -> "Draft":
-        pages = tuple(Page(**page) for page in stored["pages"])
-        documents = tuple(
-            Document(**{**document, "facts": tuple(Fact(**fact) for fact in document["facts"])})
-            for document in stored["documents"]
-        )
-        return cls(**{**stored, "pages": pages, "documents": documents})
-
 
 def compose(survey: Survey, claims: list[Claim], snapshot: Snapshot, *, max_facts: int, complete: bool) -> Draft:
     by_page = {topic.key: [claim for claim in claims if claim.page == topic.key] for topic in TOPICS}
-    pages = tuple(replace(page, markdown=_with(page.markdown, by_page.get(page.key, []))) for page in survey.pages)
+    pages = tuple(
+        replace(page, markdown=_with_claims(page.markdown, by_page.get(page.key, []))) for page in survey.pages
+    )
     found = tuple(
         Document(
             f"survey:{topic.key}:findings",
@@ -62,11 +52,11 @@ def compose(survey: Survey, claims: list[Claim], snapshot: Snapshot, *, max_fact
     return Draft(pages, whole.capped(max_facts), cited, whole.fact_count, complete)
 
 
-def _with(markdown: str, claims: list[Claim]) -> str:
+def _with_claims(markdown: str, claims: list[Claim]) -> str:
     """Findings go after the page's opening, ahead of its first section."""
     if not claims:
         return markdown
-    items = "\n".join(f"- {_title(claim)}{markup.text(claim.text)} ({_grounds(claim)})" for claim in claims)
+    items = "\n".join(f"- {_title(claim)}{markup.text(claim.text)} ({_citations(claim)})" for claim in claims)
     section = f"{HEADING}\n\n{CAVEAT}\n\n{items}"
     at = next((found.start() for found in _FENCE_OR_SECTION.finditer(markdown) if found[2]), len(markdown))
     return "\n\n".join(filter(None, [markdown[:at].strip(), section, markdown[at:].strip()])) + "\n"
@@ -77,12 +67,12 @@ def _title(claim: Claim) -> str:
     return f"**{title}.** " if title else ""
 
 
-def _grounds(claim: Claim) -> str:
+def _citations(claim: Claim) -> str:
     return ", ".join(f"`{item.citation}`" for item in claim.evidence)
 
 
 def _fact(repo: str, claim: Claim) -> str:
-    return f"In {repo}, {claim.title or 'a finding'}: {claim.text} ({_grounds(claim)})"
+    return f"In {repo}, {claim.title or 'a finding'}: {claim.text} ({_citations(claim)})"
 
 
 def _cited(markdown: str, snapshot: Snapshot) -> list[str]:
@@ -92,5 +82,5 @@ def _cited(markdown: str, snapshot: Snapshot) -> list[str]:
         text
         for text, citation in found
         if citation
-        and (citation.path in snapshot.files if isinstance(citation, syntax.Lines) else len(text) == SHORT_HASH)
+        and (citation.path in snapshot.files if isinstance(citation, syntax.LineRange) else len(text) == SHORT_HASH)
     ]

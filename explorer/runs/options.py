@@ -2,17 +2,17 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 from explorer.git.snapshot import Limits
 from explorer.runs.budget import Caps
+from explorer.runs.stored import StoredAsJson
 
 STATIC = "static"
 
 
 @dataclass(frozen=True)
-class Options:
+class Options(StoredAsJson):
     runner: str = STATIC
     model: str = ""
     max_usd: float = Caps.usd
@@ -27,13 +27,6 @@ class Options:
     fresh: bool = False
     dry_run: bool = False
 
-    @classmethod
-    def load(cls, stored: dict[str, Any]) -> "Options":
-        return cls(**{**stored, "exclude": tuple(stored.get("exclude", ()))})
-
-    def dump(self) -> dict[str, Any]:
-        return {**asdict(self), "exclude": list(self.exclude)}
-
     @property
     def paid(self) -> bool:
         return self.runner != STATIC
@@ -44,6 +37,6 @@ class Options:
 
     @property
     def brief(self) -> str:
-        """Names the question that is put to an agent. What was answered under the same brief is not asked again."""
+        """A hash of the options that shape an agent's prompt. Pages finished under the same one are not redone."""
         asked = [self.runner, self.model, self.focus, self.language]
         return hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:16]

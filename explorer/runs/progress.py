@@ -1,23 +1,22 @@
-"""Keeps an exploration's row up to date as it runs, so that a kill loses nothing that was paid for."""
+"""Keeping an exploration's row up to date as it runs, so that a kill loses nothing that was paid for."""
 
 import time
-from dataclasses import asdict
 from typing import Any
 
 from dashboard.jobs.running import Run
 from explorer.agents.claims import tidy
 from explorer.models import Exploration
 from explorer.runs.budget import Spend
-from explorer.runs.reports import Report
+from explorer.runs.reports import ExplorationReport
 
 MAX_NOTES = 500
 
 
-class Journal:
+class ProgressRecorder:
     def __init__(self, run: Run, exploration: Exploration) -> None:
         self.run, self.exploration = run, exploration
         self.options = exploration.chosen
-        self.report = Report()
+        self.report = ExplorationReport()
         self._started = time.monotonic()
 
     @property
@@ -36,12 +35,12 @@ class Journal:
             self._log(tidy(text)[:200], stage=False)
 
     def charge(self, spend: Spend) -> None:
-        self._write(spend=asdict(spend))
-        self.run.save(spend=asdict(spend))  # where the audit log looks
+        self._write(spend=spend.dump())
+        self.run.save(spend=spend.dump())  # where the audit log looks
 
     def save(self, report: dict[str, Any] | None = None, **fields: Any) -> None:
         vars(self.report).update(report or {})
-        self._write(report=asdict(self.report), **fields)
+        self._write(report=self.report.dump(), **fields)
 
     def _log(self, text: str, *, stage: bool) -> None:
         self._write(steps=[*self.exploration.steps, {"at": round(self.seconds, 1), "text": text, "stage": stage}])

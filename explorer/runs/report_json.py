@@ -1,7 +1,6 @@
 """An exploration as JSON, for the command and for the report's screen."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, fields
 from typing import Any
 
 from explorer.models import Exploration
@@ -53,8 +52,7 @@ def summary(exploration: Exploration) -> dict[str, Any]:
 
 
 def of_batch(summaries: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    names = [field.name for field in fields(Spend)]
-    spends = (Spend(**{name: each["spend"][name] for name in names}) for each in summaries if "spend" in each)
+    spends = (Spend.load(each["spend"]) for each in summaries if "spend" in each)
     status = min((each["status"] for each in summaries), key=_WORST_FIRST.index)
     return {"status": status, "spend": _spend(total(spends)), "explorations": list(summaries)}
 
@@ -73,4 +71,4 @@ def total(spends: Iterable[Spend]) -> Spend:
 
 
 def _spend(spend: Spend) -> dict[str, Any]:
-    return {**asdict(spend), "usd": round(spend.usd, 6), "tokens": spend.tokens}
+    return {**spend.dump(), "usd": round(spend.usd, 6), "tokens": spend.tokens}

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from explorer.runs.stored import StoredAsJson
+
 MAX_EXAMPLES = 30
 CAP_NAMES = {"usd": "dollars", "tokens": "tokens", "seconds": "time", "files": "files", "bytes": "bytes"}
 
 
 @dataclass
-class Report:
+class ExplorationReport(StoredAsJson):
     coverage: dict[str, Any] = field(default_factory=dict)
     cap: str = ""  # the one that stopped the work: a key of CAP_NAMES
 

@@ -14,18 +14,18 @@ from dashboard.jobs import queue
 from dashboard.jobs.models import Job
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
-from explorer.git.sources import Source
+from explorer.git.sources import RepoSource
 from explorer.models import Exploration
 from explorer.runs.options import Options
 
 KIND = "explore"
 MAX_REPOS = 200
 
-#: The fields of a new Exploration. They travel as its job's arguments.
-Order = dict[str, Any]
+#: A job's arguments, which are the fields of its new Exploration.
+JobArgs = dict[str, Any]
 
 
-def orders(sources: Sequence[Source], bank: str, options: Options) -> list[Order]:
+def orders(sources: Sequence[RepoSource], bank: str, options: Options) -> list[JobArgs]:
     """Without a bank, each repo goes to the one that its agents read."""
     made = []
     for source in {source.identity: source for source in sources}.values():
@@ -34,21 +34,21 @@ def orders(sources: Sequence[Source], bank: str, options: Options) -> list[Order
             raise Problem(problem if bank else f"The agents of {source.name} use the bank “{chosen}”. {problem}")
         repo = {"source": source.location, "identity": source.identity, "name": source.name}
         made.append({**repo, "bank": chosen, "options": options.dump()})
-    return together(made)
+    return as_batch(made)
 
 
-def together(wanted: list[Order]) -> list[Order]:
+def as_batch(wanted: list[JobArgs]) -> list[JobArgs]:
     batch = {"batch": uuid.uuid4().hex, "batch_size": len(wanted)} if len(wanted) > 1 else {}
-    return [order | batch for order in wanted]
+    return [job_args | batch for job_args in wanted]
 
 
-def again(exploration: Exploration) -> Order:
+def args_to_repeat(exploration: Exploration) -> JobArgs:
     """The same exploration once more. What an agent has finished is inherited, so this is also how one resumes."""
     repo = {name: getattr(exploration, name) for name in ("source", "identity", "name", "bank")}
-    return {**repo, "options": renewed(exploration).dump()}
+    return {**repo, "options": options_to_resume(exploration).dump()}
 
 
-def renewed(exploration: Exploration) -> Options:
+def options_to_resume(exploration: Exploration) -> Options:
     """One of several repos gets an even share, so that resuming them all renews their caps only once."""
     chosen, size = exploration.chosen, exploration.batch_size
     usd = Decimal(str(chosen.max_usd)) / size
@@ -57,18 +57,24 @@ def renewed(exploration: Exploration) -> Options:
     return replace(chosen, fresh=False, max_usd=float(usd), max_tokens=chosen.max_tokens // size)
 
 
-def publication(dry_run: Exploration) -> Order:
-    return {**again(dry_run), "options": replace(dry_run.chosen, dry_run=False).dump(), "publishes_id": dry_run.pk}
+def args_to_publish(dry_run: Exploration) -> JobArgs:
+    return {
+        **args_to_repeat(dry_run),
+        "options": replace(dry_run.chosen, dry_run=False).dump(),
+        "publishes_id": dry_run.pk,
+    }
 
 
-def submit(connection: Connection, wanted: Sequence[Order], user: str) -> list[Exploration]:
+def submit(connection: Connection, wanted: Sequence[JobArgs], user: str) -> list[Exploration]:
     """Queues all of them, or none if one of the repos is being explored."""
     with transaction.atomic():
-        return [exploration_of(queue.submit(KIND, connection, order, **_fields(order, user))) for order in wanted]
+        return [
+            exploration_of(queue.submit(KIND, connection, job_args, **_fields(job_args, user))) for job_args in wanted
+        ]
 
 
-def run_now(connection: Connection, order: Order, on_step: Callable[[str], None]) -> Exploration:
-    return exploration_of(queue.run_now(KIND, connection, order, on_step=on_step, **_fields(order, "")))
+def run_now(connection: Connection, job_args: JobArgs, on_step: Callable[[str], None]) -> Exploration:
+    return exploration_of(queue.run_now(KIND, connection, job_args, on_step=on_step, **_fields(job_args, "")))
 
 
 def exploration_of(job: Job) -> Exploration:
@@ -78,5 +84,10 @@ def exploration_of(job: Job) -> Exploration:
     return exploration
 
 
-def _fields(order: Order, user: str) -> dict[str, str]:
-    return {"bank": order["bank"], "title": f"Exploring {order['name']}", "user": user, "lock": order["identity"]}
+def _fields(job_args: JobArgs, user: str) -> dict[str, str]:
+    return {
+        "bank": job_args["bank"],
+        "title": f"Exploring {job_args['name']}",
+        "user": user,
+        "lock": job_args["identity"],
+    }

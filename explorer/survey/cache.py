@@ -1,4 +1,4 @@
-"""What earlier surveys of a repo worked out. Losing it costs only time, so no fault here fails a survey."""
+"""The cache of parsed files and mined history. Losing it costs only time, so no fault here fails a survey."""
 
 import hashlib
 import json
@@ -22,19 +22,19 @@ def _version() -> str:
     return digest.hexdigest()
 
 
-class Cache:
+class SurveyCache:
     """JSON values by key, in one file per repo. Saving keeps only what this survey used, so the file does not grow."""
 
     def __init__(self, folder: Path | None, repo: Repository) -> None:
         self._path = folder / f"{repo.cache_name}.sqlite3" if folder else None
-        self._held = self._load()
+        self._cached = self._load()
         self._used: set[str] = set()
         self._new: dict[str, str] = {}
 
     def get(self, key: str) -> Any:
         self._used.add(key)
-        held = self._held.get(key)
-        return json.loads(held) if held else None
+        cached = self._cached.get(key)
+        return json.loads(cached) if cached else None
 
     def put(self, key: str, value: object) -> None:
         if self._path:
@@ -43,7 +43,7 @@ class Cache:
     def save(self, *, prune: bool) -> None:
         if self._path is None:
             return
-        unused = self._held.keys() - self._used if prune else ()
+        unused = self._cached.keys() - self._used if prune else ()
         with suppress(OSError, sqlite3.Error), closing(self._connect(self._path)) as database, database:
             database.execute("DELETE FROM entries WHERE version != ?", [_version()])
             database.executemany("DELETE FROM entries WHERE key = ?", [(key,) for key in unused])

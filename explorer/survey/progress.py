@@ -1,3 +1,5 @@
+"""Reporting a survey's progress, and stopping it in time."""
+
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -10,8 +12,8 @@ T = TypeVar("T")
 
 
 @dataclass
-class Pace:
-    """A survey's line to its caller: progress goes out, and a cancellation or the cap on time comes in."""
+class ProgressTracker:
+    """Reports progress to the caller, checks for a cancellation, and tracks the cap on time."""
 
     progress: Callable[[str, int, int], object]
     check: Callable[[], object]
@@ -20,19 +22,19 @@ class Pace:
     _reported: tuple[str, float] = ("", 0.0)
 
     def step(self, name: str, done: int = 0, total: int = 0) -> None:
-        """Cheap enough to call for every file: the caller, who may write to a database, hears five times a second."""
+        """Cheap enough to call for every file: the callbacks, which may use a database, run five times a second."""
         now = time.monotonic()
         if name != self._reported[0] or now - self._reported[1] > 0.2:
             self._reported = name, now
             self.check()
             self.progress(name, done, total)
 
-    def spent(self, share: float) -> bool:
+    def time_is_up(self, share: float) -> bool:
         """Whether this share of the time is gone."""
         return self.max_seconds is not None and time.monotonic() - self._started >= self.max_seconds * share
 
     @contextmanager
-    def alongside(self, work: Callable[["Pace"], T]) -> Iterator[Callable[[], T]]:
+    def in_background(self, work: Callable[["ProgressTracker"], T]) -> Iterator[Callable[[], T]]:
         """Do work in a thread, and give a function that waits for its result. Leaving the block stops it.
 
         The caller's callbacks are still called only from this thread.

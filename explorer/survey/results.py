@@ -1,4 +1,4 @@
-"""What a survey hands over: pages, the facts behind them, and its coverage."""
+"""A survey's result: pages, the facts behind them, and its coverage."""
 
 import hashlib
 import re

@@ -1,3 +1,5 @@
+"""The steps of a survey, from a snapshot to its pages."""
+
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -5,9 +7,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from dashboard.text import count
 from explorer.git.snapshot import Coverage, Reason, Snapshot
 from explorer.git.snapshot.coverage import gaps
-from explorer.survey.cache import Cache
+from explorer.survey.cache import SurveyCache
 from explorer.survey.code.components import Components
 from explorer.survey.code.graph import Graph
 from explorer.survey.code.inventory import Inventory
@@ -16,9 +19,9 @@ from explorer.survey.docs.manual import manual
 from explorer.survey.docs.purposes import Purposes
 from explorer.survey.history.commits import History, read_history
 from explorer.survey.pages import component_map, concepts, conventions, decisions, initiatives
-from explorer.survey.pages.draft import Findings
-from explorer.survey.pages.markup import count, listed
-from explorer.survey.progress import Pace
+from explorer.survey.pages.builder import RepoAnalysis
+from explorer.survey.pages.markup import listed
+from explorer.survey.progress import ProgressTracker
 from explorer.survey.results import Survey
 
 _WRITERS = (component_map, concepts, conventions, decisions, initiatives)
@@ -51,32 +54,32 @@ def survey(
     `check` raises to stop. As `max_seconds` runs out, reading stops and the pages are written from what was read.
     With a `cache_dir`, which all repos may share, only files and commits that are new since the last survey are read.
     """
-    pace = Pace(progress, check, max_seconds)
-    pace.step("Listing files")
-    cache = Cache(cache_dir, snapshot.repo)
+    tracker = ProgressTracker(progress, check, max_seconds)
+    tracker.step("Listing files")
+    cache = SurveyCache(cache_dir, snapshot.repo)
     finished = False
     try:
         # git takes about as long to walk the history as the code takes to parse, so both go on at once.
-        with pace.alongside(partial(read_history, snapshot, cache)) as history_when_read:
-            inventory = Inventory(snapshot, cache, pace)
+        with tracker.in_background(partial(read_history, snapshot, cache)) as history_when_read:
+            inventory = Inventory(snapshot, cache, tracker)
             pages_by_name = manual(inventory, cache)
-            pace.step("Reading history")
+            tracker.step("Reading history")
             history = history_when_read()
         finished = True
     finally:
         cache.save(prune=finished)
-    pace.step("Linking references")
+    tracker.step("Linking references")
     graph = Graph(inventory)
     components = Components(inventory, graph)
     ranking = Ranking(inventory, graph, components, pages_by_name)
-    findings = Findings(inventory, graph, components, ranking, Purposes(inventory, ranking, pages_by_name), history)
-    drafts = []
+    analysis = RepoAnalysis(inventory, graph, components, ranking, Purposes(inventory, ranking, pages_by_name), history)
+    builders = []
     for done, writer in enumerate(_WRITERS):
-        pace.step("Writing pages", done, len(_WRITERS))
-        drafts += writer.write(findings)
-    drafts.sort(key=lambda draft: bool(draft.part))
-    documents = tuple(document for draft in drafts if (document := draft.document()).facts)
-    pages = tuple(draft.page() for draft in drafts)
+        tracker.step("Writing pages", done, len(_WRITERS))
+        builders += writer.write(analysis)
+    builders.sort(key=lambda builder: bool(builder.part))
+    documents = tuple(document for builder in builders if (document := builder.document()).facts)
+    pages = tuple(builder.page() for builder in builders)
     return Survey(inventory.name, snapshot.commit, pages, documents, _coverage(inventory, history))
 
 
@@ -90,7 +93,7 @@ def _coverage(inventory: Inventory, history: History) -> Coverage:
         notes.append(f"Time ran out after the newest {count(len(history.hashes), 'commit')}; older ones were not read.")
     return replace(
         coverage,
-        not_read=coverage.not_read + gaps(dict.fromkeys(inventory.late, Reason.TIME_CAP)),
+        not_read=coverage.not_read + gaps(dict.fromkeys(inventory.unparsed, Reason.TIME_CAP)),
         files_parsed=sum(source.outline.parsed for source in inventory.sources.values()),
         commits_read=len(history.hashes),
         notes=tuple(notes),

@@ -5,6 +5,7 @@ from django.utils.safestring import SafeString
 
 from dashboard.server import connection
 from dashboard.templatetags.ui import badge
+from dashboard.text import dollars
 from explorer.citations import page_drift
 from explorer.models import ExploredPage
 from explorer.runs.budget import Spend
@@ -36,11 +37,6 @@ def state_badge(state: str) -> SafeString:
 
 
 @register.filter
-def dollars(amount: float) -> str:
-    return f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}".removesuffix("00")
-
-
-@register.filter
 def cost(spend: Spend) -> str:
     if not spend.responses:
         return "Nothing"
@@ -50,4 +46,4 @@ def cost(spend: Spend) -> str:
 @register.simple_tag
 def explored(bank: str, page_id: str, body: str) -> dict[str, Any] | None:
     record = ExploredPage.find(connection.current().key, bank, page_id)
-    return {"record": record, "standing": page_drift.known(record, body)} if record else None
+    return {"record": record, "drift_status": page_drift.known(record, body)} if record else None

@@ -40,7 +40,7 @@ def _show(
     if at not in cited or not (citation := syntax.parse(at)):
         raise Http404("The page does not cite that.")
     with Snapshot(sources.folder_of(repo.source), commit=commit) as snapshot:
-        if isinstance(citation, syntax.Lines):
+        if isinstance(citation, syntax.LineRange):
             first = max(citation.start - LINES_BEFORE, 1)
             lines = snapshot.lines(citation.path)[first - 1 : citation.end + LINES_AFTER][:MAX_LINES]
             context["lines"] = [(n, line, citation.start <= n <= citation.end) for n, line in enumerate(lines, first)]

@@ -26,10 +26,10 @@ def drifted(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     page = page_cache.get(connection.current(), bank, page_id)
     context = {"bank": bank, "record": record, "page": page}
     try:
-        context["standing"] = page_drift.checked(record, page.body)
+        context["drift_status"] = page_drift.checked(record, page.body)
     except Problem as problem:
         context["problem"] = str(problem)
-    if request.headers.get("HX-Request"):
+    if request.htmx:  # type: ignore[attr-defined]
         return render(request, "explorer/_drift.html", context)
     return render(request, "explorer/drift.html", context | {"tab": "pages", "opened": True})
 

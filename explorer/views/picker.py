@@ -18,7 +18,7 @@ SCAN_SECONDS = 30
 
 
 @dataclass(frozen=True)
-class Row:
+class FolderRow:
     name: str
     path: str
     place: str
@@ -27,15 +27,15 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Listing:
-    rows: list[Row]
+class FolderListing:
+    rows: list[FolderRow]
     total: int
     folder: str = ""
     parent: str = ""
     starts: tuple[str, ...] = ()  # where browsing can begin
 
 
-def suggestions(query: str, also: list[Path]) -> Listing:
+def suggestions(query: str, also: list[Path]) -> FolderListing:
     """Repos under the home folder or the allowed ones, and `also`, the last worked on first."""
     allowed = allowlist.roots()
     starts = [Path.home()] if allowed is None else allowed
@@ -43,10 +43,10 @@ def suggestions(query: str, also: list[Path]) -> Listing:
     folders = {folder for folder in (*found, *also) if _is_repo(folder) and allowlist.covers(allowed, folder)}
     rows = _matching([_row(folder) for folder in folders], query)
     rows.sort(key=lambda row: (-(row.active_at.timestamp() if row.active_at else 0), row.path))
-    return Listing(rows[:MAX_ROWS], len(rows), starts=tuple(map(sources.storable, starts)))
+    return FolderListing(rows[:MAX_ROWS], len(rows), starts=tuple(map(sources.storable, starts)))
 
 
-def inside(text: str, query: str) -> Listing:
+def inside(text: str, query: str) -> FolderListing:
     if "\0" in text:
         raise Problem("A path cannot hold a NUL character.")
     folder = Path(os.path.realpath(os.path.expanduser(sources.folder_of(text))))
@@ -61,7 +61,7 @@ def inside(text: str, query: str) -> Listing:
     rows.sort(key=lambda row: (not row.is_repo, row.name.casefold()))
     has_parent = folder != folder.parent and allowlist.covers(allowed, folder.parent)
     parent = sources.storable(folder.parent) if has_parent else ""
-    return Listing(rows[:MAX_ROWS], len(rows), sources.storable(folder), parent)
+    return FolderListing(rows[:MAX_ROWS], len(rows), sources.storable(folder), parent)
 
 
 def _scanned(start: Path) -> list[Path]:
@@ -74,12 +74,12 @@ def _is_repo(folder: Path) -> bool:
     return os.path.exists(folder / ".git")
 
 
-def _matching(rows: list[Row], query: str) -> list[Row]:
+def _matching(rows: list[FolderRow], query: str) -> list[FolderRow]:
     words = query.casefold().split()
     return [row for row in rows if all(word in f"{row.place}/{row.name}".casefold() for word in words)]
 
 
-def _row(folder: Path) -> Row:
+def _row(folder: Path) -> FolderRow:
     active_at = None
     for marker in (".git/logs/HEAD", ".git"):
         try:
@@ -89,4 +89,4 @@ def _row(folder: Path) -> Row:
             continue
     home = Path.home()
     place = "~" / folder.parent.relative_to(home) if folder.parent.is_relative_to(home) else folder.parent
-    return Row(as_text(folder.name), sources.storable(folder), as_text(place), active_at is not None, active_at)
+    return FolderRow(as_text(folder.name), sources.storable(folder), as_text(place), active_at is not None, active_at)

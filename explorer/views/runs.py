@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -16,7 +15,7 @@ from dashboard import markdown
 from dashboard.jobs import queue
 from dashboard.problems import Problem
 from dashboard.server import connection
-from dashboard.web import error_pages
+from dashboard.web import error_pages, paging
 from explorer.agents import claims
 from explorer.agents.runners import AGENTS
 from explorer.citations import links
@@ -25,7 +24,6 @@ from explorer.models import Exploration
 from explorer.runs import report_json, starting
 from explorer.runs.reports import CAP_NAMES
 
-PAGE_SIZE = 50
 LIVE_STEPS = 12
 
 
@@ -42,7 +40,7 @@ def find(run_id: int) -> Exploration:
 
 @require_safe
 def history(request: HttpRequest) -> HttpResponse:
-    page = Paginator(listed(), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = paging.page_of(request, listed())
     return render(request, "explorer/history.html", {"page": page})
 
 
@@ -66,9 +64,9 @@ def report(request: HttpRequest, run_id: int) -> HttpResponse:
         "agent": None if run.publishes_id else AGENTS.get(run.chosen.runner),
         "cap": CAP_NAMES.get(outcome.cap),
         "caps": run.allotment or (run.chosen.max_usd, run.chosen.max_tokens),
-        "renewed": starting.renewed(run),
+        "renewed": starting.options_to_resume(run),
         "pages": _page_rows(run),
-        "dropped": [(count, claims.REASONS[reason]) for reason, count in outcome.claims_dropped.items()],
+        "dropped": [(count, claims.DROP_REASONS[reason]) for reason, count in outcome.claims_dropped.items()],
         "steps": run.steps[-LIVE_STEPS:] if run.job.active else run.steps,
         "publishable": not run.job.active and _is_publishable(run),
         "publication": run.publications.order_by("pk").only("pk").last(),
@@ -99,7 +97,7 @@ def preview(request: HttpRequest, run_id: int, number: int) -> HttpResponse:
 def again(request: HttpRequest, run_id: int) -> HttpResponse:
     run = find(run_id)
     sources.resolve(run.source)  # It may be gone by now, or no longer allowed.
-    return _queued(request, starting.again(run))
+    return _queued(request, starting.args_to_repeat(run))
 
 
 @require_POST
@@ -107,7 +105,7 @@ def publish(request: HttpRequest, run_id: int) -> HttpResponse:
     run = find(run_id)
     if run.job.active or not _is_publishable(run):
         raise Problem("This exploration has no unpublished pages.")
-    return _queued(request, starting.publication(run))
+    return _queued(request, starting.args_to_publish(run))
 
 
 @require_safe
@@ -119,7 +117,7 @@ def batch(request: HttpRequest, batch: str) -> HttpResponse:
     if error_pages.wants_json(request):
         return JsonResponse(report_json.of_batch([report_json.summary(run) for run in runs]))
     active = sum(run.job.active for run in runs)
-    if request.headers.get("HX-Request") and not active:
+    if request.htmx and not active:  # type: ignore[attr-defined]
         return HttpResponseClientRefresh()
     context = {"runs": runs, "active": active, "batch": batch, "spend": report_json.total(run.spent for run in runs)}
     return render(request, "explorer/batch.html", context | {"unpublished": 0 if active else len(_unpublished(runs))})
@@ -129,8 +127,8 @@ def batch(request: HttpRequest, batch: str) -> HttpResponse:
 def publish_batch(request: HttpRequest, batch: str) -> HttpResponse:
     if not (runs := _unpublished(listed().filter(batch=batch).reverse())):
         raise Problem("These explorations have no unpublished pages.")
-    orders = starting.together([starting.publication(run) for run in runs])
-    return started(starting.submit(connection.current(), orders, request.user.get_username()))
+    jobs = starting.as_batch([starting.args_to_publish(run) for run in runs])
+    return started(starting.submit(connection.current(), jobs, request.user.get_username()))
 
 
 @require_POST
@@ -145,8 +143,8 @@ def started(runs: list[Exploration]) -> HttpResponse:
     return redirect("explorer:batch", runs[0].batch) if runs[0].batch else redirect(runs[0])
 
 
-def _queued(request: HttpRequest, order: starting.Order) -> HttpResponse:
-    return started(starting.submit(connection.current(), [order], request.user.get_username()))
+def _queued(request: HttpRequest, job_args: starting.JobArgs) -> HttpResponse:
+    return started(starting.submit(connection.current(), [job_args], request.user.get_username()))
 
 
 def _unpublished(runs: Iterable[Exploration]) -> list[Exploration]:

@@ -38,7 +38,7 @@ def start(request: HttpRequest) -> HttpResponse:
     form, running = StartForm(request.POST), None
     if form.is_valid():
         try:
-            started = starting.submit(connection.current(), form.orders(), request.user.get_username())
+            started = starting.submit(connection.current(), form.jobs(), request.user.get_username())
         except Problem as problem:
             form.add_error(None, str(problem))
             running = problem.job if isinstance(problem, AlreadyRunning) else None

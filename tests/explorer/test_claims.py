@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from dashboard import markdown
 from explorer.agents import claims
-from explorer.agents.findings import Findings, Task
+from explorer.agents.findings import AgentFindings, AgentTask
 from explorer.agents.runners.answers import PAGES, answers_in
 from explorer.git.snapshot import Snapshot
 from explorer.runs import drafts
@@ -48,7 +48,7 @@ def cited(checked):
     ],
 )
 def test_a_false_claim_is_dropped_with_its_reason(snapshot, reported, reason):
-    with pytest.raises(claims.Dropped) as dropped:
+    with pytest.raises(claims.ClaimDropped) as dropped:
         claims.checked(snapshot, reported)
     assert dropped.value.reason == reason
 
@@ -75,8 +75,8 @@ evidence = st.dictionaries(st.sampled_from(["path", "start_line", "end_line", "c
 def test_whatever_a_model_sends_is_kept_or_dropped_and_never_crashes(snapshot, grounds, title):
     try:
         kept = claims.checked(snapshot, {**TRUE, "title": title or "", "evidence": grounds})
-    except claims.Dropped as dropped:
-        assert dropped.reason in claims.REASONS
+    except claims.ClaimDropped as dropped:
+        assert dropped.reason in claims.DROP_REASONS
     else:
         assert claims.Claim.load(kept.dump()) == kept
 
@@ -101,20 +101,20 @@ def test_a_models_words_stay_text_on_the_page(snapshot, title, text):
 
 
 def test_claims_follow_their_lines_and_are_withdrawn_when_those_change(shop):
-    findings = Findings()
+    findings = AgentFindings()
     with Snapshot(shop.path) as first:
         findings.carry_to(first)
         findings.add(claims.checked(first, TRUE))
         findings.add(claims.checked(first, claim("Orders come from baskets.", "shop/orders.py", (6, 7), "basket")))
-        findings.finish(Task(PAGES))
+        findings.finish(AgentTask(PAGES))
         assert findings.tasks(first) == []
     orders = SHOP["shop/orders.py"].replace("into an order", "into a quote")
     shop.commit({MONEY: "# new\n# lines\n" + SHOP[MONEY], "shop/orders.py": orders})
 
-    findings = Findings.load(findings.dump())
+    findings = AgentFindings.load(findings.dump())
     with Snapshot(shop.path) as second:
         findings.carry_to(second)
-        assert findings.tasks(second) == [Task(PAGES, first.commit, (MONEY, "shop/orders.py"))]
+        assert findings.tasks(second) == [AgentTask(PAGES, first.commit, (MONEY, "shop/orders.py"))]
     assert [cited(each) for each in findings.claims] == [["shop/money.py:6-7"]]
     assert [each.text for each in findings.outdated] == ["Orders come from baskets."]
 

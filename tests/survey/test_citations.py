@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from explorer.citations import checks, drift, references, syntax
 from explorer.citations.drift import Drift
-from explorer.citations.syntax import CommitRef, Lines
+from explorer.citations.syntax import CommitRef, LineRange
 from explorer.git.snapshot import Snapshot
 
 TEN = "".join(f"# line {number}\n" for number in range(1, 11))
@@ -12,12 +12,12 @@ TEN = "".join(f"# line {number}\n" for number in range(1, 11))
 
 @given(st.from_regex(r"[a-zé][\w /.-]{0,30}", fullmatch=True), st.integers(1, 9999), st.integers(0, 99))
 def test_a_citation_reads_back_as_written(path, start, more):
-    assert syntax.parse(str(Lines(path, start, start + more))) == Lines(path, start, start + more)
+    assert syntax.parse(str(LineRange(path, start, start + more))) == LineRange(path, start, start + more)
 
 
 def test_only_inline_code_is_a_citation():
     page = "See `a.py:1-2`, b.py:3, `run()`, `abc1234f` and `a.py:1-2`.\n\n```\n`c.py:4`\n```\n"
-    assert syntax.find_all(page) == [Lines("a.py", 1, 2), CommitRef("abc1234f")]
+    assert syntax.find_all(page) == [LineRange("a.py", 1, 2), CommitRef("abc1234f")]
 
 
 def test_checking_names_what_is_wrong(make_repo):
@@ -49,17 +49,17 @@ def test_drift_tells_moved_from_changed_from_gone(make_repo):
     edited = TEN.replace("# line 3\n", "# line three\n# and a half\n")
     repo.commit({"a.py": edited, "old.py": None, "new.py": "x = 1\n", "gone.py": None})
     cited = [
-        Lines("a.py", 1, 2),
-        Lines("a.py", 3, 3),
-        Lines("a.py", 5, 6),
-        Lines("old.py", 1, 1),
-        Lines("gone.py", 1, 1),
+        LineRange("a.py", 1, 2),
+        LineRange("a.py", 3, 3),
+        LineRange("a.py", 5, 6),
+        LineRange("old.py", 1, 1),
+        LineRange("gone.py", 1, 1),
     ]
     with Snapshot(repo.path, commit=first) as then, Snapshot(repo.path) as now:
         assert drift.drifted([*cited, CommitRef(first[:8])], then, now) == [
             Drift(cited[1], "changed"),
-            Drift(cited[2], "moved", Lines("a.py", 6, 7)),
-            Drift(cited[3], "moved", Lines("new.py", 1, 1)),
+            Drift(cited[2], "moved", LineRange("a.py", 6, 7)),
+            Drift(cited[3], "moved", LineRange("new.py", 1, 1)),
             Drift(cited[4], "gone"),
         ]
 
@@ -77,4 +77,4 @@ def test_drift_tells_moved_from_changed_from_gone(make_repo):
     ],
 )
 def test_a_citation_links_to_its_forge(remote, address):
-    assert references.link(remote, "abc", Lines("my app.py", 3, 5)) == address
+    assert references.link(remote, "abc", LineRange("my app.py", 3, 5)) == address

@@ -1,4 +1,4 @@
-"""The agents that can deepen a static survey. Each module offers `readiness()` and `run(session)`."""
+"""The agents that can add to a static survey. Each module offers `readiness()` and `run(session)`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -38,13 +38,13 @@ SCHEMA = _object(
 
 
 @dataclass(frozen=True)
-class Answer:
+class AgentAnswer:
     claims: list[Any]
     not_covered: list[str]
     finished: bool
 
 
-def answers_in(text: str) -> list[Answer]:
+def answers_in(text: str) -> list[AgentAnswer]:
     """Every report in a message, whether it stands alone, in a code fence or among prose."""
     text = text[:MAX_MESSAGE_CHARACTERS]
     answers, position = [], 0
@@ -60,5 +60,5 @@ def answers_in(text: str) -> list[Answer]:
         if isinstance(found.get("claims"), list):
             gaps = found.get("not_covered")
             gaps = [gap for gap in gaps if isinstance(gap, str)] if isinstance(gaps, list) else []
-            answers.append(Answer(found["claims"], gaps, found.get("finished") is True))
+            answers.append(AgentAnswer(found["claims"], gaps, found.get("finished") is True))
     return answers

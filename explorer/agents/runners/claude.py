@@ -98,9 +98,9 @@ class _Stream:
     def _take_block(self, block: dict[str, Any]) -> None:
         match block:
             case {"type": "text", "text": str(text)}:
-                self.session.hear(text)
+                self.session.take_message(text)
             case {"type": "tool_use", "name": name, "input": answer} if name == ANSWER_TOOL:
-                self.session.hear(json.dumps(answer))
+                self.session.take_message(json.dumps(answer))
             case {"type": "tool_use", "name": "Read", "input": {"file_path": str(path)}}:
                 self.session.note_read(path)
             case {"type": "tool_use", "input": {"pattern": str(pattern)}}:

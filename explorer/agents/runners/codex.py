@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from dashboard.text import decode
 from explorer.agents.runners import environment, process
 from explorer.agents.runners.answers import SCHEMA
 from explorer.agents.runners.session import AgentFailed, Readiness, Session, shorten
@@ -90,7 +91,7 @@ class _Stream:
             case {"type": "thread.started", "thread_id": str(thread)} if re.fullmatch(r"\w[\w-]*", thread):
                 self._thread = thread
             case {"type": "item.completed", "item": {"type": "agent_message", "text": str(text)}}:
-                self.session.hear(text)
+                self.session.take_message(text)
             case {"type": "item.completed", "item": {"type": "command_execution", "command": str(command)} as item}:
                 self._take_command(command, item)
             case {"type": "turn.completed", "usage": dict(total)}:
@@ -149,7 +150,7 @@ def _home() -> Path:
 
 def _config() -> dict[str, Any]:
     try:
-        return tomllib.loads((_home() / "config.toml").read_text(encoding="utf-8-sig"))
+        return tomllib.loads(decode((_home() / "config.toml").read_bytes()))
     except (OSError, ValueError):
         return {}
 

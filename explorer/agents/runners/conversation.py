@@ -13,7 +13,7 @@ from pydantic_ai.tools import ToolDefinition
 from explorer.agents.runners.answers import SCHEMA
 from explorer.agents.runners.api import Endpoint
 from explorer.agents.runners.session import AgentFailed, Session, shorten
-from explorer.agents.runners.tools import Refused, Tools
+from explorer.agents.runners.tools import ToolRefused, Tools
 from explorer.runs.budget import Usage, worst_price
 
 LEAST_OUTPUT, MOST_OUTPUT = 1000, 8000
@@ -60,7 +60,7 @@ class _Conversation:
         reminded = False
         while True:
             response = self._ask(parts)
-            session.hear(response.text or "")
+            session.take_message(response.text or "")
             parts = [ToolReturnPart(call.tool_name, self._use(call), call.tool_call_id) for call in response.tool_calls]
             if session.finished or (not parts and (session.answered or reminded)):
                 return
@@ -128,13 +128,13 @@ class _Conversation:
     def _use(self, call: ToolCallPart) -> str:
         self.session.check_cancelled()
         if call.tool_name == REPORT.name:
-            self.session.hear(call.args_as_json_str())
+            self.session.take_message(call.args_as_json_str())
             return "Noted." if self.session.answered else "That is not a report: follow the tool's schema."
         if call.tool_name not in self.tools:
             return f"There is no tool named {call.tool_name}."
         try:
             return str(validate_call(self.tools[call.tool_name])(**call.args_as_dict()))
-        except (Refused, ValueError, OSError) as problem:
+        except (ToolRefused, ValueError, OSError) as problem:
             return str(problem)
 
 

@@ -61,7 +61,7 @@ def run(session: Session) -> None:
 def _take(event: process.Event, session: Session, failures: list[str]) -> None:
     match event:
         case {"type": "text", "part": {"text": str(text)}}:
-            session.hear(text)
+            session.take_message(text)
         case {"type": "tool_use", "part": {"tool": "read", "state": {"input": {"filePath": str(path)}}}}:
             session.note_read(path)
         case {"type": "tool_use", "part": {"state": {"input": {"pattern": str(pattern)}}}}:

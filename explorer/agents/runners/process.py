@@ -22,7 +22,7 @@ KEPT_OUTPUT = 4000
 
 
 @dataclass(frozen=True)
-class Exit:
+class ProcessExit:
     code: int
     output: str  # the end of whatever was not an event, such as a login prompt or a usage error
 
@@ -52,7 +52,7 @@ def run(
     env: dict[str, str],
     on_event: Callable[[Event], None],
     on_poll: Callable[[], None] = lambda: None,
-) -> Exit:
+) -> ProcessExit:
     """Feed the prompt to the command and pass on its JSON lines until it ends, or a cap or a cancel stops it."""
     # Files rather than pipes for input and errors: neither side can block on them, and the input has an end.
     with tempfile.TemporaryFile() as prompt, tempfile.TemporaryFile() as errors:
@@ -83,7 +83,7 @@ def run(
                 lines.flush()
                 on_poll()
         errors.seek(max(0, errors.seek(0, os.SEEK_END) - KEPT_OUTPUT))
-        return Exit(process.returncode, (lines.other or errors.read().decode(errors="replace")).strip())
+        return ProcessExit(process.returncode, (lines.other or errors.read().decode(errors="replace")).strip())
 
 
 class _Lines(selectors.DefaultSelector):

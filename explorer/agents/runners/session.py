@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from explorer.agents.runners.answers import Answer, answers_in
+from explorer.agents.runners.answers import AgentAnswer, answers_in
 from explorer.runs.budget import Meter
 
 QUOTED_CHARACTERS = 600
@@ -32,21 +32,21 @@ class Session:
     model: str = ""
     share: float = 1.0  # the part of the remaining budget that this conversation should keep to
     check_cancelled: Callable[[], None] = lambda: None
-    on_answer: Callable[[Answer], None] = lambda answer: None
+    on_answer: Callable[[AgentAnswer], None] = lambda answer: None
     on_step: Callable[[str], None] = lambda text: None
     git_log: Callable[[str, str], str] = lambda path, text: ""
     files_read: set[str] = field(default_factory=set)
-    last_words: str = ""
+    last_message: str = ""
     answered: bool = False  # the agent's latest message was an answer
     finished: bool = False  # the agent said that it has nothing to add
     _responses_before_end: int = 0
 
-    def hear(self, text: str) -> None:
+    def take_message(self, text: str) -> None:
         """Take findings from any message, so that a run that is stopped keeps what it had found."""
         if not text.strip():
             return
         answers = answers_in(text)
-        self.last_words, self.answered = text, bool(answers)
+        self.last_message, self.answered = text, bool(answers)
         for answer in answers:
             if answer.finished and not self.finished:
                 self.finished, self._responses_before_end = True, self.meter.spend.responses
@@ -71,7 +71,7 @@ class Session:
     def require_answer(self, agent: str, other_output: str = "") -> None:
         if self.answered or self.finished:
             return
-        said = shorten(self.last_words or other_output)
+        said = shorten(self.last_message or other_output)
         raise AgentFailed(f"{agent} ended without findings. " + (f"It said: {said}" if said else "It said nothing."))
 
 

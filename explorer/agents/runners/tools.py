@@ -14,7 +14,7 @@ MAX_LINE_CHARACTERS = 300
 SEARCH_SECONDS = 10
 
 
-class Refused(Exception):
+class ToolRefused(Exception):
     """A call that cannot be served. The message goes back to the model."""
 
 
@@ -27,7 +27,7 @@ class Tools:
         """List the files and folders directly inside a folder; leave it empty for the repository's root."""
         path = self._inside(folder)
         if not path.is_dir():
-            raise Refused(f"{folder} is not a folder.")
+            raise ToolRefused(f"{folder} is not a folder.")
         self._session.on_step(f"Listed {folder or 'the root'}")
         return _reply([f"{entry.name}/" if entry.is_dir() else entry.name for entry in sorted(path.iterdir())])
 
@@ -35,7 +35,7 @@ class Tools:
         """Read part of a file, with line numbers."""
         file = self._inside(path)
         if not file.is_file():
-            raise Refused(f"{path} is not a file.")
+            raise ToolRefused(f"{path} is not a file.")
         self._session.note_read(str(file.relative_to(self._root)))
         lines, first = _lines(file), max(start_line, 1)
         shown = enumerate(lines[first - 1 : first - 1 + max(line_count, 1)], first)
@@ -55,7 +55,7 @@ class Tools:
                 if len(found) > MAX_REPLY_CHARACTERS // 40:
                     break
         except regex.error as error:
-            raise Refused(f"That is not a regular expression: {error}.") from error
+            raise ToolRefused(f"That is not a regular expression: {error}.") from error
         except TimeoutError:
             found.append("The search ran out of time; narrow it.")
         return _reply(found)
@@ -68,7 +68,7 @@ class Tools:
     def _inside(self, path: str) -> Path:
         target = (self._root / path).resolve()
         if not target.is_relative_to(self._root):
-            raise Refused(f"{path} is outside the repository.")
+            raise ToolRefused(f"{path} is outside the repository.")
         return target
 
     def _files(self, glob: str) -> list[str]:

@@ -29,7 +29,7 @@ CAPS = frozenset({Reason.TOO_LARGE, Reason.FILE_CAP, Reason.BYTE_CAP, Reason.TIM
 
 
 @dataclass(frozen=True)
-class Gap:
+class CoverageGap:
     reason: Reason
     files: int
     paths: tuple[str, ...]  # the files, or their folders (ending in /) when there are too many to list
@@ -42,7 +42,7 @@ class Coverage:
     files_total: int
     files_included: int
     bytes_included: int
-    not_read: tuple[Gap, ...]
+    not_read: tuple[CoverageGap, ...]
     files_parsed: int = 0
     commits_read: int = 0
     notes: tuple[str, ...] = ()  # sentences: a shallow clone, syntax errors, history cut short
@@ -52,12 +52,14 @@ class Coverage:
         return any(gap.reason in CAPS for gap in self.not_read)
 
 
-def gaps(left_out: Mapping[str, Reason]) -> tuple[Gap, ...]:
+def gaps(left_out: Mapping[str, Reason]) -> tuple[CoverageGap, ...]:
     by_reason = defaultdict(list)
     for path, reason in left_out.items():
         by_reason[reason].append(path)
     return tuple(
-        Gap(reason, len(by_reason[reason]), places(by_reason[reason])) for reason in Reason if reason in by_reason
+        CoverageGap(reason, len(by_reason[reason]), places(by_reason[reason]))
+        for reason in Reason
+        if reason in by_reason
     )
 
 

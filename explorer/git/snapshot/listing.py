@@ -15,20 +15,20 @@ from explorer.git.snapshot.object_store import ObjectStore
 MAX_CHANGES = 500
 
 
-class File(NamedTuple):
+class TreeFile(NamedTuple):
     path: str
     blob: str
     size: int
 
 
-class Listing(NamedTuple):
+class FileListing(NamedTuple):
     commit: str
-    files: dict[str, File]
+    files: dict[str, TreeFile]
     unreadable: dict[str, Reason]  # entries that are not among `files`
     unwanted: dict[str, Reason]  # those of `files` that never enter a snapshot
 
 
-def list_commit(store: ObjectStore, commit: str, earlier: Listing | None = None) -> Listing:
+def list_commit(store: ObjectStore, commit: str, earlier: FileListing | None = None) -> FileListing:
     """With the listing of another commit, only the paths that differ are looked at."""
     if earlier and (updated := _update(store, commit, earlier)):
         return updated
@@ -38,10 +38,10 @@ def list_commit(store: ObjectStore, commit: str, earlier: Listing | None = None)
         files, unreadable = _list_tree(store, commit)
         named = _ruled_out_by_name(files, files)
         ignored = dict.fromkeys(asked.result() & files.keys(), Reason.IGNORED)
-    return Listing(commit, files, unreadable, ignored | named)
+    return FileListing(commit, files, unreadable, ignored | named)
 
 
-def _update(store: ObjectStore, commit: str, earlier: Listing) -> Listing | None:
+def _update(store: ObjectStore, commit: str, earlier: FileListing) -> FileListing | None:
     """None where a change may alter the verdict on other files."""
     try:
         difference = store.run("diff-tree", "-r", "-z", "--no-renames", "--name-only", earlier.commit, commit)
@@ -61,7 +61,7 @@ def _update(store: ObjectStore, commit: str, earlier: Listing) -> Listing | None
         files = dict(sorted(files.items()))
         unwanted |= dict.fromkeys(_ignored(store, commit, added), Reason.IGNORED) | _ruled_out_by_name(added, files)
     unreadable |= {path: reason for path, reason in earlier.unreadable.items() if path not in changed}
-    return Listing(commit, files, dict(sorted(unreadable.items())), unwanted)
+    return FileListing(commit, files, dict(sorted(unreadable.items())), unwanted)
 
 
 def _ruled_out_by_name(paths: Collection[str], files: Collection[str]) -> dict[str, Reason]:
@@ -69,7 +69,7 @@ def _ruled_out_by_name(paths: Collection[str], files: Collection[str]) -> dict[s
     return {path: reason for path in paths if (reason := names.reason(path))}
 
 
-def _list_tree(store: ObjectStore, commit: str, *paths: str) -> tuple[dict[str, File], dict[str, Reason]]:
+def _list_tree(store: ObjectStore, commit: str, *paths: str) -> tuple[dict[str, TreeFile], dict[str, Reason]]:
     files, left_out = {}, {}
     listing = store.run("--literal-pathspecs", "ls-tree", "-r", "-l", "-z", commit, "--", *paths)
     for entry in listing.decode(errors="surrogateescape").split("\0")[:-1]:
@@ -84,7 +84,7 @@ def _list_tree(store: ObjectStore, commit: str, *paths: str) -> tuple[dict[str, 
         elif not size.isdigit():
             left_out[path] = Reason.ABSENT
         else:
-            files[path] = File(path, blob, int(size))
+            files[path] = TreeFile(path, blob, int(size))
     return files, dict(sorted(left_out.items()))
 
 

@@ -41,8 +41,8 @@ def read_log(store: ObjectStore, *args: str) -> Generator[Commit, None, None]:
 def _parse(records: list[bytes]) -> Generator[Commit, None, None]:
     parts = [record.partition(b"\0") for record in records]
     # Few messages hold a secret, and one search of many is far cheaper than many searches of one.
-    together = b"\n\0\n".join(head for head, _, _ in parts)
-    clean = mask_bytes(together) == together
+    as_batch = b"\n\0\n".join(head for head, _, _ in parts)
+    clean = mask_bytes(as_batch) == as_batch
     for head, _, names in parts:
         ids, author, message = [*head.split(b"\n", 2), b"", b""][:3]
         commit, time, *parents = ids.decode().split(" ")

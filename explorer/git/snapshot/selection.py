@@ -9,7 +9,7 @@ from pathspec import GitIgnoreSpec
 from explorer.git.snapshot.coverage import Reason
 from explorer.git.snapshot.errors import BadExclusion
 from explorer.git.snapshot.filters import is_manifest
-from explorer.git.snapshot.listing import File, Listing
+from explorer.git.snapshot.listing import FileListing, TreeFile
 
 _DATA_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".svg", ".lock", ".snap", ".po", ".xml", ".html", ".txt", ".map")
 
@@ -33,8 +33,8 @@ def exclusion_test(patterns: Iterable[str]) -> Callable[[str], bool]:
 
 
 def select(
-    listing: Listing, excludes: Callable[[str], bool], limits: Limits
-) -> tuple[dict[str, File], dict[str, Reason]]:
+    listing: FileListing, excludes: Callable[[str], bool], limits: Limits
+) -> tuple[dict[str, TreeFile], dict[str, Reason]]:
     """The files to keep, and why each of the others is left out."""
     kept, left_out = [], dict(listing.unreadable)
     for path, file in listing.files.items():
@@ -48,12 +48,12 @@ def select(
     return {file.path: file for file in kept if file.path not in left_out}, left_out
 
 
-def _over_the_caps(files: list[File], limits: Limits) -> dict[str, Reason]:
+def _over_the_caps(files: list[TreeFile], limits: Limits) -> dict[str, Reason]:
     if len(files) <= limits.max_files and sum(file.size for file in files) <= limits.max_bytes:
         return {}
     turns: Counter[str] = Counter()
 
-    def priority(file: File) -> tuple[int, int, int]:
+    def priority(file: TreeFile) -> tuple[int, int, int]:
         """Manifests and READMEs first, so that every package is named. Then the folders take turns."""
         folder, _, name = file.path.lower().rpartition("/")
         if is_manifest(name) or name.startswith("readme"):

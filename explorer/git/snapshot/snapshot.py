@@ -10,8 +10,8 @@ from dashboard.git.repository import locate
 from dashboard.text import decode
 from explorer.git.snapshot.coverage import Coverage, Reason, gaps
 from explorer.git.snapshot.errors import NotInSnapshot, SnapshotError, UnknownCommit
-from explorer.git.snapshot.last_listing import list_and_keep
 from explorer.git.snapshot.listing import list_commit
+from explorer.git.snapshot.listing_cache import cached_listing
 from explorer.git.snapshot.log import Commit, read_log
 from explorer.git.snapshot.masking import mask_bytes
 from explorer.git.snapshot.object_store import ObjectStore
@@ -43,7 +43,7 @@ class Snapshot:
             if not self.commit:
                 raise UnknownCommit(f"{self.repo.name} has no commit {wanted}.")
             if cache_dir:
-                listing = list_and_keep(self._store, self.commit, self.repo, cache_dir)
+                listing = cached_listing(self._store, self.commit, self.repo, cache_dir)
             else:
                 listing = list_commit(self._store, self.commit)
             self.files, self.left_out = select(listing, self.excludes, self.limits)

@@ -8,6 +8,7 @@ from dashboard.jobs.queue import AlreadyRunning
 from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
 from dashboard.server import connection
+from dashboard.text import dollars, printable
 from explorer.forms import RUNNERS, OptionsForm
 from explorer.git import sources
 from explorer.models import Exploration
@@ -32,7 +33,7 @@ class Command(DashboardCommand):
         add = parser.add_argument
         add("repos", nargs="*", metavar="REPO", help="a folder under git, or a git URL on an allowed host")
         add("--bank", metavar="ID", help="default: the bank that the repo's agents read")
-        add("--runner", choices=RUNNERS, help="the agent that deepens the pages; default: static, which needs no model")
+        add("--runner", choices=RUNNERS, help="the agent that adds to the pages; default: static, which needs no model")
         add("--model", metavar="NAME", help="the agent's model")
         for name, meaning in _CAPS.items():
             add(f"--{name.replace('_', '-')}", metavar="N", help=f"{meaning}; default: {getattr(Options, name):,.0f}")
@@ -45,26 +46,26 @@ class Command(DashboardCommand):
         add("--json", action="store_true", help="print the result as JSON")
 
     def run(self, options: argparse.Namespace) -> int:
-        orders = _publication(options) if options.publish else _orders(options)
+        jobs = _publication(options) if options.publish else _explorations(options)
         server = connection.current() if options.dry_run else terminal.connect()
         results = []
-        for order in orders:
-            if len(orders) > 1:
-                terminal.note(f"== {order['name']}")
+        for job_args in jobs:
+            if len(jobs) > 1:
+                terminal.note(f"== {job_args['name']}")
             try:
-                results.append(report_json.summary(starting.run_now(server, order, terminal.note)))
+                results.append(report_json.summary(starting.run_now(server, job_args, terminal.note)))
             except AlreadyRunning as problem:
                 results.append(
-                    {"status": "failed", "error": str(problem), "repo": order["source"], "bank": order["bank"]}
+                    {"status": "failed", "error": str(problem), "repo": job_args["source"], "bank": job_args["bank"]}
                 )
-            _tell(results[-1], pages=not options.json)
+            _print_result(results[-1], pages=not options.json)
         whole = report_json.of_batch(results) if len(options.repos) > 1 else results[0]
         if options.json:
             terminal.print_json(whole)
         return int(whole["status"] not in ("done", "capped"))
 
 
-def _orders(options: argparse.Namespace) -> list[starting.Order]:
+def _explorations(options: argparse.Namespace) -> list[starting.JobArgs]:
     if not options.repos:
         raise Problem("Name a repo to explore: its folder, such as “.”, or its git URL.")
     if len(options.repos) > starting.MAX_REPOS:
@@ -76,33 +77,38 @@ def _orders(options: argparse.Namespace) -> list[starting.Order]:
     return starting.orders(found, form.cleaned_data["bank"], form.options())
 
 
-def _publication(options: argparse.Namespace) -> list[starting.Order]:
+def _publication(options: argparse.Namespace) -> list[starting.JobArgs]:
     if options.repos or options.dry_run or options.bank:
         raise Problem("--publish takes the repo and the bank from the dry run, so give neither, nor --dry-run.")
     unpublished = Exploration.objects.filter(report__published=False, draft__isnull=False)
     dry_run = unpublished.filter(pk=options.publish).first() if abs(options.publish) < 2**63 else None
     if dry_run is None:
         raise Problem(f"There is no unpublished run {options.publish} whose pages are still kept.")
-    return [starting.publication(dry_run)]
+    return [starting.args_to_publish(dry_run)]
 
 
-def _tell(result: dict[str, Any], *, pages: bool) -> None:
+def _print_result(result: dict[str, Any], *, pages: bool) -> None:
     for page in result.get("pages", ()) if pages else ():
         if result["dry_run"]:
-            print(terminal.plain(f"# {page['name']}\n\n{page['markdown'].strip()}\n"))
+            _print(f"# {page['name']}\n\n{page['markdown'].strip()}\n")
         elif page["outcome"]:
-            print(terminal.plain(f"{page['outcome']:<10} {'/'.join(filter(None, [page['folder'], page['name']]))}"))
+            _print(f"{page['outcome']:<10} {'/'.join(filter(None, [page['folder'], page['name']]))}")
     for line in _remarks(result) if "id" in result else ():
         terminal.note(line)
     if result["error"]:
         terminal.note(f"Failed: {result['error']}")
 
 
+def _print(text: str) -> None:
+    """A repo's control characters would steer the terminal."""
+    print(printable(text, "\ufffd", multiline=True))
+
+
 def _remarks(result: dict[str, Any]) -> list[str]:
     facts, spend, claims = result["facts"], result["spend"], result["claims"]
     remarks = list(result["coverage"].get("notes", ()))
     if spend["responses"]:
-        price = f"${spend['usd']:.4f}" if spend["priced"] else "no known price"
+        price = dollars(spend["usd"]) if spend["priced"] else "no known price"
         remarks.append(f"Spent {spend['tokens']:,} tokens ({price}).")
         remarks.append(f"Claims kept: {claims['kept']}. Dropped: {claims['dropped']}.")
     if result["cap"]:

@@ -1,0 +1,1 @@
+"""Analysing the code: files by role, references, components and ranks."""

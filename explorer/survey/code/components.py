@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from explorer.survey.code.graph import Graph
-from explorer.survey.code.inventory import Inventory, Source
+from explorer.survey.code.inventory import Inventory, SourceFile
 from explorer.survey.manifests import Package
 
 MAX_MODULES = 60
-_DOORS = ("__init__", "index", "lib", "mod", "package-info", "module-info", "doc")
+_ENTRY_FILES = ("__init__", "index", "lib", "mod", "package-info", "module-info", "doc")
 
 
 @dataclass
-class Need:
-    """One component's reliance on another, with a place that shows it."""
+class Dependency:
+    """One component's dependency on another, with a place that shows it."""
 
     path: str
     where: int | str  # a line, or a name to look for
@@ -27,10 +27,10 @@ class Need:
 @dataclass(eq=False)
 class Component:
     name: str
-    sources: list[Source]
+    sources: list[SourceFile]
     package: Package | None = None  # set when the component is the package, or what is left of it
     is_module: bool = False  # one file, or a header and its source
-    needs: dict["Component", Need] = field(default_factory=dict)
+    needs: dict["Component", Dependency] = field(default_factory=dict)
     needed_by: list["Component"] = field(default_factory=list)
 
     @cached_property
@@ -87,7 +87,7 @@ class Components:
             for stated in component.package.requires:
                 other = by_package.get((tool, stated.name))
                 if other and other is not component and other not in component.needs:
-                    component.needs[other] = Need(component.package.manifest, stated.line)
+                    component.needs[other] = Dependency(component.package.manifest, stated.line)
                     other.needed_by.append(component)
 
     def of(self, path: str) -> Component | None:
@@ -127,7 +127,7 @@ def connect(components: list[Component], graph: Graph) -> list[Component]:
                 continue
             seen.add(other)
             if other not in component.needs:
-                component.needs[other] = Need(path, where)
+                component.needs[other] = Dependency(path, where)
                 other.needed_by.append(component)
             component.needs[other].files += 1
     return sorted(components, key=lambda one: (-one.lines * (1 + len(one.needed_by) ** 0.5), one.name))
@@ -144,7 +144,7 @@ def _divide_repo(inventory: Inventory) -> list[Component]:
     for package in inventory.packages:
         if package.name:
             packages[package.folder].append(package)
-    groups: dict[str, list[Source]] = defaultdict(list)
+    groups: dict[str, list[SourceFile]] = defaultdict(list)
     for source in inventory.sources.values():
         folder = source.path.rpartition("/")[0]
         while folder and folder not in packages:
@@ -196,10 +196,12 @@ def _split(whole: Component, root: str, prefix: str, *, into_modules: bool) -> l
         others = [piece for piece in pieces if piece.sources is not folders[whole.name]]
         if others:
             return [Component(whole.name, folders[whole.name] + loose, whole.package), *others]
-    modules: dict[str, list[Source]] = defaultdict(list)
+    modules: dict[str, list[SourceFile]] = defaultdict(list)
     for source in loose:
         beside = source.path.rpartition("/")[0] == whole.folder
-        modules[stem(source.path) if beside and stem(source.path) not in (*_DOORS, whole.name) else ""].append(source)
+        modules[stem(source.path) if beside and stem(source.path) not in (*_ENTRY_FILES, whole.name) else ""].append(
+            source
+        )
     flat = into_modules and _lines(loose) > whole.lines * 0.6 and 1 < len(modules) <= MAX_MODULES
     if flat and not any(source.language.family == "go" for source in loose):
         loose = modules.pop("", [])
@@ -209,10 +211,10 @@ def _split(whole: Component, root: str, prefix: str, *, into_modules: bool) -> l
     return pieces
 
 
-def _children(sources: list[Source], folder: str) -> tuple[dict[str, list[Source]], list[Source]]:
+def _children(sources: list[SourceFile], folder: str) -> tuple[dict[str, list[SourceFile]], list[SourceFile]]:
     """The files under each of a folder's own folders, and all the others."""
-    folders: dict[str, list[Source]] = defaultdict(list)
-    loose: list[Source] = []
+    folders: dict[str, list[SourceFile]] = defaultdict(list)
+    loose: list[SourceFile] = []
     start = f"{folder}/".lstrip("/")
     for source in sources:
         name, nested, _ = source.path.removeprefix(start).partition("/")
@@ -220,7 +222,7 @@ def _children(sources: list[Source], folder: str) -> tuple[dict[str, list[Source
     return folders, loose
 
 
-def _lines(sources: list[Source]) -> int:
+def _lines(sources: list[SourceFile]) -> int:
     return sum(source.outline.lines for source in sources)
 
 

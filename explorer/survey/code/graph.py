@@ -1,7 +1,7 @@
-"""The reference graph: which files use each symbol, and which files lean on which.
+"""The reference graph: which files use each symbol, and which files depend on which.
 
 A name counts as a use only where the language's rules could make it mean that symbol: it is imported, or shares a
-package or namespace with it. Matching names alone would crown whatever is called `get` or `Error`.
+package or namespace with it. Matching names alone would rank first whatever is called `get` or `Error`.
 """
 
 import re
@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from explorer.survey.code.imports import Resolver
-from explorer.survey.code.inventory import Inventory, Source
+from explorer.survey.code.imports import ImportResolver
+from explorer.survey.code.inventory import Inventory, SourceFile
 from explorer.survey.languages.outline import EVERYTHING, FOR_TYPES_ONLY, Symbol
 
 MAX_REEXPORTS = 6
@@ -21,19 +21,19 @@ class Definition:
     path: str
     symbol: Symbol
     users: set[str] = field(default_factory=set)  # other files
-    heirs: list["Definition"] = field(default_factory=list)  # types that extend or implement it
+    subtypes: list["Definition"] = field(default_factory=list)  # types that extend or implement it
 
 
 class Graph:
     def __init__(self, inventory: Inventory) -> None:
         self._sources = inventory.sources
-        self._resolver = Resolver(inventory)
+        self._resolver = ImportResolver(inventory)
         self.defined: dict[str, dict[str, Definition]] = {}  # by file, then name
         self.uses: dict[str, dict[str, Definition]] = {path: {} for path in self._sources}  # by file, then name
         # For each file, the files that it needs: with the line that imports one, or else a name that it takes from it.
         self.needs: dict[str, dict[str, int | str]] = {path: {} for path in self._sources}
         self._scopes: dict[tuple[str, str], dict[str, list[Definition]]] = defaultdict(dict)
-        self._doors: dict[tuple[str, str], str] = {}  # a file that stands for each scope
+        self._entry_files: dict[tuple[str, str], str] = {}  # a file that stands for each scope
         self._exports: dict[tuple[str, str], Definition | None] = {}
         self._global_usings: dict[str, list[str]] = defaultdict(list)
         for source in self._sources.values():
@@ -45,7 +45,7 @@ class Graph:
             for base in definition.symbol.bases:
                 parent = self.meaning(definition.path, base)
                 if parent and parent is not definition:
-                    parent.heirs.append(definition)
+                    parent.subtypes.append(definition)
 
     def definitions(self, paths: Iterable[str] | None = None) -> list[Definition]:
         return [found for path in (self.defined if paths is None else paths) for found in self.defined[path].values()]
@@ -53,7 +53,7 @@ class Graph:
     def meaning(self, path: str, name: str) -> Definition | None:
         return self.uses[path].get(name) or self.defined[path].get(name)
 
-    def _index(self, source: Source) -> None:
+    def _index(self, source: SourceFile) -> None:
         path, family = source.path, source.language.family
         own = self.defined[path] = {}
         for symbol in source.outline.symbols:
@@ -63,8 +63,8 @@ class Graph:
             return
         folder = path.rpartition("/")[0]
         scope = self._resolver.package_folder("Cargo", folder) if family == "rust" else folder if family == "go" else ""
-        if path.endswith("/lib.rs") or (family, scope) not in self._doors:
-            self._doors[family, scope] = path
+        if path.endswith("/lib.rs") or (family, scope) not in self._entry_files:
+            self._entry_files[family, scope] = path
         for name, definition in own.items():
             if family != "c" or definition.symbol.public:
                 namespace = scope if family in ("go", "rust") else definition.symbol.namespace
@@ -82,7 +82,7 @@ class Graph:
             if needs:
                 self.needs[path].setdefault(definition.path, line or definition.symbol.name)
 
-    def _link_files(self, source: Source) -> None:
+    def _link_files(self, source: SourceFile) -> None:
         path = source.path
         facade = not source.outline.symbols and re.search(r"(?:__init__|index)\.\w+$", path)
         for target, line, names in source.outline.imports:
@@ -116,27 +116,27 @@ class Graph:
                         break
         return self._exports.get((path, name))
 
-    def _link_go(self, source: Source) -> None:
+    def _link_go(self, source: SourceFile) -> None:
         path = source.path
         for target, line, names in source.outline.imports:
             folder = self._resolver.resolve("go", path, target)
-            if folder is not None and ("go", folder) in self._doors:
-                self.needs[path].setdefault(self._doors["go", folder], line)
+            if folder is not None and ("go", folder) in self._entry_files:
+                self.needs[path].setdefault(self._entry_files["go", folder], line)
                 for name in names:
                     self._use(path, _closest(path, self._scopes["go", folder].get(name)), needs=False)
         self._link_mentions(source, {path.rpartition("/")[0]: 0})
 
-    def _link_rust(self, source: Source) -> None:
+    def _link_rust(self, source: SourceFile) -> None:
         path = source.path
         own = self._resolver.resolve("rust", path, "crate")
         for target, line, names in source.outline.imports:
             crate = self._resolver.resolve("rust", path, target)
-            if crate is None or ("rust", crate) not in self._doors:
+            if crate is None or ("rust", crate) not in self._entry_files:
                 continue
             if crate != own:
-                self.needs[path].setdefault(self._doors["rust", crate], line)
+                self.needs[path].setdefault(self._entry_files["rust", crate], line)
             # A facade passes on other crates under names of its own.
-            passed_on = self._sources[self._doors["rust", crate]].outline.imports if crate != own else ()
+            passed_on = self._sources[self._entry_files["rust", crate]].outline.imports if crate != own else ()
             crates = [crate, *(self._resolver.resolve("rust", path, one.target) for one in passed_on)]
             for name in names:
                 tables = (self._scopes.get(("rust", one), {}) for one in crates if one is not None)
@@ -144,13 +144,13 @@ class Graph:
                 named = [one for one in found if f"{one.path.rpartition('/')[2][:-3]}::" in (f"{target}::", *names)]
                 self._use(path, _closest(path, named or found), line)
 
-    def _link_c(self, source: Source) -> None:
+    def _link_c(self, source: SourceFile) -> None:
         for target, line, _ in source.outline.imports:
             if found := self._resolver.resolve("c", source.path, target):
                 self.needs[source.path].setdefault(found, line)
         self._link_mentions(source, {"": 0}, needs=False)
 
-    def _link_java(self, source: Source) -> None:
+    def _link_java(self, source: SourceFile) -> None:
         scopes = {source.outline.namespace: 0}
         for package, line, (name,) in source.outline.imports:
             if name == EVERYTHING:
@@ -159,12 +159,12 @@ class Graph:
                 self._use(source.path, _closest(source.path, self._scopes["java", package].get(name)), line)
         self._link_mentions(source, scopes)
 
-    def _link_csharp(self, source: Source) -> None:
+    def _link_csharp(self, source: SourceFile) -> None:
         project = self._resolver.package_folder(".NET", source.path.rpartition("/")[0])
         scopes = dict.fromkeys([*_enclosing(source.outline.namespace), *self._global_usings[project]], 0)
         self._link_mentions(source, scopes | {found.target: found.line for found in source.outline.imports})
 
-    def _link_ruby(self, source: Source) -> None:
+    def _link_ruby(self, source: SourceFile) -> None:
         for target, line, _ in source.outline.imports:
             if found := self._resolver.resolve("ruby", source.path, target):
                 self.needs[source.path].setdefault(found, line)
@@ -177,7 +177,7 @@ class Graph:
                     self._use(source.path, _closest(source.path, found_in))
                     break
 
-    def _link_mentions(self, source: Source, scopes: dict[str, int], *, needs: bool = True) -> None:
+    def _link_mentions(self, source: SourceFile, scopes: dict[str, int], *, needs: bool = True) -> None:
         path = source.path
         names = set(source.outline.mentions.split()).difference(self.defined[path], self.uses[path])
         for scope, line in scopes.items():

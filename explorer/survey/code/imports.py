@@ -13,7 +13,7 @@ _SCRIPT_ENDINGS = [
 ]
 
 
-class Resolver:
+class ImportResolver:
     def __init__(self, inventory: Inventory) -> None:
         self._sources = inventory.sources
         self._files = inventory.roles

@@ -9,42 +9,42 @@ from explorer.git.snapshot import Snapshot
 from explorer.git.snapshot.errors import NotInSnapshot
 from explorer.git.snapshot.filters import is_manifest
 from explorer.survey import languages, manifests
-from explorer.survey.cache import Cache
-from explorer.survey.code.roles import Role, Roles
+from explorer.survey.cache import SurveyCache
+from explorer.survey.code.roles import Role, RoleClassifier
 from explorer.survey.docs import texts
 from explorer.survey.languages import Language
 from explorer.survey.languages.outline import Outline
 from explorer.survey.manifests import Package
-from explorer.survey.progress import Pace
+from explorer.survey.progress import ProgressTracker
 
 SHARE_OF_TIME = 0.6
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     path: str
     language: Language
     outline: Outline
 
 
 class Inventory:
-    def __init__(self, snapshot: Snapshot, cache: Cache, pace: Pace) -> None:
+    def __init__(self, snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracker) -> None:
         self.snapshot = snapshot
         self.name = snapshot.repo.name
-        self.judge = Roles(snapshot.files)
-        self.roles = {path: self.judge.of(path) for path in snapshot.files if _citable(path)}
+        self.classifier = RoleClassifier(snapshot.files)
+        self.roles = {path: self.classifier.of(path) for path in snapshot.files if _citable(path)}
         self.languages = {path: found for path in self.roles if (found := languages.language_of(path))}
         self.folders: dict[str, list[str]] = defaultdict(list)
         for path in self.roles:
             self.folders[path.rpartition("/")[0]].append(path)
-        self.sources: dict[str, Source] = {}
+        self.sources: dict[str, SourceFile] = {}
         self.packages: list[Package] = []
-        self.late: list[str] = []  # not parsed for lack of time
+        self.unparsed: list[str] = []  # not parsed for lack of time
         self.notes: list[str] = []
         self._cache = cache
         self._documents: dict[str, list[texts.Block]] = {}
         self._settle_roles()
-        self._read_manifests(pace)
-        self._read_sources(pace)
+        self._read_manifests(tracker)
+        self._read_sources(tracker)
 
     def text(self, path: str) -> str:
         try:
@@ -91,14 +91,14 @@ class Inventory:
             if stray or (name in ("Shell", "PowerShell") and share < 0.3):
                 self.roles.update(dict.fromkeys(paths, Role.TOOLING))
 
-    def _read_manifests(self, pace: Pace) -> None:
+    def _read_manifests(self, tracker: ProgressTracker) -> None:
         paths = [path for path in self.roles if is_manifest(path) and self.snapshot.files[path].size > 3]
-        paths = [path for path in paths if self.judge.of_folder(path.rpartition("/")[0]) is Role.PRODUCT]
+        paths = [path for path in paths if self.classifier.of_folder(path.rpartition("/")[0]) is Role.PRODUCT]
         for done, path in enumerate(sorted(paths, key=lambda path: (path.count("/"), path))):
-            pace.step("Reading manifests", done, len(paths))
+            tracker.step("Reading manifests", done, len(paths))
             key = f"manifest {self.snapshot.files[path].blob} {path}"
-            if held := self._cache.get(key):
-                self.packages.append(Package.from_json(held))
+            if cached := self._cache.get(key):
+                self.packages.append(Package.from_json(cached))
                 continue
             try:
                 package = manifests.read(path, self.text(path))
@@ -108,15 +108,15 @@ class Inventory:
                 self.packages.append(package)
                 self._cache.put(key, asdict(package))
 
-    def _read_sources(self, pace: Pace) -> None:
+    def _read_sources(self, tracker: ProgressTracker) -> None:
         paths = [path for path in self.languages if self.roles[path] is Role.PRODUCT]
         keys = {path: f"outline {self.snapshot.files[path].blob} {path}" for path in paths}
-        outlines = {path: Outline.from_json(held) for path in paths if (held := self._cache.get(keys[path]))}
+        outlines = {path: Outline.from_json(cached) for path in paths if (cached := self._cache.get(keys[path]))}
         missing = _in_turns([path for path in paths if path not in outlines])
         for done, (path, data) in enumerate(self.snapshot.read_many(missing)):
-            pace.step("Parsing code", done, len(missing))
-            if pace.spent(SHARE_OF_TIME):
-                self.late = missing[missing.index(path) :]
+            tracker.step("Parsing code", done, len(missing))
+            if tracker.time_is_up(SHARE_OF_TIME):
+                self.unparsed = missing[missing.index(path) :]
                 break
             outlines[path] = languages.outline(path, data, self.languages[path])
             self._cache.put(keys[path], outlines[path])
@@ -125,7 +125,7 @@ class Inventory:
             if outline.generated:
                 self.roles[path] = Role.GENERATED
             else:
-                self.sources[path] = Source(path, self.languages[path], outline)
+                self.sources[path] = SourceFile(path, self.languages[path], outline)
 
 
 def _citable(path: str) -> bool:

@@ -48,7 +48,7 @@ class Ranking:
         symbol = definition.symbol
         # Breadth counts for more than volume: a hundred sibling files that all extend one base are one idea.
         reach = Counter(map(self._owner.__getitem__, definition.users)) if definition.users else {}
-        score: float = sum(files**0.65 for files in reach.values()) + min(len(definition.heirs), 25) ** 0.5 * (
+        score: float = sum(files**0.65 for files in reach.values()) + min(len(definition.subtypes), 25) ** 0.5 * (
             1 if reach else 0.3
         )
         score += 0.3 * math.log1p(symbol.local_uses) + 0.15 * math.log1p(symbol.end - symbol.line)

@@ -48,7 +48,7 @@ _NUMBERED = re.compile(r"V?\d|[0-9a-f]{12}_")
 _TOOLING_FILE = re.compile(r"(?:setup|noxfile|fabfile)\.py|build\.rs|.+\.(?:config|conf)\.[cm]?[jt]s|\..+|gulpfile\.js")
 
 
-class Roles:
+class RoleClassifier:
     def __init__(self, paths: Collection[str]) -> None:
         self._paths = paths
         self._folders: dict[str, Role] = {"": Role.PRODUCT}

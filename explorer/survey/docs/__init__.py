@@ -1,0 +1,1 @@
+"""Reading what a repo says of itself in its documents and configuration."""

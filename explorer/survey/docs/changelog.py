@@ -1,4 +1,4 @@
-"""What a repo says it has shipped, is about to ship and plans."""
+"""Reading a repo's changelog and roadmap."""
 
 import re
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _VERSION = re.compile(r"\d+\.\d+")
 _FRAGMENTS = ("changelog", "changelog.d", "changes", "newsfragments", ".changeset", "changelogs/unreleased")
 
 
-class Entry(NamedTuple):
+class ChangelogEntry(NamedTuple):
     group: str  # the sub-heading it stands under, such as "Added"
     quote: Quote
 
@@ -23,12 +23,12 @@ class Release(NamedTuple):
     title: str
     path: str
     line: int
-    entries: list[Entry]
+    entries: list[ChangelogEntry]
 
 
 class Changelog(NamedTuple):
     path: str | None
-    unreleased: list[Entry]
+    unreleased: list[ChangelogEntry]
     latest: Release | None
 
 
@@ -55,7 +55,7 @@ def read_changelog(inventory: Inventory) -> Changelog:
     return Changelog(path, unreleased, None)
 
 
-def plans(inventory: Inventory) -> list[Entry]:
+def plans(inventory: Inventory) -> list[ChangelogEntry]:
     found = []
     for path in inventory.guides("roadmap|todo"):
         found += _entries(path, inventory.document(path))
@@ -77,7 +77,7 @@ def _is_release(title: str) -> bool:
     return bool(_VERSION.search(title) or _UNRELEASED.search(title))
 
 
-def _entries(path: str, blocks: list[Block]) -> list[Entry]:
+def _entries(path: str, blocks: list[Block]) -> list[ChangelogEntry]:
     items = [block for block in blocks if block.kind == "item"]
     outermost = min((block.level for block in items), default=0)
     found, group = [], ""
@@ -88,11 +88,11 @@ def _entries(path: str, blocks: list[Block]) -> list[Entry]:
             # Links to commits and issues: the citation leads to them.
             text = re.sub(r",? ?\((?:[0-9a-f]{7,40}|#\d+)\)|,? closes(?: #\d+)+| \(@[\w-]+\)", "", block.plain)
             if len(text) > 8:
-                found.append(Entry(group, Quote(prose.lead(text, 120, 320), path, block.start, block.end)))
+                found.append(ChangelogEntry(group, Quote(prose.lead(text, 120, 320), path, block.start, block.end)))
     return found
 
 
-def _fragments(inventory: Inventory) -> list[Entry]:
+def _fragments(inventory: Inventory) -> list[ChangelogEntry]:
     """Some repos keep each unreleased entry in a file of its own."""
     found = []
     for path in inventory.named(r"(?!readme|template|.*\d\.\d)[^.].*\.(?:md|rst|txt)", *_FRAGMENTS)[:60]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from explorer.survey.code.inventory import Inventory
-from explorer.survey.manifests.package import Text
+from explorer.survey.manifests.package import ManifestText
 
 TASKS = ("Set up", "Build", "Test", "Lint and format", "Run")
 PER_TASK = 4
@@ -106,10 +106,12 @@ def _from_runners(inventory: Inventory) -> Iterator[Command]:
         (r"noxfile\.py", "nox -s", r"^@nox\.session.*\ndef (\w+)"),
     ):
         for path in inventory.named(pattern, ""):
-            for name, runs, line in sorted(Text(inventory.text(path)).stated(target), key=lambda one: len(one.name)):
+            for name, runs, line in sorted(
+                ManifestText(inventory.text(path)).stated(target), key=lambda one: len(one.name)
+            ):
                 yield Command(_task(name) or _task(f"{runner} {name}"), f"{runner} {name}", "", path, line, runs)
     for path in inventory.named(r"tox\.ini", ""):
-        for runs, _, line in Text(inventory.text(path)).stated(r"^commands *=\s*(.+)")[:1]:
+        for runs, _, line in ManifestText(inventory.text(path)).stated(r"^commands *=\s*(.+)")[:1]:
             yield Command("Test", "tox", "", path, line, runs)
     for path in inventory.named(r"(?:setup|bootstrap|build|test|lint|format)(?:\.sh|\.ps1)?", "", "script", "scripts"):
         if inventory.snapshot.files[path].size:

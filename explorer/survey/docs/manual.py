@@ -2,7 +2,7 @@
 
 import re
 
-from explorer.survey.cache import Cache
+from explorer.survey.cache import SurveyCache
 from explorer.survey.code.inventory import Inventory
 from explorer.survey.code.roles import Role
 from explorer.survey.docs import prose, texts
@@ -12,7 +12,7 @@ MAX_PAGES = 400
 _TITLE = re.compile(r"`([\w.]{2,80})`(?: ?[:–—]| -+) +(.{4,120})")
 
 
-def manual(inventory: Inventory, cache: Cache) -> dict[str, Quote]:
+def manual(inventory: Inventory, cache: SurveyCache) -> dict[str, Quote]:
     """By name: the rest of the title, and the page's first sentences."""
     paths = [path for path, role in inventory.roles.items() if role is Role.DOCS and texts.is_document(path)]
     keys = {path: f"title {inventory.snapshot.files[path].blob}" for path in paths[:MAX_PAGES]}

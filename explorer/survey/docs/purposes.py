@@ -11,7 +11,7 @@ from explorer.survey.docs import prose
 from explorer.survey.docs.texts import Block, Quote
 from explorer.survey.manifests import Package
 
-_DOORS = ("__init__", "lib", "doc", "package-info", "mod", "index", "main")
+_ENTRY_FILES = ("__init__", "lib", "doc", "package-info", "mod", "index", "main")
 _NOT_A_PURPOSE = re.compile(
     r"(?i)sponsor|donat|backers|badge|build status|table of contents|please |click here|https?://|for (?:more|full) "
     r"|^(?:note|warning|important|see|install|to install|run|\[!)\b|translat|this (?:readme|document)"
@@ -68,7 +68,7 @@ class Purposes:
             doc = outline.doc
             if not doc or doc.text.count(" ") < 2 or (doc.text[0].islower() and not doc.text.startswith(short)):
                 continue
-            speaks_for_all = stem(path) in (*_DOORS, short) or (
+            speaks_for_all = stem(path) in (*_ENTRY_FILES, short) or (
                 language.family == "go" and doc.text.startswith(("Package ", "Command "))
             )
             if len(component.sources) == 1 or (speaks_for_all and path.rpartition("/")[0] == component.folder):

@@ -22,7 +22,7 @@ _WHY = re.compile(
 
 
 @dataclass
-class Record:
+class DecisionRecord:
     path: str
     title: str
     line: int
@@ -31,7 +31,7 @@ class Record:
     decision: Quote | None
     reason: Quote | None
     superseded: bool = False
-    successor: "Record | None" = None
+    successor: "DecisionRecord | None" = None
 
     @property
     def number(self) -> int | None:
@@ -39,7 +39,7 @@ class Record:
         return int(found[0]) if found else None
 
 
-def decision_records(inventory: Inventory) -> list[Record]:
+def decision_records(inventory: Inventory) -> list[DecisionRecord]:
     folders = [folder for folder in inventory.folders if _FOLDER.search(folder)]
     paths = [
         path
@@ -59,7 +59,7 @@ def decision_records(inventory: Inventory) -> list[Record]:
     return sorted(records, key=lambda record: record.date) if all(record.date for record in records) else records
 
 
-def _meant(text: str, source: Record, records: list[Record]) -> Record | None:
+def _meant(text: str, source: DecisionRecord, records: list[DecisionRecord]) -> DecisionRecord | None:
     """The record that a line names: by its file, or else by a number that only one record in the folder has."""
     others = [one for one in records if one is not source]
     if linked := [one for one in others if one.path.rpartition("/")[2] in text]:
@@ -87,7 +87,7 @@ def explanations(inventory: Inventory) -> list[tuple[str, Quote]]:
     return found
 
 
-def _record(inventory: Inventory, path: str) -> Record | None:
+def _record(inventory: Inventory, path: str) -> DecisionRecord | None:
     document, source = inventory.document(path), inventory.text(path)[:4000]
     if not document:
         return None
@@ -106,7 +106,7 @@ def _record(inventory: Inventory, path: str) -> Record | None:
 
     date = re.search(r"\d{4}-\d\d-\d\d", value("date") or path)
     body = [block for block in document if not re.match(r"(?i)\W*(?:status|date|deciders)\b", block.text)]
-    return Record(
+    return DecisionRecord(
         path,
         prose.shorten(title.plain if title else path.rpartition("/")[2], 150),
         title.start if title else 1,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from explorer.survey.code.inventory import Inventory
 from explorer.survey.docs import prose
 from explorer.survey.docs.texts import Quote
-from explorer.survey.manifests.package import Stated, Text
+from explorer.survey.manifests.package import ManifestText, ManifestValue
 
 SAMPLED_TESTS = 24
 MAX_RULES = 14
@@ -82,7 +82,7 @@ class Tool(NamedTuple):
     name: str
     path: str
     line: int
-    settings: list[Stated]
+    settings: list[ManifestValue]
 
 
 def tools(inventory: Inventory) -> list[Tool]:
@@ -95,7 +95,7 @@ def tools(inventory: Inventory) -> list[Tool]:
             if source.strip() and (settings or name != "MSBuild"):
                 found.append(Tool(name, path, settings[0].line if settings else 1, settings))
     for path in inventory.named(r"pyproject\.toml|setup\.cfg|tox\.ini", *folders):
-        for name, section, line in Text(inventory.text(path) + "\n").stated(_SECTIONS):
+        for name, section, line in ManifestText(inventory.text(path) + "\n").stated(_SECTIONS):
             found.append(Tool(name, path, line, _settings(section)))
     for package in inventory.packages[:1]:
         plugins = {stated.name: stated for stated in package.develops_with if _PLUGINS.search(stated.name)}
@@ -143,8 +143,8 @@ def written_rules(inventory: Inventory) -> list[Quote]:
     return [rule for rule in found if rule in firm[:MAX_RULES]]
 
 
-def _settings(source: str) -> list[Stated]:
-    first: dict[str, Stated] = {}
-    for setting in Text(source).stated(_TELLING):
+def _settings(source: str) -> list[ManifestValue]:
+    first: dict[str, ManifestValue] = {}
+    for setting in ManifestText(source).stated(_TELLING):
         first.setdefault(setting.name, setting)
     return list(first.values())[:4]

@@ -1,0 +1,1 @@
+"""Mining commit messages for decisions and themes."""

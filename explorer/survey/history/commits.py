@@ -9,14 +9,14 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from explorer.git.snapshot import Commit, Snapshot
-from explorer.survey.cache import Cache
+from explorer.survey.cache import SurveyCache
 from explorer.survey.docs import prose
 from explorer.survey.history import reasons
-from explorer.survey.progress import Pace
+from explorer.survey.progress import ProgressTracker
 
 SHARE_OF_TIME = 0.9
 RECENT = 400
-MAX_ARGUED = 1200
+MAX_EXPLAINED = 1200
 MAX_PATHS = 20
 _BOT = re.compile(r"(?i)\[bot\]|\bbot\b|dependabot|renovate|greenkeeper|github-actions")
 _ROUTINE = re.compile(
@@ -44,7 +44,7 @@ _SETTING = re.compile(
 _VALUE = re.compile(r"[=sow] ?`?(?:\d|[Tt]rue|[Ff]alse|\")")  # how every match of _SETTING ends
 
 
-class Change(NamedTuple):
+class RecentCommit(NamedTuple):
     short: str
     time: int
     author: str
@@ -55,8 +55,8 @@ class Change(NamedTuple):
     signed_off: bool
 
 
-class Argued(NamedTuple):
-    """A commit that gives a reason, or that bears on one that did."""
+class ExplainedCommit(NamedTuple):
+    """A commit that gives a reason, or that affects one that did."""
 
     short: str
     time: int
@@ -71,7 +71,7 @@ class Argued(NamedTuple):
     settings: Sequence[Sequence[str]]  # names and the values that it gives them
 
     @property
-    def bears_on_others(self) -> bool:
+    def affects_others(self) -> bool:
         return bool(self.is_revert or self.undoes or self.amends or self.reconsiders or self.settings)
 
 
@@ -80,44 +80,50 @@ class History:
     """Each list has the newest commit first."""
 
     hashes: list[str] = field(default_factory=list)
-    recent: list[Change] = field(default_factory=list)  # by people, without merges and releases
-    argued: list[Argued] = field(default_factory=list)
+    recent: list[RecentCommit] = field(default_factory=list)  # by people, without merges and releases
+    explained: list[ExplainedCommit] = field(default_factory=list)
     complete: bool = True
 
 
-def read_history(snapshot: Snapshot, cache: Cache, pace: Pace) -> History:
+def read_history(snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracker) -> History:
     shallow = snapshot.repo.common_dir / "shallow"
     view = repr((snapshot.exclude, shallow.read_bytes() if shallow.is_file() else None))
     key = f"history {hashlib.sha256(view.encode()).hexdigest()}"
-    held = cache.get(key)
-    if held and held["commit"] == snapshot.commit:
-        return _from_json(held)
-    if held and not snapshot.descends_from(held["commit"]):
-        held = None
+    cached = cache.get(key)
+    if cached and cached["commit"] == snapshot.commit:
+        return _from_json(cached)
+    if cached and not snapshot.descends_from(cached["commit"]):
+        cached = None
     history = History()
-    with closing(snapshot.log(since=held["commit"] if held else None)) as commits:
+    with closing(snapshot.log(since=cached["commit"] if cached else None)) as commits:
         for commit in commits:
-            pace.step("Reading history", len(history.hashes))
-            if len(history.hashes) >= RECENT and pace.spent(SHARE_OF_TIME):
+            tracker.step("Reading history", len(history.hashes))
+            if len(history.hashes) >= RECENT and tracker.time_is_up(SHARE_OF_TIME):
                 history.complete = False
                 return history
             _note(history, commit)
-    if held:
-        older = _from_json(held)
-        history = History(history.hashes + older.hashes, history.recent + older.recent, history.argued + older.argued)
+    if cached:
+        older = _from_json(cached)
+        history = History(
+            history.hashes + older.hashes, history.recent + older.recent, history.explained + older.explained
+        )
     history.recent = history.recent[:RECENT]
-    history.argued = _weightiest(history.argued)
+    history.explained = _weightiest(history.explained)
     cache.put(key, {"commit": snapshot.commit, **vars(history)})
     return history
 
 
-def _from_json(held: dict[str, Any]) -> History:
-    return History(held["hashes"], list(map(Change._make, held["recent"])), list(map(Argued._make, held["argued"])))
+def _from_json(cached: dict[str, Any]) -> History:
+    return History(
+        cached["hashes"],
+        list(map(RecentCommit._make, cached["recent"])),
+        list(map(ExplainedCommit._make, cached["explained"])),
+    )
 
 
-def _weightiest(argued: list[Argued]) -> list[Argued]:
-    kept = {entry.short for entry in sorted(argued, key=lambda entry: -entry.weight)[:MAX_ARGUED]}
-    return [entry for entry in argued if entry.short in kept or entry.bears_on_others]
+def _weightiest(explained: list[ExplainedCommit]) -> list[ExplainedCommit]:
+    kept = {entry.short for entry in sorted(explained, key=lambda entry: -entry.weight)[:MAX_EXPLAINED]}
+    return [entry for entry in explained if entry.short in kept or entry.affects_others]
 
 
 def _note(history: History, commit: Commit) -> None:
@@ -135,7 +141,7 @@ def _note(history: History, commit: Commit) -> None:
     if not (commit.is_merge or routine) and len(history.recent) < RECENT:
         breaking = "BREAKING CHANGE" in body or "!:" in subject[:40]
         history.recent.append(
-            Change(
+            RecentCommit(
                 commit.short, commit.time, commit.author, subject, paths, breaking, bool(found), "Signed-off" in body
             )
         )
@@ -147,7 +153,7 @@ def _note(history: History, commit: Commit) -> None:
     undoing = any(word in lower for word in ("revert", "back", "undo"))
     amends = _AMENDS.findall(message) if amending else []
     undoes = [name for name in _UNDOES.findall(message) if name not in amends] if undoing else []
-    entry = Argued(
+    entry = ExplainedCommit(
         commit.short,
         commit.time,
         subject,
@@ -161,8 +167,8 @@ def _note(history: History, commit: Commit) -> None:
         and bool(_RECONSIDERS.search(message)),
         settings=_settings(" ".join([subject, *found])[:3000]),
     )
-    if entry.weight or entry.bears_on_others:
-        history.argued.append(entry)
+    if entry.weight or entry.affects_others:
+        history.explained.append(entry)
 
 
 @lru_cache(maxsize=4096)

@@ -1,11 +1,11 @@
-"""What a run of commits is about."""
+"""Classifying recent commits, and grouping them by theme."""
 
 import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import Literal
 
-from explorer.survey.history.commits import Change
+from explorer.survey.history.commits import RecentCommit
 
 WINDOW_DAYS = 120
 MIN_WINDOW = 40
@@ -27,7 +27,7 @@ _COMMON = re.compile(
 Kind = Literal["feature", "change", "fix", "upkeep"]
 
 
-def window(recent: list[Change]) -> list[Change]:
+def window(recent: list[RecentCommit]) -> list[RecentCommit]:
     """The last few months of work, or in a quiet repo its last few dozen commits."""
     ordered = sorted(recent, key=lambda change: -change.time)
     return [
@@ -37,7 +37,7 @@ def window(recent: list[Change]) -> list[Change]:
     ]
 
 
-def kind_of(change: Change) -> Kind:
+def kind_of(change: RecentCommit) -> Kind:
     subject = change.subject
     if re.match(r"(?i)feat|perf", subject):
         return "feature"
@@ -51,16 +51,16 @@ def kind_of(change: Change) -> Kind:
     return "fix" if _FIX.search(bare) else "change"
 
 
-def threads(changes: list[Change], taken_names: set[str], limit: int) -> list[tuple[str, list[Change]]]:
+def threads(changes: list[RecentCommit], taken_names: set[str], limit: int) -> list[tuple[str, list[RecentCommit]]]:
     """Phrases and identifiers that several subjects share, each with its commits. No commit is in two threads."""
-    by_term: dict[str, list[Change]] = defaultdict(list)
+    by_term: dict[str, list[RecentCommit]] = defaultdict(list)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for change in {change.subject: change for change in reversed(changes)}.values():
         for term in _terms(_PREFIX.sub("", change.subject)):
             if term.lower() not in taken_names and change not in by_term[term.lower()][-1:]:
                 by_term[term.lower()].append(change)
                 spellings[term.lower()][term] += 1
-    found: list[tuple[str, list[Change]]] = []
+    found: list[tuple[str, list[RecentCommit]]] = []
     used: set[str] = set()
     for term in sorted(by_term, key=lambda term: (-len(by_term[term]) * (1.3 if " " in term else 1), term)):
         members = [change for change in reversed(by_term[term]) if change.short not in used]

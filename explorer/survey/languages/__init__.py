@@ -1,4 +1,4 @@
-"""The languages that a survey knows. To add one, write a `Reader`, name it here and give it a rule in `imports`."""
+"""The languages that a survey knows. To add one, write a `Reader`, name it here and give it a rule in `code.graph`."""
 
 import re
 from importlib import import_module

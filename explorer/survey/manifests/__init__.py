@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from explorer.survey.manifests import scripted, structured
-from explorer.survey.manifests.package import Package, Stated, Text
+from explorer.survey.manifests.package import ManifestText, ManifestValue, Package
 
-__all__ = ["Package", "Stated", "read"]
+__all__ = ["ManifestValue", "Package", "read"]
 
-_READERS: dict[str, Callable[[str, Text], Package]] = {
+_READERS: dict[str, Callable[[str, ManifestText], Package]] = {
     "package.json": structured.npm,
     "composer.json": structured.npm,
     "pyproject.toml": structured.pyproject,
@@ -38,7 +38,7 @@ def read(path: str, source: str) -> Package:
     """Raises ValueError for a manifest that is not well formed."""
     name = path.rpartition("/")[2].lower()
     try:
-        package = (_READERS.get(name) or _READERS[name.rpartition(".")[2]])(path, Text(source))
+        package = (_READERS.get(name) or _READERS[name.rpartition(".")[2]])(path, ManifestText(source))
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
     package.name = " ".join(package.name.split())[:120]

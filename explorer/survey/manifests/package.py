@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 
-class Stated(NamedTuple):
+class ManifestValue(NamedTuple):
     """Something that a manifest states, and the line that does."""
 
     name: str
@@ -21,11 +21,11 @@ class Package:
     line: int = 1
     description: str = ""
     description_line: int = 1
-    requires: list[Stated] = field(default_factory=list)
-    develops_with: list[Stated] = field(default_factory=list)
-    programs: list[Stated] = field(default_factory=list)  # a command's name, and what it runs
-    scripts: list[Stated] = field(default_factory=list)
-    toolchain: list[Stated] = field(default_factory=list)
+    requires: list[ManifestValue] = field(default_factory=list)
+    develops_with: list[ManifestValue] = field(default_factory=list)
+    programs: list[ManifestValue] = field(default_factory=list)  # a command's name, and what it runs
+    scripts: list[ManifestValue] = field(default_factory=list)
+    toolchain: list[ManifestValue] = field(default_factory=list)
     workspace_line: int = 0  # where it lists its members
 
     @property
@@ -34,11 +34,11 @@ class Package:
 
     @classmethod
     def from_json(cls, row: dict[str, Any]) -> "Package":
-        lists = {key: list(map(Stated._make, value)) for key, value in row.items() if isinstance(value, list)}
+        lists = {key: list(map(ManifestValue._make, value)) for key, value in row.items() if isinstance(value, list)}
         return cls(**{**row, **lists})
 
 
-class Text:
+class ManifestText:
     """A manifest's text. The parsers of JSON, TOML and XML give no positions, so lines are found by searching."""
 
     def __init__(self, source: str) -> None:
@@ -57,10 +57,10 @@ class Text:
             at = self.source.find(word, at + 1)
         return self.line_at(start)
 
-    def stated(self, pattern: str) -> list[Stated]:
+    def stated(self, pattern: str) -> list[ManifestValue]:
         """Each match's first group as the name, and its second, if any, as the value."""
         matches = list(re.finditer(pattern, self.source, re.MULTILINE))[:500]
-        return [Stated(match[1], (*match.groups(""), "")[1], self.line_at(match.start(1))) for match in matches]
+        return [ManifestValue(match[1], (*match.groups(""), "")[1], self.line_at(match.start(1))) for match in matches]
 
     def describe(self, package: Package, *, name: str, description: str = "") -> None:
         """Fill in the name and description from the first match of each pattern."""
@@ -69,8 +69,8 @@ class Text:
         for found in self.stated(description)[:1] if description else ():
             package.description, package.description_line = found.name, found.line
 
-    def version(self, tool: str, pattern: str) -> list[Stated]:
-        return [Stated(tool, found.name, found.line) for found in self.stated(pattern)[:1]]
+    def version(self, tool: str, pattern: str) -> list[ManifestValue]:
+        return [ManifestValue(tool, found.name, found.line) for found in self.stated(pattern)[:1]]
 
 
 def table(data: object, *keys: str) -> dict[str, Any]:

@@ -1,27 +1,29 @@
 """Manifests that are programs, or have a syntax of their own. They are never run: only literal values are read."""
 
-from explorer.survey.manifests.package import Package, Text
+from explorer.survey.manifests.package import ManifestText, Package
 
 _QUOTED = r"""\(?\s*["']([^"'\n]+)["']"""
 _REQUIREMENT = r"""(?:^|,)\s*["']([A-Za-z][\w.-]*)"""
 _SENTENCE = r"""\(?\s*["'](.{3,400}?)["'](?:\.freeze)?\)?,?\s*$"""
 
 
-def setup_py(path: str, text: Text) -> Package:
+def setup_py(path: str, text: ManifestText) -> Package:
     package = Package(path, "Python")
     text.describe(package, name=rf"\bname\s*={_QUOTED}", description=rf"\bdescription\s*={_SENTENCE}")
     for _, listed, line in text.stated(r"(install_requires)\s*=\s*\[((?:[^\[\]]|\[\w+\]){0,5000})")[:1]:
-        package.requires = [found._replace(line=found.line + line - 1) for found in Text(listed).stated(_REQUIREMENT)]
+        package.requires = [
+            found._replace(line=found.line + line - 1) for found in ManifestText(listed).stated(_REQUIREMENT)
+        ]
     package.programs = text.stated(r"""["']([\w-]+) *= *([\w.]+:[\w.]+)["']""")
     package.toolchain = text.version("Python", rf"python_requires\s*={_QUOTED}")
     return package
 
 
-def requirements(path: str, text: Text) -> Package:
+def requirements(path: str, text: ManifestText) -> Package:
     return Package(path, "Python", requires=text.stated(r"^([A-Za-z][\w.-]*+)(?![+:/])"))
 
 
-def go_mod(path: str, text: Text) -> Package:
+def go_mod(path: str, text: ManifestText) -> Package:
     package = Package(path, "Go")
     text.describe(package, name=r'^module\s+"?([^\s"]+)')
     package.requires = text.stated(r"^(?:require)?[ \t]+([\w.-]+\.\w+/\S+) (v\S+)[ \t]*$")
@@ -29,7 +31,7 @@ def go_mod(path: str, text: Text) -> Package:
     return package
 
 
-def workspace(path: str, text: Text) -> Package:
+def workspace(path: str, text: ManifestText) -> Package:
     """go.work, pnpm-workspace.yaml and settings.gradle, which only list members."""
     name = path.rpartition("/")[2].lower()
     package = Package(path, "Go" if name == "go.work" else "npm" if name.startswith("pnpm") else "Gradle")
@@ -38,7 +40,7 @@ def workspace(path: str, text: Text) -> Package:
     return package
 
 
-def gradle(path: str, text: Text) -> Package:
+def gradle(path: str, text: ManifestText) -> Package:
     package = Package(path, "Gradle", path.rpartition("/")[0].rpartition("/")[2])
     text.describe(package, name=rf"archivesName\s*={_QUOTED}", description=rf"^[ \t]*description\s*=?{_SENTENCE}")
     uses = r"""[ (]+(?:project\(["'](?:[\w:-]*:)?|["'][\w.-]+:)([\w.-]+)"""
@@ -48,7 +50,7 @@ def gradle(path: str, text: Text) -> Package:
     return package
 
 
-def gemspec(path: str, text: Text) -> Package:
+def gemspec(path: str, text: ManifestText) -> Package:
     package = Package(path, "Bundler", path.rpartition("/")[2].removesuffix(".gemspec"))
     text.describe(
         package, name=rf"(?:\.name\s*=|Specification\.new){_QUOTED}", description=rf"\.summary\s*={_SENTENCE}"
@@ -62,12 +64,12 @@ def gemspec(path: str, text: Text) -> Package:
     return package
 
 
-def gemfile(path: str, text: Text) -> Package:
+def gemfile(path: str, text: ManifestText) -> Package:
     of_an_application = [] if "gemspec" in text.source else text.stated(rf"^gem{_QUOTED}")
     return Package(path, "Bundler", requires=of_an_application, develops_with=text.stated(rf"^[ \t]*gem{_QUOTED}"))
 
 
-def cmake(path: str, text: Text) -> Package:
+def cmake(path: str, text: ManifestText) -> Package:
     package = Package(path, "CMake")
     text.describe(package, name=r"^[ \t]*(?i:project)\s*\(\s*([\w.+-]+)", description=r'\bDESCRIPTION\s+"([^"$\n]+)"')
     package.requires = text.stated(r"^[ \t]*(?i:find_package)\s*\(\s*([\w+-]+)")
@@ -79,14 +81,14 @@ def cmake(path: str, text: Text) -> Package:
     return package
 
 
-def meson(path: str, text: Text) -> Package:
+def meson(path: str, text: ManifestText) -> Package:
     package = Package(path, "Meson")
     text.describe(package, name=rf"^project{_QUOTED}")
     package.requires = text.stated(rf"\bdependency{_QUOTED}")
     return package
 
 
-def other(path: str, text: Text) -> Package:
+def other(path: str, text: ManifestText) -> Package:
     """mix.exs, pubspec.yaml and Package.swift."""
     package = Package(path, {"exs": "Mix", "yaml": "pub", "swift": "SwiftPM"}[path.lower().rpartition(".")[2]])
     text.describe(package, name=r'\b(?:app|name): *[:"]?([\w.-]+)', description=r'\bdescription: *"?(\w[^"\n]+)')

@@ -7,7 +7,7 @@ import tomllib
 from typing import Any
 from xml.etree import ElementTree
 
-from explorer.survey.manifests.package import Package, Stated, Text, string, strings, table
+from explorer.survey.manifests.package import ManifestText, ManifestValue, Package, string, strings, table
 
 _JSON_EXTRAS = re.compile(r'("(?:[^"\\]|\\.)*+")|//[^\n]*|/\*(?s:.*?)\*/|,(?=\s*[}\]])')
 
@@ -22,7 +22,7 @@ def lenient_json(source: str) -> Any:
     return json.loads(source)
 
 
-def npm(path: str, text: Text) -> Package:
+def npm(path: str, text: ManifestText) -> Package:
     data = table(lenient_json(text.source))
     package = _named(Package(path, "Composer" if path.lower().endswith("composer.json") else "npm"), data, text)
     for key in ("dependencies", "peerDependencies", "require"):
@@ -30,17 +30,17 @@ def npm(path: str, text: Text) -> Package:
     package.develops_with = _entries(table(data, "devDependencies"), text, '"devDependencies"')
     package.scripts = _entries(table(data, "scripts"), text, '"scripts"')
     programs = {package.name.rpartition("/")[2]: data["bin"]} if string(data.get("bin")) else table(data, "bin")
-    package.programs = [Stated(name, string(target), text.line('"bin"')) for name, target in programs.items()]
+    package.programs = [ManifestValue(name, string(target), text.line('"bin"')) for name, target in programs.items()]
     if node := string(table(data, "engines").get("node")):
-        package.toolchain.append(Stated("Node.js", node, text.line('"node"', '"engines"')))
+        package.toolchain.append(ManifestValue("Node.js", node, text.line('"node"', '"engines"')))
     if manager := string(data.get("packageManager")):
         name, _, version = manager.partition("+")[0].partition("@")
-        package.toolchain.append(Stated(name, version, text.line('"packageManager"')))
+        package.toolchain.append(ManifestValue(name, version, text.line('"packageManager"')))
     package.workspace_line = text.line('"workspaces"') if "workspaces" in data else 0
     return package
 
 
-def pyproject(path: str, text: Text) -> Package:
+def pyproject(path: str, text: ManifestText) -> Package:
     data = tomllib.loads(text.source)
     project = table(data, "project") or table(data, "tool", "poetry")
     package = _named(Package(path, "Python"), project, text, "[project]")
@@ -53,7 +53,7 @@ def pyproject(path: str, text: Text) -> Package:
     return package
 
 
-def setup_cfg(path: str, text: Text) -> Package:
+def setup_cfg(path: str, text: ManifestText) -> Package:
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     try:
         parser.read_string(text.source)
@@ -66,20 +66,20 @@ def setup_cfg(path: str, text: Text) -> Package:
     return package
 
 
-def cargo(path: str, text: Text) -> Package:
+def cargo(path: str, text: ManifestText) -> Package:
     data = tomllib.loads(text.source)
     package = _named(Package(path, "Cargo"), table(data, "package"), text, "[package]")
     package.requires = _entries(table(data, "dependencies"), text, "[dependencies")
     package.develops_with = _entries(table(data, "dev-dependencies"), text, "[dev-dependencies")
     for program in map(table, data["bin"] if isinstance(data.get("bin"), list) else ()):
         if name := string(program.get("name")):
-            package.programs.append(Stated(name, string(program.get("path")), text.line(name, "[[bin]]")))
+            package.programs.append(ManifestValue(name, string(program.get("path")), text.line(name, "[[bin]]")))
     package.toolchain = text.version("Rust", r'^rust-version\s*=\s*"([^"]+)')
     package.workspace_line = text.line("[workspace]") if "members" in table(data, "workspace") else 0
     return package
 
 
-def maven(path: str, text: Text) -> Package:
+def maven(path: str, text: ManifestText) -> Package:
     root = _xml(text.source)
     package = Package(path, "Maven", root.findtext("{*}artifactId", "").strip())
     package.line = text.line(package.name, "</parent>") if package.name else 1
@@ -88,14 +88,14 @@ def maven(path: str, text: Text) -> Package:
     for dependency in root.iterfind("{*}dependencies/{*}dependency"):
         if name := dependency.findtext("{*}artifactId", "").strip():
             target = package.develops_with if dependency.findtext("{*}scope") == "test" else package.requires
-            target.append(Stated(name, "", text.line(name, "<dependencies>")))
+            target.append(ManifestValue(name, "", text.line(name, "<dependencies>")))
     package.develops_with += text.stated(r"<artifactId>([\w.-]+-plugin)<")
     package.toolchain = text.version("Java", r"<(?:maven\.compiler\.(?:release|source)|java\.?[vV]ersion)>([\d.]+)<")
     package.workspace_line = text.line("<modules>") if root.find("{*}modules") is not None else 0
     return package
 
 
-def csproj(path: str, text: Text) -> Package:
+def csproj(path: str, text: ManifestText) -> Package:
     root = _xml(text.source)
     package = Package(path, ".NET", path.rpartition("/")[2].rpartition(".")[0])
     package.description = root.findtext(".//{*}Description", "")
@@ -106,8 +106,10 @@ def csproj(path: str, text: Text) -> Package:
     ]
     if targets := text.stated(r"<TargetFrameworks?(?: [^>]*)?>([^<]+)<"):
         names = dict.fromkeys(name for found in targets for name in found.name.split(";") if name and "$" not in name)
-        package.toolchain = [Stated(".NET", ", ".join(names), targets[0].line)] if names else []
-    package.programs = [Stated(package.name, "", found.line) for found in text.stated(r"<OutputType>((?:Win)?Exe)<")]
+        package.toolchain = [ManifestValue(".NET", ", ".join(names), targets[0].line)] if names else []
+    package.programs = [
+        ManifestValue(package.name, "", found.line) for found in text.stated(r"<OutputType>((?:Win)?Exe)<")
+    ]
     return package
 
 
@@ -120,16 +122,18 @@ def _xml(source: str) -> ElementTree.Element:
         raise ValueError(str(error)) from None
 
 
-def _named(package: Package, data: dict[str, Any], text: Text, after: str = "") -> Package:
+def _named(package: Package, data: dict[str, Any], text: ManifestText, after: str = "") -> Package:
     package.name, package.line = string(data.get("name")), text.line("name", after)
     package.description, package.description_line = string(data.get("description")), text.line("description", after)
     return package
 
 
-def _entries(data: dict[str, Any], text: Text, after: str) -> list[Stated]:
-    return [Stated(name, string(value), text.line(name, after)) for name, value in list(data.items())[:500] if name]
+def _entries(data: dict[str, Any], text: ManifestText, after: str) -> list[ManifestValue]:
+    return [
+        ManifestValue(name, string(value), text.line(name, after)) for name, value in list(data.items())[:500] if name
+    ]
 
 
-def _requirements(lines: list[str], text: Text) -> list[Stated]:
+def _requirements(lines: list[str], text: ManifestText) -> list[ManifestValue]:
     names = (match[0] for line in lines[:500] if (match := re.match(r"[\w.-]+", line.strip())))
-    return [Stated(name, "", text.line(name, "dependenc")) for name in dict.fromkeys(names) if name != "python"]
+    return [ManifestValue(name, "", text.line(name, "dependenc")) for name in dict.fromkeys(names) if name != "python"]

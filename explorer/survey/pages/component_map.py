@@ -4,17 +4,19 @@ import re
 from collections import Counter, defaultdict
 from itertools import islice
 
+from dashboard.text import count
+from explorer.git.snapshot.coverage import CAPS, Reason
 from explorer.git.snapshot.filters import is_manifest
-from explorer.survey.code.components import Component, Need, connect, parts_of, stem
+from explorer.survey.code.components import Component, Dependency, connect, parts_of, stem
 from explorer.survey.code.graph import Definition
 from explorer.survey.code.roles import Role
 from explorer.survey.docs import prose
 from explorer.survey.docs.purposes import described_by
 from explorer.survey.history import themes
 from explorer.survey.pages import symbols
+from explorer.survey.pages.builder import PageBuilder, RepoAnalysis, cited_quote, names
 from explorer.survey.pages.diagram import flowchart
-from explorer.survey.pages.draft import Draft, Findings, names, said
-from explorer.survey.pages.markup import cite, cite_commit, code, count, day, listed, mention, text
+from explorer.survey.pages.markup import cite, cite_commit, code, day, listed, mention, text
 from pages.standard_pages import COMPONENTS, CONCEPTS, CONVENTIONS
 
 IN_FULL = 12
@@ -26,43 +28,43 @@ _LAUNCHERS = tuple(f"/{name}" for name in ("__main__.py", "main.py", "wsgi.py", 
 _PROGRAM_WORDS = frozenset({"main", "cli", "cmd", "bin", "exe", "program", "app", "application", "manage", "server"})
 
 
-def write(findings: Findings) -> list[Draft]:
-    inventory, components = findings.inventory, findings.components.all
-    draft = Draft(inventory.name, COMPONENTS)
+def write(analysis: RepoAnalysis) -> list[PageBuilder]:
+    inventory, components = analysis.inventory, analysis.components.all
+    builder = PageBuilder(inventory.name, COMPONENTS)
     large = len(inventory.sources) >= LARGE_REPO_FILES
     subpages = {
-        component: _subpage(findings, component)
+        component: _subpage(analysis, component)
         for component in components[:IN_FULL]
         if large and len(component.sources) >= MAJOR_FILES and len(components) > 1
     }
-    _overview(draft, findings)
-    _entry_points(draft, findings)
-    _structure(draft, components)
-    draft.heading("Components")
-    if not all(map(findings.purposes.of, components[:IN_FULL])):
-        draft.paragraph("Where no description is quoted, none was found in a manifest, README or package doc.")
+    _overview(builder, analysis)
+    _entry_points(builder, analysis)
+    _structure(builder, components)
+    builder.heading("Components")
+    if not all(map(analysis.purposes.of, components[:IN_FULL])):
+        builder.paragraph("Where no description is quoted, none was found in a manifest, README or package doc.")
     if not components:
-        draft.paragraph("No source code was found outside tests, vendored and generated files.")
+        builder.paragraph("No source code was found outside tests, vendored and generated files.")
     total = sum(component.lines for component in components)
     major = [one for one in components[:IN_FULL] if one in subpages or one.lines >= total / 100]
     for rank, component in enumerate(major):
-        draft.heading(text(component.name), 3)
-        _describe(draft, findings, component, 0.9 - rank / 50)
+        builder.heading(text(component.name), 3)
+        _describe(builder, analysis, component, 0.9 - rank / 50)
         if component in subpages:
-            draft.bullet(f"**More:** {mention(subpages[component].name)}")
-    _smaller(draft, findings, [component for component in components if component not in major])
-    _outside(draft, findings)
-    _surroundings(draft, findings)
-    return [draft, *subpages.values()]
+            builder.bullet(f"**More:** {mention(subpages[component].name)}")
+    _smaller(builder, analysis, [component for component in components if component not in major])
+    _outside(builder, analysis)
+    _surroundings(builder, analysis)
+    return [builder, *subpages.values()]
 
 
-def _overview(draft: Draft, findings: Findings) -> None:
-    inventory = findings.inventory
-    for quote in findings.purposes.repo:
-        draft.paragraph(f"> {said(quote)}")
-        draft.fact(f"the project describes itself as {said(quote)}", 1)
-    if not findings.purposes.repo:
-        draft.paragraph("No README or manifest says what this repo is for.")
+def _overview(builder: PageBuilder, analysis: RepoAnalysis) -> None:
+    inventory = analysis.inventory
+    for quote in analysis.purposes.repo:
+        builder.paragraph(f"> {cited_quote(quote)}")
+        builder.fact(f"the project describes itself as {cited_quote(quote)}", 1)
+    if not analysis.purposes.repo:
+        builder.paragraph("No README or manifest says what this repo is for.")
     lines: Counter[str] = Counter()
     for source in inventory.sources.values():
         lines[source.language.name] += source.outline.lines
@@ -72,15 +74,15 @@ def _overview(draft: Draft, findings: Findings) -> None:
     size = f"{_lines(lines.total())} of {languages} in {count(len(inventory.sources), 'file')}"
     root = next((package for package in inventory.packages if package.workspace_line), None)
     built = f" It is one {root.tool} workspace {cite(root.manifest, root.workspace_line)}." if root else ""
-    draft.paragraph(
+    builder.paragraph(
         f"Leaving out tests, {text(inventory.name)} is {size}.{built} {mention(CONCEPTS.name)} explains its main "
         f"types, and {mention(CONVENTIONS.name)} says how to build and test it."
     )
 
 
-def _entry_points(draft: Draft, findings: Findings) -> None:
-    inventory, components = findings.inventory, findings.components.all
-    draft.heading("Where to start reading")
+def _entry_points(builder: PageBuilder, analysis: RepoAnalysis) -> None:
+    inventory, components = analysis.inventory, analysis.components.all
+    builder.heading("Where to start reading")
     declared = [(package, program) for package in inventory.packages for program in package.programs[:3]][:4]
     found = [
         f"The command {code(name)}{f' runs {code(target)}' * bool(target)} ({cite(package.manifest, line)})"
@@ -89,20 +91,24 @@ def _entry_points(draft: Draft, findings: Findings) -> None:
     started = [program for program in _programs(components) if program[0] not in {one.value for _, one in declared}]
     found += [f"A program starts at {cite(*program)}" for program in started[:3]]
     fronts = [one for one in components if one.package and (one.name == inventory.name or not one.package.folder)]
-    found += [f"{code(one.name)} is imported through {cite(door)}" for one in fronts[:1] if (door := _door(one))]
+    found += [
+        f"{code(one.name)} is imported through {cite(entry_file)}"
+        for one in fronts[:1]
+        if (entry_file := _entry_file(one))
+    ]
     hubs: dict[str, Definition] = {}
-    for one in findings.ranking.best()[:8]:
+    for one in analysis.ranking.best()[:8]:
         if len(one.users) > 1:
             hubs.setdefault(one.path, one)
     for one in list(hubs.values())[:4]:
-        found.append(f"{symbols.brief(findings, one)} {count(len(one.users), 'other file')} use it.")
+        found.append(f"{symbols.brief(analysis, one)} {count(len(one.users), 'other file')} use it.")
     for path in inventory.guides(r"architecture|\w*design\w*|internals|impl|hacking|overview"):
         if document := inventory.document(path):
             found.append(f"The authors' own account of the design is in {cite(path, document[0].start)}")
     for line_text in found:
-        draft.claim(line_text, 0.8, "where to start reading")
+        builder.claim(line_text, 0.8, "where to start reading")
     if not found:
-        draft.paragraph("No program, public entry file or widely used file was found.")
+        builder.paragraph("No program, public entry file or widely used file was found.")
 
 
 def _programs(components: list[Component]) -> list[tuple[str, int]]:
@@ -119,24 +125,26 @@ def _programs(components: list[Component]) -> list[tuple[str, int]]:
     return found
 
 
-def _door(component: Component) -> str | None:
+def _entry_file(component: Component) -> str | None:
     """The file through which other code imports a package."""
     names = ("__init__.py", "lib.rs", "index.ts", "index.tsx", "index.js", "index.mjs", f"{component.name}.rb")
-    doors = [
+    entry_files = [
         source for source in component.sources if source.path.rpartition("/")[2] in names and source.outline.lines > 1
     ]
-    doors = [door for door in doors if component.folder.startswith(door.path.rpartition("/")[0])]
-    return max((door.path for door in doors), key=len, default=None) if component.package else None
+    entry_files = [
+        entry_file for entry_file in entry_files if component.folder.startswith(entry_file.path.rpartition("/")[0])
+    ]
+    return max((entry_file.path for entry_file in entry_files), key=len, default=None) if component.package else None
 
 
-def _structure(draft: Draft, components: list[Component], title: str = "How the pieces fit") -> None:
+def _structure(builder: PageBuilder, components: list[Component], title: str = "How the pieces fit") -> None:
     if len(components) < 2:
         return
-    draft.heading(title)
+    builder.heading(title)
     arrows = {(one.name, other.name): need.files + 0.5 for one in components for other, need in one.needs.items()}
     diagram = flowchart([component.name for component in components], arrows)
     if not diagram:
-        draft.paragraph("No import between them was found: each stands alone.")
+        builder.paragraph("No import between them was found: each stands alone.")
         return
     base = max(components, key=lambda one: len(one.needed_by))
     top = max(components, key=lambda one: len(one.needs))
@@ -149,60 +157,60 @@ def _structure(draft: Draft, components: list[Component], title: str = "How the 
         sentences.append(f"{code(base.name)} is the most relied on: {len(base.needed_by)} of the others use it.")
     if len(top.needs) > 2:
         sentences.append(f"{code(top.name)} ties the most together, drawing on {len(top.needs)}.")
-    draft.paragraph(" ".join(sentences))
-    draft.paragraph(diagram)
-    draft.paragraph("An arrow points at what a piece uses. Only the largest pieces and their main ties are drawn.")
+    builder.paragraph(" ".join(sentences))
+    builder.paragraph(diagram)
+    builder.paragraph("An arrow points at what a piece uses. Only the largest pieces and their main ties are drawn.")
 
 
-def _describe(draft: Draft, findings: Findings, component: Component, weight: float) -> None:
+def _describe(builder: PageBuilder, analysis: RepoAnalysis, component: Component, weight: float) -> None:
     about = f"the {code(component.name)} component"
-    if purpose := " ".join(map(said, findings.purposes.of(component))):
-        draft.paragraph(purpose)
-        draft.fact(f"{about} ({_where(component)}) is described as {purpose}", weight)
+    if purpose := " ".join(map(cited_quote, analysis.purposes.of(component))):
+        builder.paragraph(purpose)
+        builder.fact(f"{about} ({_where(component)}) is described as {purpose}", weight)
     largest = sorted(component.sources, key=lambda source: -source.outline.lines)[:4]
     holds = f"; the largest are {listed(code(_tail(source.path, component)) for source in largest)}"
-    draft.bullet(f"**Where:** {_where(component)}, {_size(component)}{holds if len(component.sources) > 5 else ''}")
+    builder.bullet(f"**Where:** {_where(component)}, {_size(component)}{holds if len(component.sources) > 5 else ''}")
     if programs := _programs([component]):
-        draft.bullet(f"**Starts at:** {cite(*programs[0])}")
-    elif door := _door(component):
-        draft.bullet(f"**Imported through:** {cite(door)}")
-    if best := [] if draft.part else symbols.best(findings, component.paths, 3):
-        draft.bullet("**Built around:**")
+        builder.bullet(f"**Starts at:** {cite(*programs[0])}")
+    elif entry_file := _entry_file(component):
+        builder.bullet(f"**Imported through:** {cite(entry_file)}")
+    if best := [] if builder.part else symbols.best(analysis, component.paths, 3):
+        builder.bullet("**Built around:**")
     for one in best:
-        draft.bullet(symbols.brief(findings, one), 1)
-        draft.fact(f"{about} defines {symbols.brief(findings, one)}", weight - 0.3)
+        builder.bullet(symbols.brief(analysis, one), 1)
+        builder.fact(f"{about} defines {symbols.brief(analysis, one)}", weight - 0.3)
     if component.needs:
         needs = sorted(component.needs, key=lambda other: -component.needs[other].files)
-        shown = _evidence(findings, component.needs[needs[0]])
+        shown = _evidence(analysis, component.needs[needs[0]])
         first, *rest = names(needs)
-        draft.claim(f"**Uses:** {listed([f'{first} (as in {shown})', *rest], 6)}", weight - 0.1, about)
+        builder.claim(f"**Uses:** {listed([f'{first} (as in {shown})', *rest], 6)}", weight - 0.1, about)
     if component.needed_by:
         users = sorted(component.needed_by, key=lambda other: -other.needs[component].files)
         first, *rest = names(users)
-        shown = _evidence(findings, users[0].needs[component])
-        draft.bullet(f"**Used by:** {listed([f'{first} (as in {shown})', *rest], 6)}")
+        shown = _evidence(analysis, users[0].needs[component])
+        builder.bullet(f"**Used by:** {listed([f'{first} (as in {shown})', *rest], 6)}")
 
 
-def _smaller(draft: Draft, findings: Findings, components: list[Component]) -> None:
+def _smaller(builder: PageBuilder, analysis: RepoAnalysis, components: list[Component]) -> None:
     """Every package is named, however many there are. Only plain folders and modules are cut short."""
-    inventory = findings.inventory
+    inventory = analysis.inventory
     folders = [component for component in components if not component.package]
     dropped = folders[MAX_FOLDERS:]
     shown = [component for component in components if component not in dropped and not _is_stub(component)]
     if shown:
-        draft.heading("Smaller components")
+        builder.heading("Smaller components")
     for component in sorted(shown, key=lambda one: one.name):
-        draft.claim(_one_line(findings, component), 0.45, "component")
+        builder.claim(_one_line(analysis, component), 0.45, "component")
     if dropped:
-        draft.bullet(f"Also {listed(names(dropped), 200)}")
-    known = {component.package.folder for component in findings.components.all if component.package}
+        builder.bullet(f"Also {listed(names(dropped), 200)}")
+    known = {component.package.folder for component in analysis.components.all if component.package}
     others = {one.folder: one for one in inventory.packages if one.name and one.folder and one.folder not in known}
     if others:
-        draft.heading("Other packages")
+        builder.heading("Other packages")
     for package in others.values():
         purpose = described_by(package)
-        detail = f": {said(purpose)}" if purpose else f" {cite(package.manifest, package.line)}"
-        draft.claim(f"**{code(package.name)}**{detail}", 0.3, "package")
+        detail = f": {cited_quote(purpose)}" if purpose else f" {cite(package.manifest, package.line)}"
+        builder.claim(f"**{code(package.name)}**{detail}", 0.3, "package")
 
 
 def _is_stub(component: Component) -> bool:
@@ -210,33 +218,33 @@ def _is_stub(component: Component) -> bool:
     return component.is_module and component.lines <= 3
 
 
-def _one_line(findings: Findings, component: Component) -> str:
+def _one_line(analysis: RepoAnalysis, component: Component) -> str:
     head = f"**{code(component.name)}** ({_size(component)})"
     needs = sorted(component.needs, key=lambda other: -component.needs[other].files)
     uses = f" Uses {listed(names(needs), 3)}." if needs and not component.is_module else ""
-    purpose = " ".join(map(said, findings.purposes.of(component)[:1]))
-    best = symbols.best(findings, component.paths, 3)
+    purpose = " ".join(map(cited_quote, analysis.purposes.of(component)[:1]))
+    best = symbols.best(analysis, component.paths, 3)
     if purpose:
         return f"{head}: {purpose}{f' Defines {listed(code(one.symbol.name) for one in best)}.' * bool(best)}{uses}"
     if best:
-        return f"{head} is built around {symbols.brief(findings, best[0])}{uses}"
+        return f"{head} is built around {symbols.brief(analysis, best[0])}{uses}"
     if component.package:
         return f"{head} {cite(component.package.manifest, component.package.line)}{uses}"
     filled = [source.path for source in component.sources if source.outline.lines]
     return f"{head} {cite(filled[0]) if filled else ''}{uses}"
 
 
-def _outside(draft: Draft, findings: Findings) -> None:
-    packages = findings.inventory.packages
+def _outside(builder: PageBuilder, analysis: RepoAnalysis) -> None:
+    packages = analysis.inventory.packages
     own = {(package.tool, package.name) for package in packages}
     users = defaultdict(list)
     for package in packages:
         for stated in package.requires:
             if (package.tool, stated.name) not in own and "$" not in stated.name:
                 users[stated.name].append((package, stated))
-    draft.heading("Outside dependencies")
+    builder.heading("Outside dependencies")
     if not users:
-        draft.paragraph("No manifest declares one that is needed at run time.")
+        builder.paragraph("No manifest declares one that is needed at run time.")
         return
     by_manifest = defaultdict(list)
     ranked = sorted(users, key=lambda name: -len(users[name]))
@@ -244,74 +252,74 @@ def _outside(draft: Draft, findings: Findings) -> None:
         package, stated = users[name][0]
         by_manifest[package.manifest].append(stated)
     if len(ranked) > MAX_DEPENDENCIES:
-        draft.paragraph(f"{MAX_DEPENDENCIES} of {len(ranked)}, favouring those that most packages share:")
+        builder.paragraph(f"{MAX_DEPENDENCIES} of {len(ranked)}, favouring those that most packages share:")
     for manifest, found in by_manifest.items():
         lines = [stated.line for stated in found]
         line = f"{listed(code(stated.name) for stated in found)} {cite(manifest, min(lines), max(lines))}"
-        draft.claim(line, 0.5, "outside dependencies")
+        builder.claim(line, 0.5, "outside dependencies")
 
 
-def _surroundings(draft: Draft, findings: Findings) -> None:
-    inventory = findings.inventory
+def _surroundings(builder: PageBuilder, analysis: RepoAnalysis) -> None:
+    inventory = analysis.inventory
     folders: dict[Role, Counter[str]] = defaultdict(Counter)
     packages: dict[Role, list[str]] = defaultdict(list)
     for folder, paths in inventory.folders.items():
-        role = inventory.judge.of_folder(folder)
+        role = inventory.classifier.of_folder(folder)
         if role is not Role.PRODUCT and not folder.startswith("."):
             top = folder
-            while inventory.judge.of_folder(parent := top.rpartition("/")[0]) is role:
+            while inventory.classifier.of_folder(parent := top.rpartition("/")[0]) is role:
                 top = parent
             folders[role][top] += len(paths)
             if folder.count("/") <= top.count("/") + 1 and any(map(is_manifest, paths)):
                 packages[role].append(folder)
-    unread = [gap for gap in inventory.snapshot.coverage().not_read if gap.reason.startswith(("over", "excluded"))]
-    if folders or unread or inventory.late or inventory.notes:
-        draft.heading("The rest of the repo")
+    unread = [gap for gap in inventory.snapshot.coverage().not_read if gap.reason in (*CAPS, Reason.EXCLUDED)]
+    if folders or unread or inventory.unparsed or inventory.notes:
+        builder.heading("The rest of the repo")
     for role in (role for role in Role if role in folders):
         where = listed((code(f"{folder}/") for folder, _ in folders[role].most_common()), 4)
         named = f"; packages there: {listed(map(code, packages[role]), 30)}" if packages[role] else ""
-        draft.bullet(f"**{role.capitalize()}:** {count(folders[role].total(), 'file')} in {where}{named}")
+        builder.bullet(f"**{role.capitalize()}:** {count(folders[role].total(), 'file')} in {where}{named}")
     for gap in unread:
-        where = "" if gap.reason.startswith("excluded") else f": {listed(map(code, gap.paths), 12)}"
-        draft.bullet(f"**Not read** ({gap.reason}), {count(gap.files, 'file')}{where}")
+        where = "" if gap.reason is Reason.EXCLUDED else f": {listed(map(code, gap.paths), 12)}"
+        builder.bullet(f"**Not read** ({gap.reason}), {count(gap.files, 'file')}{where}")
     for note in inventory.notes[:5]:
-        draft.bullet(text(note))
-    if inventory.late:
-        draft.bullet(
-            f"**Not parsed** for lack of time: {count(len(inventory.late), 'file')}, so sizes here are too low"
+        builder.bullet(text(note))
+    if inventory.unparsed:
+        builder.bullet(
+            f"**Not parsed** for lack of time: {count(len(inventory.unparsed), 'file')}, so sizes here are too low"
         )
 
 
-def _subpage(findings: Findings, component: Component) -> Draft:
-    draft = Draft(findings.inventory.name, COMPONENTS, component.name)
-    _describe(draft, findings, component, 0.6)
-    draft.bullet(f"**The whole repo:** {mention(COMPONENTS.name)}")
-    draft.heading("What to learn first")
-    best = symbols.best(findings, component.paths, 10)
+def _subpage(analysis: RepoAnalysis, component: Component) -> PageBuilder:
+    builder = PageBuilder(analysis.inventory.name, COMPONENTS, component.name)
+    _describe(builder, analysis, component, 0.6)
+    builder.bullet(f"**The whole repo:** {mention(COMPONENTS.name)}")
+    builder.heading("What to learn first")
+    best = symbols.best(analysis, component.paths, 10)
     for rank, one in enumerate(best):
-        draft.claim(
-            f"{symbols.brief(findings, one)} {symbols.reach(findings, one)}".strip(),
+        builder.claim(
+            f"{symbols.brief(analysis, one)} {symbols.reach(analysis, one)}".strip(),
             0.6 - rank / 40,
             code(component.name),
         )
     if not best:
-        draft.paragraph("No type or function was found in a language that the survey parses.")
-    parts = connect(parts_of(component), findings.graph)
+        builder.paragraph("No type or function was found in a language that the survey parses.")
+    parts = connect(parts_of(component), analysis.graph)
     if len(parts) > 1:
-        _structure(draft, parts, "Inside")
+        _structure(builder, parts, "Inside")
         for part in parts[:20]:
-            draft.claim(_one_line(findings, part), 0.35, f"part of {code(component.name)}")
+            builder.claim(_one_line(analysis, part), 0.35, f"part of {code(component.name)}")
         if parts[20:]:
-            draft.bullet(f"Also {listed(names(parts[20:]), 40)}")
-    draft.heading("Recent changes")
+            builder.bullet(f"Also {listed(names(parts[20:]), 40)}")
+    builder.heading("Recent changes")
     paths = set(component.paths)
-    touching = (change for change in findings.history.recent if not paths.isdisjoint(change.paths))
+    touching = (change for change in analysis.history.recent if not paths.isdisjoint(change.paths))
     changes = list(islice((change for change in touching if themes.kind_of(change) != "upkeep"), 6))
     for change in changes:
-        draft.bullet(f"{day(change.time)}: {text(change.subject)} {cite_commit(change.short)}")
+        builder.bullet(f"{day(change.time)}: {text(change.subject)} {cite_commit(change.short)}")
     if not changes:
-        draft.paragraph(f"None among the last {count(len(findings.history.recent), 'commit')}.")
-    return draft
+        builder.paragraph(f"None among the last {count(len(analysis.history.recent), 'commit')}.")
+    return builder
 
 
 def _tail(path: str, component: Component) -> str:
@@ -336,9 +344,9 @@ def _lines(number: int) -> str:
     return count(number, "line") if number < 1000 else f"about {round(number, 2 - len(str(number))):,} lines"
 
 
-def _evidence(findings: Findings, need: Need) -> str:
+def _evidence(analysis: RepoAnalysis, need: Dependency) -> str:
     if isinstance(need.where, int):
         return cite(need.path, need.where)
-    source = findings.inventory.text(need.path)
+    source = analysis.inventory.text(need.path)
     found = re.search(rf"(?m)^(?![ \t]*(?:#|//|/?\*)).*\b{re.escape(need.where)}\b", source)
     return cite(need.path, source.count("\n", 0, found.start()) + 1 if found else 1)

@@ -3,14 +3,15 @@
 import re
 from collections import Counter, defaultdict
 
+from dashboard.text import count
 from explorer.survey.code.graph import Definition
 from explorer.survey.code.ranking import is_error
 from explorer.survey.code.roles import Role
 from explorer.survey.docs import commands, prose, tooling
-from explorer.survey.history.commits import Change
+from explorer.survey.history.commits import RecentCommit
 from explorer.survey.pages import symbols
-from explorer.survey.pages.draft import Draft, Findings, said
-from explorer.survey.pages.markup import cite, cite_commit, code, count, listed, quoted, text
+from explorer.survey.pages.builder import PageBuilder, RepoAnalysis, cited_quote
+from explorer.survey.pages.markup import cite, cite_commit, code, listed, quoted, text
 from pages.standard_pages import CONVENTIONS
 
 _CASES = {
@@ -31,8 +32,8 @@ _SUBJECT_STYLES = {
 }  # fmt: skip
 
 
-def write(findings: Findings) -> list[Draft]:
-    draft = Draft(findings.inventory.name, CONVENTIONS)
+def write(analysis: RepoAnalysis) -> list[PageBuilder]:
+    builder = PageBuilder(analysis.inventory.name, CONVENTIONS)
     sections = (
         ("Build, test and lint", _commands, "No guide, task runner, CI file or manifest gives a command."),
         ("Written rules", _rules, "No contributing guide states rules for code."),
@@ -43,46 +44,46 @@ def write(findings: Findings) -> list[Draft]:
         ("Commits", _commits, "There are too few commits to show a habit."),
     )
     for title, section, otherwise in sections:
-        draft.heading(title)
-        before = draft.length
-        section(draft, findings)
-        if draft.length == before:
-            draft.paragraph(otherwise)
-    return [draft]
+        builder.heading(title)
+        before = builder.length
+        section(builder, analysis)
+        if builder.length == before:
+            builder.paragraph(otherwise)
+    return [builder]
 
 
-def _commands(draft: Draft, findings: Findings) -> None:
+def _commands(builder: PageBuilder, analysis: RepoAnalysis) -> None:
     needed: dict[str, str] = {}
-    for package in findings.inventory.packages:
+    for package in analysis.inventory.packages:
         for name, version, line in package.toolchain:
             needed.setdefault(name, f"{text(name)} {code(version)} {cite(package.manifest, line)}")
     if needed:
-        draft.claim(f"**Toolchain:** {listed(needed.values())}", 0.85)
-    for task, found in commands.commands(findings.inventory).items():
+        builder.claim(f"**Toolchain:** {listed(needed.values())}", 0.85)
+    for task, found in commands.commands(analysis.inventory).items():
         if found:
-            draft.bullet(f"**{task}**")
+            builder.bullet(f"**{task}**")
         for rank, command in enumerate(found):
             runs = f" runs {code(prose.shorten(command.runs, 110))}" if command.runs else ""
             origin = f" ({text(command.origin)})" if command.origin else ""
             line_text = f"{code(command.text)}{runs}{origin} {cite(command.path, command.line)}"
-            draft.bullet(line_text, 1)
-            draft.fact(f"to {task.lower()}, use {line_text}", 0.95 - rank / 8)
+            builder.bullet(line_text, 1)
+            builder.fact(f"to {task.lower()}, use {line_text}", 0.95 - rank / 8)
 
 
-def _rules(draft: Draft, findings: Findings) -> None:
-    for rule in tooling.written_rules(findings.inventory):
-        draft.claim(said(rule), 0.7, "a rule for contributors")
+def _rules(builder: PageBuilder, analysis: RepoAnalysis) -> None:
+    for rule in tooling.written_rules(analysis.inventory):
+        builder.claim(cited_quote(rule), 0.7, "a rule for contributors")
 
 
-def _tools(draft: Draft, findings: Findings) -> None:
-    for tool in tooling.tools(findings.inventory):
+def _tools(builder: PageBuilder, analysis: RepoAnalysis) -> None:
+    for tool in tooling.tools(analysis.inventory):
         settings = listed(code(f"{setting.name} = {setting.value}") for setting in tool.settings)
         line = f"**{text(tool.name)}**{f' with {settings}' if settings else ''} {cite(tool.path, tool.line)}"
-        draft.claim(line, 0.6, "style is checked by")
+        builder.claim(line, 0.6, "style is checked by")
 
 
-def _tests(draft: Draft, findings: Findings) -> None:
-    inventory = findings.inventory
+def _tests(builder: PageBuilder, analysis: RepoAnalysis) -> None:
+    inventory = analysis.inventory
     tests = [
         path
         for path in inventory.languages
@@ -96,7 +97,7 @@ def _tests(draft: Draft, findings: Findings) -> None:
     if len(named) < len(tests) / 5:
         pattern, named = "", tests
     if named:
-        home_of = {folder: _test_home(findings, folder) for folder in {path.rpartition("/")[0] for path in named}}
+        home_of = {folder: _test_home(analysis, folder) for folder in {path.rpartition("/")[0] for path in named}}
         homes = Counter(home_of[path.rpartition("/")[0]] for path in named)
         home, files = homes.most_common(1)[0]
         example = next(path for path in named if home_of[path.rpartition("/")[0]] == home)
@@ -105,22 +106,24 @@ def _tests(draft: Draft, findings: Findings) -> None:
             counted = f"Test files are named {code(pattern)}, and {share} stand"
         else:
             counted = f"{count(files, 'test file')} {'stands' if files == 1 else 'stand'}"
-        draft.claim(f"{counted} {home}, such as {cite(example)}", 0.75)
+        builder.claim(f"{counted} {home}, such as {cite(example)}", 0.75)
         sampled, found = tooling.frameworks(inventory, named)
         for name, files, path, line in found:
-            draft.claim(
+            builder.claim(
                 f"Tests use {name}: {files} of {count(sampled, 'file')} sampled, such as {cite(path, line)}", 0.65
             )
     inline = [source for source in inventory.sources.values() if source.outline.tests]
     if inline:
         where = cite(inline[0].path, inline[0].outline.tests)
-        draft.claim(f"Unit tests stand in the file that they test: {count(len(inline), 'file')}, such as {where}", 0.75)
+        builder.claim(
+            f"Unit tests stand in the file that they test: {count(len(inline), 'file')}, such as {where}", 0.75
+        )
 
 
-def _test_home(findings: Findings, folder: str) -> str:
+def _test_home(analysis: RepoAnalysis, folder: str) -> str:
     parts = folder.split("/")
     for depth in range(1, len(parts) + 1):
-        if findings.inventory.judge.of_folder("/".join(parts[:depth])) is Role.TEST:
+        if analysis.inventory.classifier.of_folder("/".join(parts[:depth])) is Role.TEST:
             if depth == 1:
                 return f"under {code(parts[0] + '/')}"
             name = "/".join(parts[depth - 2 : depth]) if parts[depth - 2] == "src" else parts[depth - 1]
@@ -128,23 +131,23 @@ def _test_home(findings: Findings, folder: str) -> str:
     return "beside the code that they test"
 
 
-def _naming(draft: Draft, findings: Findings) -> None:
+def _naming(builder: PageBuilder, analysis: RepoAnalysis) -> None:
     by_language: dict[str, list[Definition]] = defaultdict(list)
-    for path, source in findings.inventory.sources.items():
-        by_language[source.language.name] += findings.graph.defined[path].values()
+    for path, source in analysis.inventory.sources.items():
+        by_language[source.language.name] += analysis.graph.defined[path].values()
     for language, found in sorted(by_language.items(), key=lambda item: -len(item[1]))[:3]:
         types = [(one.symbol.name, one) for one in found if one.symbol.is_type]
         functions = [(one.symbol.name, one) for one in found if not one.symbol.is_type]
         functions += [(member, one) for one in found for member in one.symbol.members[:5]]
         habits = [habit for habit in (_case("types", types), _case("functions", functions)) if habit]
         if habits and language != "Go":  # there, case is the language's mark of what is exported
-            draft.claim(f"**{language}:** {'; '.join(habits)}", 0.55, "naming")
-    definitions = findings.graph.definitions()
+            builder.claim(f"**{language}:** {'; '.join(habits)}", 0.55, "naming")
+    definitions = analysis.graph.definitions()
     public = [one for one in definitions if one.symbol.public]
     documented = [one for one in public if one.symbol.doc]
     if len(public) >= 10 and documented:
         share = f"{len(documented):,} of {len(public):,} public types and functions have a doc comment"
-        draft.claim(f"{share}, such as {cite(documented[0].path, documented[0].symbol.doc_line)}", 0.4)
+        builder.claim(f"{share}, such as {cite(documented[0].path, documented[0].symbol.doc_line)}", 0.4)
     families = defaultdict(list)
     for one in definitions:
         if (
@@ -163,17 +166,19 @@ def _naming(draft: Draft, findings: Findings) -> None:
         :3
     ]:
         if len(members) >= 5:
-            best = max(members, key=findings.ranking.score)
+            best = max(members, key=analysis.ranking.score)
             noun = "types" if best.symbol.is_type else "functions"
             line = f"{len(members):,} {noun} are named {code(shape)}"
-            draft.claim(f"{line}, such as {code(best.symbol.name)} {symbols.place(best)}", 0.4)
+            builder.claim(f"{line}, such as {code(best.symbol.name)} {symbols.place(best)}", 0.4)
     for base in sorted(
-        (one for one in definitions if len(one.heirs) >= 5 and not is_error(one)), key=lambda one: -len(one.heirs)
+        (one for one in definitions if len(one.subtypes) >= 5 and not is_error(one)), key=lambda one: -len(one.subtypes)
     )[:4]:
-        model = sorted(base.heirs, key=lambda heir: (not heir.symbol.doc, heir.symbol.end - heir.symbol.line))
+        model = sorted(
+            base.subtypes, key=lambda subtype: (not subtype.symbol.doc, subtype.symbol.end - subtype.symbol.line)
+        )
         example = model[min(len(model) // 4, 20)]
-        line = f"{len(base.heirs):,} types build on {code(base.symbol.name)} {symbols.place(base)}"
-        draft.claim(f"{line}. A short one to copy from is {code(example.symbol.name)} {symbols.place(example)}", 0.6)
+        line = f"{len(base.subtypes):,} types build on {code(base.symbol.name)} {symbols.place(base)}"
+        builder.claim(f"{line}. A short one to copy from is {code(example.symbol.name)} {symbols.place(example)}", 0.6)
 
 
 def _case(noun: str, named: list[tuple[str, Definition]]) -> str:
@@ -189,18 +194,18 @@ def _case(noun: str, named: list[tuple[str, Definition]]) -> str:
     return f"{noun} are {mostly}{case} ({len(found):,} of {total:,}, such as {code(name)} {where})"
 
 
-def _errors(draft: Draft, findings: Findings) -> None:
-    own = [one for one in findings.graph.definitions() if is_error(one)]
-    own.sort(key=lambda one: (-len(one.heirs) * 3 - len(one.users), not one.symbol.doc))
+def _errors(builder: PageBuilder, analysis: RepoAnalysis) -> None:
+    own = [one for one in analysis.graph.definitions() if is_error(one)]
+    own.sort(key=lambda one: (-len(one.subtypes) * 3 - len(one.users), not one.symbol.doc))
     if own:
-        draft.bullet(f"The code defines {count(len(own), 'error type')}{'. The most used' if len(own) > 4 else ''}:")
+        builder.bullet(f"The code defines {count(len(own), 'error type')}{'. The most used' if len(own) > 4 else ''}:")
     for one in own[:4]:
-        draft.bullet(symbols.brief(findings, one), 1)
-        draft.fact(f"an error type of its own is {symbols.brief(findings, one)}", 0.5)
+        builder.bullet(symbols.brief(analysis, one), 1)
+        builder.fact(f"an error type of its own is {symbols.brief(analysis, one)}", 0.5)
     for field in ("raises", "idioms"):
         times: Counter[str] = Counter()
         shown: dict[str, tuple[int, str, int]] = {}
-        for source in findings.inventory.sources.values():
+        for source in analysis.inventory.sources.values():
             for name, number, line in getattr(source.outline, field):
                 times[name] += number
                 shown[name] = max(shown.get(name, (0, "", 0)), (number, source.path, line))
@@ -209,29 +214,29 @@ def _errors(draft: Draft, findings: Findings) -> None:
             raised = listed(
                 f"{code(name)} ({count(number, 'time')}, as at {where})" for name, number, where in common[:3]
             )
-            draft.claim(f"The code most often raises {raised}", 0.55, "error handling")
+            builder.claim(f"The code most often raises {raised}", 0.55, "error handling")
         for name, number, where in common if field == "idioms" else ():
             if number >= 3:
-                draft.claim(f"The code {name} in {number:,} places, as at {where}", 0.5, "error handling")
+                builder.claim(f"The code {name} in {number:,} places, as at {where}", 0.5, "error handling")
 
 
-def _commits(draft: Draft, findings: Findings) -> None:
-    recent = findings.history.recent[:200]
+def _commits(builder: PageBuilder, analysis: RepoAnalysis) -> None:
+    recent = analysis.history.recent[:200]
     if len(recent) < 5:
         return
 
-    def habit(matching: list[Change], phrase: str, share: float, *, show: bool = False) -> None:
+    def habit(matching: list[RecentCommit], phrase: str, share: float, *, show: bool = False) -> None:
         if len(matching) >= len(recent) * share:
             example = next((change for change in matching if 25 < len(change.subject) < 75), matching[0])
             words = f"{quoted(example.subject)} " if show else ""
             line = f"{len(matching)} of the last {len(recent)} {phrase}, such as {words}{cite_commit(example.short)}"
-            draft.claim(line, 0.65, "commit style")
+            builder.claim(line, 0.65, "commit style")
 
     for phrase, pattern in _SUBJECT_STYLES.items():
         habit([one for one in recent if re.match(pattern, one.subject)], f"subjects {phrase}", 0.3, show=True)
     habit([one for one in recent if one.has_body], "commits explain themselves in a body", 0.25)
     habit([one for one in recent if one.signed_off], "commits are signed off", 0.5)
-    inventory = findings.inventory
+    inventory = analysis.inventory
     coding = [one for one in recent if any(path in inventory.sources for path in one.paths)]
     for phrase, belongs in (
         ("tests", lambda path: inventory.roles.get(path) is Role.TEST),
@@ -240,4 +245,4 @@ def _commits(draft: Draft, findings: Findings) -> None:
         both = [one for one in coding if any(map(belongs, one.paths))]
         if len(both) >= max(len(coding) / 4, 3):
             line = f"{len(both)} of the last {len(coding)} commits to the code also change {phrase}"
-            draft.claim(f"{line}, such as {cite_commit(both[0].short)}", 0.6, "commit style")
+            builder.claim(f"{line}, such as {cite_commit(both[0].short)}", 0.6, "commit style")

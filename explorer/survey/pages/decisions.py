@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 
+from dashboard.text import count
 from explorer.survey.docs import records
 from explorer.survey.docs.texts import Quote
 from explorer.survey.history import reasons
 from explorer.survey.history.decisions import Decision, decisions, supersessions
-from explorer.survey.pages.draft import Draft, Findings, said
-from explorer.survey.pages.markup import cite, cite_commit, code, count, day, fence, listed, mention, quoted, text
+from explorer.survey.pages.builder import PageBuilder, RepoAnalysis, cited_quote
+from explorer.survey.pages.markup import cite, cite_commit, code, day, fence, listed, mention, quoted, text
 from pages.standard_pages import DECISIONS
 
 ON_THE_PAGE = 20
@@ -21,41 +22,41 @@ RECORDS_IN_FULL = 25
 ELSEWHERE = "Across the repo"
 
 
-def write(findings: Findings) -> list[Draft]:
-    inventory, history = findings.inventory, findings.history
-    draft = Draft(inventory.name, DECISIONS)
-    superseded = supersessions(history.argued)
-    total, kept = decisions(history, superseded, inventory, findings.components, MAX_DECISIONS)
+def write(analysis: RepoAnalysis) -> list[PageBuilder]:
+    inventory, history = analysis.inventory, analysis.history
+    builder = PageBuilder(inventory.name, DECISIONS)
+    superseded = supersessions(history.explained)
+    total, kept = decisions(history, superseded, inventory, analysis.components, MAX_DECISIONS)
     first = _first(kept)
-    subpages = _subpages(findings, [decision for decision in kept if decision not in first])
+    subpages = _subpages(analysis, [decision for decision in kept if decision not in first])
     whole = history.complete and not inventory.snapshot.repo.shallow
     read = (
         f"{'all' if whole else 'the newest'} {len(history.hashes):,} commits"
         if history.hashes[1:]
         else "the one commit"
     )
-    draft.paragraph(
+    builder.paragraph(
         f"Why the code is as it is, in its authors' words: from the repo's documents, its comments and {read}. "
         "A decision that a later commit reverted or changed is marked as superseded."
     )
     if inventory.snapshot.repo.shallow:
-        draft.paragraph(
+        builder.paragraph(
             "This is a shallow clone, so older decisions are missing. `git fetch --unshallow` brings them in."
         )
-    _records(draft, findings)
-    draft.heading("Reasons given in commits")
+    _records(builder, analysis)
+    builder.heading("Reasons given in commits")
     if not kept:
-        draft.paragraph("No commit message gives a reason for its change.")
-    _grouped(draft, first, 3)
+        builder.paragraph("No commit message gives a reason for its change.")
+    _grouped(builder, first, 3)
     if subpages:
-        draft.heading("More decisions")
+        builder.heading("More decisions")
         if left := total - len(first) - sum(size for _, size in subpages):
-            draft.paragraph(f"These pages hold the next most fully argued, and leave out {left:,} slighter ones.")
+            builder.paragraph(f"These pages hold the next most fully argued, and leave out {left:,} slighter ones.")
     for subpage, size in subpages:
-        draft.bullet(f"{mention(subpage.name)}: {size}")
-    _reverts(draft, findings, superseded)
-    _comments(draft, findings)
-    return [draft, *(subpage for subpage, _ in subpages)]
+        builder.bullet(f"{mention(subpage.name)}: {size}")
+    _reverts(builder, analysis, superseded)
+    _comments(builder, analysis)
+    return [builder, *(subpage for subpage, _ in subpages)]
 
 
 def _first(ranked: list[Decision]) -> list[Decision]:
@@ -77,7 +78,7 @@ def _by_component(found: list[Decision]) -> dict[str, list[Decision]]:
     return dict(sorted(groups.items(), key=lambda group: (group[0] == ELSEWHERE, -len(group[1]))))
 
 
-def _subpages(findings: Findings, rest: list[Decision]) -> list[tuple[Draft, int]]:
+def _subpages(analysis: RepoAnalysis, rest: list[Decision]) -> list[tuple[PageBuilder, int]]:
     groups = _by_component(rest)
     own = [name for name, found in groups.items() if len(found) >= MIN_SUBPAGE and name not in (ELSEWHERE, "Other")]
     pages = {name: groups[name] for name in own[:MAX_SUBPAGES]}
@@ -85,31 +86,31 @@ def _subpages(findings: Findings, rest: list[Decision]) -> list[tuple[Draft, int
     if others := [decision for decision in rest if decision not in placed]:
         pages["Other"] = others
     pages = {name: found[:PER_SUBPAGE] for name, found in pages.items()}
-    drafts = []
+    builders = []
     for name, found in pages.items():
-        draft = Draft(findings.inventory.name, DECISIONS, name)
+        builder = PageBuilder(analysis.inventory.name, DECISIONS, name)
         about = "the parts that have no page of their own" if name == "Other" else code(name)
-        draft.paragraph(f"Reasons given in commits to {about}. The weightiest are in {mention(DECISIONS.name)}.")
+        builder.paragraph(f"Reasons given in commits to {about}. The weightiest are in {mention(DECISIONS.name)}.")
         if name == "Other":
-            _grouped(draft, found, 2)
+            _grouped(builder, found, 2)
         else:
             year = ""
             for decision in sorted(found, key=lambda one: -one.commit.time):
                 if year != (year := day(decision.commit.time)[:4]):
-                    draft.heading(year)
-                _decision(draft, decision)
-        drafts.append((draft, len(found)))
-    return drafts
+                    builder.heading(year)
+                _decision(builder, decision)
+        builders.append((builder, len(found)))
+    return builders
 
 
-def _grouped(draft: Draft, found: list[Decision], level: int) -> None:
+def _grouped(builder: PageBuilder, found: list[Decision], level: int) -> None:
     for name, group in _by_component(found).items():
-        draft.heading(text(name), level)
+        builder.heading(text(name), level)
         for decision in sorted(group, key=lambda one: -one.commit.time):
-            _decision(draft, decision)
+            _decision(builder, decision)
 
 
-def _decision(draft: Draft, decision: Decision) -> None:
+def _decision(builder: PageBuilder, decision: Decision) -> None:
     commit, date = decision.commit, day(decision.commit.time)
     status = ""
     if later := decision.superseded:
@@ -123,12 +124,12 @@ def _decision(draft: Draft, decision: Decision) -> None:
         quoted(commit.subject),
         [text(paragraph.removeprefix("- ").removeprefix("* ")) for paragraph in commit.quote],
     )
-    draft.paragraph(f"**{subject}** ({date}, {cite_commit(commit.short)}) {status}".strip())
-    draft.paragraph(_block_quote(commit.quote, quote))
+    builder.paragraph(f"**{subject}** ({date}, {cite_commit(commit.short)}) {status}".strip())
+    builder.paragraph(_block_quote(commit.quote, quote))
     where = f" about {code(decision.component.name)}" if decision.component else ""
     reason = f" Reason given: “{' '.join(quote)}”" if quote else ""
     fact = f"{'superseded ' * bool(later)}decision of {date}{where}: {subject}.{reason} {status}"
-    draft.fact(
+    builder.fact(
         f"{fact.strip()} {cite_commit(commit.short)}", (0.35 + decision.score / 12) * (0.6 if later else 1), date
     )
 
@@ -149,12 +150,12 @@ def _block_quote(paragraphs: Sequence[str], marked_up: list[str]) -> str:
     return "\n".join(f"> {line}".rstrip() for line in "\n\n".join(blocks).splitlines())
 
 
-def _records(draft: Draft, findings: Findings) -> None:
-    found, explained = records.decision_records(findings.inventory), records.explanations(findings.inventory)
+def _records(builder: PageBuilder, analysis: RepoAnalysis) -> None:
+    found, explained = records.decision_records(analysis.inventory), records.explanations(analysis.inventory)
     if found or explained:
-        draft.heading("Written down")
+        builder.heading("Written down")
     if not found:
-        draft.paragraph(
+        builder.paragraph(
             f"The repo keeps no decision records{', but its documents explain some choices' * bool(explained)}."
         )
     for rank, record in enumerate(reversed(found)):
@@ -165,48 +166,50 @@ def _records(draft: Draft, findings: Findings) -> None:
         status = f"**Superseded** ({status})" if record.superseded and not newer else status
         details = ", ".join(filter(None, [record.date, status, cite(record.path, record.line)]))
         parts = [
-            f"{label}: {said(quote)}"
+            f"{label}: {cited_quote(quote)}"
             for label, quote in (("Decided", record.decision), ("Why", record.reason))
             if quote
         ]
-        draft.bullet(f"**{quoted(record.title)}** ({details})")
+        builder.bullet(f"**{quoted(record.title)}** ({details})")
         for part in parts[: 2 if rank < RECORDS_IN_FULL else 1]:
-            draft.bullet(part, 1)
+            builder.bullet(part, 1)
         fact = f"decision record {quoted(record.title)} ({details}). {' '.join(parts)}"
-        draft.fact(fact.strip(), 0.5 if record.superseded else 0.95, record.date)
+        builder.fact(fact.strip(), 0.5 if record.superseded else 0.95, record.date)
     for title, quote in explained[:8]:
-        draft.claim(f"**{quoted(title)}** {said(quote)}", 0.75)
+        builder.claim(f"**{quoted(title)}** {cited_quote(quote)}", 0.75)
 
 
-def _reverts(draft: Draft, findings: Findings, undone: Container[str]) -> None:
-    argued = findings.history.argued
+def _reverts(builder: PageBuilder, analysis: RepoAnalysis, undone: Container[str]) -> None:
+    explained = analysis.history.explained
     reverts = [
-        one for one in argued if one.is_revert and one.short not in undone and one.subject.lower().count("revert") < 2
+        one
+        for one in explained
+        if one.is_revert and one.short not in undone and one.subject.lower().count("revert") < 2
     ]
-    draft.heading("Tried and reverted")
+    builder.heading("Tried and reverted")
     if not reverts:
-        draft.paragraph("No commit reverts another.")
+        builder.paragraph("No commit reverts another.")
     shown = sorted(reverts[:30], key=lambda one: not one.quote)[:10]
     if len(reverts) > len(shown):
-        draft.paragraph(f"The latest of {count(len(reverts), 'revert')}, favouring those that say why.")
-    known = {short[:7]: short for short in findings.history.hashes}
+        builder.paragraph(f"The latest of {count(len(reverts), 'revert')}, favouring those that say why.")
+    known = {short[:7]: short for short in analysis.history.hashes}
     for one in (one for one in reverts if one in shown):
         targets = [cite_commit(known[name[:7]]) for name in one.undoes if name[:7] in known]
         undoing = f", undoing {listed(targets, 3)}" if targets else ""
         why = f": {quoted(one.quote[0])}" if one.quote else ""
         line = f"{quoted(one.subject)} ({day(one.time)}, {cite_commit(one.short)}{undoing}){why}"
-        draft.bullet(line)
-        draft.fact(f"a change was reverted. {line}", 0.55 if why else 0.3, day(one.time))
+        builder.bullet(line)
+        builder.fact(f"a change was reverted. {line}", 0.55 if why else 0.3, day(one.time))
 
 
-def _comments(draft: Draft, findings: Findings) -> None:
+def _comments(builder: PageBuilder, analysis: RepoAnalysis) -> None:
     found = {
         remark.text: Quote(remark.text, source.path, remark.start, remark.end)
-        for source in findings.inventory.sources.values()
+        for source in analysis.inventory.sources.values()
         for remark in source.outline.reasons
     }
     best = sorted(found.values(), key=lambda quote: (-reasons.weigh("", [quote.text]), quote.path))[:8]
     if best:
-        draft.heading("Choices defended in comments")
+        builder.heading("Choices defended in comments")
     for quote in best:
-        draft.claim(said(quote), 0.5, "a comment defends a choice")
+        builder.claim(cited_quote(quote), 0.5, "a comment defends a choice")

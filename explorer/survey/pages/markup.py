@@ -23,7 +23,7 @@ def code(value: str) -> str:
 
 
 def cite(path: str, start: int = 1, end: int = 0) -> str:
-    return _span(str(syntax.Lines(path, start, max(start, end))))
+    return _span(str(syntax.LineRange(path, start, max(start, end))))
 
 
 def cite_commit(short: str) -> str:
@@ -56,10 +56,6 @@ def listed(items: Iterable[str], limit: int | None = None) -> str:
     if limit is not None and len(names) > limit + 1:
         names = [*names[:limit], f"{len(names) - limit} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def day(time: int) -> str:

@@ -1,32 +1,33 @@
-"""How a page speaks of a symbol."""
+"""The phrases in which a page describes a symbol."""
 
 from collections import Counter
 from itertools import islice
 
+from dashboard.text import count
 from explorer.survey.code.graph import Definition
 from explorer.survey.code.ranking import is_error
 from explorer.survey.docs import prose
-from explorer.survey.pages.draft import Findings, said
-from explorer.survey.pages.markup import cite, code, count, listed, quoted
+from explorer.survey.pages.builder import RepoAnalysis, cited_quote
+from explorer.survey.pages.markup import cite, code, listed, quoted
 
 
 def place(definition: Definition) -> str:
     return cite(definition.path, definition.symbol.line)
 
 
-def meaning(findings: Findings, definition: Definition, *, short: bool = False) -> str:
+def meaning(analysis: RepoAnalysis, definition: Definition, *, short: bool = False) -> str:
     """What the repo says of it, in its doc comment or on its page of the manual."""
     symbol = definition.symbol
-    page = findings.purposes.manual.get(symbol.name)
+    page = analysis.purposes.manual.get(symbol.name)
     if page and len(symbol.doc) < 60:
-        return said(page._replace(text=prose.lead(page.text)) if short else page)
+        return cited_quote(page._replace(text=prose.lead(page.text)) if short else page)
     return quoted(prose.lead(symbol.doc) if short else symbol.doc) if symbol.doc else ""
 
 
-def brief(findings: Findings, definition: Definition, *, signature: bool = False) -> str:
+def brief(analysis: RepoAnalysis, definition: Definition, *, signature: bool = False) -> str:
     """One line: the name, where it is, and what the repo says of it."""
     symbol = definition.symbol
-    if words := meaning(findings, definition, short=True):
+    if words := meaning(analysis, definition, short=True):
         return f"{code(symbol.signature if signature else symbol.name)} ({place(definition)}): {words}"
     # Without a doc, the signature and the parts say most.
     shown = (
@@ -38,9 +39,9 @@ def brief(findings: Findings, definition: Definition, *, signature: bool = False
     return f"{code(shown)} ({place(definition)}){f', with {listed(map(code, parts), 5)}' * bool(parts)}."
 
 
-def best(findings: Findings, paths: list[str], limit: int) -> list[Definition]:
+def best(analysis: RepoAnalysis, paths: list[str], limit: int) -> list[Definition]:
     """The symbols of these files that are most worth naming."""
-    ranked = findings.ranking.best(paths)
+    ranked = analysis.ranking.best(paths)
     worthy = (one for one in ranked if (one.symbol.public or one.users) and not is_error(one))
     return list(islice(worthy, limit)) or ranked[:1]
 
@@ -49,9 +50,9 @@ def article(noun: str) -> str:
     return f"{'an' if noun[0] in 'aeio' else 'a'} {noun}"
 
 
-def reach(findings: Findings, definition: Definition) -> str:
+def reach(analysis: RepoAnalysis, definition: Definition) -> str:
     if not definition.users:
         return ""
-    owners = Counter(owner.name for path in sorted(definition.users) if (owner := findings.components.of(path)))
+    owners = Counter(owner.name for path in sorted(definition.users) if (owner := analysis.components.of(path)))
     top = listed(code(name) for name, _ in owners.most_common(3))
     return f"Used by {count(len(definition.users), 'other file')}, {'most in' if len(owners) > 3 else 'in'} {top}."

@@ -1,4 +1,4 @@
-"""A repo's latest listing, kept on disk. Losing it costs only time, so no fault here fails a snapshot."""
+"""The cache of a repo's latest file listing. Losing it costs only time, so no fault here fails a snapshot."""
 
 import hashlib
 import json
@@ -8,11 +8,11 @@ from pathlib import Path
 
 from dashboard.git.repository import Repository
 from explorer.git.snapshot.coverage import Reason
-from explorer.git.snapshot.listing import File, Listing, list_commit
+from explorer.git.snapshot.listing import FileListing, TreeFile, list_commit
 from explorer.git.snapshot.object_store import ObjectStore
 
 
-def list_and_keep(store: ObjectStore, commit: str, repo: Repository, folder: Path) -> Listing:
+def cached_listing(store: ObjectStore, commit: str, repo: Repository, folder: Path) -> FileListing:
     file = folder / f"{repo.cache_name}.json"
     listing = list_commit(store, commit, _load(file))
     # A write that is cut off leaves invalid JSON, which reads as no listing.
@@ -31,10 +31,14 @@ def _version() -> str:
     return hashlib.sha256(b"".join(rules)).hexdigest()
 
 
-def _load(file: Path) -> Listing | None:
+def _load(file: Path) -> FileListing | None:
     try:
         version, commit, files, *verdicts = json.loads(file.read_bytes())
         reasons = ({path: Reason(reason) for path, reason in each.items()} for each in verdicts)
-        return Listing(commit, {row[0]: File._make(row) for row in files}, *reasons) if version == _version() else None
+        return (
+            FileListing(commit, {row[0]: TreeFile._make(row) for row in files}, *reasons)
+            if version == _version()
+            else None
+        )
     except (OSError, ValueError, TypeError):
         return None

@@ -39,7 +39,7 @@ def sources(request: HttpRequest) -> HttpResponse:
 @roles.admin
 @require_POST
 def remove(request: HttpRequest, allowance_id: int) -> HttpResponse:
-    if allowance := AllowlistEntry.objects.filter(pk=allowance_id).first():
-        allowance.delete()
-        messages.success(request, f"Removed the {allowance.kind} {allowance.value}.")
+    if entry := AllowlistEntry.objects.filter(pk=allowance_id).first():
+        entry.delete()
+        messages.success(request, f"Removed the {entry.kind} {entry.value}.")
     return redirect("explorer:sources")

@@ -1,4 +1,4 @@
-"""A page being written, and the facts that it states."""
+"""Building a page's Markdown and the facts that it states, from the analysis of a repo."""
 
 import hashlib
 import re
@@ -17,7 +17,7 @@ from pages.standard_pages import COMPONENTS, StandardPage
 
 
 @dataclass
-class Findings:
+class RepoAnalysis:
     inventory: Inventory
     graph: Graph
     components: Components
@@ -26,7 +26,7 @@ class Findings:
     history: History
 
 
-class Draft:
+class PageBuilder:
     def __init__(self, repo: str, topic: StandardPage, part: str = "") -> None:
         self.repo, self.topic, self.part = repo, topic, part
         self._blocks: list[str] = []
@@ -88,7 +88,7 @@ class Draft:
         return Document(f"survey:{self.key.replace('/', ':')}", self.name, self.topic.tag, facts)
 
 
-def said(quote: Quote) -> str:
+def cited_quote(quote: Quote) -> str:
     return f"{quoted(quote.text)} {cite(quote.path, quote.start, quote.end)}"
 
 
