@@ -7,6 +7,9 @@ from dataclasses import dataclass, replace
 
 from explorer.git.snapshot import Coverage
 
+# Escapes and inline code are matched only to be passed over: a repo's own text may look like a mention.
+_MENTION = re.compile(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|\*“(?P<name>[^”\n]+)”\*")
+
 
 @dataclass(frozen=True)
 class Page:
@@ -72,7 +75,7 @@ def link_pages(markdown: str, ids: Mapping[str, str]) -> str:
     """Turn mentions of other pages into links, given their ids on the server by page name."""
 
     def link(match: re.Match[str]) -> str:
-        page_id = ids.get(re.sub(r"\\(.)", r"\1", match[1]))
+        page_id = match["name"] and ids.get(re.sub(r"\\(.)", r"\1", match["name"]))
         return f"[[page:{page_id}]]" if page_id else match[0]
 
-    return re.sub(r"\*“([^”\n]+)”\*", link, markdown)
+    return _MENTION.sub(link, markdown)

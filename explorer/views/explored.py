@@ -8,6 +8,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from dashboard.mirror import page_cache
 from dashboard.problems import Problem
 from dashboard.server import connection
+from dashboard.web.htmx import HtmxRequest
 from explorer.citations import page_drift
 from explorer.models import ExploredPage
 from explorer.publishing import pages as publishing
@@ -21,7 +22,7 @@ def find(bank: str, page_id: str) -> ExploredPage:
 
 
 @require_safe
-def drifted(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
+def drifted(request: HtmxRequest, bank: str, page_id: str) -> HttpResponse:
     record = find(bank, page_id)
     page = page_cache.get(connection.current(), bank, page_id)
     context = {"bank": bank, "record": record, "page": page}
@@ -29,7 +30,7 @@ def drifted(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
         context["drift_status"] = page_drift.checked(record, page.body)
     except Problem as problem:
         context["problem"] = str(problem)
-    if request.htmx:  # type: ignore[attr-defined]
+    if request.htmx:
         return render(request, "explorer/_drift.html", context)
     return render(request, "explorer/drift.html", context | {"tab": "pages", "opened": True})
 

@@ -16,6 +16,7 @@ from dashboard.jobs import queue
 from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.web import error_pages, paging
+from dashboard.web.htmx import HtmxRequest
 from explorer.agents import claims
 from explorer.agents.runners import AGENTS
 from explorer.citations import links
@@ -110,14 +111,14 @@ def publish(request: HttpRequest, run_id: int) -> HttpResponse:
 
 @require_safe
 @vary_on_headers("Accept", "HX-Request")
-def batch(request: HttpRequest, batch: str) -> HttpResponse:
+def batch(request: HtmxRequest, batch: str) -> HttpResponse:
     runs = list(listed().filter(batch=batch).reverse())
     if not runs:
         raise Http404("There are no such explorations on this server.")
     if error_pages.wants_json(request):
         return JsonResponse(report_json.of_batch([report_json.summary(run) for run in runs]))
     active = sum(run.job.active for run in runs)
-    if request.htmx and not active:  # type: ignore[attr-defined]
+    if request.htmx and not active:
         return HttpResponseClientRefresh()
     context = {"runs": runs, "active": active, "batch": batch, "spend": report_json.total(run.spent for run in runs)}
     return render(request, "explorer/batch.html", context | {"unpublished": 0 if active else len(_unpublished(runs))})

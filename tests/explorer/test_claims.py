@@ -94,7 +94,7 @@ pieces = st.sampled_from(
 @given(st.lists(pieces, max_size=6).map("".join), st.lists(pieces, max_size=8).map("".join))
 def test_a_models_words_stay_text_on_the_page(snapshot, title, text):
     kept = claims.checked(snapshot, {**TRUE, "title": title, "text": f"x{text}"})
-    html = markdown.render(drafts._with("Opening.\n\n## Parts\n", [kept]), page_link=lambda _: ("n", "/")).html
+    html = markdown.render(drafts._with_claims("Opening.\n\n## Parts\n", [kept]), page_link=lambda _: ("n", "/")).html
     assert html.count("<li") == 1 and html.count("<h2") == 2
     assert "<img" not in html and "<b>" not in html and "href" not in html.partition("<li")[2].partition("</li>")[0]
     assert "<code>shop/money.py:4-5</code>" in html

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -15,6 +15,7 @@ HOSTILE = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 @settings(max_examples=600)
 @given(HOSTILE)
+@example("`*“Core concepts”*`")
 def test_a_repos_text_stays_text(value):
     written = markup.text(value)
     blocks = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(written)
