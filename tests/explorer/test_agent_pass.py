@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from dashboard.banks.hooks import exploration_spend
+from dashboard.hooks import exploration_spend
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
 from explorer import tasks

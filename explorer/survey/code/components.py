@@ -160,7 +160,7 @@ def _divide_repo(inventory: Inventory) -> list[Component]:
             components += _refine([whole], whole.folder, whole.name if len(groups) > 1 else "", share=0.45)
         else:
             components += _split(whole, "", "", into_modules=False) if strays else [whole]
-    return _named_apart(components)
+    return _with_unique_names(components)
 
 
 def _package_name(package: Package | None, folder: str) -> str:
@@ -226,7 +226,7 @@ def _lines(sources: list[SourceFile]) -> int:
     return sum(source.outline.lines for source in sources)
 
 
-def _named_apart(components: list[Component]) -> list[Component]:
+def _with_unique_names(components: list[Component]) -> list[Component]:
     """Names go into page names, which must differ in more than letter case."""
     taken: set[str] = set()
     for component in sorted(components, key=lambda one: (one.package is None, -one.lines)):

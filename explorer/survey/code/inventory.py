@@ -112,7 +112,7 @@ class Inventory:
         paths = [path for path in self.languages if self.roles[path] is Role.PRODUCT]
         keys = {path: f"outline {self.snapshot.files[path].blob} {path}" for path in paths}
         outlines = {path: Outline.from_json(cached) for path in paths if (cached := self._cache.get(keys[path]))}
-        missing = _in_turns([path for path in paths if path not in outlines])
+        missing = _round_robin([path for path in paths if path not in outlines])
         for done, (path, data) in enumerate(self.snapshot.read_many(missing)):
             tracker.step("Parsing code", done, len(missing))
             if tracker.time_is_up(SHARE_OF_TIME):
@@ -132,7 +132,7 @@ def _citable(path: str) -> bool:
     return ":" not in path and path[0] != " " and path.isprintable()
 
 
-def _in_turns(paths: list[str]) -> list[str]:
+def _round_robin(paths: list[str]) -> list[str]:
     """One file from each folder at a time, so that a survey that runs out of time has seen something of each."""
     turns: Counter[str] = Counter()
 

@@ -67,16 +67,16 @@ class RoleClassifier:
     def of_folder(self, folder: str) -> Role:
         if folder not in self._folders:
             # A loop, since a tree may be nested deeper than Python recurses.
-            unjudged = [folder]
-            while (parent := unjudged[-1].rpartition("/")[0]) not in self._folders:
-                unjudged.append(parent)
-            for current in reversed(unjudged):
+            unclassified = [folder]
+            while (parent := unclassified[-1].rpartition("/")[0]) not in self._folders:
+                unclassified.append(parent)
+            for current in reversed(unclassified):
                 parent, _, name = current.rpartition("/")
                 above = self._folders[parent]
-                self._folders[current] = self._judge(parent, name) if above is Role.PRODUCT else above
+                self._folders[current] = self._classify(parent, name) if above is Role.PRODUCT else above
         return self._folders[folder]
 
-    def _judge(self, parent: str, name: str) -> Role:
+    def _classify(self, parent: str, name: str) -> Role:
         if "/src/main/" in f"/{parent}/":
             return Role.PRODUCT  # a Java package may be called com.example or org.junit.test
         if name in ("test", "spec") and f"{parent}/__init__.py" in self._paths:

@@ -72,7 +72,7 @@ class Purposes:
                 language.family == "go" and doc.text.startswith(("Package ", "Command "))
             )
             if len(component.sources) == 1 or (speaks_for_all and path.rpartition("/")[0] == component.folder):
-                return Quote(_telling(doc.text, short), path, doc.start, doc.end)
+                return Quote(_own_description(doc.text, short), path, doc.start, doc.end)
         return None
 
     def _opening(self, folder: str, enough: int) -> Quote | None:
@@ -140,7 +140,7 @@ def _reads_as_purpose(block: Block) -> bool:
     )
 
 
-def _telling(doc: str, name: str) -> str:
+def _own_description(doc: str, name: str) -> str:
     """A module's doc may warm up with background. Read on to the sentence that says what the module itself does."""
     sentences = prose.sentences(doc)
     about = re.compile(rf"(?i)\b{re.escape(name)}\b|\bthis (?:module|package|crate|file)\b")

@@ -34,7 +34,7 @@ _CONFIGS = {
 }
 _SECTIONS = r"^\[(?:tool[.:])?(ruff|black|isort|mypy|pyright|pylint|flake8)\]\n((?:[^\[\n].*\n|\n)*)"
 _PLUGINS = re.compile(r"spotless|checkstyle|spotbugs|pmd|japicmp|enforcer|revapi")
-_TELLING = (
+_NOTABLE_SETTING = (
     r"""(?i)^[ \t"<]*((?:max[_-])?line[_-]?length|max_width|printWidth|ColumnLimit|indent_(?:style|size)|BasedOnStyle"""
     r"""|semi|singleQuote|strict|TreatWarningsAsErrors|Nullable)"?\s*[:=>]\s*"?([\w.]+)"""
 )
@@ -145,6 +145,6 @@ def written_rules(inventory: Inventory) -> list[Quote]:
 
 def _settings(source: str) -> list[ManifestValue]:
     first: dict[str, ManifestValue] = {}
-    for setting in ManifestText(source).stated(_TELLING):
+    for setting in ManifestText(source).stated(_NOTABLE_SETTING):
         first.setdefault(setting.name, setting)
     return list(first.values())[:4]

@@ -72,7 +72,9 @@ def threads(changes: list[RecentCommit], taken_names: set[str], limit: int) -> l
 
 def _terms(subject: str) -> list[str]:
     words = re.findall(r"[A-Za-z][\w'/-]*\w", subject)
-    telling = ["" if _COMMON.fullmatch(word.lower()) else word for word in words]
-    names = [word for at, word in enumerate(telling) if re.search(r".[A-Z_\d]", word) or (at and word[:1].isupper())]
-    pairs = [f"{first} {second}" for first, second in pairwise(telling) if first and second]
+    distinctive = ["" if _COMMON.fullmatch(word.lower()) else word for word in words]
+    names = [
+        word for at, word in enumerate(distinctive) if re.search(r".[A-Z_\d]", word) or (at and word[:1].isupper())
+    ]
+    pairs = [f"{first} {second}" for first, second in pairwise(distinctive) if first and second]
     return [name for name in names if len(name) > 2] + pairs
