@@ -67,7 +67,7 @@ class Install:
     settings_file: Path | None = None
     problem: str = ""
     """Why its hooks cannot run, worded to follow `path`."""
-    doubt: str = ""
+    hint: str = ""
     """What would explain hooks that have never fired."""
     switched_off: str = ""
     mcp_bank: str = ""
@@ -106,6 +106,11 @@ def folder_installs(machine: Machine, folder: Path) -> list[Install]:
         _kitsonk(folder),
     ]
     return [replace(install, folder=folder) for install in found if install]
+
+
+def installs_for(machine: Machine, folder: Path | None) -> list[Install]:
+    """Those that apply in a folder, its own first."""
+    return [*(folder_installs(machine, folder) if folder else []), *machine_installs(machine)]
 
 
 def host_files(machine: Machine, plugin: Plugin, agent: str, folder: Path | None) -> list[Path]:
@@ -184,7 +189,7 @@ def _with_codex_switch(machine: Machine, install: Install) -> Install:
     if features.get("hooks") or features.get("codex_hooks"):
         return install
     key = "hooks" if install.plugin is UNIFIED else "codex_hooks"
-    return replace(install, doubt=f"Set `{key} = true` under `[features]` in `~/.codex/config.toml`.")
+    return replace(install, hint=f"Set `{key} = true` under `[features]` in `~/.codex/config.toml`.")
 
 
 def _cursor(machine: Machine, folder: Path) -> Install | None:
@@ -224,7 +229,7 @@ def _cline(hooks: Path) -> Install | None:
         hooks,
         settings_file=settings,
         problem="" if retains else "has no TaskComplete hook, which is the one that retains",
-        doubt="Switch hooks on in Cline's settings." if runnable else "Make the hooks executable with `chmod +x`.",
+        hint="Switch hooks on in Cline's settings." if runnable else "Make the hooks executable with `chmod +x`.",
     )
 
 

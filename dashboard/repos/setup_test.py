@@ -22,7 +22,7 @@ from dashboard.hindsight.types import Note
 from dashboard.jobs.running import Run
 from dashboard.plugins.catalog import CURSOR, PLUGINS, UNIFIED
 from dashboard.plugins.files import mapping_of
-from dashboard.plugins.installs import folder_installs, machine_installs
+from dashboard.plugins.installs import installs_for
 from dashboard.plugins.machine import Machine
 from dashboard.plugins.settings import Setup, load_setup
 from dashboard.problems import Problem
@@ -32,15 +32,15 @@ from dashboard.repos.diagnosis.findings import Advice, Buttons
 from dashboard.repos.plugin_rules import bank_ids, ingester
 from dashboard.repos.records import faults
 from dashboard.repos.records.events import Event
-from dashboard.repos.records.states import State
+from dashboard.repos.records.states import PluginState
 from dashboard.repos.scan.bank_cache import BankCache
-from dashboard.repos.scan.cases import Agent, Case
+from dashboard.repos.scan.cases import AgentRecords, Case
 from dashboard.server.connection import embedded_address
 from dashboard.text import count
 
 SCRATCH_PREFIX = "dashboard-test-"
 DOCUMENT = "set-up-test"
-CALL_SECONDS = 30
+TIMEOUT_SECONDS = 30
 EXTRACTION_SECONDS = 180
 #: Cursor's hook gives up on a recall after this long.
 CURSOR_RECALL_SECONDS = 10
@@ -48,7 +48,7 @@ NOTE = "The Lantern service stores invoice totals as integer cents, because floa
 FIRST_PROMPT = "What are the decisions and conventions of this project?"
 QUESTION = "How does the Lantern service store invoice totals?"
 #: What stops a session before it makes any request.
-_OF_FILES = (
+_CONFIG_RULES = (
     configuration.switched_off,
     configuration.broken_install,
     configuration.bad_setting,
@@ -57,7 +57,7 @@ _OF_FILES = (
 
 
 @dataclass(frozen=True)
-class Outcome:
+class StepResult:
     step: str
     passed: bool
     detail: str
@@ -72,7 +72,7 @@ class _Failed(Exception):
 def setup_for(plugin: str, agent: str, bank: str, folder: str) -> Setup:
     """The plugin's settings as they are now, not as the last scan saw them."""
     machine = Machine.at()
-    installs = [*(folder_installs(machine, Path(folder)) if folder else []), *machine_installs(machine)]
+    installs = installs_for(machine, Path(folder) if folder else None)
     install = next((each for each in installs if (each.plugin.id, each.agent) == (plugin, agent)), None)
     setup = load_setup(machine, PLUGINS[plugin], agent, install)
     if setup.config_problem:
@@ -85,21 +85,21 @@ def try_setup(run: Run) -> None:
     if public_url(setup.url) != run.args["url"]:
         raise Problem("The plugin's URL has changed since that screen was drawn. Reload it and test again.")
     with Client(setup.url, setup.token or None) as client:
-        _Trial(run, setup, client.within(CALL_SECONDS)).go()
+        _SetupTest(run, setup, client.within(TIMEOUT_SECONDS)).go()
 
 
-class _Trial:
+class _SetupTest:
     def __init__(self, run: Run, setup: Setup, client: Client) -> None:
         self.run, self.setup, self.client = run, setup, client
         self.scratch = SCRATCH_PREFIX + secrets.token_hex(6)
-        self.outcomes: list[Outcome] = []
+        self.outcomes: list[StepResult] = []
         self.config = BankConfig({}, {})
         self.case = _case_of(run, setup)
         self.strategy = ingester.STRATEGY if setup.plugin is UNIFIED else ""
 
     def go(self) -> None:
-        if finding := next(filter(None, (rule(self.case) for rule in _OF_FILES)), None):
-            self._save(Outcome("Check the hooks and the config", False, finding.cause, finding.fix, finding.buttons))
+        if finding := next(filter(None, (rule(self.case) for rule in _CONFIG_RULES)), None):
+            self._save(StepResult("Check the hooks and the config", False, finding.cause, finding.fix, finding.buttons))
         if not self._step("Reach the server with the plugin's token", self._reach):
             return
         if self.run.job.bank or self.setup.injects == "reflect":
@@ -118,15 +118,15 @@ class _Trial:
 
     def _record(self, name: str, action: Callable[[], str]) -> bool:
         try:
-            outcome = Outcome(name, True, action())
+            outcome = StepResult(name, True, action())
         except _Failed as failure:
-            outcome = Outcome(name, False, *failure.args)
+            outcome = StepResult(name, False, *failure.args)
         except errors.HindsightError as error:
-            outcome = Outcome(name, False, *self._explain(error))
+            outcome = StepResult(name, False, *self._explain(error))
         self._save(outcome)
         return outcome.passed
 
-    def _save(self, outcome: Outcome) -> None:
+    def _save(self, outcome: StepResult) -> None:
         self.outcomes.append(outcome)
         self.run.save(outcomes=[asdict(each) for each in self.outcomes])
 
@@ -261,7 +261,9 @@ def _case_of(run: Run, setup: Setup) -> Case:
     """The set-up with no records, for the rules and the remedies that a scan uses too."""
     folder, ours = run.args["folder"], BankCache(run.connection.url, token=run.connection.token)
     checkout = checkout_of(Path(folder), setup.machine) if folder else None
-    return Case(None, setup, "", Agent(State()), ours, run.job.created_at, checkout, embedded=embedded_address())
+    return Case(
+        None, setup, "", AgentRecords(PluginState()), ours, run.job.created_at, checkout, embedded=embedded_address()
+    )
 
 
 def _fault_kind(error: errors.HindsightError, url: str) -> str:

@@ -11,17 +11,17 @@ KEEP_TAG = "keep"
 
 
 @registry.periodic(3)
-def watch_hooks(connection: Connection) -> None:
+def scan_hook_files(connection: Connection) -> None:
     from dashboard.repos.scan import scanner
 
     scanner.scan_if_due(connection)
 
 
 @registry.periodic(10)
-def look_after_agents(connection: Connection) -> None:
+def maintain_agent_banks(connection: Connection) -> None:
     from dashboard.repos.connect import maintenance
 
-    maintenance.look_after_changed(connection)
+    maintenance.maintain_changed_banks(connection)
 
 
 @registry.job("repos.test")

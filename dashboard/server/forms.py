@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from dashboard.problems import Problem
 from dashboard.server.addresses import clean_url
-from dashboard.server.embedded.model_choice import NO_MODEL, Choice
+from dashboard.server.embedded.model_choice import NO_MODEL, ModelChoice
 from dashboard.server.providers import PROVIDERS
 
 #: A key is never sent back to the browser, so one that has passed a test waits here to be saved.
@@ -69,7 +69,7 @@ class ModelForm(forms.Form):
         help_text="Only if the provider is not at its usual address, such as http://192.168.1.5:11434/v1.",
     )
 
-    def __init__(self, data: QueryDict | None, stored: Choice) -> None:
+    def __init__(self, data: QueryDict | None, stored: ModelChoice) -> None:
         super().__init__(
             data, initial={"provider": stored.provider, "model": stored.model, "base_url": stored.base_url}
         )
@@ -86,7 +86,7 @@ class ModelForm(forms.Form):
         if self.errors:
             return given
         provider, base_url = PROVIDERS[given["provider"]], given["base_url"]
-        tested: Choice = _tested.get(self._ticket(), NO_MODEL)
+        tested: ModelChoice = _tested.get(self._ticket(), NO_MODEL)
         key = given["key"] or tested.key_for(provider.id, base_url) or self.stored.key_for(provider.id, base_url)
         if base_url and not provider.takes_base_url:
             self.add_error("base_url", f"{provider.label} takes no base URL. Leave this empty.")
@@ -95,7 +95,7 @@ class ModelForm(forms.Form):
         if not key and provider.key == "required":
             anything = " If the service at that base URL asks for none, type any word." * bool(base_url)
             self.add_error("key", f"{provider.label} needs a key.{anything}")
-        self.choice = Choice(provider.id, given["model"], base_url, key)
+        self.choice = ModelChoice(provider.id, given["model"], base_url, key)
         return given
 
     def keep_key(self) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from xml.parsers.expat import ExpatError
 
 from dashboard.problems import Problem
-from dashboard.service.manager import RESTART_SECONDS, STOP_SECONDS, Manager, Standing
+from dashboard.service.manager import RESTART_SECONDS, STOP_SECONDS, Manager, ServiceState
 
 LABEL = "local.hindsight-dashboard"
 
@@ -45,40 +45,40 @@ class Launchd(Manager):
     def command(self) -> list[str]:
         return [str(word) for word in self._agent().get("ProgramArguments", [])]
 
-    def standing(self) -> Standing:
-        said = dict(re.findall(r"^\t(\w[\w ]*) = (.*)", self.ask("print", self._target) or "", re.M))
-        if not self.is_our_file(said.get("path", "")):
-            return Standing(reachable=self.ask("print", self._domain) is not None)
-        running = said.get("state") == "running"
-        failed = not running and bool(re.match("[1-9]", said.get("last exit code", "")))
-        return Standing(reachable=True, loaded=True, running=running, failed=failed)
+    def state(self) -> ServiceState:
+        fields = dict(re.findall(r"^\t(\w[\w ]*) = (.*)", self.query("print", self._target) or "", re.M))
+        if not self.is_our_file(fields.get("path", "")):
+            return ServiceState(reachable=self.query("print", self._domain) is not None)
+        running = fields.get("state") == "running"
+        failed = not running and bool(re.match("[1-9]", fields.get("last exit code", "")))
+        return ServiceState(reachable=True, loaded=True, running=running, failed=failed)
 
     def is_enabled(self) -> bool:
-        overrides = self.ask("print-disabled", self._domain) or ""
+        overrides = self.query("print-disabled", self._domain) or ""
         return self.file.exists() and not re.search(rf'"{re.escape(LABEL)}" => (true|disabled)', overrides)
 
     def enable(self) -> None:
         # The file in its folder is enough, unless the user has switched the agent off.
-        self.ask("enable", self._target)
+        self.query("enable", self._target)
 
     def restart(self) -> None:
-        if self.standing().loaded:
+        if self.state().loaded:
             self.stop()
         # Else launchd makes it, for all to read, and it may hold the link that makes the first admin.
         Path(self._agent()["StandardErrorPath"]).touch(0o600)
-        self.order("bootstrap", self._domain, str(self.file))
+        self.run_control("bootstrap", self._domain, str(self.file))
 
     def stop(self) -> None:
         # It may report an error, or return, while the process is still ending.
-        self.ask("bootout", self._target)
+        self.query("bootout", self._target)
         deadline = time.monotonic() + STOP_SECONDS + 5
-        while self.standing().loaded:
+        while self.state().loaded:
             if time.monotonic() > deadline:
                 raise Problem(f"launchd did not stop the service. Try: launchctl bootout {self._target}")
             time.sleep(0.2)
 
     def start_hint(self) -> str:
-        if self.standing().loaded:
+        if self.state().loaded:
             return f"launchctl kickstart {self._target}"
         return shlex.join(["launchctl", "bootstrap", self._domain, str(self.file)])
 

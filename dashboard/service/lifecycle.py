@@ -13,7 +13,7 @@ from dashboard import terminal
 from dashboard.access import accounts
 from dashboard.access.addresses import is_loopback
 from dashboard.problems import Problem
-from dashboard.server.embedded.state import Folder
+from dashboard.server.embedded.state import ServerFolder
 from dashboard.service import inherited_settings
 from dashboard.service.launch import SETTINGS_FILE, Launch
 from dashboard.service.launchd import Launchd
@@ -25,7 +25,7 @@ START_SECONDS = 120
 
 
 @dataclass
-class Report:
+class ServiceReport:
     manager: str
     manager_answers: bool
     file: str
@@ -50,30 +50,30 @@ def local_manager() -> Manager:
     return kind()
 
 
-def status(manager: Manager) -> Report:
-    standing, command = manager.standing(), manager.command()
+def status(manager: Manager) -> ServiceReport:
+    state, command = manager.state(), manager.command()
     launch = Launch.read(command)
-    report = Report(
+    report = ServiceReport(
         manager=manager.name,
-        manager_answers=standing.reachable,
+        manager_answers=state.reachable,
         file=str(manager.file),
         installed=manager.file.exists(),
         enabled=manager.is_enabled(),
-        running=standing.running,
+        running=state.running,
         answering=bool(launch and launch.answers()),
         url=launch.url if launch else None,
         command=command,
         settings_file=str(launch.settings_file) if launch else None,
     )
-    report.notes = _advice(manager, report, launch, failed=standing.failed)
+    report.notes = _advice(manager, report, launch, failed=state.failed)
     return report
 
 
-def install(manager: Manager, host: str, port: int, serve_flags: Sequence[str], keep: Sequence[str]) -> Report:
+def install(manager: Manager, host: str, port: int, serve_flags: Sequence[str], keep: Sequence[str]) -> ServiceReport:
     """Everything is checked before anything is written."""
     launch, before = Launch(settings.DATA_DIR / SETTINGS_FILE, host, port), Launch.read(manager.command())
-    standing, variables = manager.standing(), inherited_settings.in_force(keep)
-    launch.check_address(port_is_ours=standing.running and before is not None and before.port == port)
+    state, variables = manager.state(), inherited_settings.in_force(keep)
+    launch.check_address(port_is_ours=state.running and before is not None and before.port == port)
     command = launch.command(*serve_flags)
     for word in command:
         if printable(word) != word:
@@ -88,7 +88,7 @@ def install(manager: Manager, host: str, port: int, serve_flags: Sequence[str], 
         changed.append(before.settings_file)
     manager.enable()
 
-    if standing.reachable:
+    if state.reachable:
         try:
             manager.restart()
         except Problem as problem:
@@ -105,10 +105,10 @@ def install(manager: Manager, host: str, port: int, serve_flags: Sequence[str], 
     return report
 
 
-def uninstall(manager: Manager) -> Report:
-    launch, standing = Launch.read(manager.command()), manager.standing()
+def uninstall(manager: Manager) -> ServiceReport:
+    launch, state = Launch.read(manager.command()), manager.state()
     files = [path for path in (manager.file, *([launch.settings_file] if launch else [])) if path.exists()]
-    if standing.loaded:
+    if state.loaded:
         manager.stop()
     manager.remove()
     for path in files:
@@ -125,17 +125,17 @@ def uninstall(manager: Manager) -> Report:
 def _write(path: Path, text: str) -> bool:
     """For the owner alone. Says whether the content is new."""
     differs = not path.exists() or path.read_bytes() != text.encode()
-    Folder(path.parent).write(path.name, text)
+    ServerFolder(path.parent).write(path.name, text)
     return differs
 
 
 def _await_answer(manager: Manager, launch: Launch) -> None:
     deadline = time.monotonic() + START_SECONDS
-    while not launch.answers() and not manager.standing().failed and time.monotonic() < deadline:
+    while not launch.answers() and not manager.state().failed and time.monotonic() < deadline:
         time.sleep(0.3)
 
 
-def _advice(manager: Manager, report: Report, launch: Launch | None, *, failed: bool) -> list[str]:
+def _advice(manager: Manager, report: ServiceReport, launch: Launch | None, *, failed: bool) -> list[str]:
     again = f"{terminal.invocation()} service install"
     if not report.installed:
         return [f"Install it with: {again}"]

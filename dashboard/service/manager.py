@@ -1,4 +1,4 @@
-"""What the commands need of a user's service manager."""
+"""The interface that systemd and launchd share."""
 
 import subprocess
 from abc import ABC, abstractmethod
@@ -14,7 +14,7 @@ RESTART_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Standing:
+class ServiceState:
     """What the manager says of the service."""
 
     reachable: bool = False
@@ -40,7 +40,7 @@ class Manager(ABC):
         """The command line in the file; empty if there is none to be read."""
 
     @abstractmethod
-    def standing(self) -> Standing: ...
+    def state(self) -> ServiceState: ...
 
     @abstractmethod
     def is_enabled(self) -> bool: ...
@@ -68,14 +68,14 @@ class Manager(ABC):
     def remove(self) -> None:
         self.file.unlink(missing_ok=True)
 
-    def ask(self, *arguments: str) -> str | None:
-        """The answer, or None if there is none."""
+    def query(self, *arguments: str) -> str | None:
+        """The control program's output, or None if it fails."""
         try:
-            return self.order(*arguments)
+            return self.run_control(*arguments)
         except Problem:
             return None
 
-    def order(self, *arguments: str) -> str:
+    def run_control(self, *arguments: str) -> str:
         words = [*self.control, *arguments]
         try:
             done = subprocess.run(

@@ -7,7 +7,7 @@ import shlex
 from pathlib import Path
 
 from dashboard.problems import Problem
-from dashboard.service.manager import RESTART_SECONDS, STOP_SECONDS, Manager, Standing
+from dashboard.service.manager import RESTART_SECONDS, STOP_SECONDS, Manager, ServiceState
 
 UNIT = "hindsight-dashboard.service"
 TEXT = f"""\
@@ -51,16 +51,16 @@ class Systemd(Manager):
         except (OSError, ValueError):
             return []
 
-    def standing(self) -> Standing:
-        answer = self.ask("show", UNIT, "--property=FragmentPath,ActiveState,SubState") or ""
-        said = dict(re.findall(r"^(\w+)=(.*)", answer, re.M))
-        if not self.is_our_file(said.get("FragmentPath", "")):
-            return Standing(reachable="ActiveState" in said)
-        failed = said.get("ActiveState") == "failed" or said.get("SubState", "").startswith("auto-restart")
-        return Standing(reachable=True, loaded=True, running=said.get("ActiveState") == "active", failed=failed)
+    def state(self) -> ServiceState:
+        answer = self.query("show", UNIT, "--property=FragmentPath,ActiveState,SubState") or ""
+        fields = dict(re.findall(r"^(\w+)=(.*)", answer, re.M))
+        if not self.is_our_file(fields.get("FragmentPath", "")):
+            return ServiceState(reachable="ActiveState" in fields)
+        failed = fields.get("ActiveState") == "failed" or fields.get("SubState", "").startswith("auto-restart")
+        return ServiceState(reachable=True, loaded=True, running=fields.get("ActiveState") == "active", failed=failed)
 
     def is_enabled(self) -> bool:
-        return self._link.exists() or (self.standing().loaded and self.ask("is-enabled", UNIT) == "enabled\n")
+        return self._link.exists() or (self.state().loaded and self.query("is-enabled", UNIT) == "enabled\n")
 
     def enable(self) -> None:
         # The link that `systemctl enable` would make, if it could work without a manager.
@@ -69,22 +69,22 @@ class Systemd(Manager):
         self._link.symlink_to(self.file)
 
     def restart(self) -> None:
-        self.order("daemon-reload")
-        if not self.standing().loaded:
+        self.run_control("daemon-reload")
+        if not self.state().loaded:
             raise Problem(
                 f"systemd does not read {self.file}: its HOME or XDG_CONFIG_HOME is not this shell's. "
                 f"Show it the file with: systemctl --user enable --now {shlex.quote(str(self.file))}"
             )
-        self.order("restart", UNIT)
+        self.run_control("restart", UNIT)
 
     def stop(self) -> None:
-        self.order("stop", UNIT)
-        self.order("disable", UNIT)
+        self.run_control("stop", UNIT)
+        self.run_control("disable", UNIT)
 
     def remove(self) -> None:
         self._link.unlink(missing_ok=True)
         super().remove()
-        self.ask("daemon-reload")
+        self.query("daemon-reload")
 
     def start_hint(self) -> str:
         return f"systemctl --user start {UNIT}"

@@ -20,7 +20,7 @@ def new_repo(computer, connection, new_bank):  # noqa: F811
         return repo
 
     yield make
-    maintenance._seen.clear()
+    maintenance._last_maintained.clear()
 
 
 @pytest.fixture

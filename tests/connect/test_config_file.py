@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from dashboard.repos.connect.config_file import ConfigFile, Unusable
+from dashboard.repos.connect.config_file import ConfigFile, UnusableConfig
 
 NAME = "home/.hindsight/cursor.json"
 
@@ -46,7 +46,7 @@ def test_a_file_as_people_save_it_keeps_its_keys_and_its_backup(computer, encodi
 def test_a_bad_file_is_refused_and_stays(computer, content, cause):
     path = computer.write(NAME, content)
     before = path.read_bytes()
-    with pytest.raises(Unusable, match=f"~/.hindsight/cursor.json .*{cause}"):
+    with pytest.raises(UnusableConfig, match=f"~/.hindsight/cursor.json .*{cause}"):
         change(computer, a=2)
     assert [each.read_bytes() for each in path.parent.iterdir()] == [before]
 
@@ -55,7 +55,7 @@ def test_a_bad_file_is_refused_and_stays(computer, content, cause):
 def test_what_is_read_only_stays(computer, part):
     path = computer.write(NAME, "{}")
     (computer.folder / part).chmod(0o555)
-    with pytest.raises(Unusable, match="read-only"):
+    with pytest.raises(UnusableConfig, match="read-only"):
         change(computer, a=1)
     assert [each.read_text() for each in path.parent.iterdir()] == ["{}"]
 
@@ -65,7 +65,7 @@ def test_a_link_and_its_target_stay(computer, target):
     real, link = computer.write("dotfiles/cursor.json", "{}"), computer.folder / NAME
     link.parent.mkdir()
     link.symlink_to(computer.folder / target)
-    with pytest.raises(Unusable, match=r"symbolic link to .*dotfiles"):
+    with pytest.raises(UnusableConfig, match=r"symbolic link to .*dotfiles"):
         change(computer, a=1)
     assert link.is_symlink()
     assert [each.read_text() for each in real.parent.iterdir()] == ["{}"]
@@ -74,6 +74,6 @@ def test_a_link_and_its_target_stay(computer, target):
 def test_an_edit_made_meanwhile_is_not_overwritten(computer):
     file = ConfigFile.read(computer.write(NAME, "{}"), computer.machine)
     computer.write(NAME, {"mine": 1})
-    with pytest.raises(Unusable, match="has changed"):
+    with pytest.raises(UnusableConfig, match="has changed"):
         file.replace({"a": 1}, file.path)
     assert json.loads(file.path.read_text()) == {"mine": 1}

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from dashboard.plugins.catalog import CLINE, CURSOR, OPENCODE
 from dashboard.repos.connect import configs
 from dashboard.repos.connect.changes import changes
-from dashboard.repos.connect.server import Server
+from dashboard.repos.connect.server import TargetServer
 from dashboard.repos.plugin_rules.recommended import PAGE_NAMES
 from pages import standard_pages
 
 URL, OTHER = "http://127.0.0.1:9001", "https://memory.example.com"
-PLAIN, WITH_MODEL = Server(URL, "our-token", has_model=False), Server(URL, "our-token")
+PLAIN, WITH_MODEL = TargetServer(URL, "our-token", has_model=False), TargetServer(URL, "our-token")
 ADDRESS = {"serverMode": "self-hosted", "apiUrl": URL, "apiToken": "our-token"}
 PAGES = {"codebaseSurvey": False, "pages": {topic.name: False for topic in standard_pages.TOPICS}}
 NO_MODEL = {
@@ -73,9 +73,9 @@ def test_no_token_reaches_another_server_through_a_section_with_half_an_address(
 
 
 def test_a_server_without_a_token_is_not_sent_the_last_ones():
-    assert "apiToken" not in unified({"apiUrl": OTHER, "apiToken": "theirs"}, Server(URL))
+    assert "apiToken" not in unified({"apiUrl": OTHER, "apiToken": "theirs"}, TargetServer(URL))
     old = {"hindsightApiUrl": OTHER, "hindsightApiToken": "theirs"}
-    assert "hindsightApiToken" not in configs.for_per_agent(old, CURSOR, Server(URL))
+    assert "hindsightApiToken" not in configs.for_per_agent(old, CURSOR, TargetServer(URL))
 
 
 def test_per_agent_plugins_share_the_unified_plugins_bank():

@@ -58,7 +58,7 @@ def test_the_early_plugin_stores_conversations_and_gets_its_git_log_from_us(
 
     repo.commit({"a.py": ""}, "Retry receipts with jitter\n\nUses token=ghp_0123456789abcdefghijABCDEFGHIJ012345")
     scanner.scan(connection)
-    maintenance.look_after_changed(connection)
+    maintenance.maintain_changed_banks(connection)
     assert "jitter" in recalled(hindsight, repo.bank, "How are receipts retried?")
     log = hindsight.client.documents.get(repo.bank, f"gitlog:{repo.path.name}")
     assert f"gitlog-head:{repo.head}" in log.tags
@@ -78,7 +78,7 @@ def test_a_long_conversation_is_stored_in_chunks_that_a_recall_has_room_for(
     connect_agent("claude-code")
     claude.session("first", repo.path, "Hello", "Hello.")
     scanner.scan(connection)
-    maintenance.look_after_changed(connection)
+    maintenance.maintain_changed_banks(connection)
     talk = " ".join(f"Step {number} of the refactoring moved one more helper into its module." for number in range(160))
     claude.session("long", repo.path, "Go on", f"{talk} For receipts we chose the Zanzibar queue.")
     assert "Zanzibar" in claude.session("next", repo.path, "Which queue did we choose for receipts?", "That one.")

@@ -2,13 +2,13 @@ import pytest
 
 from dashboard.server import connection as connections
 from dashboard.server.embedded import Embedded, ports
-from dashboard.server.embedded.state import Folder
+from dashboard.server.embedded.state import ServerFolder
 
 
 @pytest.fixture
 def stopped(tmp_path, monkeypatch, db):
     """The folder of an embedded server that has run before, as the dashboard's own. Nothing starts it."""
-    folder = Folder(tmp_path / "data/hindsight")
+    folder = ServerFolder(tmp_path / "data/hindsight")
     folder.create()
     folder.secret("token")
     ports.claim(folder, lambda: None)

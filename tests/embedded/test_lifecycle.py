@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from dashboard.server.embedded import Embedded
-from dashboard.server.embedded.model_choice import NO_MODEL, Choice
+from dashboard.server.embedded.model_choice import NO_MODEL, ModelChoice
 from tests.program import Program
 from tests.support import processes, servers
 from tests.support.model import NAME, Model, ModelServer
@@ -158,7 +158,7 @@ def test_a_model_chosen_in_the_browser_consolidates_the_facts_that_were_announce
 
 
 def test_it_goes_back_to_the_model_before_if_it_cannot_start_with_a_new_one(life, dashboard):
-    life.handle.change_model(Choice("no-such-provider", "model", key="sk-for-nobody"))
+    life.handle.change_model(ModelChoice("no-such-provider", "model", key="sk-for-nobody"))
     assert life.handle.wait().url == life.first.url
     assert f"went back to {NAME}" in dashboard.get("/server/model/").text
     assert life.handle.chosen_model.key == MODEL_KEY

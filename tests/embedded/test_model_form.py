@@ -16,10 +16,10 @@ from dashboard.server import connection as connections
 from dashboard.server.discovery import Candidate
 from dashboard.server.embedded import model_choice
 from dashboard.server.embedded.environment import model_environment
-from dashboard.server.embedded.model_choice import Choice
+from dashboard.server.embedded.model_choice import ModelChoice
 from dashboard.server.forms import ModelForm
 
-STORED = Choice("openai", "small", "http://model.invalid/v1", "sk-stored")
+STORED = ModelChoice("openai", "small", "http://model.invalid/v1", "sk-stored")
 
 
 def filled(**changes):
@@ -57,7 +57,9 @@ def test_bad_input_marks_its_field(field, changes):
 def test_nothing_that_lies_in_the_environment_joins_a_chosen_model():
     lying = ["OPENAI_API_KEY", "OPENAI_BASE_URL", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN", "GROQ_API_KEY"]
     lying += [f"HINDSIGHT_API_{name}" for name in ("LLM_API_KEY", "LLM_BASE_URL", "RETAIN_LLM_PROVIDER")]
-    env = model_environment(dict.fromkeys(lying, "lying") | {"HINDSIGHT_API_LLM_TIMEOUT": "9"}, Choice("ollama", "m"))
+    env = model_environment(
+        dict.fromkeys(lying, "lying") | {"HINDSIGHT_API_LLM_TIMEOUT": "9"}, ModelChoice("ollama", "m")
+    )
     assert "lying" not in env.values()
     assert (env["HINDSIGHT_API_LLM_PROVIDER"], env["HINDSIGHT_API_LLM_TIMEOUT"]) == ("ollama", "9")
 
@@ -70,7 +72,7 @@ def test_the_environment_wins_and_the_screen_says_so(provider, stopped, client):
     connections.choose("")
     refusal = client.post("/server/model/", {"action": "remove"})
     assert (refusal.status_code, "HINDSIGHT_API_LLM_PROVIDER is set" in refusal.text) == (400, True)
-    assert model_choice.asked(stopped) is None
+    assert model_choice.pending(stopped) is None
 
 
 def test_the_screen_is_for_admins_only():
@@ -84,7 +86,7 @@ def test_another_servers_model_is_not_chosen_here(client, connection):
 
 def test_keys_are_for_the_owner_only_and_masked_in_logs(stopped):
     model_choice.settle(stopped, STORED, keep=True)
-    model_choice.ask(stopped, Choice("openai", "m", key="sk-asked"))
+    model_choice.request(stopped, ModelChoice("openai", "m", key="sk-asked"))
     stopped.log_path("hindsight").write_text("Incorrect keys: sk-stored, sk-asked")
     assert stopped.tail("hindsight", 1) == ["Incorrect keys: ***, ***"]
     assert {Path(file).stat().st_mode & 0o777 for file in stopped.path.glob("model*.json")} == {0o600}

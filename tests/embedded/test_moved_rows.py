@@ -8,7 +8,7 @@ import sqlite3
 import pytest
 
 from dashboard.server.embedded import ports
-from dashboard.server.embedded.state import Folder
+from dashboard.server.embedded.state import ServerFolder
 from tests.core.test_releases import DUMPS, row_counts
 from tests.program import Program
 
@@ -21,7 +21,7 @@ class Upgrade:
 
     def __init__(self, program):
         self.program, self.file = program, program.data / "dashboard.sqlite3"
-        self.folder = Folder(program.data / "hindsight")
+        self.folder = ServerFolder(program.data / "hindsight")
         self.folder.create()
         self.port = ports.claim(self.folder, lambda: None)
         self.db = sqlite3.connect(self.file, isolation_level=None)

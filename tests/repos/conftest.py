@@ -15,7 +15,7 @@ def computer(tmp_path, settings):
     it = Computer(tmp_path / "computer")
     settings.AGENT_HOME, settings.AGENT_TMP = it.home, it.tmp
     yield it
-    for cache in (scanner._evidence, scanner._folders, scanner._last_scan, scanner._places):
+    for cache in (scanner._bank_caches, scanner._folders, scanner._last_scan, scanner._locations):
         cache.clear()
 
 

@@ -157,7 +157,7 @@ KEYS += ["recallOptions"]
 @given(
     config=st.dictionaries(st.sampled_from(KEYS), VALUES, max_size=6),
     record=st.dictionaries(st.sampled_from(FIELDS), VALUES),
-    event=st.sampled_from(sorted(logs.MEANINGS)),
+    event=st.sampled_from(sorted(logs.EVENT_KINDS)),
     status=st.sampled_from(["success", "error", "skipped"]),
 )
 def test_values_of_any_type_give_a_verdict_and_never_healthy(computer, config, record, event, status):

@@ -113,7 +113,7 @@ def test_git_is_in_sync_then_some_commits_behind(computer, tenant, connection, s
 def test_a_session_and_untagged_documents_are_found_behind_many_newer_ones(
     computer, tenant, connection, shop, monkeypatch
 ):
-    monkeypatch.setattr(bank_contents, "LISTED", 2)
+    monkeypatch.setattr(bank_contents, "LIST_LIMIT", 2)
     tenant.retain(BANK, {"document_id": "notes"})
     tenant.retain(BANK, *({"document_id": f"git:{n}", "tags": ["source:git"]} for n in range(3)))
     status = computer.status(connection)

@@ -9,7 +9,7 @@ from dashboard.problems import Problem
 from dashboard.server import discovery
 from dashboard.server.addresses import clean_url
 from dashboard.service import lifecycle
-from dashboard.service.lifecycle import Report
+from dashboard.service.lifecycle import ServiceReport
 from dashboard.service.manager import Manager
 from dashboard.text import printable
 
@@ -42,7 +42,7 @@ class Command(DashboardCommand):
         return 0 if succeeded else 1
 
 
-def _install(manager: Manager, options: argparse.Namespace) -> tuple[Report, bool]:
+def _install(manager: Manager, options: argparse.Namespace) -> tuple[ServiceReport, bool]:
     """run the dashboard now and from every login, with the settings of this shell"""
     # A malformed URL is refused here, and so is one with a password, which would stand on the command line.
     discovery.named(options.api_url)
@@ -51,18 +51,18 @@ def _install(manager: Manager, options: argparse.Namespace) -> tuple[Report, boo
     return report, report.works or not report.manager_answers
 
 
-def _status(manager: Manager, options: argparse.Namespace) -> tuple[Report, bool]:
+def _status(manager: Manager, options: argparse.Namespace) -> tuple[ServiceReport, bool]:
     """say whether it is installed, enabled, running and answering; exit 1 unless it runs and answers"""
     report = lifecycle.status(manager)
     return report, report.works
 
 
-def _uninstall(manager: Manager, options: argparse.Namespace) -> tuple[Report, bool]:
+def _uninstall(manager: Manager, options: argparse.Namespace) -> tuple[ServiceReport, bool]:
     """stop it and remove it, leaving the data"""
     return lifecycle.uninstall(manager), True
 
 
-def _lines(report: Report) -> list[str]:
+def _lines(report: ServiceReport) -> list[str]:
     if not report.installed:
         return ["The service is not installed.", *(f"Removed {path}" for path in report.changed), *report.notes]
     rows = {

@@ -1,4 +1,4 @@
-"""One bank for a repo: leading an agent to the bank that holds the repo's pages."""
+"""The aliases and path map entries that route an agent to the bank with its repo's pages."""
 
 import os
 import shlex
@@ -18,8 +18,8 @@ from dashboard.plugins.catalog import UNIFIED
 from dashboard.plugins.files import File
 from dashboard.plugins.settings import Setup, load_setup
 from dashboard.repos.connect import hooks
-from dashboard.repos.connect.server import Server
-from dashboard.repos.connect.targets import Target
+from dashboard.repos.connect.server import TargetServer
+from dashboard.repos.connect.targets import TargetAgent
 from dashboard.repos.diagnosis.findings import join_banks
 from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.records.sessions import read_sessions
@@ -32,7 +32,7 @@ class Alias(NamedTuple):
 
 
 @dataclass
-class Routes:
+class BankRoutes:
     """How an agent gets to each repo's bank."""
 
     banks: dict[str, str] = field(default_factory=dict)
@@ -59,13 +59,13 @@ def explored_banks(connection: Connection, existing: Container[str]) -> dict[str
 
 
 def find_routes(
-    connection: Connection, server: Server, target: Target, config: File, facts: Mapping[str, int]
-) -> Routes:
-    routes, client, explored = Routes(), connection.client, explored_banks(connection, facts)
+    connection: Connection, server: TargetServer, target: TargetAgent, config: File, facts: Mapping[str, int]
+) -> BankRoutes:
+    routes, client, explored = BankRoutes(), connection.client, explored_banks(connection, facts)
     checkouts = [checkout_of(folder, target.machine) for folder in target.folders]
     earlier = _earlier_banks(facts, server, target, config, checkouts)
     for repo, banks in (_unexplored(facts, target, checkouts, earlier, explored) | explored).items():
-        for checkout in _places(repo, target, checkouts):
+        for checkout in _checkouts_of(repo, target, checkouts):
             setup = target.setup(config, checkout.folder)
             if uses_server(setup, checkout, server):
                 _route(routes, client, setup, checkout, repo, banks)
@@ -78,7 +78,7 @@ def find_routes(
 
 
 def _earlier_banks(
-    facts: Mapping[str, int], server: Server, target: Target, config: File, checkouts: list[Checkout]
+    facts: Mapping[str, int], server: TargetServer, target: TargetAgent, config: File, checkouts: list[Checkout]
 ) -> dict[Checkout, str]:
     """The banks with memories whose ids a per-agent plugin is about to give up."""
     if target.plugin is UNIFIED:
@@ -94,7 +94,7 @@ def _earlier_banks(
 
 def _unexplored(
     existing: Container[str],
-    target: Target,
+    target: TargetAgent,
     checkouts: list[Checkout],
     earlier: dict[Checkout, str],
     explored: dict[str, list[str]],
@@ -113,13 +113,15 @@ def _unexplored(
     return found
 
 
-def uses_server(setup: Setup, checkout: Checkout, server: Server) -> bool:
+def uses_server(setup: Setup, checkout: Checkout, server: TargetServer) -> bool:
     """Whether the agent's sessions in this repo go to that server."""
     local = bank_ids.setup_in(setup, checkout, "")
     return bank_ids.is_opted_in(setup, checkout) and not local.values.get("disabled") and server.is_at(local.url)
 
 
-def unfit_banks(client: Client, target: Target, config: File, routes: Routes, existing: Container[str]) -> list[str]:
+def unfit_banks(
+    client: Client, target: TargetAgent, config: File, routes: BankRoutes, existing: Container[str]
+) -> list[str]:
     """The agent's banks whose retain strategies do not suit the server."""
     used = {*routes.banks.values(), *(session.bank for session in read_sessions(target.machine).values())}
     for folder in target.folders:
@@ -127,7 +129,7 @@ def unfit_banks(client: Client, target: Target, config: File, routes: Routes, ex
     return [bank for bank in sorted(used) if bank in existing and extraction.fitted_strategies(client, bank)]
 
 
-def _places(repo: str, target: Target, checkouts: list[Checkout]) -> Iterator[Checkout]:
+def _checkouts_of(repo: str, target: TargetAgent, checkouts: list[Checkout]) -> Iterator[Checkout]:
     """The repo itself, and its worktrees and subfolders that have an install of their own."""
     if not os.path.isabs(repo):
         yield Checkout(Path(name_in(repo)))
@@ -139,7 +141,7 @@ def _places(repo: str, target: Target, checkouts: list[Checkout]) -> Iterator[Ch
     yield from (each for each in checkouts if each.folder in installed and each.root == main.root)
 
 
-def _route(routes: Routes, client: Client, setup: Setup, checkout: Checkout, repo: str, banks: list[str]) -> None:
+def _route(routes: BankRoutes, client: Client, setup: Setup, checkout: Checkout, repo: str, banks: list[str]) -> None:
     own = bank_ids.bank_for(setup, checkout)
     reached = own if own in banks else dict(routes.aliases).get(own) or client.banks.resolve(own)
     bank = reached if reached in banks else banks[0]

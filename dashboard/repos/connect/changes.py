@@ -9,7 +9,7 @@ from dashboard.hindsight.addresses import public_url
 _ABSENT = object()
 
 
-class Change(NamedTuple):
+class ConfigChange(NamedTuple):
     key: str
     """With its sections, as in `harnesses.codex.apiUrl`."""
     old: str
@@ -18,14 +18,14 @@ class Change(NamedTuple):
     """Empty when the key is removed."""
 
 
-def changes(old: dict[str, Any], new: dict[str, Any], section: str = "") -> Iterator[Change]:
+def changes(old: dict[str, Any], new: dict[str, Any], section: str = "") -> Iterator[ConfigChange]:
     """Keys that stay are left out, since any of them may hold a secret."""
     for key in {**new, **old}:
         before, after = old.get(key, _ABSENT), new.get(key, _ABSENT)
         if isinstance(after, dict) and (isinstance(before, dict) or before is _ABSENT):
             yield from changes(old.get(key, {}), after, f"{section}{key}.")
         elif before != after or type(before) is not type(after):
-            yield Change(section + key, _shown(key, before, "(the old token)"), _shown(key, after, "(the token)"))
+            yield ConfigChange(section + key, _shown(key, before, "(the old token)"), _shown(key, after, "(the token)"))
 
 
 def _shown(key: str, value: object, hidden: str) -> str:

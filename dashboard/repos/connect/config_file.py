@@ -19,7 +19,7 @@ from dashboard.problems import Problem
 MAX_DEPTH = 50
 
 
-class Unusable(Problem):
+class UnusableConfig(Problem):
     """The file cannot be changed, and stays as it was."""
 
 
@@ -45,22 +45,24 @@ class ConfigFile:
 
     def check_writable(self) -> None:
         if self.path.is_symlink():
-            raise Unusable(
+            raise UnusableConfig(
                 f"{self.name} is a symbolic link to {os.readlink(self.path)}, and the token must not end up among "
                 "shared dotfiles. Replace the link with a copy of that file, or edit it by hand."
             )
         folder = next(parent for parent in self.path.parents if os.path.lexists(parent))
         if not folder.is_dir():
-            raise Unusable(f"{self.name} cannot be written, because {folder} is not a folder.")
+            raise UnusableConfig(f"{self.name} cannot be written, because {folder} is not a folder.")
         for path in [folder] if self.content is None else [self.path, folder]:
             # Root may write anything, but the mode still says what the owner wants.
             if not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR):
-                raise Unusable(f"{self.name if path == self.path else path} is read-only. Allow writing: chmod u+w.")
+                raise UnusableConfig(
+                    f"{self.name if path == self.path else path} is read-only. Allow writing: chmod u+w."
+                )
 
     def replace(self, data: dict[str, Any], backup_stem: Path) -> Path | None:
         """Returns the backup, whose name begins with `backup_stem`. Only the owner can read either file."""
         if _content(self.path, self.name) != self.content:
-            raise Unusable(f"{self.name} has changed since the change was shown. Connect again.")
+            raise UnusableConfig(f"{self.name} has changed since the change was shown. Connect again.")
         # Half a surrogate pair is valid in JSON, and its escape is the same in Python.
         text = (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
         try:
@@ -71,7 +73,7 @@ class ConfigFile:
                 _write(backup, self.content, owner)
             _write(self.path, text, owner)
         except OSError as error:
-            raise Unusable(f"{self.name} cannot be written: {error.strerror}.") from None
+            raise UnusableConfig(f"{self.name} cannot be written: {error.strerror}.") from None
         return backup
 
 
@@ -82,9 +84,9 @@ def _content(path: Path, name: str) -> bytes | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise Unusable(f"{name} cannot be read: {error.strerror}.") from None
+        raise UnusableConfig(f"{name} cannot be read: {error.strerror}.") from None
     if len(content) > MAX_BYTES:
-        raise Unusable(f"{name} is larger than {MAX_BYTES >> 20} MB, so it is no config file.")
+        raise UnusableConfig(f"{name} is larger than {MAX_BYTES >> 20} MB, so it is no config file.")
     return content
 
 
@@ -93,20 +95,20 @@ def _parse(content: bytes, path: Path, name: str) -> dict[str, Any]:
         data = json.loads(content)
         json.dumps(data, allow_nan=False)
     except UnicodeError:
-        raise Unusable(f"{name} is not in UTF-8. Save it as UTF-8.") from None
+        raise UnusableConfig(f"{name} is not in UTF-8. Save it as UTF-8.") from None
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         if read_json(path, comments=True).problem:
-            raise Unusable(f"{name} is invalid JSON ({where}). Mend it, or move it away.") from None
-        raise Unusable(
+            raise UnusableConfig(f"{name} is invalid JSON ({where}). Mend it, or move it away.") from None
+        raise UnusableConfig(
             f"{name} has a comment or a trailing comma ({where}), so the plugin ignores the whole file. Take it out."
         ) from None
     except ValueError:
-        raise Unusable(f"{name} is invalid JSON: it holds NaN, Infinity or a number that is too large.") from None
+        raise UnusableConfig(f"{name} is invalid JSON: it holds NaN, Infinity or a number that is too large.") from None
     except RecursionError:
         _too_deep(name)
     if not isinstance(data, dict):
-        raise Unusable(f"{name} is not a JSON object. Mend it, or move it away.")
+        raise UnusableConfig(f"{name} is not a JSON object. Mend it, or move it away.")
     level: list[Any] = [data]
     for _ in range(MAX_DEPTH):
         nests = [each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)]
@@ -117,7 +119,7 @@ def _parse(content: bytes, path: Path, name: str) -> dict[str, Any]:
 
 
 def _too_deep(name: str) -> NoReturn:
-    raise Unusable(f"{name} is nested more than {MAX_DEPTH} levels deep, so it is no config file.") from None
+    raise UnusableConfig(f"{name} is nested more than {MAX_DEPTH} levels deep, so it is no config file.") from None
 
 
 def _backup_names(stem: Path) -> Iterator[Path]:

@@ -10,7 +10,7 @@ from dashboard.plugins.catalog import CLINE, CLOUD_URL, OPENCODE, Plugin
 from dashboard.plugins.files import count_of, mapping_of, strings_of
 from dashboard.plugins.servers import same_server
 from dashboard.plugins.settings import Setup, sections
-from dashboard.repos.connect.server import Server
+from dashboard.repos.connect.server import TargetServer
 from dashboard.repos.plugin_rules import recommended
 
 Config = dict[str, Any]
@@ -23,7 +23,7 @@ RECALL_TOKENS = 4096
 _MODEL_FREE_INJECTION = ("none", "pages")
 
 
-def for_unified(old: Config, agent: str, server: Server, version: versions.Version | None) -> Config:
+def for_unified(old: Config, agent: str, server: TargetServer, version: versions.Version | None) -> Config:
     new = copy.deepcopy(old)
     wanted = recommended.unified_settings(version, server.has_model)
     for key in outdated_keys(old, version, server.has_model):
@@ -50,7 +50,7 @@ def for_unified(old: Config, agent: str, server: Server, version: versions.Versi
     return new
 
 
-def for_per_agent(old: Config, plugin: Plugin, server: Server) -> Config:
+def for_per_agent(old: Config, plugin: Plugin, server: TargetServer) -> Config:
     new = copy.deepcopy(old)
 
     def spelled(key: str) -> str:
@@ -110,7 +110,7 @@ def _merge(config: Config, settings: Config) -> None:
             config[key] = copy.deepcopy(value)
 
 
-def _set_token(config: Config, key: str, server: Server, old_url: object) -> None:
+def _set_token(config: Config, key: str, server: TargetServer, old_url: object) -> None:
     if server.token:
         config[key] = server.token
     elif config.get(key) and not server.is_at(old_url):

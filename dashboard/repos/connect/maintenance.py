@@ -1,4 +1,4 @@
-"""What the dashboard does for connected agents on its own. It is free, and never touches a plugin's files."""
+"""Background maintenance of connected agents' banks. It calls no model, and never touches a plugin's files."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -19,7 +19,7 @@ from dashboard.repos.agents import banks_for
 from dashboard.repos.connect import hooks
 from dashboard.repos.connect.banks import uses_server
 from dashboard.repos.connect.configs import shares_banks
-from dashboard.repos.connect.server import Server
+from dashboard.repos.connect.server import TargetServer
 from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.reports import report_store
 from dashboard.server.connection import Connection
@@ -27,8 +27,8 @@ from dashboard.server.connection import Connection
 #: The unified plugin's default `seedLimit`.
 GIT_LOG_COMMITS = 300
 
-#: By server and folder: the repo's commit and the agents' last activity when it was last looked after.
-_seen: dict[tuple[str, str], tuple[object, ...]] = {}
+#: By server and folder: the repo's commit and the agents' last activity when its bank was last maintained.
+_last_maintained: dict[tuple[str, str], tuple[object, ...]] = {}
 
 
 def join_banks(connection: Connection, folder: Path, bank: str) -> None:
@@ -39,7 +39,7 @@ def join_banks(connection: Connection, folder: Path, bank: str) -> None:
     machine, client = Machine.at(), connection.client
     if not client.abilities().aliases or bank not in [choice.bank for choice in banks_for(folder, machine)]:
         return
-    checkout, server = checkout_of(folder, machine), Server.of(connection)
+    checkout, server = checkout_of(folder, machine), TargetServer.of(connection)
     for setup in (load_setup(machine, plugin) for plugin in (UNIFIED, CURSOR, CLINE, OPENCODE)):
         own = bank_ids.bank_for(setup, checkout)
         is_connected = bank_ids.is_dynamic(setup) if setup.plugin is UNIFIED else shares_banks(setup)
@@ -54,28 +54,28 @@ def _is_same_name(one: str, other: str) -> bool:
     return bool(bank_ids.project_named(one) and bank_ids.project_named(other))
 
 
-def look_after_changed(connection: Connection) -> None:
+def maintain_changed_banks(connection: Connection) -> None:
     """Asks the server only about repos that have a new commit or session."""
     machine = Machine.at()
-    if not _needs_help(load_setup(machine, UNIFIED)):
+    if not _has_model_free_config(load_setup(machine, UNIFIED)):
         return
     rows = (
         report_store.rows_of(connection).exclude(path="").values_list("path", "report__recall_at", "report__retain_at")
     )
     for path, *activity in [*rows]:
         checkout = checkout_of(Path(path), machine)
-        if _seen.get((connection.key, path)) != (state := (head_of(checkout), *activity)):
-            look_after(connection, [checkout.folder])
-            _seen[connection.key, path] = state
+        if _last_maintained.get((connection.key, path)) != (state := (head_of(checkout), *activity)):
+            maintain_banks(connection, [checkout.folder])
+            _last_maintained[connection.key, path] = state
 
 
-def look_after(connection: Connection, folders: Iterable[Path]) -> None:
+def maintain_banks(connection: Connection, folders: Iterable[Path]) -> None:
     """Makes up for what the unified plugin gets wrong on a server without a model."""
-    machine, client, server = Machine.at(), connection.client, Server.of(connection)
+    machine, client, server = Machine.at(), connection.client, TargetServer.of(connection)
     general = load_setup(machine, UNIFIED)
     for checkout in [] if server.has_model else [checkout_of(folder, machine) for folder in folders]:
         setup = bank_ids.setup_in(general, checkout, "")
-        if not (_needs_help(setup) and uses_server(general, checkout, server)):
+        if not (_has_model_free_config(setup) and uses_server(general, checkout, server)):
             continue
         if not (bank := client.banks.resolve(bank_ids.bank_for(general, checkout))):
             continue
@@ -88,7 +88,7 @@ def look_after(connection: Connection, folders: Iterable[Path]) -> None:
             _store_git_log(connection, bank, checkout, count_of(setup.values.get("seedLimit")) or GIT_LOG_COMMITS)
 
 
-def _needs_help(setup: Setup) -> bool:
+def _has_model_free_config(setup: Setup) -> bool:
     """Whether it has the settings that `connect` gives it on a server without a model."""
     if versions.has_model_free_settings(versions.unified_version(setup.machine)):
         return setup.values.get("retainExtractionMode") == extraction.CHUNKS

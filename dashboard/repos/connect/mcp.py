@@ -11,9 +11,9 @@ from dashboard import terminal
 from dashboard.git.checkouts import checkout_of
 from dashboard.plugins.files import File, mapping_of, read_json, text_of
 from dashboard.repos.connect.config_file import ConfigFile
-from dashboard.repos.connect.server import Server
-from dashboard.repos.connect.steps import Step
-from dashboard.repos.connect.targets import Target
+from dashboard.repos.connect.server import TargetServer
+from dashboard.repos.connect.steps import NextStep
+from dashboard.repos.connect.targets import TargetAgent
 from dashboard.repos.plugin_rules import bank_ids
 
 AGENT, LABEL = "mcp", "Any MCP client"
@@ -24,11 +24,11 @@ CAN_DELETE = (
 _BANKS_SHOWN = 20
 
 
-def url_of(server: Server, bank: str) -> str:
+def url_of(server: TargetServer, bank: str) -> str:
     return f"{server.url}/mcp/{quote(bank, safe=':')}/"
 
 
-def recipe(server: Server, banks: list[str]) -> list[Step]:
+def recipe(server: TargetServer, banks: list[str]) -> list[NextStep]:
     """The token is never written out."""
     entry: dict[str, Any] = {"type": "http", "url": url_of(server, banks[0] if len(banks) == 1 else "BANK")}
     text = "Add this server to the client's MCP settings, once for each repo."
@@ -39,16 +39,16 @@ def recipe(server: Server, banks: list[str]) -> list[Step]:
         entry["headers"] = {"Authorization": "Bearer TOKEN"}
         text += f" TOKEN is in `{server.token_file}`." if server.token_file else " TOKEN is the server's token."
     return [
-        Step(text, json.dumps({"mcpServers": {"hindsight": entry}}, indent=2)),
-        Step(
+        NextStep(text, json.dumps({"mcpServers": {"hindsight": entry}}, indent=2)),
+        NextStep(
             "The agent can then search and read pages (`search_knowledge_base`, `get_knowledge_page`) and call "
             "`recall` and `retain`. Without a plugin, nothing is stored or recalled unless it asks."
         ),
-        Step(CAN_DELETE),
+        NextStep(CAN_DELETE),
     ]
 
 
-def cursor_step(server: Server) -> Step:
+def cursor_step(server: TargetServer) -> NextStep:
     token = f'"$(cat {shlex.quote(str(server.token_file))})"' if server.token_file else '"$HINDSIGHT_API_TOKEN"'
     flags = f"--api-url {shlex.quote(server.url)}" + f" --api-token {token}" * bool(server.token)
     text = (
@@ -56,10 +56,12 @@ def cursor_step(server: Server) -> Step:
         f"the repo, and keep `.cursor/mcp.json` out of git: it holds the token. {CAN_DELETE}"
     )
     # The second command corrects the entry's bank, which the installer neither knows nor encodes.
-    return Step(text, f"hindsight-cursor init --force {flags}\n{terminal.invocation()} connect cursor")
+    return NextStep(text, f"hindsight-cursor init --force {flags}\n{terminal.invocation()} connect cursor")
 
 
-def cursor_entries(server: Server, target: Target, config: File) -> Iterator[tuple[ConfigFile, dict[str, Any]]]:
+def cursor_entries(
+    server: TargetServer, target: TargetAgent, config: File
+) -> Iterator[tuple[ConfigFile, dict[str, Any]]]:
     """Each `.cursor/mcp.json` that names this server, with the hooks' bank. No token is ever added to a repo."""
     for folder in (install.folder for install in target.installs if install.folder and install.mcp_bank):
         path = folder / ".cursor/mcp.json"

@@ -1,4 +1,4 @@
-"""Everything that connecting an agent would change, worked out first so that it can be shown, and then done."""
+"""The plan for connecting an agent: every change, worked out first so that it can be shown, and then applied."""
 
 import hashlib
 import json
@@ -15,33 +15,33 @@ from dashboard.mirror.changes import invalidate
 from dashboard.plugins.catalog import CURSOR, UNIFIED
 from dashboard.plugins.files import File, mapping_of
 from dashboard.repos.connect import banks, configs, hooks, maintenance, mcp, steps
-from dashboard.repos.connect.changes import Change, changes
-from dashboard.repos.connect.config_file import ConfigFile, Unusable
-from dashboard.repos.connect.server import Server
-from dashboard.repos.connect.targets import Target, target_for
+from dashboard.repos.connect.changes import ConfigChange, changes
+from dashboard.repos.connect.config_file import ConfigFile, UnusableConfig
+from dashboard.repos.connect.server import TargetServer
+from dashboard.repos.connect.targets import TargetAgent, target_for
 from dashboard.repos.reports import report_store
 from dashboard.repos.scan import scanner
 from dashboard.server.connection import Connection
 
 
 @dataclass(frozen=True)
-class Edit:
+class ConfigEdit:
     file: ConfigFile
     data: configs.Config = field(repr=False)
     backup_stem: Path
 
     @property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[ConfigChange]:
         return [*changes(self.file.data, self.data)]
 
 
 @dataclass
-class Plan:
-    server: Server
-    steps: list[steps.Step]
+class ConnectPlan:
+    server: TargetServer
+    steps: list[steps.NextStep]
     notes: list[str] = field(default_factory=list)
-    edits: list[Edit] = field(default_factory=list)
-    routes: banks.Routes = field(default_factory=banks.Routes)
+    edits: list[ConfigEdit] = field(default_factory=list)
+    routes: banks.BankRoutes = field(default_factory=banks.BankRoutes)
     unfit_banks: list[str] = field(default_factory=list)
 
     @property
@@ -67,7 +67,7 @@ class Plan:
         return salted_hmac(__name__, json.dumps([edits, self.bank_changes]), algorithm="sha256").hexdigest()
 
 
-def prepare(connection: Connection, agent: str) -> tuple[Target, ConfigFile]:
+def prepare(connection: Connection, agent: str) -> tuple[TargetAgent, ConfigFile]:
     """The part that needs no server, so that a broken config is refused before one is started."""
     folders = [repo for repo, _ in hooks.page_banks.collect(connection)]
     folders += report_store.rows_of(connection).values_list("path", flat=True)
@@ -75,15 +75,15 @@ def prepare(connection: Connection, agent: str) -> tuple[Target, ConfigFile]:
     return target, ConfigFile.read(target.config_path, target.machine)
 
 
-def for_mcp(connection: Connection) -> Plan:
-    server = Server.of(connection)
+def for_mcp(connection: Connection) -> ConnectPlan:
+    server = TargetServer.of(connection)
     explored = banks.explored_banks(connection, bank_list.ids(connection))
-    return Plan(server, mcp.recipe(server, [*dict.fromkeys(each[0] for each in explored.values())]))
+    return ConnectPlan(server, mcp.recipe(server, [*dict.fromkeys(each[0] for each in explored.values())]))
 
 
-def for_agent(connection: Connection, target: Target, file: ConfigFile) -> Plan:
+def for_agent(connection: Connection, target: TargetAgent, file: ConfigFile) -> ConnectPlan:
     """Changes nothing. Listing the banks proves the token, so a wrong one is never written."""
-    facts, server = banks.fact_counts(connection), Server.of(connection)
+    facts, server = banks.fact_counts(connection), TargetServer.of(connection)
     if target.plugin is UNIFIED:
         data = configs.for_unified(file.data, target.agent, server, target.version)
     else:
@@ -96,37 +96,37 @@ def for_agent(connection: Connection, target: Target, file: ConfigFile) -> Plan:
         section["mapPathToBank"] = mapping_of(section.get("mapPathToBank")) | routes.path_map
 
     notes = [*routes.notes, *steps.notes(target, server, target.setup(File(file.path, data=file.data)), config)]
-    plan = Plan(server, [*steps.next_steps(target)], notes, routes=routes)
+    plan = ConnectPlan(server, [*steps.next_steps(target)], notes, routes=routes)
     plan.unfit_banks = banks.unfit_banks(connection.client, target, config, routes, facts)
     if plan.unfit_banks and not server.has_model:
         plan.notes.append("If a retain failed for want of a model, retry it then among the bank's operations.")
     if not file.holds(data):
-        plan.edits.append(Edit(file, data, file.path))
+        plan.edits.append(ConfigEdit(file, data, file.path))
     if target.plugin is CURSOR:
         _add_cursor_mcp(plan, target, config)
     return plan
 
 
-def _add_cursor_mcp(plan: Plan, target: Target, config: File) -> None:
+def _add_cursor_mcp(plan: ConnectPlan, target: TargetAgent, config: File) -> None:
     try:
         for file, data in mcp.cursor_entries(plan.server, target, config):
             file.check_writable()
             # The backup holds a token, so it stays out of the repo.
             repo = file.path.parents[1]
             name = f"{repo.name}-{hashlib.sha256(bytes(repo)).hexdigest()[:6]}-mcp.json"
-            plan.edits.append(Edit(file, data, config.path.with_name(name)))
-    except Unusable as error:
+            plan.edits.append(ConfigEdit(file, data, config.path.with_name(name)))
+    except UnusableConfig as error:
         plan.notes.append(f"Cursor's MCP tools keep their bank: {error}")
     if not (target.installs and all(install.mcp_bank for install in target.installs)):
         plan.steps.insert(-1, mcp.cursor_step(plan.server))
 
 
-def check_writable(plan: Plan) -> None:
+def check_writable(plan: ConnectPlan) -> None:
     for edit in plan.edits:
         edit.file.check_writable()
 
 
-def apply(connection: Connection, plan: Plan) -> list[Path]:
+def apply(connection: Connection, plan: ConnectPlan) -> list[Path]:
     """Returns the backups. The server comes first: if it refuses, no file has changed."""
     check_writable(plan)
     client = connection.client
@@ -139,5 +139,5 @@ def apply(connection: Connection, plan: Plan) -> list[Path]:
     backups = [edit.file.replace(edit.data, edit.backup_stem) for edit in plan.edits]
     scanner.clear_caches(connection)
     with suppress(errors.HindsightError):  # The agent is connected, and a running dashboard tries this again.
-        maintenance.look_after(connection, [Path(repo) for repo in plan.routes.banks if Path(repo).is_absolute()])
+        maintenance.maintain_banks(connection, [Path(repo) for repo in plan.routes.banks if Path(repo).is_absolute()])
     return [backup for backup in backups if backup]

@@ -10,7 +10,7 @@ from dashboard.server.connection import Connection
 
 
 @dataclass(frozen=True)
-class Server:
+class TargetServer:
     url: str
     token: str = field(default="", repr=False)
     has_model: bool = True
@@ -18,7 +18,7 @@ class Server:
     """Only the embedded server has one."""
 
     @classmethod
-    def of(cls, connection: Connection) -> "Server":
+    def of(cls, connection: Connection) -> "TargetServer":
         client = connection.client
         token_file = connections.embedded().token_file if connection.is_embedded else None
         return cls(client.url, connection.token, client.abilities().llm is not False, token_file)

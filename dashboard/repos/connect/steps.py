@@ -9,12 +9,12 @@ from dashboard.plugins import versions
 from dashboard.plugins.catalog import CLINE, CURSOR, OPENCODE, UNIFIED, UNIFIED_INSTALLER
 from dashboard.plugins.files import File
 from dashboard.plugins.settings import Setup, sections
-from dashboard.repos.connect.server import Server
-from dashboard.repos.connect.targets import Target
+from dashboard.repos.connect.server import TargetServer
+from dashboard.repos.connect.targets import TargetAgent
 from dashboard.server.providers import give_model
 
 
-class Step(NamedTuple):
+class NextStep(NamedTuple):
     text: str
     code: str = ""
 
@@ -22,35 +22,39 @@ class Step(NamedTuple):
         return f"{self.text}\n{self.code}".strip()
 
 
-def next_steps(target: Target) -> Iterator[Step]:
+def next_steps(target: TargetAgent) -> Iterator[NextStep]:
     if not target.installs:
         yield _installation(target)
     for install in target.installs:
         if install.problem:
             text, code = _installation(target, repair=True)
-            yield Step(f"`{target.machine.show(install.path)}` {install.problem}. {text}", code)
+            yield NextStep(f"`{target.machine.show(install.path)}` {install.problem}. {text}", code)
     for rival in target.rivals:
         where = target.machine.show(rival.path)
-        yield Step(f"Take the {rival.plugin.label} out of `{where}`, or each conversation is stored twice.")
+        yield NextStep(f"Take the {rival.plugin.label} out of `{where}`, or each conversation is stored twice.")
     restart = "Switch hooks on in Cline's settings" if target.plugin is CLINE else f"Restart {target.label}"
-    yield Step(f"{restart} and hold a short session in a repo. Repos says healthy once its bank holds that session.")
+    yield NextStep(
+        f"{restart} and hold a short session in a repo. Repos says healthy once its bank holds that session."
+    )
 
 
-def _installation(target: Target, repair: bool = False) -> Step:
+def _installation(target: TargetAgent, repair: bool = False) -> NextStep:
     """None of these commands changes a config that is already there."""
     if target.plugin is CURSOR:
         command = f"pip install --upgrade hindsight-cursor\nhindsight-cursor init{' --force' * repair} --no-mcp"
         text = "Install Cursor's plugin: run this in each repo. For a worktree or subfolder, then connect again."
-        return Step(text, command)
+        return NextStep(text, command)
     if target.plugin is CLINE:
-        return Step("Install Cline's hooks.", "pip install --upgrade hindsight-cline\nhindsight-cline install --global")
+        return NextStep(
+            "Install Cline's hooks.", "pip install --upgrade hindsight-cline\nhindsight-cline install --global"
+        )
     if target.plugin is OPENCODE:
-        return Step("Install OpenCode's plugin.", OPENCODE.reinstall)
+        return NextStep("Install OpenCode's plugin.", OPENCODE.reinstall)
     again = "" if target.version else " If that brings a version before 0.8, connect again."
-    return Step(f"Install the unified plugin.{again}", f"{UNIFIED_INSTALLER} {target.agent}")
+    return NextStep(f"Install the unified plugin.{again}", f"{UNIFIED_INSTALLER} {target.agent}")
 
 
-def notes(target: Target, server: Server, before: Setup, config: File) -> Iterator[str]:
+def notes(target: TargetAgent, server: TargetServer, before: Setup, config: File) -> Iterator[str]:
     """`before` has the settings of today, and `config` those to come."""
     after = target.setup(config)
     if before.names_server and not server.is_at(before.url, before.token):
@@ -75,7 +79,7 @@ def notes(target: Target, server: Server, before: Setup, config: File) -> Iterat
         )
 
 
-def _overrides(target: Target, server: Server, config: File) -> Iterator[str]:
+def _overrides(target: TargetAgent, server: TargetServer, config: File) -> Iterator[str]:
     if target.plugin is UNIFIED:
         for where, section in sections(config.data):
             if isinstance(url := section.get("apiUrl"), str) and not server.is_at(url):
@@ -88,7 +92,7 @@ def _overrides(target: Target, server: Server, config: File) -> Iterator[str]:
             yield f"The plugin's options in `{target.machine.show(install.path)}` override {named}. Take them out."
 
 
-def _model(target: Target, server: Server) -> Iterator[str]:
+def _model(target: TargetAgent, server: TargetServer) -> Iterator[str]:
     if not server.has_model:
         yield (
             "The server has no language model, so conversations are stored and recalled word for word, at no cost. A "

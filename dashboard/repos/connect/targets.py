@@ -15,7 +15,7 @@ from dashboard.repos.scan.discovery import find_folders, find_workspaces
 
 
 @dataclass(frozen=True)
-class Target:
+class TargetAgent:
     machine: Machine
     agent: str
     plugin: Plugin
@@ -42,7 +42,7 @@ class Target:
         return load_setup(self.machine, install.plugin if install else self.plugin, self.agent, install, config)
 
 
-def target_for(agent: str, known_folders: list[Path]) -> Target:
+def target_for(agent: str, known_folders: list[Path]) -> TargetAgent:
     machine = Machine.at()
     known = [*filter(os.path.isdir, dict.fromkeys(known_folders))]
     inside = chain.from_iterable(map(find_workspaces, known)) if agent in (CURSOR.agent, CLINE.agent) else ()
@@ -59,4 +59,4 @@ def target_for(agent: str, known_folders: list[Path]) -> Target:
         plugin = UNIFIED if UNIFIED in plugins or (is_at_hand and not has_own) else OPENCODE
     installs = [install for install in found if install.plugin.config_name == plugin.config_name]
     rivals = [install for install in found if install.plugin.config_name != plugin.config_name]
-    return Target(machine, agent, plugin, folders, installs, rivals, version)
+    return TargetAgent(machine, agent, plugin, folders, installs, rivals, version)

@@ -13,7 +13,7 @@ _AT_THE_STOP = {"failing": ("broken", "Breaks here"), "off": ("off", "Switched o
 
 
 @dataclass(frozen=True)
-class Proof:
+class LinkStatus:
     link: Link
     state: str
     """proven, broken, waiting, off, unknown, or earlier: proven once, but beyond where the chain stops now."""
@@ -21,75 +21,75 @@ class Proof:
     at: datetime | None = None
 
 
-def chain_of(case: Case, finding: Finding) -> list[Proof]:
+def chain_of(case: Case, finding: Finding) -> list[LinkStatus]:
     links = [_installed(case), _fired(case), _accepted(case), _stored(case), _extracted(case), _pages(case)]
-    stop = next((index for index, proof in enumerate(links) if proof.link == finding.link), None)
+    stop = next((index for index, status in enumerate(links) if status.link == finding.link), None)
     if stop is None:
         return links
-    proof, (state, detail) = links[stop], _AT_THE_STOP.get(finding.verdict, ("unknown", ""))
-    detail = detail or ("In doubt" if proof.state == "proven" else proof.detail)
+    status, (state, detail) = links[stop], _AT_THE_STOP.get(finding.verdict, ("unknown", ""))
+    detail = detail or ("In doubt" if status.state == "proven" else status.detail)
     after = [replace(later, state="earlier") if later.state == "proven" else later for later in links[stop + 1 :]]
-    return [*links[:stop], Proof(proof.link, state, detail), *after]
+    return [*links[:stop], LinkStatus(status.link, state, detail), *after]
 
 
-def _installed(case: Case) -> Proof:
+def _installed(case: Case) -> LinkStatus:
     if install := case.setup.install:
-        return Proof("installed", "proven", f"`{case.setup.machine.show(install.path)}`")
+        return LinkStatus("installed", "proven", f"`{case.setup.machine.show(install.path)}`")
     if case.agent.installs and not case.repo:
-        return Proof("installed", "proven", f"In {count(len(case.agent.installs), 'repo')}")
-    return Proof("installed", "unknown", "Not found on this machine")
+        return LinkStatus("installed", "proven", f"In {count(len(case.agent.installs), 'repo')}")
+    return LinkStatus("installed", "unknown", "Not found on this machine")
 
 
-def _fired(case: Case) -> Proof:
+def _fired(case: Case) -> LinkStatus:
     if event := newest(event for event in case.events if not event.inferred):
-        return Proof("fired", "proven", "Recorded", event.at)
+        return LinkStatus("fired", "proven", "Recorded", event.at)
     if case.recorded:
-        return Proof("fired", "proven", "Left state files")
+        return LinkStatus("fired", "proven", "Left state files")
     if case.documents:
-        return Proof("fired", "proven", "Shown by the bank", case.documents[0].at)
-    return Proof("fired", "unknown", "No trace")
+        return LinkStatus("fired", "proven", "Shown by the bank", case.documents[0].at)
+    return LinkStatus("fired", "unknown", "No trace")
 
 
-def _accepted(case: Case) -> Proof:
+def _accepted(case: Case) -> LinkStatus:
     if sent := case.last("retain", "ok"):
-        return Proof("accepted", "proven", "Recorded", None if sent.inferred else sent.at)
+        return LinkStatus("accepted", "proven", "Recorded", None if sent.inferred else sent.at)
     if case.documents and not case.elsewhere:
-        return Proof("accepted", "proven", "Shown by the bank", case.documents[0].at)
+        return LinkStatus("accepted", "proven", "Shown by the bank", case.documents[0].at)
     if storage.was_accepted(case):
-        return Proof("accepted", "proven", "Recorded")
-    return Proof("accepted", "unknown", "No retain so far")
+        return LinkStatus("accepted", "proven", "Recorded")
+    return LinkStatus("accepted", "unknown", "No retain so far")
 
 
-def _stored(case: Case) -> Proof:
-    if not case.proof:
-        return Proof("stored", "unknown", "On another server" if case.elsewhere else "Bank not read")
+def _stored(case: Case) -> LinkStatus:
+    if not case.verified_contents:
+        return LinkStatus("stored", "unknown", "On another server" if case.elsewhere else "Bank not read")
     if not case.documents:
-        return Proof("stored", "unknown", "None so far")
-    more = "" if case.proof.complete else "At least "
-    return Proof("stored", "proven", more + count(len(case.documents), "document"), case.documents[0].at)
+        return LinkStatus("stored", "unknown", "None so far")
+    more = "" if case.verified_contents.complete else "At least "
+    return LinkStatus("stored", "proven", more + count(len(case.documents), "document"), case.documents[0].at)
 
 
-def _extracted(case: Case) -> Proof:
-    if not (case.proof and case.documents):
-        return Proof("extracted", "unknown", "None so far" if case.proof else "Not seen")
+def _extracted(case: Case) -> LinkStatus:
+    if not (case.verified_contents and case.documents):
+        return LinkStatus("extracted", "unknown", "None so far" if case.verified_contents else "Not seen")
     facts = case.documents[0].facts
-    return Proof("extracted", "proven" if facts else "waiting", f"{count(facts, 'fact')} from the latest")
+    return LinkStatus("extracted", "proven" if facts else "waiting", f"{count(facts, 'fact')} from the latest")
 
 
-def _pages(case: Case) -> Proof:
-    view = case.proof
-    if not view or view.pages is None:
-        return Proof("pages", "unknown", "Not seen")
-    if not view.pages:
-        return Proof("pages", "off", "The bank has no pages")
-    if view.pages_failed:
-        return Proof("pages", "broken", f"The refresh of {count(view.pages_failed, 'page')} failed")
-    if view.consolidation_failed:
-        return Proof("pages", "broken", "Consolidation failed")
-    if view.pages_refreshing:
-        return Proof("pages", "waiting", "Refreshing")
-    if view.pages_refreshed_at:
-        behind = case.documents and case.documents[0].at > view.pages_refreshed_at
-        detail = "Last refreshed before the latest retain" if behind else count(view.pages, "page")
-        return Proof("pages", "waiting" if behind else "proven", detail, view.pages_refreshed_at)
-    return Proof("pages", "unknown", f"{count(view.pages, 'page')}, no recent refresh")
+def _pages(case: Case) -> LinkStatus:
+    contents = case.verified_contents
+    if not contents or contents.pages is None:
+        return LinkStatus("pages", "unknown", "Not seen")
+    if not contents.pages:
+        return LinkStatus("pages", "off", "The bank has no pages")
+    if contents.pages_failed:
+        return LinkStatus("pages", "broken", f"The refresh of {count(contents.pages_failed, 'page')} failed")
+    if contents.consolidation_failed:
+        return LinkStatus("pages", "broken", "Consolidation failed")
+    if contents.pages_refreshing:
+        return LinkStatus("pages", "waiting", "Refreshing")
+    if contents.pages_refreshed_at:
+        behind = case.documents and case.documents[0].at > contents.pages_refreshed_at
+        detail = "Last refreshed before the latest retain" if behind else count(contents.pages, "page")
+        return LinkStatus("pages", "waiting" if behind else "proven", detail, contents.pages_refreshed_at)
+    return LinkStatus("pages", "unknown", f"{count(contents.pages, 'page')}, no recent refresh")

@@ -124,7 +124,7 @@ def bad_setting(case: Case) -> Finding | None:
         fix = f"Set `{key}` in {place(case, key)} to an address such as `http://127.0.0.1:8888`."
         return Finding("failing", "accepted", f"`{key}` is not a valid http or https URL.", fix)
     url = public_url(setup.url)
-    if (suffix := wrong_suffix(url, case.evidence.url if case.evidence else "")) and not _recalls(case):
+    if (suffix := wrong_suffix(url, case.bank_cache.url if case.bank_cache else "")) and not _recalls(case):
         cause = f"`{key}` ends in `{suffix}`, so every request gets 404 and nothing is stored."
         if case.plugin is UNIFIED:
             cause += " The plugin takes 404 for success, and logs `retain_ok` all the same."

@@ -76,5 +76,5 @@ class ExploredRepo:
         return () if self._is_mended(case) else connect_button(case.setup)
 
     def _is_mended(self, case: Case) -> bool:
-        reached = case.evidence.reach(case.configured_bank) if case.evidence else ""
+        reached = case.bank_cache.resolve(case.configured_bank) if case.bank_cache else ""
         return reached in self.banks and case.is_moved

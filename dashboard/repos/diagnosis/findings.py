@@ -81,7 +81,7 @@ def give_model(case: Case) -> str:
 
 
 def setting(case: Case, key: str, value: str) -> str:
-    """Such as: `"autoRetain": true` in `~/.hindsight/cursor.json`."""
+    """A setting and its file, such as `"autoRetain": true` in `~/.hindsight/cursor.json`."""
     return f'`"{key}": {value}` in {place(case, key)}'
 
 

@@ -7,48 +7,48 @@ from dashboard.repos.diagnosis import remedies
 from dashboard.repos.diagnosis.findings import TEST_IT, Finding, new_session
 from dashboard.repos.plugin_rules import ingester
 from dashboard.repos.records.events import Event, Step, newest
-from dashboard.repos.records.faults import OF_CONNECTION
+from dashboard.repos.records.faults import CONNECTION_FAULTS
 from dashboard.repos.scan.cases import Case
 from dashboard.text import count
 
 #: How long before its timeout a request may have reached the server.
 IN_FLIGHT = timedelta(minutes=2)
 #: A fault of any kind is over once the same step has worked in another repo this much later.
-PASSING = timedelta(days=1)
+FAULT_EXPIRES_AFTER = timedelta(days=1)
 HUNG_MILLISECONDS = 10_000
 
 
 def daemon_down(case: Case) -> Finding | None:
-    attempt = newest(event for event in case.agent.loose if event.step == "daemon")
+    attempt = newest(event for event in case.agent.unplaced_events if event.step == "daemon")
     if attempt and attempt.outcome == "error" and case.setup.uses_daemon and not _answered_since(case, attempt):
         return Finding("failing", "accepted", *remedies.explain(case, attempt))
     return None
 
 
 def failed_request(case: Case) -> Finding | None:
-    retain, recall = standing_fault(case, "retain"), standing_fault(case, "recall")
+    retain, recall = unresolved_fault(case, "retain"), unresolved_fault(case, "recall")
     if retain and not recall and _is_over(case, retain):
         cause = "The server answers again, but the last retain failed and none has been accepted since."
         return Finding("unconfirmed", "accepted", cause, f"Finish a session in {case.label}.")
-    others = [standing_fault(case, "pages"), case.last_in_bank("git"), case.last("start", "error")]
+    others = [unresolved_fault(case, "pages"), case.last_in_bank("git"), case.last("start", "error")]
     errors = [event for event in others if event and event.outcome == "error" and event.reason != "no_model"]
     side = newest(event for event in errors if not _anything_worked_since(case, event))
     # A timeout or a 500 in passing does not outweigh a session that otherwise worked.
-    if side and side.step != "start" and side.reason not in OF_CONNECTION and case.last("recall", "ok", "empty"):
+    if side and side.step != "start" and side.reason not in CONNECTION_FAULTS and case.last("recall", "ok", "empty"):
         side = None
     if fault := retain or recall or side:
         also = recall if retain and recall and recall.reason == retain.reason else None
         cause, fix, buttons = remedies.explain(case, fault, also)
-        if fault.reason in OF_CONNECTION and case.was_connected_since(fault.at):
+        if fault.reason in CONNECTION_FAULTS and case.was_connected_since(fault.at):
             cause = f"The config now has this server's URL and token. Before that: {cause}"
             return Finding("unconfirmed", "accepted", cause, new_session(case))
-        if fault.reason in OF_CONNECTION and case.changed_since(fault.at):
+        if fault.reason in CONNECTION_FAULTS and case.changed_since(fault.at):
             fix += " If the config's last change did that, a new session will confirm it."
         return Finding("failing", "fired" if fault.step == "start" else "accepted", cause, fix, buttons)
     return None
 
 
-def standing_fault(case: Case, step: Step) -> Event | None:
+def unresolved_fault(case: Case, step: Step) -> Event | None:
     """The step's last error, unless something later shows that it is over."""
     fault = case.last(step, "error")
     if fault is None or (step != "retain" and fault.reason == "no_bank"):
@@ -56,9 +56,9 @@ def standing_fault(case: Case, step: Step) -> Event | None:
     if step == "recall" and _is_given_up(case, fault):
         return None
     # Most reflects name no bank, so one that worked later may well have been this repo's.
-    unplaced = case.agent.events if not case.bank else case.agent.loose if step != "retain" else []
+    unplaced = case.agent.events if not case.bank else case.agent.unplaced_events if step != "retain" else []
     # Unless it may have gone to another server. Then a later session of this repo has to show that it got memory.
-    if case.part and fault.reason in OF_CONNECTION and not _got_memory_since(case, fault):
+    if case.server_records and fault.reason in CONNECTION_FAULTS and not _got_memory_since(case, fault):
         unplaced = []
     if any(e.step == step and e.answered and not e.inferred and e.at > fault.at for e in (*case.events, *unplaced)):
         return None
@@ -72,7 +72,7 @@ def _is_given_up(case: Case, fault: Event) -> bool:
     """No success will follow a request that the settings no longer make."""
     if fault.reason == "no_model" or (fault.reason == "maybe_no_model" and case.setup.injects != "reflect"):
         return True
-    return case.setup.injects == "none" and fault.reason not in OF_CONNECTION
+    return case.setup.injects == "none" and fault.reason not in CONNECTION_FAULTS
 
 
 def _got_memory_since(case: Case, fault: Event) -> bool:
@@ -81,14 +81,14 @@ def _got_memory_since(case: Case, fault: Event) -> bool:
 
 
 def _is_over(case: Case, fault: Event) -> bool:
-    if fault.reason in OF_CONNECTION:
+    if fault.reason in CONNECTION_FAULTS:
         return _answered_since(case, fault)
-    worked = (e for e in case.alike.events if e.step == fault.step and e.answered and not e.inferred)
-    return any(event.at > fault.at + PASSING for event in worked)
+    worked = (e for e in case.same_server_records.events if e.step == fault.step and e.answered and not e.inferred)
+    return any(event.at > fault.at + FAULT_EXPIRES_AFTER for event in worked)
 
 
 def _answered_since(case: Case, fault: Event) -> bool:
-    request, sent = case.alike.last_request, case.last("retain", "ok")
+    request, sent = case.same_server_records.last_request, case.last("retain", "ok")
     if request and request.answered and request.at > fault.at:
         return True
     return bool(sent and sent.at > fault.at and any(d.at > fault.at for d in case.documents_of(sent.session)))
@@ -103,10 +103,10 @@ def _anything_worked_since(case: Case, fault: Event) -> bool:
 
 def fails_elsewhere(case: Case) -> Finding | None:
     """One URL and token serve all of an agent's repos, so a later failure in another ends the trust in this one."""
-    fault = case.alike.last_request
-    if not fault or fault.outcome != "error" or fault.reason not in OF_CONNECTION or fault in case.events:
+    fault = case.same_server_records.last_request
+    if not fault or fault.outcome != "error" or fault.reason not in CONNECTION_FAULTS or fault in case.events:
         return None
-    sent = case.alike.last_accepted
+    sent = case.same_server_records.last_accepted
     if not case.recorded or (sent and sent.at > fault.at):
         return None
     cause, fix, buttons = remedies.describe(case, fault)

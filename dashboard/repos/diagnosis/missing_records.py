@@ -2,13 +2,13 @@
 
 from dashboard.plugins.catalog import CLAUDE_CODE, CLINE, COPILOT_CLI, CURSOR, UNIFIED_INSTALLER
 from dashboard.repos.diagnosis.findings import TEST_IT, Finding, setting
-from dashboard.repos.records.states import Session
+from dashboard.repos.records.states import PluginSession
 from dashboard.repos.scan.bank_contents import StoredConversation
 from dashboard.repos.scan.cases import Case
 from dashboard.text import count
 
 
-def is_stored(case: Case, session: Session) -> bool:
+def is_stored(case: Case, session: PluginSession) -> bool:
     return session.accepted is not None or bool(case.documents_of(session.id))
 
 
@@ -26,7 +26,9 @@ def hidden_failure(case: Case) -> Finding | None:
     if is_stored(case, session) and not overtaken:
         return None
     tracks = case.plugin is CURSOR or (case.plugin is CLAUDE_CODE and case.setup.text("retainMode") != "chunked")
-    if not (tracks or (case.proof and case.proof.complete and not case.proof.work)):
+    if not (
+        tracks or (case.verified_contents and case.verified_contents.complete and not case.verified_contents.retains)
+    ):
         return None
     if session.turns == due and case.plugin is CURSOR and case.last("retain", "error", "ok"):
         return None  # How it ended is still on record.
@@ -64,7 +66,7 @@ def no_transcript(case: Case) -> Finding | None:
     return Finding("failing", "accepted", cause, fix)
 
 
-def short_sessions(case: Case) -> list[Session]:
+def short_sessions(case: Case) -> list[PluginSession]:
     """Those that stay unstored unless they go on, with a plugin that does not flush at the end."""
     if case.plugin.flushes_at_end:
         return []
@@ -109,7 +111,7 @@ def unaccounted_session(case: Case) -> Finding | None:
     session = case.latest_session
     if case.plugin.records_errors or not session or session.is_open or is_stored(case, session):
         return None
-    if not case.plugin.flushes_at_end or (case.plugin is not CLAUDE_CODE and not case.proof):
+    if not case.plugin.flushes_at_end or (case.plugin is not CLAUDE_CODE and not case.verified_contents):
         return None
     missing = sum(not (each.is_open or is_stored(case, each)) for each in case.sessions)
     why = (
@@ -130,6 +132,6 @@ def _left_over_task(case: Case) -> Finding | None:
     return Finding("unconfirmed", "accepted", cause, f"Complete the task if it is open. {TEST_IT}")
 
 
-def _began_before(task: Session, stored: StoredConversation) -> bool:
+def _began_before(task: PluginSession, stored: StoredConversation) -> bool:
     """A task's id is the time at which it began."""
     return task.id.isdecimal() and stored.session.isdecimal() and int(task.id) < int(stored.session)

@@ -22,7 +22,7 @@ from dashboard.repos.diagnosis.findings import (
 from dashboard.repos.plugin_rules import ingester
 from dashboard.repos.plugin_rules.recommended import FACT_TYPES, unified_settings
 from dashboard.repos.records.events import Event, newest
-from dashboard.repos.records.faults import OF_CONNECTION, OF_MODEL
+from dashboard.repos.records.faults import CONNECTION_FAULTS, MODEL_FAULTS
 from dashboard.repos.scan.cases import Case
 
 #: What is lost, by what needs the model.
@@ -48,19 +48,19 @@ def needs_of(case: Case) -> list[str]:
 
 def _bank_asks(case: Case) -> bool:
     strategy = ingester.STRATEGY if case.plugin is UNIFIED else ""
-    return bool(case.proof and strategy in case.proof.model_strategies)
+    return bool(case.verified_contents and strategy in case.verified_contents.model_strategies)
 
 
 def _refusal(case: Case) -> Event | None:
     """The last time that the server said that it has no model."""
-    kinds = {"no_model"} if case.has_model else OF_MODEL
+    kinds = {"no_model"} if case.has_model else MODEL_FAULTS
     refusal = newest(event for event in (*case.events, *case.bank_events) if event.reason in kinds)
     return None if refusal and _reflected_since(case, refusal) else refusal
 
 
 def _reflected_since(case: Case, refusal: Event | None) -> bool:
     """A reflect names no bank, so one that worked may well have been this repo's."""
-    events = (*case.events, *(case.alike.loose if case.bank else case.agent.events))
+    events = (*case.events, *(case.same_server_records.unplaced_events if case.bank else case.agent.events))
     reflects = (e for e in events if e.step == "recall" and e.answered and not (e.reason or e.inferred))
     return case.plugin is UNIFIED and any(not refusal or event.at > refusal.at for event in reflects)
 
@@ -73,8 +73,8 @@ def _open_refusal(case: Case) -> Event | None:
 
 
 def missing(case: Case) -> Finding | None:
-    request = case.alike.last_request
-    if case.has_model or (request and request.reason in OF_CONNECTION):
+    request = case.same_server_records.last_request
+    if case.has_model or (request and request.reason in CONNECTION_FAULTS):
         return None
     needs, recall = needs_of(case), case.last("recall")
     finds_nothing = "observations" in needs and case.has_model is False and recall and recall.outcome == "empty"

@@ -1,4 +1,4 @@
-"""Each kind of fault in plain words, with what mends it."""
+"""Each kind of fault in plain words, with its fix."""
 
 from dashboard.model_errors import ErrorKind
 from dashboard.plugins.catalog import CLOUD_URL, UNIFIED
@@ -157,7 +157,7 @@ def describe(case: Case, fault: Event) -> Advice:
         fix = "That is the embedded server, which runs only with the dashboard. Run {install_service} to keep it up."
         if embedded.outdated_port(url, setup.token):
             fix, buttons = "The embedded server has moved to port {port}. Run {connect}.", connect_button(setup)
-    is_ours = embedded or (case.evidence and same_server(url, case.evidence.url))
+    is_ours = embedded or (case.bank_cache and same_server(url, case.bank_cache.url))
     if offers_connect := kind in ("token", "no_token") and is_ours and can_connect(setup):
         buttons = connect_button(setup)
     url_key = f"`{plugin.url_key}` in {place(case, plugin.url_key)}"
@@ -182,6 +182,6 @@ def describe(case: Case, fault: Event) -> Advice:
 def _any_token(case: Case, url: str) -> str:
     if same_server(url, CLOUD_URL):
         return "an API key of your Hindsight Cloud account"
-    if case.evidence and case.evidence.token and same_server(url, case.evidence.url):
+    if case.bank_cache and case.bank_cache.token and same_server(url, case.bank_cache.url):
         return "the token that the dashboard uses"
     return "that server's key, which is its `HINDSIGHT_API_TENANT_API_KEY` unless it has accounts"

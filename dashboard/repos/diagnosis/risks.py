@@ -47,8 +47,8 @@ class Risks:
         return [*dict.fromkeys([*found, *_split(cases if repo else [], main_bank)])]
 
     def _of_case(self, case: Case) -> Iterator[Risk]:
-        if (view := case.proof) and view.untagged and self._loses_documents(view):
-            yield untagged(view)
+        if (contents := case.verified_contents) and contents.untagged and self._loses_documents(contents):
+            yield untagged(contents)
         yield from typos(case)
         yield from _deletions(case)
         yield from self._collision(case)
@@ -56,15 +56,15 @@ class Risks:
         yield from _older_plugin(case)
         yield from _short_sessions(case)
         yield from _other_mcp_bank(case)
-        if view and view.pages and (view.pages_failed or view.consolidation_failed):
+        if contents and contents.pages and (contents.pages_failed or contents.consolidation_failed):
             text = f"Pages in `{case.bank}` no longer follow new memories: a refresh or a consolidation failed."
             yield Risk("pages", text, "Retry it among the bank's failed operations.", case.bank)
 
-    def _loses_documents(self, view: BankContents) -> bool:
+    def _loses_documents(self, contents: BankContents) -> bool:
         """Without the unified plugin on this machine, a git log shows that some release of it runs elsewhere."""
-        unified = [case.setup for case in self.users[view.id] if case.plugin is UNIFIED]
+        unified = [case.setup for case in self.users[contents.id] if case.plugin is UNIFIED]
         general = self.repos.inventory.setup(UNIFIED)
-        return any(map(ingester.deletes_documents, unified or [general] * bool(view.git_heads)))
+        return any(map(ingester.deletes_documents, unified or [general] * bool(contents.git_heads)))
 
     def _collision(self, case: Case) -> Iterator[Risk]:
         """Repos collide when their names give them one id. Any other way into one bank is somebody's choice."""
@@ -93,13 +93,15 @@ class Risks:
             yield Risk("shared", text, fix, case.reached_bank)
 
 
-def untagged(view: BankContents) -> Risk:
-    names = ", ".join(f"`{name}`" for name in view.untagged_ids) + ", …" * (view.untagged > len(view.untagged_ids))
-    text = (
-        f"`{view.id}` holds {count(view.untagged, 'untagged document')} ({names}). The unified plugin takes such "
-        "documents for duplicate git logs, and deletes them when its next session starts."
+def untagged(contents: BankContents) -> Risk:
+    names = ", ".join(f"`{name}`" for name in contents.untagged_ids) + ", …" * (
+        contents.untagged > len(contents.untagged_ids)
     )
-    return Risk("untagged", text, "Give each a tag before then.", view.id)
+    text = (
+        f"`{contents.id}` holds {count(contents.untagged, 'untagged document')} ({names}). The unified plugin "
+        "takes such documents for duplicate git logs, and deletes them when its next session starts."
+    )
+    return Risk("untagged", text, "Give each a tag before then.", contents.id)
 
 
 def typos(case: Case) -> Iterator[Risk]:
@@ -150,14 +152,20 @@ def is_stuck(case: Case) -> bool:
 
     A bank with pages does not count: it may be that of another repo with this name.
     """
-    view = case.proof
-    is_own_bank = view is not None and view.exists and not view.pages and case.bank == view.id and not case.is_moved
+    contents = case.verified_contents
+    is_own_bank = (
+        contents is not None
+        and contents.exists
+        and not contents.pages
+        and case.bank == contents.id
+        and not case.is_moved
+    )
     return case.plugin is not UNIFIED and shares_banks(case.setup) and is_own_bank and SHARED_AGENT_NAME in case.bank
 
 
 def _older_plugin(case: Case) -> Iterator[Risk]:
     """The unified plugin says so as a session starts, also where we cannot find the older one's hooks."""
-    seen, start = newest(e for e in case.agent.loose if e.step == "rival"), case.last("start", "ok")
+    seen, start = newest(e for e in case.agent.unplaced_events if e.step == "rival"), case.last("start", "ok")
     if seen and start and seen.at > start.at - timedelta(minutes=1):
         text = f"An older Hindsight plugin is still active in {case.label}, so each conversation is retained twice."
         yield Risk("double", text, f"Uninstall it in {case.label}, and keep the unified plugin.")
@@ -200,7 +208,9 @@ def _deletions(case: Case) -> Iterator[Risk]:
     deleted = [event for event in case.bank_events if event.step == "deletion"]
     name = case.repo.name if case.repo else ""
     for event in deleted:
-        if event.document == f"gitlog:{name}" and not (case.proof and name in case.proof.git_heads):
+        if event.document == f"gitlog:{name}" and not (
+            case.verified_contents and name in case.verified_contents.git_heads
+        ):
             text = f"A session in `{event.project}` deleted this repo's git log (`{event.document}`) from their bank."
             yield Risk("deleted", text, _own_bank(case, False), case.bank)
     if lost := [e.document for e in deleted if not e.document.startswith("gitlog:") and (case.now - e.at).days < 14]:
@@ -216,7 +226,7 @@ def _other_mcp_bank(case: Case) -> Iterator[Risk]:
     # A worktree's hooks have their own bank, which says nothing about this folder's file.
     others = {folder.name for folder in case.repo.folders} - {install.folder.name} if case.repo else set()
     is_elsewhere = unquote(bank_ids.project_named(case.bank, case.setup)) in others
-    reached = case.evidence.reach(install.mcp_bank) if case.evidence else install.mcp_bank
+    reached = case.bank_cache.resolve(install.mcp_bank) if case.bank_cache else install.mcp_bank
     if install.mcp_bank != case.bank and reached != case.reached_bank and not is_elsewhere:
         text = f"Cursor's MCP tools use the bank `{install.mcp_bank}`, while its hooks use `{case.bank}`."
         path = case.setup.machine.show(install.folder / ".cursor/mcp.json")

@@ -26,7 +26,7 @@ from dashboard.text import count
 #: Sessions that go on for this long after the last stored one are a sign that retains are lost.
 QUIET_RETAINS = timedelta(days=7)
 #: Without a record of failures, a success this old says nothing about today.
-OLD_PROOF = timedelta(days=30)
+STALE_AFTER = timedelta(days=30)
 
 _ID_FORMS = {OPENCODE: OPENCODE_SESSION + ".+", CLINE: r"\d{13}", CURSOR: r".+-\d{13}"}
 _QUEUED = Finding("waiting", "stored", "The last retain was accepted, and the server is working on it.")
@@ -57,20 +57,20 @@ def _has_facts(case: Case) -> bool:
     return any(document.facts for document in case.documents)
 
 
-def _work_on(case: Case, view: BankContents) -> RetainOperation | None:
+def _latest_operation(case: Case, contents: BankContents) -> RetainOperation | None:
     """The unfinished or failed operation of the latest retain."""
     session, document = last_sent(case)
     stored = latest_document(case)
     if not session and case.latest_session:
         session = case.latest_session.id
     names = [name for name in (document or session, stored and stored.id) if name]
-    for work in view.work:
-        superseded = stored and stored.facts and stored.at > work.at and work.document != stored.id
-        if any(name in work.document for name in names) and not superseded:
-            return work
+    for operation in contents.retains:
+        superseded = stored and stored.facts and stored.at > operation.at and operation.document != stored.id
+        if any(name in operation.document for name in names) and not superseded:
+            return operation
     # A plugin without records: only the form of the document's id can tie a failure to it.
-    later = [work for work in view.work if not session and (not stored or work.at > stored.at)]
-    return next((work for work in later if _looks_like_session(work.document, case)), None)
+    later = [operation for operation in contents.retains if not session and (not stored or operation.at > stored.at)]
+    return next((operation for operation in later if _looks_like_session(operation.document, case)), None)
 
 
 def _looks_like_session(document: str, case: Case) -> bool:
@@ -83,20 +83,20 @@ def _looks_like_session(document: str, case: Case) -> bool:
     return sum(map(str.isdigit, document)) > 8 and (case.plugin not in _ID_FORMS or case.plugin.agent in case.bank)
 
 
-def operation(case: Case) -> Finding | None:
-    if not case.proof or not (work := _work_on(case, case.proof)):
+def unfinished_retain(case: Case) -> Finding | None:
+    if not case.verified_contents or not (operation := _latest_operation(case, case.verified_contents)):
         return None
-    if work.fault is ErrorKind.NO_MODEL:
-        return model.failed_retain(case, is_recent=not case.changed_since(work.at))
-    why, fix, buttons = remedies.extraction(case, work.fault)
-    if work.active and work.fault:
+    if operation.fault is ErrorKind.NO_MODEL:
+        return model.failed_retain(case, is_recent=not case.changed_since(operation.at))
+    why, fix, buttons = remedies.extraction(case, operation.fault)
+    if operation.active and operation.fault:
         return Finding("failing", "extracted", f"The server keeps retrying the last retain: {why}.", f"{fix}.", buttons)
-    if work.active and case.now - work.at > timedelta(hours=1):
+    if operation.active and case.now - operation.at > timedelta(hours=1):
         cause = "The last retain was accepted over an hour ago and is still queued."
         return Finding("failing", "stored", cause, "Check that the server's background worker is running.")
-    if work.active:
+    if operation.active:
         return None if _has_facts(case) else _QUEUED
-    if work.status == "cancelled":
+    if operation.status == "cancelled":
         cause = "The last retain was accepted, then cancelled on the server."
         return Finding("unconfirmed", "stored", cause, "Retry it among the bank's operations.")
     cause = f"The last retain was accepted, but the server extracted no facts from it: {why}."
@@ -105,18 +105,20 @@ def operation(case: Case) -> Finding | None:
 
 
 def not_stored(case: Case) -> Finding | None:
-    view, (session, _) = case.proof, last_sent(case)
-    if not view or not session or latest_document(case):
+    contents, (session, _) = case.verified_contents, last_sent(case)
+    if not contents or not session or latest_document(case):
         return None
     sent = case.last("retain", "ok")
-    if any(work.active and (session in work.document or not work.document) for work in view.work):
+    if any(
+        operation.active and (session in operation.document or not operation.document) for operation in contents.retains
+    ):
         return None if _has_facts(case) else _QUEUED
-    if (sent and not sent.inferred and sent.at > view.checked_at) or not (sent or view.complete):
+    if (sent and not sent.inferred and sent.at > contents.checked_at) or not (sent or contents.complete):
         return None
     if sent and not sent.inferred and _went_elsewhere(case, sent.at):
         cause = "The last retain went to another server. The config now names this one."
         return Finding("unconfirmed", "stored", cause, new_session(case))
-    lacking = f"`{case.bank}` has no such document" if view.exists else f"the bank `{case.bank}` does not exist"
+    lacking = f"`{case.bank}` has no such document" if contents.exists else f"the bank `{case.bank}` does not exist"
     fix = (
         f"Unless it was deleted since, the plugin's requests go somewhere else: check `{case.plugin.url_key}` and "
         f"`{case.plugin.token_key}` in {place(case, case.plugin.url_key)}, and `HINDSIGHT_API_URL` where the agent "
@@ -131,9 +133,9 @@ def _went_elsewhere(case: Case, sent: datetime) -> bool:
 
 
 def no_facts(case: Case) -> Finding | None:
-    if not case.proof or not case.documents or case.documents[0].facts:
+    if not case.verified_contents or not case.documents or case.documents[0].facts:
         return None
-    if any(work.active for work in case.proof.work):
+    if any(operation.active for operation in case.verified_contents.retains):
         return None if _has_facts(case) else Finding("waiting", "extracted", "The server is extracting facts.")
     fix = "If it held something worth keeping, check the server's language model and reprocess the document."
     if len(case.documents) >= 3 and not any(document.facts for document in case.documents[:3]):
@@ -153,7 +155,7 @@ def gone_quiet(case: Case) -> Finding | None:
         cause = f"Recall is in use, but the last retain is {age} old: nothing was stored since {retained:%Y-%m-%d}."
         fix = f"Finish a session. If nothing is stored, run `{install_command(case.plugin, case.setup.agent)}`."
         return Finding("unconfirmed", "accepted", cause, fix, reinstalls=True)
-    if not (case.plugin.records_errors and case.recorded) and case.now - retained > OLD_PROOF:
+    if not (case.plugin.records_errors and case.recorded) and case.now - retained > STALE_AFTER:
         cause = f"The last retain is {age} old, and no record would show a failure since."
         return Finding("unconfirmed", "accepted", cause, TEST_IT)
     return None
@@ -171,9 +173,9 @@ def left_unfinished(case: Case) -> Finding | None:
 
 
 def other_server(case: Case) -> Finding | None:
-    if not case.elsewhere or not case.evidence or not (case.recorded or case.setup.names_server):
+    if not case.elsewhere or not case.bank_cache or not (case.recorded or case.setup.names_server):
         return None
-    ours = setting(case, case.plugin.url_key, f'"{case.evidence.url}"')
+    ours = setting(case, case.plugin.url_key, f'"{case.bank_cache.url}"')
     fix = f"Run the dashboard with `--api-url {case.url}`, or set {ours} to use this server."
     buttons = connect_button(case.setup) if can_connect(case.setup) else ()
     if can_connect(case.setup):
@@ -191,7 +193,7 @@ def other_server(case: Case) -> Finding | None:
 
 def proven(case: Case) -> Finding | None:
     document = next((document for document in case.documents if document.facts), None)
-    if not case.proof or not document:
+    if not case.verified_contents or not document:
         return None
     facts = count(document.facts, "fact")
     return Finding(

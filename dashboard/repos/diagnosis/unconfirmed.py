@@ -12,19 +12,19 @@ from dashboard.text import count
 
 
 def unproven(case: Case) -> Finding:
-    blind, fix = _why_blind(case)
+    why, fix = _why_unconfirmed(case)
     if (attempt := case.last("retain")) and attempt.outcome == "unfinished":
         cause = "A retain was begun and never confirmed: it is under way, or it failed and the log is gone."
         return Finding("unconfirmed", "accepted", cause, TEST_IT)
     if was_accepted(case) or case.documents:
-        cause = f"The last retain was accepted, which only means queued. It is unconfirmed: {blind}."
+        cause = f"The last retain was accepted, which only means queued. It is unconfirmed: {why}."
         return Finding("unconfirmed", "stored", cause, fix)
     if not case.recorded:
-        return _never_fired(case, blind, fix)
+        return _never_fired(case, why, fix)
     keeps_track = case.plugin in (UNIFIED, CURSOR, CLAUDE_CODE)
     unplaced = any(session.accepted for session in case.agent.state.sessions.values())
-    if not case.proof and (unplaced or not keeps_track):
-        cause = f"The hooks have run, but the plugin's files do not say whether this bank got a retain, and {blind}."
+    if not case.verified_contents and (unplaced or not keeps_track):
+        cause = f"The hooks have run, but the plugin's files do not say whether this bank got a retain, and {why}."
         return Finding("unconfirmed", "stored", cause, fix)
     return _nothing_due(case)
 
@@ -45,23 +45,23 @@ def newer_release(case: Case) -> Advice | None:
     return Advice(cause, f"If {case.label} has held a session since, upgrade the dashboard. {TEST_IT}")
 
 
-def _why_blind(case: Case) -> tuple[str, str]:
-    if case.evidence is None:
+def _why_unconfirmed(case: Case) -> tuple[str, str]:
+    if case.bank_cache is None:
         return "the bank was not read", f"Run {command('status')} without `--offline`."
-    if error := (case.view.error if case.view else case.evidence.error):
+    if error := (case.contents.error if case.contents else case.bank_cache.error):
         return "the dashboard cannot read the bank", error
-    if not case.evidence.listed_at or (case.bank and not case.view):
+    if not case.bank_cache.listed_at or (case.bank and not case.contents):
         return "the bank has not been read yet", ""
     if not case.bank:
         return "no record names its bank, and no bank here holds the session", TEST_IT
     return "the bank shows nothing of it so far", TEST_IT
 
 
-def _never_fired(case: Case, blind: str, fix: str) -> Finding:
+def _never_fired(case: Case, why: str, fix: str) -> Finding:
     install = case.setup.install
     if not case.plugin.state_folder and case.plugin is not UNIFIED:
-        if case.evidence is None or not case.evidence.listed_at or case.evidence.error:
-            return Finding("unknown", "fired", f"The {case.plugin.label} leaves no state files, and {blind}.", fix)
+        if case.bank_cache is None or not case.bank_cache.listed_at or case.bank_cache.error:
+            return Finding("unknown", "fired", f"The {case.plugin.label} leaves no state files, and {why}.", fix)
         if install:
             cause = "It is installed, leaves no state files, and has stored nothing on this server yet."
             fix = f"Hold a session of {count(case.setup.turn_window, 'turn')} or more."
@@ -70,7 +70,7 @@ def _never_fired(case: Case, blind: str, fix: str) -> Finding:
         cause = f"`{case.setup.config_name}` exists, but the plugin is not installed in any agent or known repo."
         fix = f"Run `{install_command(case.plugin, case.setup.agent or 'all')}`, or add the folder that has it."
         return Finding("unknown", "installed", cause, fix, reinstalls=True)
-    fix = f"{install.doubt} Restart {case.label} and start a session.".strip()
+    fix = f"{install.hint} Restart {case.label} and start a session.".strip()
     return Finding("waiting", "fired", "The hooks are installed, but have never fired.", fix)
 
 

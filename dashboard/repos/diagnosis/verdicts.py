@@ -30,7 +30,7 @@ RULES: tuple[Callable[[Case], Finding | None], ...] = (
     missing_records.never_answered,
     missing_records.no_transcript,
     missing_records.only_short_sessions,
-    storage.operation,
+    storage.unfinished_retain,
     model.mended,
     storage.not_stored,
     hook_errors.fails_elsewhere,
@@ -99,9 +99,9 @@ def _server(case: Case) -> str:
     setup = case.setup
     if case.url == CLOUD_URL and case.is_local and not (setup.names_server or case.documents or setup.config_problem):
         return f"No `{case.plugin.url_key}` is set, so it falls back to Hindsight Cloud."
-    if case.elsewhere and case.evidence:
+    if case.elsewhere and case.bank_cache:
         server = "Hindsight Cloud" if case.url == CLOUD_URL else case.url
-        return f"It points at another server ({server}) than the dashboard ({case.evidence.url})."
+        return f"It points at another server ({server}) than the dashboard ({case.bank_cache.url})."
     if case.other_address and setup.names_server and not case.uses_embedded:
         return f"It points at {case.url}, another address than the dashboard's, but this server holds what it sent."
     return ""
@@ -141,7 +141,7 @@ def _recall(case: Case) -> Iterator[Advice]:
 
 
 def _lost_messages(case: Case) -> tuple[int, int] | None:
-    if not case.proof or case.proof.work or case.setup.text("retainMode") == "chunked":
+    if not case.verified_contents or case.verified_contents.retains or case.setup.text("retainMode") == "chunked":
         return None
     pairs = [
         (session.accepted or 0, sum(document.messages or 0 for document in documents))

@@ -1,1 +1,1 @@
-"""Reads what the plugins wrote down. Only allow-listed fields leave this package: no prompt, answer or error text."""
+"""Reads what the plugins wrote down. Only allowlisted fields leave this package: no prompt, answer or error text."""

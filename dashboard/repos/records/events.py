@@ -1,4 +1,4 @@
-"""One shape for every plugin's records, and the ledger that keeps what matters of any number of them."""
+"""One shape for every plugin's records, and the bounded history that is kept of them."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ SKEW = timedelta(minutes=10)
 Step = Literal["start", "recall", "pages", "retain", "git", "deletion", "server", "daemon", "file", "rival"]
 Outcome = Literal["ok", "empty", "error", "skipped", "unfinished"]
 #: A day, a bank, a folder, and "recalls", "retains" or "failures".
-Tally = tuple[date, str, str, str]
+CountKey = tuple[date, str, str, str]
 
 
 class Event(NamedTuple):
@@ -47,13 +47,13 @@ class Event(NamedTuple):
         return self.outcome in ("ok", "empty")
 
 
-class Ledger:
+class EventHistory:
     """The latest event of each kind for each repo and agent, and counts by day. Its size does not follow a log's."""
 
     def __init__(self, now: datetime) -> None:
         self.now = now
         self.latest: dict[tuple[Any, ...], Event] = {}
-        self.days: Counter[Tally] = Counter()
+        self.days: Counter[CountKey] = Counter()
         self.positions: dict[str, dict[str, Any]] = {}
         """How far each log has been read."""
         self.first_day = now.date() - timedelta(days=DAYS_DRAWN - 1)

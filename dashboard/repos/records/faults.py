@@ -9,8 +9,8 @@ from dashboard.model_errors import NO_MODEL
 from dashboard.plugins.files import text_of
 
 #: Faults of the set-up as a whole, which any later answer from the server disproves.
-OF_CONNECTION = frozenset({"token", "refused", "host", "tls", "network", "url", "route", "daemon", "not_hindsight"})
-OF_MODEL = frozenset({"no_model", "maybe_no_model"})
+CONNECTION_FAULTS = frozenset({"token", "refused", "host", "tls", "network", "url", "route", "daemon", "not_hindsight"})
+MODEL_FAULTS = frozenset({"no_model", "maybe_no_model"})
 
 _HTTP = re.compile(
     r"HTTP (?P<a>\d{3}) from (?P<first>\S+?):?(?: |$)|[A-Z]{3,6} (?P<second>\S+) -> (?P<b>\d{3})|reflect (?P<c>\d{3})"

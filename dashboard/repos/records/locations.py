@@ -1,4 +1,4 @@
-"""Where the unified plugin's records may lie. Its releases differ, and an agent's settings can move them."""
+"""The paths of the unified plugin's logs and session files. They vary by release and by an agent's settings."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -17,13 +17,13 @@ _MORE_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 
 
 @dataclass(frozen=True)
-class Places:
+class RecordLocations:
     event_logs: list[Path]
     text_logs: list[Path]
     temp_folders: list[Path]
 
 
-def places_of(machine: Machine, installs: Iterable[Install], folders: Iterable[Path] = ()) -> Places:
+def locations_of(machine: Machine, installs: Iterable[Install], folders: Iterable[Path] = ()) -> RecordLocations:
     """`folders` are repos, whose own settings for an agent count too."""
     unified = [install for install in installs if install.plugin is UNIFIED]
     environments: list[tuple[Mapping[str, Any], Path]] = [(install.environment, machine.home) for install in unified]
@@ -36,7 +36,7 @@ def places_of(machine: Machine, installs: Iterable[Install], folders: Iterable[P
 
     temp_folders, logs = _distinct(machine.tmp, *named("TMPDIR")), machine.home / LOG_FOLDER
     in_temp = [folder / "hindsight-coding-agent/plugin.log" for folder in temp_folders]
-    return Places(
+    return RecordLocations(
         _distinct(machine.event_log, logs / "diag.jsonl", *named("HINDSIGHT_DIAG_FILE")),
         _distinct(machine.text_log, *in_temp, logs / "plugin.log", *named("HINDSIGHT_LOG_FILE")),
         temp_folders,

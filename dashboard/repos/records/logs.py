@@ -13,8 +13,8 @@ from dashboard.plugins.catalog import UNIFIED
 from dashboard.plugins.files import count_of, text_of, time_of
 from dashboard.plugins.machine import Machine
 from dashboard.repos.records import faults
-from dashboard.repos.records.events import SKEW, Event, Ledger, Outcome, Step
-from dashboard.repos.records.locations import Places, places_of
+from dashboard.repos.records.events import SKEW, Event, EventHistory, Outcome, Step
+from dashboard.repos.records.locations import RecordLocations, locations_of
 from dashboard.repos.records.sessions import AGENT_NAME, SessionFiles
 from dashboard.repos.records.tail import new_lines, rotated
 
@@ -25,7 +25,7 @@ RUN_SECONDS = 30 * 60
 #: How soon after a failed reflect its fallback is logged.
 FALLBACK_SECONDS = 15
 
-MEANINGS: dict[str, tuple[Step, Outcome, str]] = {
+EVENT_KINDS: dict[str, tuple[Step, Outcome, str]] = {
     "session_start": ("start", "ok", ""),
     "seed_started": ("start", "ok", ""),
     "reflect_ok": ("recall", "ok", ""),
@@ -82,18 +82,21 @@ _PROSE = re.compile(
 
 
 def read_logs(
-    machine: Machine, ledger: Ledger, sessions: Mapping[tuple[str, str], SessionFiles], places: Places | None = None
+    machine: Machine,
+    history: EventHistory,
+    sessions: Mapping[tuple[str, str], SessionFiles],
+    locations: RecordLocations | None = None,
 ) -> list[str]:
-    """Add the new lines of the logs to the ledger, and return a sentence for whatever could not be read."""
-    notices, places = [], places or places_of(machine, [])
+    """Add the new lines of the logs to the history, and return a sentence for whatever could not be read."""
+    notices, locations = [], locations or locations_of(machine, [])
     readers: list[tuple[Path, Callable[[_Log, bytes], None]]] = [
-        *((path, lambda log, line: _read_event(log, line, sessions)) for path in places.event_logs),
-        *((path, _read_prose) for path in places.text_logs),
+        *((path, lambda log, line: _read_event(log, line, sessions)) for path in locations.event_logs),
+        *((path, _read_prose) for path in locations.text_logs),
     ]
     for path, read in readers:
         if not (os.path.exists(path) or os.path.exists(rotated(path))):
             continue
-        log = _Log(ledger, ledger.positions.setdefault(text_of(str(path), 4096), {}))
+        log = _Log(history, history.positions.setdefault(text_of(str(path), 4096), {}))
         name = f"`{machine.show(path)}`"
         try:
             for line in new_lines(path, log.position):
@@ -109,12 +112,12 @@ def read_logs(
 
 
 class _Log:
-    def __init__(self, ledger: Ledger, position: dict[str, Any]) -> None:
-        self.ledger = ledger
+    def __init__(self, history: EventHistory, position: dict[str, Any]) -> None:
+        self.history = history
         self.position = position
-        self.horizon = ledger.now + SKEW
+        self.horizon = history.now + SKEW
         last = position.get("last")
-        self.last = datetime.fromtimestamp(last, UTC) if last else ledger.now - timedelta(days=1)
+        self.last = datetime.fromtimestamp(last, UTC) if last else history.now - timedelta(days=1)
         #: When each bank's latest session or ingestion began, by agent.
         self.begun: dict[str, dict[str, float]] = position.setdefault("begun", {})
 
@@ -142,14 +145,14 @@ class _Log:
         return banks[0] if len(banks) == 1 else ""
 
     def add(self, event: Event) -> None:
-        self.ledger.add(event, maybe_seen=self.position.get("rewound", False))
+        self.history.add(event, maybe_seen=self.position.get("rewound", False))
 
 
 def _read_event(log: _Log, line: bytes, sessions: Mapping[tuple[str, str], SessionFiles]) -> None:
     try:
         row = json.loads(line.decode(errors="replace"))
         name, agent, written = row["event"], row["harness"], time_of(row["ts"])
-        meaning = MEANINGS.get(name)
+        meaning = EVENT_KINDS.get(name)
         if written is None or not AGENT_NAME.fullmatch(agent):
             raise ValueError
     except (ValueError, TypeError, KeyError, RecursionError):

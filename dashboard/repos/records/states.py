@@ -21,7 +21,7 @@ _RECALLED_AT = re.compile(r"^Current time - (\d{4}-\d\d-\d\d \d\d:\d\d)", re.MUL
 
 
 @dataclass
-class Session:
+class PluginSession:
     id: str
     turns: int = 0
     accepted: int | None = None
@@ -33,9 +33,9 @@ class Session:
 
 
 @dataclass
-class State:
+class PluginState:
     events: list[Event] = field(default_factory=list)
-    sessions: dict[str, Session] = field(default_factory=dict)
+    sessions: dict[str, PluginSession] = field(default_factory=dict)
     """Oldest first: the plugins append to their maps."""
     reached: list[str] = field(default_factory=list)
     """Banks that answered at least once."""
@@ -44,8 +44,8 @@ class State:
     def __bool__(self) -> bool:
         return bool(self.events or self.sessions or self.reached or self.flaws)
 
-    def session(self, name: str) -> Session:
-        return self.sessions.setdefault(text_of(name), Session(text_of(name)))
+    def session(self, name: str) -> PluginSession:
+        return self.sessions.setdefault(text_of(name), PluginSession(text_of(name)))
 
 
 def state_folders(machine: Machine, plugin: Plugin) -> list[Path]:
@@ -57,8 +57,8 @@ def state_folders(machine: Machine, plugin: Plugin) -> list[Path]:
     return folders
 
 
-def read_state(machine: Machine, plugin: Plugin, now: datetime) -> State:
-    state = State()
+def read_state(machine: Machine, plugin: Plugin, now: datetime) -> PluginState:
+    state = PluginState()
     for folder in state_folders(machine, plugin):
         files = {name: read_json(folder / name) for name in ("last_recall.json", "last_retain.json", *MAPS)}
         state.flaws += [f"`{machine.show(file.path)}` {file.problem}" for file in files.values() if file.problem]
@@ -74,14 +74,14 @@ def read_state(machine: Machine, plugin: Plugin, now: datetime) -> State:
     return state
 
 
-def _put_resumed_last(state: State) -> None:
+def _put_resumed_last(state: PluginState) -> None:
     """A resumed session keeps its old place in the maps, but the turn that Cursor last skipped gives it away."""
     turns = {event.number for event in state.events if event.reason == "turn_window"}
     if matching := [name for name, session in state.sessions.items() if session.turns in turns]:
         state.sessions[matching[-1]] = state.sessions.pop(matching[-1])
 
 
-def _read_sessions(state: State, files: dict[str, File], folder: Path) -> None:
+def _read_sessions(state: PluginState, files: dict[str, File], folder: Path) -> None:
     state.reached += filter(None, map(text_of, files["bank_missions.json"].data))
     accepted = {
         name: count_of(entry.get("message_count") if isinstance(entry, dict) else entry)

@@ -16,7 +16,7 @@ MAX_BACKLOG = 128 * 2**20
 _HEAD = 256
 
 
-class _Mark(NamedTuple):
+class _Bookmark(NamedTuple):
     offset: int
     head: str | None
     """A digest of the file's first bytes."""
@@ -37,7 +37,10 @@ def new_lines(path: Path, position: dict[str, Any]) -> Iterator[bytes]:
         current, older = _open(stack, path), _open(stack, rotated(path))
         if current and older and os.path.sameopenfile(current.fileno(), older.fileno()):
             older = None
-        marks = [_Mark(position.get("offset", 0), position.get("head")), _Mark(*position.get("rotated", (0, None)))]
+        marks = [
+            _Bookmark(position.get("offset", 0), position.get("head")),
+            _Bookmark(*position.get("rotated", (0, None))),
+        ]
         offset, older_offset = _offset(current, marks[:1]), _offset(older, marks)
         if marks[0].offset and not offset and (current or older):
             position.update(rewound=not _offset(older, marks[:1]), bad=0, unknown=0)
@@ -55,7 +58,7 @@ def _open(stack: ExitStack, path: Path) -> BinaryIO | None:
         return None
 
 
-def _offset(stream: BinaryIO | None, marks: list[_Mark]) -> int:
+def _offset(stream: BinaryIO | None, marks: list[_Bookmark]) -> int:
     """How far this file has been read, going by the marks that fit it."""
     if stream is None:
         return 0
@@ -64,7 +67,7 @@ def _offset(stream: BinaryIO | None, marks: list[_Mark]) -> int:
     return max(fitting, default=0)
 
 
-def _read(stream: BinaryIO, offset: int) -> Generator[bytes, None, _Mark]:
+def _read(stream: BinaryIO, offset: int) -> Generator[bytes, None, _Bookmark]:
     size, head = os.fstat(stream.fileno()).st_size, _head(stream)
     inside_line = False
     if size - offset > MAX_BACKLOG:
@@ -78,7 +81,7 @@ def _read(stream: BinaryIO, offset: int) -> Generator[bytes, None, _Mark]:
         if not inside_line and line.strip():
             yield line.removeprefix(codecs.BOM_UTF8)
         inside_line = not ended
-    return _Mark(offset, _digest(head[:offset]))
+    return _Bookmark(offset, _digest(head[:offset]))
 
 
 def _head(stream: BinaryIO) -> bytes:

@@ -18,7 +18,7 @@ from dashboard.repos.explorations import Exploration
 from dashboard.repos.plugin_rules import bank_ids, ingester
 from dashboard.repos.records.events import DAYS_DRAWN
 from dashboard.repos.reports import page_readers
-from dashboard.repos.reports.report import AgentReport, Day, Git, RepoReport, ScanReport
+from dashboard.repos.reports.report import AgentReport, DayCounts, GitStatus, RepoReport, ScanReport
 from dashboard.repos.scan.attribution import Attribution
 from dashboard.repos.scan.bank_cache import BankCache
 from dashboard.repos.scan.bank_contents import BankContents
@@ -31,25 +31,25 @@ _NEVER = datetime.fromtimestamp(0, UTC)
 
 def assemble(
     inventory: Inventory,
-    evidence: BankCache | None,
+    bank_cache: BankCache | None,
     added: Iterable[Path] = (),
     explorations: Iterable[Exploration] = (),
     page_counts: Mapping[str, int] | None = None,
 ) -> ScanReport:
-    return _Assembly(inventory, evidence, added, explorations, page_counts or {}).report()
+    return _Assembly(inventory, bank_cache, added, explorations, page_counts or {}).report()
 
 
 class _Assembly:
     def __init__(
         self,
         inventory: Inventory,
-        evidence: BankCache | None,
+        bank_cache: BankCache | None,
         added: Iterable[Path],
         explorations: Iterable[Exploration],
         page_counts: Mapping[str, int],
     ) -> None:
-        self.inventory, self.evidence, self.page_counts = inventory, evidence, page_counts
-        self.attribution = Attribution(inventory, evidence, explorations)
+        self.inventory, self.bank_cache, self.page_counts = inventory, bank_cache, page_counts
+        self.attribution = Attribution(inventory, bank_cache, explorations)
         self.repos = self.attribution.repos
         self.added = {self.repos.at(folder) for folder in added}
         self.explored: dict[Repo | None, Exploration] = dict(reversed(self.attribution.explored))
@@ -61,8 +61,8 @@ class _Assembly:
         self.page_risks = page_readers.check(self.attribution, self.with_pages, self.findings, self.shared)
 
     def report(self) -> ScanReport:
-        evidence, inventory = self.evidence or BankCache(), self.inventory
-        report = ScanReport(inventory.ledger.now, str(inventory.machine.home), evidence.url, evidence.error)
+        bank_cache, inventory = self.bank_cache or BankCache(), self.inventory
+        report = ScanReport(inventory.history.now, str(inventory.machine.home), bank_cache.url, bank_cache.error)
         report.notices = inventory.notices
         by_repo: dict[Repo | None, list[Case]] = {repo: [] for repo in self.repos.listed}
         used = {id(case.agent) for case in self.findings if case.repo and (case.recorded or case.documents)}
@@ -105,7 +105,7 @@ class _Assembly:
             recall=recall[1],
             retain_at=retained,
             chain=chain_of(case, finding),
-            bank_exists=bool(case.view and case.view.exists and not case.elsewhere),
+            bank_exists=bool(case.contents and case.contents.exists and not case.elsewhere),
             configured_server=public_url(case.setup.url) if case.agent.installs or case.setup.config.exists else "",
             folder=str(case.checkout.folder) if case.checkout else "",
         )
@@ -114,11 +114,11 @@ class _Assembly:
         agents = sorted(map(self._agent, cases), key=lambda agent: (VERDICTS.index(agent.verdict), agent.label))
         unified = next((case for case in cases if case.plugin is UNIFIED and case.bank), None)
         bank = self._main_bank(repo, [unified] if unified else cases) if repo else ""
-        seen = self.evidence and not any(case.reached_bank == bank and case.elsewhere for case in cases)
-        view = self.evidence.view(bank) if self.evidence and seen else None
+        seen = self.bank_cache and not any(case.reached_bank == bank and case.elsewhere for case in cases)
+        contents = self.bank_cache.contents_of(bank) if self.bank_cache and seen else None
         warnings = self.risks.of(repo, [case for case in cases if self.findings[case].verdict != "off"], bank)
-        if view and view.untagged and self._unified_deletes(repo, bank):
-            warnings.append(risks.untagged(view))
+        if contents and contents.untagged and self._unified_deletes(repo, bank):
+            warnings.append(risks.untagged(contents))
         warnings = [*dict.fromkeys([*self.page_risks.get(repo, ()), *warnings])]
         path = repo.root if repo else None
         identity = str(path or (repo and repo.name)).encode(errors="replace")
@@ -131,12 +131,12 @@ class _Assembly:
             cause=agents[0].cause if agents else "No agent has been seen to use memory in this repo.",
             agents=agents,
             bank=bank,
-            bank_exists=bool(view and view.exists),
+            bank_exists=bool(contents and contents.exists),
             recall_at=max((a.recall_at for a in agents if a.recall_at and a.recall in ("ok", "empty")), default=None),
             retain_at=max((agent.retain_at for agent in agents if agent.retain_at), default=None),
-            git=_git(repo, unified, view),
-            pages=self.page_counts.get(bank, view.pages if view else None) if seen else None,
-            survey=view.survey if view else "",
+            git=_git(repo, unified, contents),
+            pages=self.page_counts.get(bank, contents.pages if contents else None) if seen else None,
+            survey=contents.survey if contents else "",
             exploration=self.explored.get(repo),
             warnings=warnings,
             days=[*self._with_documents(self.days[repo], cases).values()],
@@ -165,17 +165,17 @@ class _Assembly:
         active = not local.values.get("disabled") and ingester.deletes_documents(local)
         return active and bank_ids.bank_for(setup, repo.checkout) == bank
 
-    def _days(self) -> dict[Repo | None, dict[object, Day]]:
-        ledger = self.inventory.ledger
-        dates = [ledger.first_day + timedelta(days=offset) for offset in range(DAYS_DRAWN)]
-        days: dict[Repo | None, dict[object, Day]] = defaultdict(lambda: {day: Day(day) for day in dates})
-        for (day, bank, folder, column), number in ledger.days.items():
-            if cell := days[self.attribution.places.get((bank, folder))].get(day):
+    def _days(self) -> dict[Repo | None, dict[object, DayCounts]]:
+        history = self.inventory.history
+        dates = [history.first_day + timedelta(days=offset) for offset in range(DAYS_DRAWN)]
+        days: dict[Repo | None, dict[object, DayCounts]] = defaultdict(lambda: {day: DayCounts(day) for day in dates})
+        for (day, bank, folder, column), number in history.days.items():
+            if cell := days[self.attribution.repo_by_origin.get((bank, folder))].get(day):
                 setattr(cell, column, getattr(cell, column) + number)
         return days
 
     @staticmethod
-    def _with_documents(days: dict[object, Day], cases: list[Case]) -> dict[object, Day]:
+    def _with_documents(days: dict[object, DayCounts], cases: list[Case]) -> dict[object, DayCounts]:
         """Some plugins record no retain, so their documents stand in."""
         for day, stored in Counter(document.at.date() for case in cases for document in case.documents).items():
             if day in days:
@@ -224,7 +224,7 @@ def _stands_alone(case: Case, finding: Finding) -> bool:
     """Whether records that name no repo say anything that the agent's rows in repos do not."""
     if case.documents or (case.bank and case.plugin is not UNIFIED):
         return True
-    if case.flaws or (case.latest_session and (case.evidence or finding.link != "stored")):
+    if case.flaws or (case.latest_session and (case.bank_cache or finding.link != "stored")):
         return finding.verdict in ("failing", "unknown", "unconfirmed")
     return finding.verdict == "failing" and any(e.outcome == "error" or e.step == "retain" for e in case.events)
 
@@ -239,18 +239,18 @@ def _last_recall(case: Case) -> tuple[datetime | None, str]:
     return (logged.at, logged.outcome) if logged else (None, "")
 
 
-def _git(repo: Repo | None, unified: Case | None, view: BankContents | None) -> Git:
-    if repo is None or view is None or not (unified or view.git_heads):
-        return Git("")
+def _git(repo: Repo | None, unified: Case | None, contents: BankContents | None) -> GitStatus:
+    if repo is None or contents is None or not (unified or contents.git_heads):
+        return GitStatus("")
     if unified and unified.setup.values.get("gitIngest") == "none":
-        return Git("off")
+        return GitStatus("off")
     checkout = repo.checkout
-    stored = view.git_heads.get(checkout.main_worktree.name if checkout else repo.name)
+    stored = contents.git_heads.get(checkout.main_worktree.name if checkout else repo.name)
     if stored is None:
-        return Git("off" if unified and not ingester.runs(unified.setup) else "missing")
+        return GitStatus("off" if unified and not ingester.runs(unified.setup) else "missing")
     if not (checkout and checkout.git_dir and (head := head_of(checkout))):
-        return Git("stored")
+        return GitStatus("stored")
     if head == stored:
-        return Git("synced")
+        return GitStatus("synced")
     behind = commits_between(checkout.git_dir, stored, head)
-    return Git("behind", behind) if behind else Git("differs")
+    return GitStatus("behind", behind) if behind else GitStatus("differs")

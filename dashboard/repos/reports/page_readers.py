@@ -1,4 +1,4 @@
-"""Holds every agent against the pages of the repos that have been explored."""
+"""Checks that each agent reads the bank that holds its repo's explored pages."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -15,9 +15,9 @@ def with_pages(attribution: Attribution, page_counts: Mapping[str, int]) -> dict
     """The explored repos whose pages are still on the server."""
     banks: dict[Repo, list[str]] = defaultdict(list)
     for repo, exploration in attribution.explored:
-        view = attribution.evidence.view(exploration.bank) if attribution.evidence else None
-        if view and view.exists and page_counts.get(view.id, view.pages):
-            banks[repo].append(view.id)
+        contents = attribution.bank_cache.contents_of(exploration.bank) if attribution.bank_cache else None
+        if contents and contents.exists and page_counts.get(contents.id, contents.pages):
+            banks[repo].append(contents.id)
     return {repo: ExploredRepo(repo.name, held) for repo, held in banks.items()}
 
 

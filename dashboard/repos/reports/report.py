@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from dashboard.repos.diagnosis.chain import Proof
+from dashboard.repos.diagnosis.chain import LinkStatus
 from dashboard.repos.diagnosis.findings import Buttons, Verdict
 from dashboard.repos.diagnosis.risks import Risk
 from dashboard.repos.explorations import Exploration
@@ -24,7 +24,7 @@ class AgentReport:
     recall: str
     """How the last recall or reflect ended: ok, empty, error, skipped, or "" when nothing records it."""
     retain_at: datetime | None
-    chain: list[Proof]
+    chain: list[LinkStatus]
     bank_exists: bool
     configured_server: str
     """The URL that a test would use; "" when the plugin has no files here."""
@@ -38,7 +38,7 @@ class AgentReport:
 
 
 @dataclass
-class Day:
+class DayCounts:
     day: date
     recalls: int = 0
     retains: int = 0
@@ -46,7 +46,7 @@ class Day:
 
 
 @dataclass
-class Git:
+class GitStatus:
     state: str
     """synced, behind, differs, missing, off, stored (HEAD is not known), or "" when no plugin ingests git here."""
     behind: int | None = None
@@ -66,12 +66,12 @@ class RepoReport:
     bank_exists: bool
     recall_at: datetime | None
     retain_at: datetime | None
-    git: Git
+    git: GitStatus
     pages: int | None
     survey: str
     exploration: Exploration | None
     warnings: list[Risk]
-    days: list[Day]
+    days: list[DayCounts]
     added: bool = False
 
 

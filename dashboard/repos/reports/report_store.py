@@ -59,9 +59,9 @@ def repos_by_bank(connection: Connection) -> dict[str, list[RepoLink]]:
     return dict(found)
 
 
-def store(watch: Scan, report: ScanReport) -> None:
+def store(stored_scan: Scan, report: ScanReport) -> None:
     """Writes only the rows that changed."""
-    rows = RepoStatus.objects.filter(watch=watch)
+    rows = RepoStatus.objects.filter(watch=stored_scan)
     stored = dict(rows.values_list("key", "digest"))
     changed = []
     for rank, repo in enumerate(report.repos):
@@ -71,7 +71,7 @@ def store(watch: Scan, report: ScanReport) -> None:
         banks = [*dict.fromkeys(filter(None, [data["bank"], *(agent["bank"] for agent in data["agents"])]))]
         words = " ".join([data["name"] or repo.key, data["path"], *banks, *(a["label"] for a in data["agents"])])
         row = RepoStatus(
-            watch=watch, key=repo.key, rank=rank, name=data["name"], path=data["path"], verdict=repo.verdict
+            watch=stored_scan, key=repo.key, rank=rank, name=data["name"], path=data["path"], verdict=repo.verdict
         )
         row.banks, row.words, row.digest, row.report = banks, words.casefold(), fingerprint, data
         changed.append(row)
@@ -84,10 +84,12 @@ def store(watch: Scan, report: ScanReport) -> None:
     }
     fields = ["rank", "name", "path", "verdict", "banks", "words", "digest", "report"]
     with transaction.atomic():
-        RepoStatus.objects.bulk_create(changed, 100, False, True, fields, ["watch", "key"])
+        RepoStatus.objects.bulk_create(
+            changed, 100, update_conflicts=True, update_fields=fields, unique_fields=["watch", "key"]
+        )
         for key in stored:
             rows.filter(key=key).delete()
-        Scan.objects.filter(pk=watch.pk).update(
+        Scan.objects.filter(pk=stored_scan.pk).update(
             scanned_at=report.at,
             overview=_storable(overview),
             summary=json.dumps(summary(report), cls=DjangoJSONEncoder),

@@ -22,17 +22,17 @@ from dashboard.repos.explorations import Exploration
 from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.records.events import Event
 from dashboard.repos.records.logs import INGESTER
-from dashboard.repos.records.states import State
+from dashboard.repos.records.states import PluginState
 from dashboard.repos.scan.bank_cache import BankCache
 from dashboard.repos.scan.bank_contents import StoredConversation
-from dashboard.repos.scan.cases import Agent, Case, Repo
+from dashboard.repos.scan.cases import AgentRecords, Case, Repo
 from dashboard.repos.scan.inventory import Inventory
 from dashboard.repos.scan.repo_index import RepoIndex
 
-Who = tuple[Plugin, str]
+AgentKey = tuple[Plugin, str]
 
 #: Where the plugin that hooks the same program goes by another agent's name. Cursor runs its CLI's hooks too.
-RIVALS: dict[Plugin, set[Who]] = {
+RIVALS: dict[Plugin, set[AgentKey]] = {
     CURSOR: {(UNIFIED, "cursor-cli"), (CURSOR_CLI, "cursor-cli")},
     CLINE: {(KITSONK, "cline")},
     KITSONK: {(UNIFIED, "cline-cli")},
@@ -40,56 +40,58 @@ RIVALS: dict[Plugin, set[Who]] = {
 
 
 class Attribution:
-    def __init__(self, inventory: Inventory, evidence: BankCache | None, explored: Iterable[Exploration] = ()) -> None:
+    def __init__(
+        self, inventory: Inventory, bank_cache: BankCache | None, explored: Iterable[Exploration] = ()
+    ) -> None:
         self.inventory = inventory
-        self.evidence = evidence
+        self.bank_cache = bank_cache
         self.repos = RepoIndex(inventory)
         self.bank_events: dict[str, list[Event]] = defaultdict(list)
-        self.places: dict[tuple[str, str], Repo] = {}
+        self.repo_by_origin: dict[tuple[str, str], Repo] = {}
         """The repo that the records of a bank and folder went to."""
-        self._cases: dict[tuple[Who, Repo | None, str], Case] = {}
-        self._agents: dict[Who, Agent] = {}
-        self._ran_in: dict[tuple[Who, str], set[Repo]] = defaultdict(set)
-        self._session_cases: dict[tuple[Who, str], Case] = {}
+        self._cases: dict[tuple[AgentKey, Repo | None, str], Case] = {}
+        self._agents: dict[AgentKey, AgentRecords] = {}
+        self._ran_in: dict[tuple[AgentKey, str], set[Repo]] = defaultdict(set)
+        self._session_cases: dict[tuple[AgentKey, str], Case] = {}
 
         self.explored = [(repo, each) for each in explored if (repo := self.repos.explored_by(each))]
         for setup in inventory.installed:
             self._agent((setup.plugin, setup.agent)).installs.append(setup)
-        events = self._without_ingester(inventory.ledger.latest.values())
+        events = self._without_ingester(inventory.history.latest.values())
         self._place_folders([event for event in events if event.folder])
         self._place_documents()
         self._place_rest([event for event in events if not event.folder])
-        self._add_silent()
+        self._add_unrecorded()
         self.cases = [*self._cases.values()]
         for case in self.cases:
             case.documents.sort(key=lambda document: document.at, reverse=True)
-        self._part_by_server()
+        self._split_by_server()
 
-    def _part_by_server(self) -> None:
+    def _split_by_server(self) -> None:
         """An answer from one server, or to one token, says nothing about another."""
         groups: dict[int, dict[tuple[str, str], list[Case]]] = defaultdict(lambda: defaultdict(list))
         for case in self.cases:
             if case.plugin is UNIFIED and (case.bank or case.repo):
                 groups[id(case.agent)][case.setup.url, case.setup.token].append(case)
         for cases in (cases for parts in groups.values() if len(parts) > 1 for cases in parts.values()):
-            part = Agent(cases[0].agent.state, [event for case in cases for event in case.events])
+            part = AgentRecords(cases[0].agent.state, [event for case in cases for event in case.events])
             for case in cases:
-                case.part = part
+                case.server_records = part
 
-    def _agent(self, who: Who) -> Agent:
+    def _agent(self, who: AgentKey) -> AgentRecords:
         if who not in self._agents:
             plugin, name = who
             rivals = RIVALS.get(plugin, {(UNIFIED, name)} if plugin is not UNIFIED else set())
             rival = next((setup for setup in self.inventory.installed if (setup.plugin, setup.agent) in rivals), None)
-            self._agents[who] = Agent(self.inventory.states.get(plugin, State()), rival=rival)
+            self._agents[who] = AgentRecords(self.inventory.states.get(plugin, PluginState()), rival=rival)
         return self._agents[who]
 
-    def _case(self, who: Who, repo: Repo | None, bank: str, folder: Path | None = None) -> Case:
+    def _case(self, who: AgentKey, repo: Repo | None, bank: str, folder: Path | None = None) -> Case:
         if (who, repo, bank) not in self._cases:
             self._cases[who, repo, bank] = self._new_case(who, repo, bank, folder)
         return self._cases[who, repo, bank]
 
-    def _new_case(self, who: Who, repo: Repo | None, bank: str, folder: Path | None = None) -> Case:
+    def _new_case(self, who: AgentKey, repo: Repo | None, bank: str, folder: Path | None = None) -> Case:
         folders = [*filter(None, [folder, repo.root if repo else None]), *sorted(repo.folders if repo else ())]
         setup = self.inventory.setup(*who, folders)
         checkout = self.inventory.checkout(folders[0]) if folders else None
@@ -98,8 +100,8 @@ class Attribution:
             bank_ids.setup_in(setup, checkout, bank),
             bank,
             self._agent(who),
-            self.evidence,
-            self.inventory.ledger.now,
+            self.bank_cache,
+            self.inventory.history.now,
             checkout,
             configured_bank=bank_ids.bank_for(setup, checkout) if checkout else bank_ids.static_bank(setup),
             bank_events=self.bank_events[bank] if who[0] is UNIFIED and bank else [],
@@ -121,15 +123,15 @@ class Attribution:
             if event.agent == INGESTER or event.step == "server":
                 self.bank_events[event.bank or self.repos.bank_of_name(event.project)].append(event)
             elif event.plugin in PLUGINS:
-                self._agent(_who(event)).events.append(event)
+                self._agent(_agent_key(event)).events.append(event)
                 own.append(event)
         return own
 
     def _place_folders(self, events: list[Event]) -> None:
-        recorded = {(_who(event), event.folder): event.bank for event in events if event.bank}
+        recorded = {(_agent_key(event), event.folder): event.bank for event in events if event.bank}
         placed = []
         for event in events:
-            who, folder = _who(event), self.inventory.machine.locate(event.folder)
+            who, folder = _agent_key(event), self.inventory.machine.locate(event.folder)
             setup, checkout = self.inventory.setup(*who, [folder]), self.inventory.checkout(folder)
             bank = event.bank or recorded.get((who, event.folder)) or bank_ids.bank_for(setup, checkout)
             project = bank_ids.project_named(bank, setup)
@@ -138,8 +140,8 @@ class Attribution:
         for project, event, folder, bank in sorted(placed, key=lambda entry: bool(entry[0])):
             repo = (project and self.repos.named(project)) or self.repos.at(folder)
             repo.folders.add(folder)
-            self._ran_in[_who(event), bank].add(repo)
-            self._add(self._case(_who(event), repo, bank, folder), event)
+            self._ran_in[_agent_key(event), bank].add(repo)
+            self._add(self._case(_agent_key(event), repo, bank, folder), event)
         for files in self.inventory.sessions.values():
             if files.folder and (home := self.repos.holding(self.inventory.machine.locate(files.folder))):
                 who = UNIFIED, files.agent
@@ -149,21 +151,21 @@ class Attribution:
     def _add(self, case: Case, event: Event) -> None:
         case.events.append(event)
         if case.repo:
-            self.places[event.bank, event.folder] = case.repo
+            self.repo_by_origin[event.bank, event.folder] = case.repo
         if event.session and case.bank:
-            self._session_cases[_who(event), event.session] = case
+            self._session_cases[_agent_key(event), event.session] = case
 
     def _place_documents(self) -> None:
-        writers, aliases = self._writers(), self.evidence.aliases if self.evidence else {}
-        for bank, view in sorted(self.evidence.views.items()) if self.evidence else []:
-            for project in view.git_heads:
+        writers, aliases = self._writers(), self.bank_cache.aliases if self.bank_cache else {}
+        for bank, contents in sorted(self.bank_cache.by_bank.items()) if self.bank_cache else []:
+            for project in contents.git_heads:
                 self.repos.note_git_log(project, bank)
             # When every retain has failed, the bank's id alone says which plugin sent them.
-            if view.work and not view.conversations and (plugin := writers.get(bank.partition("::")[0])):
+            if contents.retains and not contents.conversations and (plugin := writers.get(bank.partition("::")[0])):
                 self._case_of_bank((plugin, plugin.agent), bank)
-            elif any(work.document.startswith(OPENCODE_SESSION) for work in view.work):
+            elif any(work.document.startswith(OPENCODE_SESSION) for work in contents.retains):
                 self._case_of_bank(opencode := (OPENCODE, OPENCODE.agent), self._id_used(opencode, bank))
-            for document in view.conversations:
+            for document in contents.conversations:
                 if who := self._writer(document, writers):
                     case = self._session_cases.get((who, document.session))
                     if case is None or (case.bank != bank and aliases.get(case.bank) != bank):
@@ -173,9 +175,11 @@ class Attribution:
                         case = self._session_cases[who, document.session] = self._case(who, repo, used)
                     case.documents.append(document)
 
-    def _id_used(self, who: Who, bank: str, session: str = "") -> str:
+    def _id_used(self, who: AgentKey, bank: str, session: str = "") -> str:
         """The id by which an agent wrote to a bank: one of its aliases, or else the bank's own."""
-        aliases = [alias for alias, target in self.evidence.aliases.items() if target == bank] if self.evidence else []
+        aliases = (
+            [alias for alias, target in self.bank_cache.aliases.items() if target == bank] if self.bank_cache else []
+        )
         if not aliases:
             return bank
         agent, setup = self._agent(who), self.inventory.setup(*who)
@@ -198,7 +202,7 @@ class Attribution:
         writers.pop("", None)
         return writers
 
-    def _writer(self, document: StoredConversation, writers: dict[str, Plugin]) -> Who | None:
+    def _writer(self, document: StoredConversation, writers: dict[str, Plugin]) -> AgentKey | None:
         if document.harness:
             return UNIFIED, document.harness
         plugin = writers.get(document.context)
@@ -207,7 +211,7 @@ class Attribution:
             plugin = KITSONK
         return (plugin, plugin.agent) if plugin else None
 
-    def _case_of_bank(self, who: Who, bank: str) -> Case:
+    def _case_of_bank(self, who: AgentKey, bank: str) -> Case:
         ran_in = self._ran_in.get((who, bank), set()) if who[0] is UNIFIED else set()
         if ran_in:
             return self._case(who, next(iter(ran_in)) if len(ran_in) == 1 else None, bank)
@@ -218,7 +222,7 @@ class Attribution:
             for bank in state.reached:
                 self._case_of_bank((plugin, plugin.agent), bank).reached = True
         for event in sorted(events, key=lambda event: not event.bank):
-            who = _who(event)
+            who = _agent_key(event)
             case = self._session_cases.get((who, event.session))
             if case is None or event.bank not in ("", case.bank):
                 case = self._case_of_bank(who, event.bank) if event.bank else self._only_case(who)
@@ -238,7 +242,7 @@ class Attribution:
         same_repo = (case for key, case in self._cases.items() if repo and key[:2] == (who, repo))
         return self._session_cases.get((who, session)) or next(same_repo, None) or self._only_case(who)
 
-    def _place_state(self, who: Who, state: State) -> None:
+    def _place_state(self, who: AgentKey, state: PluginState) -> None:
         placed = []
         for session in state.sessions.values():
             case = self._session_cases.get((who, session.id))
@@ -252,7 +256,7 @@ class Attribution:
         for case, session in placed:
             (case or fallback).sessions.append(session)
 
-    def _only_case(self, who: Who) -> Case:
+    def _only_case(self, who: AgentKey) -> Case:
         """Where a record goes that names neither bank nor repo: to the agent's only case, or else to none."""
         banks = {case.bank for key, case in self._cases.items() if key[0] == who and case.bank and case.recorded}
         if not banks:
@@ -266,7 +270,7 @@ class Attribution:
             return bank_ids.bank_for(setup, self.inventory.checkout(setup.install.folder))
         return "" if bank_ids.mapped_folders(setup) else bank_ids.static_bank(setup)
 
-    def _add_silent(self) -> None:
+    def _add_unrecorded(self) -> None:
         """Installs and config files that have left no trace get a case too."""
         for setup in (*self.inventory.installed, *self.inventory.configured()):
             who, folder = (setup.plugin, setup.agent), setup.install and setup.install.folder
@@ -276,7 +280,7 @@ class Attribution:
                 self._case(who, None, self._bank_of_install(setup))
 
 
-def _who(event: Event) -> Who:
+def _agent_key(event: Event) -> AgentKey:
     return PLUGINS[event.plugin], event.agent
 
 

@@ -12,7 +12,7 @@ from dashboard.hindsight.types import Document, Operation
 from dashboard.plugins.files import count_of, text_of
 from dashboard.repos.plugin_rules.ingester import STRATEGY
 
-LISTED = 200
+LIST_LIMIT = 200
 KEPT_SESSIONS = 60
 KEPT_UNTAGGED = 5
 GIT_LOG_TAG = "source:git-log"
@@ -62,12 +62,12 @@ class BankContents:
     exists: bool = True
     error: str = ""
     """Why it could not be read just now. The rest is then from an earlier look, or empty."""
-    stamp: tuple[int, ...] | None = None
+    version: tuple[int, ...] | None = None
     """The id of the mirror's poll row and its change counter when this was read. None forces another read."""
     complete: bool = True
     conversations: tuple[StoredConversation, ...] = ()
     """Newest first."""
-    work: tuple[RetainOperation, ...] = ()
+    retains: tuple[RetainOperation, ...] = ()
     busy: bool = False
     git_heads: Mapping[str, str] = field(default_factory=dict)
     """The commit that each project's git log reaches."""
@@ -87,7 +87,7 @@ def read_contents(client: Client, bank: str, sessions: Collection[str] | None) -
     now = datetime.now(UTC)
     # In this order, a retain that ends between the two calls shows in at least one of them.
     operations = client.operations.list(bank).items
-    listing = client.documents.list(bank, limit=LISTED)
+    listing = client.documents.list(bank, limit=LIST_LIMIT)
     documents = {document.id: document for document in listing.items}
     complete = listing.total <= len(documents)
     if not complete and (sessions is not None or "::" in bank or any(map(_is_from_agent, listing.items))):
@@ -110,7 +110,7 @@ def read_contents(client: Client, bank: str, sessions: Collection[str] | None) -
             for at, stored in enumerate(conversations)
             if at < KEPT_SESSIONS or stored.session in (sessions or ())
         ),
-        work=_work(client, bank, operations, conversations),
+        retains=_open_retains(client, bank, operations, conversations),
         busy=not all(operation.finished for operation in operations),
         git_heads=heads,
         survey=_survey(documents),
@@ -181,11 +181,11 @@ def _latest_by(operations: Collection[Operation], kind: str, attribute: str) -> 
     return [*latest.values()]
 
 
-def _work(
+def _open_retains(
     client: Client, bank: str, operations: Collection[Operation], stored: list[StoredConversation]
 ) -> tuple[RetainOperation, ...]:
     empty = {conversation.id for conversation in stored[:5] if not conversation.facts}
-    work = []
+    retains = []
     for operation in _latest_by(operations, "retain", "document_id"):
         status, error = operation.status, operation.error
         if status == "completed":
@@ -199,12 +199,12 @@ def _work(
                 continue
             status, error = "failed", str(detail.result.get("extraction_errors_sample", ""))
         fault = model_errors.classify(error, from_model=True) if error or status == "failed" else None
-        work.append(
+        retains.append(
             RetainOperation(
                 operation.id, operation.created_at or LONG_AGO, text_of(operation.document_id), status, fault
             )
         )
-    return tuple(work)
+    return tuple(retains)
 
 
 def _survey(documents: Mapping[str, Document]) -> str:

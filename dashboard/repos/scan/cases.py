@@ -11,7 +11,7 @@ from dashboard.plugins.catalog import UNIFIED, Plugin, agent_label
 from dashboard.plugins.servers import same_server
 from dashboard.plugins.settings import Setup
 from dashboard.repos.records.events import Event, Step, newest
-from dashboard.repos.records.states import Session, State
+from dashboard.repos.records.states import PluginSession, PluginState
 from dashboard.repos.scan.bank_cache import BankCache
 from dashboard.repos.scan.bank_contents import BankContents, StoredConversation
 from dashboard.server.addresses import EmbeddedAddress
@@ -31,17 +31,17 @@ class Repo:
 
 
 @dataclass
-class Agent:
+class AgentRecords:
     """What is known of one plugin under one agent, across all repos."""
 
-    state: State
+    state: PluginState
     events: list[Event] = field(default_factory=list)
     installs: list[Setup] = field(default_factory=list)
     rival: Setup | None = None
     """Another plugin that is installed for the same agent and should be preferred."""
 
     @cached_property
-    def loose(self) -> list[Event]:
+    def unplaced_events(self) -> list[Event]:
         return [event for event in self.events if not (event.bank or event.folder or event.inferred)]
 
     @cached_property
@@ -69,8 +69,8 @@ class Case:
     repo: Repo | None
     setup: Setup
     bank: str
-    agent: Agent
-    evidence: BankCache | None
+    agent: AgentRecords
+    bank_cache: BankCache | None
     """None when the server is not consulted."""
     now: datetime
     checkout: Checkout | None = None
@@ -80,12 +80,12 @@ class Case:
     """What the unified plugin's git ingester did to the bank."""
     documents: list[StoredConversation] = field(default_factory=list)
     """Newest first."""
-    sessions: list[Session] = field(default_factory=list)
+    sessions: list[PluginSession] = field(default_factory=list)
     reached: bool = False
     flaws: list[str] = field(default_factory=list)
     embedded: EmbeddedAddress | None = None
-    part: Agent | None = None
-    """Where the config gives the agent several servers or tokens, what it did with this case's."""
+    server_records: AgentRecords | None = None
+    """The agent's records with this case's URL and token. None when its config names only one server."""
 
     @property
     def plugin(self) -> Plugin:
@@ -96,19 +96,19 @@ class Case:
         return agent_label(self.setup.agent) or "The unified plugin"
 
     @property
-    def alike(self) -> Agent:
+    def same_server_records(self) -> AgentRecords:
         """The agent's records that were made with this case's URL and token."""
-        return self.part or self.agent
+        return self.server_records or self.agent
 
     @property
     def reached_bank(self) -> str:
         """The bank itself, where the plugin's id is an alias."""
-        return self.evidence.reach(self.bank) if self.evidence and not self.elsewhere else self.bank
+        return self.bank_cache.resolve(self.bank) if self.bank_cache and not self.elsewhere else self.bank
 
     @property
     def has_model(self) -> bool | None:
         """Whether its server has a language model, if we can ask that server."""
-        return self.evidence.has_model if self.evidence and not (self.elsewhere or self.evidence.error) else None
+        return self.bank_cache.has_model if self.bank_cache and not (self.elsewhere or self.bank_cache.error) else None
 
     @property
     def uses_embedded(self) -> bool:
@@ -119,7 +119,7 @@ class Case:
 
     def was_connected_since(self, moment: datetime) -> bool:
         """Whether the config has since been given the URL and token that the dashboard itself uses with success."""
-        ours, setup = self.evidence, self.setup
+        ours, setup = self.bank_cache, self.setup
         if not ours or ours.error or not ours.listed_at or not self.changed_since(moment):
             return False
         return setup.token.strip() == ours.token and same_server(setup.url, ours.url)
@@ -139,8 +139,8 @@ class Case:
         return bool(start and not start.inferred and start.at > moment)
 
     @cached_property
-    def view(self) -> BankContents | None:
-        return self.evidence.view(self.bank) if self.evidence else None
+    def contents(self) -> BankContents | None:
+        return self.bank_cache.contents_of(self.bank) if self.bank_cache else None
 
     @property
     def recorded(self) -> bool:
@@ -165,7 +165,7 @@ class Case:
         return max(times, default=None)
 
     @property
-    def latest_session(self) -> Session | None:
+    def latest_session(self) -> PluginSession | None:
         """The plugin's latest session, if it belongs here."""
         latest = next(reversed(self.agent.state.sessions.values()), None)
         return latest if self.sessions and self.sessions[-1] is latest else None
@@ -189,8 +189,8 @@ class Case:
 
     @property
     def other_address(self) -> bool:
-        return bool(self.evidence and self.evidence.url and self.is_local) and not same_server(
-            self.url, self.evidence.url if self.evidence else ""
+        return bool(self.bank_cache and self.bank_cache.url and self.is_local) and not same_server(
+            self.url, self.bank_cache.url if self.bank_cache else ""
         )
 
     @cached_property
@@ -206,6 +206,6 @@ class Case:
         return not any(map(self.documents_of, sessions))
 
     @property
-    def proof(self) -> BankContents | None:
-        """The bank as it is now, if we can see the one that this agent uses."""
-        return self.view if self.view and not self.view.error and not self.elsewhere else None
+    def verified_contents(self) -> BankContents | None:
+        """The bank's contents, if they were read without an error and on the server that this agent uses."""
+        return self.contents if self.contents and not self.contents.error and not self.elsewhere else None

@@ -1,16 +1,17 @@
-"""Keeps the ledger in our database, since hook files are overwritten and a reboot erases the logs."""
+"""Keeps the event history in our database, since hook files are overwritten and a reboot erases the logs."""
 
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
 
 from dashboard.repos.models import DailyCount, HookEvent, Scan
-from dashboard.repos.records.events import Event, Ledger
+from dashboard.repos.records.events import Event, EventHistory
 
-KEEP_SIGHTINGS = timedelta(days=180)
+EVENT_RETENTION = timedelta(days=180)
 
 
 def digest(value: object) -> str:
@@ -18,39 +19,41 @@ def digest(value: object) -> str:
 
 
 @contextmanager
-def ledger_of(watch: Scan, now: datetime) -> Iterator[Ledger]:
-    """What is added to the ledger is saved together with how far the logs were read, or not at all."""
-    ledger = Ledger(now)
-    sightings, tallies = HookEvent.objects.filter(watch=watch), DailyCount.objects.filter(watch=watch)
-    ledger.positions = Scan.objects.values_list("positions", flat=True).get(pk=watch.pk)
-    for at, fields in sightings.filter(at__gte=now - KEEP_SIGHTINGS).values_list("at", "event"):
+def stored_history(stored_scan: Scan, now: datetime) -> Iterator[EventHistory]:
+    """What is added to the history is saved together with how far the logs were read, or not at all."""
+    history = EventHistory(now)
+    events, counts = HookEvent.objects.filter(watch=stored_scan), DailyCount.objects.filter(watch=stored_scan)
+    history.positions = Scan.objects.values_list("positions", flat=True).get(pk=stored_scan.pk)
+    for at, fields in events.filter(at__gte=now - EVENT_RETENTION).values_list("at", "event"):
         event = Event(at, **fields)
-        ledger.latest[event.key] = event
-    for day, bank, folder, column, number in tallies.filter(day__gte=ledger.first_day).values_list(
+        history.latest[event.key] = event
+    for day, bank, folder, column, number in counts.filter(day__gte=history.first_day).values_list(
         "day", "bank", "folder", "column", "number"
     ):
-        ledger.days[day, bank, folder, column] = number
-    known, counted = dict(ledger.latest), dict(ledger.days)
+        history.days[day, bank, folder, column] = number
+    known, counted = dict(history.latest), dict(history.days)
 
-    yield ledger
+    yield history
 
-    new_sightings = [
-        HookEvent(watch=watch, key=digest(key), at=event.at, event=_fields(event))
-        for key, event in ledger.latest.items()
-        if known.get(key) != event and event.at >= now - KEEP_SIGHTINGS
+    new_events = [
+        HookEvent(watch=stored_scan, key=digest(key), at=event.at, event=_fields(event))
+        for key, event in history.latest.items()
+        if known.get(key) != event and event.at >= now - EVENT_RETENTION
     ]
-    new_tallies = [
-        DailyCount(watch=watch, key=digest(key), day=key[0], bank=key[1], folder=key[2], column=key[3], number=number)
-        for key, number in ledger.days.items()
+    new_counts = [
+        DailyCount(
+            watch=stored_scan, key=digest(key), day=key[0], bank=key[1], folder=key[2], column=key[3], number=number
+        )
+        for key, number in history.days.items()
         if counted.get(key) != number
     ]
-    unique = ["watch", "key"]
+    upsert: dict[str, Any] = {"batch_size": 500, "update_conflicts": True, "unique_fields": ["watch", "key"]}
     with transaction.atomic():
-        HookEvent.objects.bulk_create(new_sightings, 500, False, True, ["at", "event"], unique)
-        DailyCount.objects.bulk_create(new_tallies, 500, False, True, ["number"], unique)
-        sightings.filter(at__lt=now - KEEP_SIGHTINGS).delete()
-        tallies.filter(day__lt=ledger.first_day).delete()
-        Scan.objects.filter(pk=watch.pk).update(positions=ledger.positions)
+        HookEvent.objects.bulk_create(new_events, update_fields=["at", "event"], **upsert)
+        DailyCount.objects.bulk_create(new_counts, update_fields=["number"], **upsert)
+        events.filter(at__lt=now - EVENT_RETENTION).delete()
+        counts.filter(day__lt=history.first_day).delete()
+        Scan.objects.filter(pk=stored_scan.pk).update(positions=history.positions)
 
 
 def _fields(event: Event) -> dict[str, object]:

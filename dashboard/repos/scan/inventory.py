@@ -10,10 +10,10 @@ from dashboard.plugins.installs import folder_installs, installs_in_use, machine
 from dashboard.plugins.machine import Machine
 from dashboard.plugins.settings import Setup, load_setup
 from dashboard.repos.records import logs, sessions, states
-from dashboard.repos.records.events import SKEW, Event, Ledger
-from dashboard.repos.records.locations import Places, places_of
+from dashboard.repos.records.events import SKEW, Event, EventHistory
+from dashboard.repos.records.locations import RecordLocations, locations_of
 from dashboard.repos.records.sessions import SessionFiles
-from dashboard.repos.records.states import State
+from dashboard.repos.records.states import PluginState
 from dashboard.server.addresses import EmbeddedAddress
 from dashboard.server.connection import embedded_address
 
@@ -21,12 +21,12 @@ from dashboard.server.connection import embedded_address
 @dataclass
 class Inventory:
     machine: Machine
-    ledger: Ledger
-    places: Places
+    history: EventHistory
+    locations: RecordLocations
     embedded: EmbeddedAddress | None = field(default_factory=embedded_address)
     installed: list[Setup] = field(default_factory=list)
     """One for each install, for the machine or in a repo."""
-    states: dict[Plugin, State] = field(default_factory=dict)
+    states: dict[Plugin, PluginState] = field(default_factory=dict)
     sessions: dict[tuple[str, str], SessionFiles] = field(default_factory=dict)
     checkouts: dict[Path, Checkout] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
@@ -71,34 +71,34 @@ class Inventory:
         ]
 
 
-def take(machine: Machine, ledger: Ledger, folders: Iterable[Path]) -> Inventory:
-    """Read the machine's files, adding what is new in them to the ledger. `folders` may hold repos."""
+def read_inventory(machine: Machine, history: EventHistory, folders: Iterable[Path]) -> Inventory:
+    """Read the machine's files, adding what is new in them to the history. `folders` may hold repos."""
     folders, installs = [*folders], machine_installs(machine)
-    places = places_of(machine, installs, folders)
-    inventory = Inventory(machine, ledger, places, sessions=sessions.read_sessions(machine, places.temp_folders))
-    inventory.notices = logs.read_logs(machine, ledger, inventory.sessions, places)
+    locations = locations_of(machine, installs, folders)
+    inventory = Inventory(machine, history, locations, sessions=sessions.read_sessions(machine, locations.temp_folders))
+    inventory.notices = logs.read_logs(machine, history, inventory.sessions, locations)
     for session in inventory.sessions.values():
-        for event in sessions.events_of(session, ledger.now):
-            ledger.add(event, maybe_seen=True)
+        for event in sessions.events_of(session, history.now):
+            history.add(event, maybe_seen=True)
     for plugin in PER_AGENT:
-        inventory.states[plugin] = state = states.read_state(machine, plugin, ledger.now)
+        inventory.states[plugin] = state = states.read_state(machine, plugin, history.now)
         for event in state.events:
-            ledger.add(event, maybe_seen=True)
+            history.add(event, maybe_seen=True)
 
-    recorded = {event.folder for event in ledger.latest.values()}
+    recorded = {event.folder for event in history.latest.values()}
     recorded |= {session.folder for state in inventory.states.values() for session in state.sessions.values()}
-    installs += installs_in_use(machine, {event.agent for event in ledger.latest.values()})
+    installs += installs_in_use(machine, {event.agent for event in history.latest.values()})
     for folder in sorted({*folders, *map(machine.locate, filter(None, recorded))}):
         inventory.checkout(folder)
         installs += folder_installs(machine, folder) if folder != machine.home else []
     for install in installs:
         inventory.add(load_setup(machine, install.plugin, install.agent, install))
         if install.plugin is CURSOR and install.folder:
-            _add_rules_file(ledger, install.folder)
+            _add_rules_file(history, install.folder)
     return inventory
 
 
-def _add_rules_file(ledger: Ledger, folder: Path) -> None:
-    if (at := states.recalled_at(folder)) and at <= ledger.now + SKEW:
+def _add_rules_file(history: EventHistory, folder: Path) -> None:
+    if (at := states.recalled_at(folder)) and at <= history.now + SKEW:
         event = Event(at, CURSOR.id, CURSOR.agent, "recall", "ok", folder=str(folder), inferred=True)
-        ledger.add(event, maybe_seen=True)
+        history.add(event, maybe_seen=True)

@@ -14,7 +14,7 @@ from dashboard import PROGRAM, terminal
 from dashboard.access import permissions
 from dashboard.plugins.catalog import AGENT_LABELS
 from dashboard.repos.connect import mcp, plans
-from dashboard.repos.connect.config_file import Unusable
+from dashboard.repos.connect.config_file import UnusableConfig
 from dashboard.server import connection as connections
 from dashboard.server.connection import Connection
 
@@ -52,7 +52,7 @@ def connect(request: HttpRequest) -> HttpResponse:
                 backups = "".join(f" The earlier file is kept as {each}." for each in plans.apply(connection, plan))
                 messages.success(request, f"{labels[agent]} is connected.{backups}")
                 return redirect(f"{reverse('repos:connect')}?agent={agent}")
-    except Unusable as error:
+    except UnusableConfig as error:
         context["problem"] = str(error)
     return render(request, "repos/connect.html", context, status=409 if posted else 200)
 

@@ -1,4 +1,4 @@
-"""What each of the plugins' files says, in a sentence. Only allow-listed fields go into one."""
+"""What each of the plugins' files says, in a sentence. Only allowlisted fields go into one."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -10,18 +10,18 @@ from dashboard.repos.records.sessions import SessionFiles
 from dashboard.text import count
 
 
-class Sentence(NamedTuple):
+class FileSummary(NamedTuple):
     text: str
     tone: str = ""
     """It is "bad" for an error, "warn" for what may be one."""
 
 
-CONFIG = Sentence("The plugin's settings. Those in force are listed below.")
-EVENT_LOG = Sentence("A line for each request that the hooks made, and how it ended.")
-TEXT_LOG = Sentence("What the git ingester did, and on which server.")
-ROTATED_LOG = Sentence("The older lines of the log of that name.")
-RULES = Sentence("The memories that Cursor's latest session in this repo was given.")
-TRANSCRIPT = Sentence("A task that has not been stored: it is still open, or its retain failed.", "warn")
+CONFIG = FileSummary("The plugin's settings. Those in force are listed below.")
+EVENT_LOG = FileSummary("A line for each request that the hooks made, and how it ended.")
+TEXT_LOG = FileSummary("What the git ingester did, and on which server.")
+ROTATED_LOG = FileSummary("The older lines of the log of that name.")
+RULES = FileSummary("The memories that Cursor's latest session in this repo was given.")
+TRANSCRIPT = FileSummary("A task that has not been stored: it is still open, or its retain failed.", "warn")
 
 _MAPS = {
     "turns.json": ("Counts the turns of {}, to know when a retain is due.", "session"),
@@ -31,52 +31,54 @@ _MAPS = {
     "bank_missions.json": ("The plugin has reached {} at least once.", "bank"),
 }
 _SKIPS = {
-    "disabled": Sentence("it is switched off"),
-    "turn_window": Sentence("too few turns have passed since the one before"),
-    "no_new_messages": Sentence("everything had been sent already"),
-    "empty_transcript": Sentence("the agent gave it no transcript", "warn"),
-    "empty_after_format": Sentence("the transcript held nothing to store", "warn"),
+    "disabled": FileSummary("it is switched off"),
+    "turn_window": FileSummary("too few turns have passed since the one before"),
+    "no_new_messages": FileSummary("everything had been sent already"),
+    "empty_transcript": FileSummary("the agent gave it no transcript", "warn"),
+    "empty_after_format": FileSummary("the transcript held nothing to store", "warn"),
 }
 
 
-def of_hooks(agent: str) -> Sentence:
-    return Sentence(f"Tells {agent} to run the plugin.")
+def of_hooks(agent: str) -> FileSummary:
+    return FileSummary(f"Tells {agent} to run the plugin.")
 
 
 def of_error(error: object) -> str:
     return remedies.in_words(faults.classify(error))
 
 
-def of_state(name: str, data: Mapping[str, Any]) -> Sentence:
+def of_state(name: str, data: Mapping[str, Any]) -> FileSummary:
     if name in _MAPS:
         text, noun = _MAPS[name]
-        return Sentence(text.format(count(len(data), noun)))
+        return FileSummary(text.format(count(len(data), noun)))
     if name == "daemon.json":
         port = count_of(data.get("port"))
-        return Sentence(f"The plugin used a local daemon on port {port}." if port else "No local daemon is on record.")
+        return FileSummary(
+            f"The plugin used a local daemon on port {port}." if port else "No local daemon is on record."
+        )
     step, status = name.removeprefix("last_").removesuffix(".json"), data.get("status", "success")
     if status == "error":
-        return Sentence(f"The last {step} failed: {of_error(data.get('reason'))}.", "bad")
+        return FileSummary(f"The last {step} failed: {of_error(data.get('reason'))}.", "bad")
     if status == "skipped":
-        why = _SKIPS.get(text_of(data.get("reason")), Sentence("its reason is not known here"))
+        why = _SKIPS.get(text_of(data.get("reason")), FileSummary("its reason is not known here"))
         return why._replace(text=f"The last {step} was skipped: {why.text}.")
     if status == "empty":
-        return Sentence(f"The last {step} worked, and found nothing.")
+        return FileSummary(f"The last {step} worked, and found nothing.")
     if status != "success":
-        return Sentence(f"The last {step} ended in a way that is not known here.", "warn")
+        return FileSummary(f"The last {step} ended in a way that is not known here.", "warn")
     if step == "retain":
-        return Sentence("The last retain was accepted, which means queued. Only the bank shows that it was stored.")
+        return FileSummary("The last retain was accepted, which means queued. Only the bank shows that it was stored.")
     results = count(count_of(data.get("result_count")) or 0, "result")
     if "status" in data:
-        return Sentence(f"The last recall gave {results}.")
-    return Sentence(f"The last recall that found anything gave {results}. This plugin records no failures.")
+        return FileSummary(f"The last recall gave {results}.")
+    return FileSummary(f"The last recall that found anything gave {results}. This plugin records no failures.")
 
 
-def of_session(name: str, session: SessionFiles) -> Sentence:
+def of_session(name: str, session: SessionFiles) -> FileSummary:
     if name.endswith(".root"):
-        return Sentence("The folder in which a session began.")
+        return FileSummary("The folder in which a session began.")
     if not name.endswith(".retain.json"):
-        return Sentence(f"The session's first prompt got {'memory' if session.reflected else 'no memory'}.")
+        return FileSummary(f"The session's first prompt got {'memory' if session.reflected else 'no memory'}.")
     if session.dirty:
-        return Sentence("The session's last retain was not confirmed: it failed, or is still under way.", "warn")
-    return Sentence("The server accepted the session's turns so far.")
+        return FileSummary("The session's last retain was not confirmed: it failed, or is still under way.", "warn")
+    return FileSummary("The server accepted the session's turns so far.")

@@ -1,4 +1,4 @@
-"""The plugins' files as they may be shown: path, age, and fields from an allow-list. Anything else is left out."""
+"""The plugins' files as they may be shown: path, age, and fields from an allowlist. Anything else is left out."""
 
 import json
 import os
@@ -13,16 +13,16 @@ from dashboard.git.checkouts import checkout_of
 from dashboard.hindsight.addresses import public_url
 from dashboard.plugins.catalog import CURSOR, KITSONK, PLUGINS, UNIFIED, Plugin, agent_label
 from dashboard.plugins.files import count_of, open_regular, read_json, text_of, time_of
-from dashboard.plugins.installs import Install, folder_installs, machine_installs
+from dashboard.plugins.installs import Install, installs_for, machine_installs
 from dashboard.plugins.machine import Machine
 from dashboard.plugins.settings import Setup, load_setup
 from dashboard.repos.diagnosis import remedies
 from dashboard.repos.plugin_rules import bank_ids, ingester
 from dashboard.repos.records import faults, logs, sessions, states
-from dashboard.repos.records.locations import Places, places_of
+from dashboard.repos.records.locations import RecordLocations, locations_of
 from dashboard.repos.records.tail import rotated
 from dashboard.repos.views import file_summaries
-from dashboard.repos.views.file_summaries import Sentence
+from dashboard.repos.views.file_summaries import FileSummary
 
 SHOWN_SESSIONS = 10
 SHOWN_EVENTS = 25
@@ -46,7 +46,7 @@ class ShownFile:
     size: int
     problem: str = ""
     fields: list[tuple[str, str]] = field(default_factory=list)
-    says: Sentence | None = None
+    says: FileSummary | None = None
 
 
 @dataclass
@@ -61,12 +61,12 @@ class ShownPlugin:
 
 def plugins_of(machine: Machine, folder: Path | None = None) -> list[ShownPlugin]:
     """Each plugin with any file on this machine. With a folder, its settings and sessions are that repo's."""
-    installs = [*(folder_installs(machine, folder) if folder else []), *machine_installs(machine)]
-    shown, places = [], places_of(machine, installs, filter(None, [folder]))
+    installs = installs_for(machine, folder)
+    shown, locations = [], locations_of(machine, installs, filter(None, [folder]))
     for plugin in PLUGINS.values():
         own = [install for install in installs if install.plugin is plugin]
         setup = load_setup(machine, plugin, *((own[0].agent, own[0]) if own else ("", None)))
-        files = [*_state_files(machine, plugin, folder, places)]
+        files = [*_state_files(machine, plugin, folder, locations)]
         if not (own or files or (setup.config.exists and plugin is not KITSONK)):
             continue
         bank = bank_ids.static_bank(setup)
@@ -101,7 +101,7 @@ def _values(setup: Setup) -> Iterator[tuple[str, str]]:
         yield "paths", text_of(", ".join(map(setup.machine.show, sections)))
 
 
-def _stat(machine: Machine, path: Path, says: Sentence, problem: str = "", **fields: object) -> Iterator[ShownFile]:
+def _stat(machine: Machine, path: Path, says: FileSummary, problem: str = "", **fields: object) -> Iterator[ShownFile]:
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -117,13 +117,18 @@ def _hook_file(machine: Machine, install: Install) -> Iterator[ShownFile]:
     return _stat(machine, install.path, file_summaries.of_hooks(agent_label(install.agent)), install.problem)
 
 
-def _state_files(machine: Machine, plugin: Plugin, folder: Path | None, places: Places) -> Iterator[ShownFile]:
+def _state_files(
+    machine: Machine, plugin: Plugin, folder: Path | None, locations: RecordLocations
+) -> Iterator[ShownFile]:
     if plugin is UNIFIED:
-        for paths, says in ((places.event_logs, file_summaries.EVENT_LOG), (places.text_logs, file_summaries.TEXT_LOG)):
+        for paths, says in (
+            (locations.event_logs, file_summaries.EVENT_LOG),
+            (locations.text_logs, file_summaries.TEXT_LOG),
+        ):
             for path in paths:
                 yield from _stat(machine, path, says)
                 yield from _stat(machine, rotated(path), file_summaries.ROTATED_LOG)
-        yield from _session_files(machine, folder, places)
+        yield from _session_files(machine, folder, locations)
     for state in states.state_folders(machine, plugin):
         for name in ("last_recall.json", "last_retain.json", "daemon.json", *states.MAPS):
             file = read_json(state / name)
@@ -158,8 +163,8 @@ def _error(text: object) -> str:
     return f"HTTP {fault.status} " * bool(fault.status) + f"from {fault.url} " * bool(fault.url) + f"({fault.kind})"
 
 
-def _session_files(machine: Machine, folder: Path | None, places: Places) -> Iterator[ShownFile]:
-    found = [*sessions.read_sessions(machine, places.temp_folders).values()]
+def _session_files(machine: Machine, folder: Path | None, locations: RecordLocations) -> Iterator[ShownFile]:
+    found = [*sessions.read_sessions(machine, locations.temp_folders).values()]
     if folder:
         roots = {name: checkout_of(machine.locate(name), machine).root for name in {s.folder for s in found} if name}
         found = [session for session in found if roots.get(session.folder) == folder]
@@ -178,20 +183,20 @@ def last_events(machine: Machine) -> list[dict[str, Any]]:
     """The end of the unified plugin's event logs, newest first."""
     events: list[dict[str, Any]] = []
     paths = [
-        each for path in places_of(machine, machine_installs(machine)).event_logs for each in (rotated(path), path)
+        each for path in locations_of(machine, machine_installs(machine)).event_logs for each in (rotated(path), path)
     ]
     for line in chain.from_iterable(map(_last_lines, paths)):
         try:
             row = json.loads(line)
             name, agent, at = row["event"], row["harness"], time_of(row["ts"])
-            known = name in logs.MEANINGS or name in logs.UNINFORMATIVE
+            known = name in logs.EVENT_KINDS or name in logs.UNINFORMATIVE
             if not (at and sessions.AGENT_NAME.fullmatch(agent)):
                 continue
         except (ValueError, TypeError, KeyError, RecursionError):
             continue
         counts = [f"{key} {number}" for key in _EVENT_COUNTS if (number := count_of(row.get(key))) is not None]
         detail = ", ".join(filter(None, [text_of(row.get("bank")), _error(row.get("error")), *counts]))
-        _, outcome, reason = logs.MEANINGS.get(name, ("", "", ""))
+        _, outcome, reason = logs.EVENT_KINDS.get(name, ("", "", ""))
         failure = remedies.in_words(faults.Fault(reason)) if reason else file_summaries.of_error(row.get("error"))
         events.append(
             {

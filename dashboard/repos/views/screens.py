@@ -31,25 +31,25 @@ OVERDUE = timedelta(minutes=2)
 @require_safe
 def repo_list(request: HttpRequest) -> HttpResponse:
     connection = connections.current()
-    watch = report_store.watch_of(connection)
-    if watch.scanned_at is None:
+    stored_scan = report_store.watch_of(connection)
+    if stored_scan.scanned_at is None:
         if wants_json(request):
             scanner.scan(connection, wait=60)
         else:
             scanner.scan(connection, bank_seconds=0, wait=2)
-        watch = report_store.watch_of(connection)
+        stored_scan = report_store.watch_of(connection)
     if wants_json(request):
-        if not watch.summary:
+        if not stored_scan.summary:
             raise Problem("The first scan has not ended yet. Try again shortly.")
-        return HttpResponse(watch.summary, content_type="application/json")
+        return HttpResponse(stored_scan.summary, content_type="application/json")
 
     query, verdict = text_of(request.GET.get("q")).strip(), request.GET.get("verdict", "")
-    rows = RepoStatus.objects.filter(watch=watch).order_by("rank")
+    rows = RepoStatus.objects.filter(watch=stored_scan).order_by("rank")
     rows = rows.filter(words__contains=query.casefold()) if query else rows
     rows = rows.filter(verdict=verdict) if verdict in VERDICTS else rows
     page = paging.page_of(request, rows.values_list("digest", "report"), PAGE_SIZE)
     shown = list(page)
-    counts = watch.overview.get("counts", {})
+    counts = stored_scan.overview.get("counts", {})
     context = {
         "repos": [report for _, report in shown],
         "counts": [(name, counts[name]) for name in VERDICTS if name in counts],
@@ -58,7 +58,7 @@ def repo_list(request: HttpRequest) -> HttpResponse:
         "verdict": verdict if verdict in VERDICTS else "",
         "page": page,
     }
-    return _live(request, "repos/list.html", watch, context, [fingerprint for fingerprint, _ in shown])
+    return _live(request, "repos/list.html", stored_scan, context, [fingerprint for fingerprint, _ in shown])
 
 
 @require_safe
@@ -69,17 +69,19 @@ def repo(request: HttpRequest, key: str) -> HttpResponse:
     return _live(request, "repos/repo.html", report_store.watch_of(connection), context, row.digest)
 
 
-def _live(request: HttpRequest, template: str, watch: Scan, context: dict[str, Any], content: object) -> HttpResponse:
+def _live(
+    request: HttpRequest, template: str, stored_scan: Scan, context: dict[str, Any], content: object
+) -> HttpResponse:
     """A screen that polls itself. It is drawn again when it has changed, and each minute for the ages in it."""
     now = timezone.now()
-    version = digest((content, watch.overview, f"{now:%H:%M}"))[:12]
+    version = digest((content, stored_scan.overview, f"{now:%H:%M}"))[:12]
     if request.headers.get("HX-Request") and request.GET.get("seen") == version:
         return HttpResponse(status=204)
     # Links that keep the query string must not carry the poll's own parameter.
     request.GET = request.GET.copy()  # type: ignore[assignment]
     request.GET.pop("seen", None)  # type: ignore[misc]
-    overdue = watch.scanned_at and now - watch.scanned_at > OVERDUE
-    return render(request, template, {**context, "watch": watch, "version": version, "overdue": overdue})
+    overdue = stored_scan.scanned_at and now - stored_scan.scanned_at > OVERDUE
+    return render(request, template, {**context, "scan": stored_scan, "version": version, "overdue": overdue})
 
 
 @require_safe

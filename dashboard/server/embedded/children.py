@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from dashboard.server.embedded.state import EmbeddedError, Folder
+from dashboard.server.embedded.state import EmbeddedError, ServerFolder
 
 Command = Sequence[str | Path]
 
@@ -30,11 +30,11 @@ class ChildFailed(EmbeddedError):
 class Children:
     """Runs named processes, each with a log of that name. `pause` waits a moment, and raises to call the work off."""
 
-    def __init__(self, folder: Folder, pause: Callable[[], None]) -> None:
+    def __init__(self, folder: ServerFolder, pause: Callable[[], None]) -> None:
         self.folder = folder
         self.pause = pause
         self.running: dict[str, subprocess.Popen[bytes]] = {}
-        self._births: dict[str, tuple[int, float]] = {}
+        self._started: dict[str, tuple[int, float]] = {}
 
     def start(self, name: str, command: Command, env: Mapping[str, str]) -> subprocess.Popen[bytes]:
         with self.folder.open_log(name) as log:
@@ -49,8 +49,8 @@ class Children:
                 preexec_fn=_die_with_parent,
             )
         self.running[name] = process
-        self._births[name] = (process.pid, psutil.Process(process.pid).create_time())
-        self.folder.write("children.json", json.dumps(self._births))
+        self._started[name] = (process.pid, psutil.Process(process.pid).create_time())
+        self.folder.write("children.json", json.dumps(self._started))
         return process
 
     def run(self, name: str, command: Command, env: Mapping[str, str]) -> bool:
@@ -91,22 +91,22 @@ class Children:
                     process.kill()
 
 
-def is_running(folder: Folder, name: str) -> bool:
+def is_running(folder: ServerFolder, name: str) -> bool:
     """For any process to ask, not only the supervisor."""
     return name in _alive(folder)
 
 
-def _alive(folder: Folder) -> dict[str, psutil.Process]:
-    """The time of birth tells a child from a stranger that now has the same id."""
+def _alive(folder: ServerFolder) -> dict[str, psutil.Process]:
+    """The creation time tells a child from another process that now has the same id."""
     try:
-        births = json.loads(folder.read("children.json"))
+        started = json.loads(folder.read("children.json"))
     except ValueError:
         return {}
     alive = {}
-    for name, (pid, born) in births.items():
+    for name, (pid, created_at) in started.items():
         with contextlib.suppress(psutil.Error):
             process = psutil.Process(pid)
-            if process.create_time() == born and process.status() != psutil.STATUS_ZOMBIE:
+            if process.create_time() == created_at and process.status() != psutil.STATUS_ZOMBIE:
                 alive[name] = process
     return alive
 

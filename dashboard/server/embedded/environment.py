@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from dashboard.server.embedded.install import MODEL, Installation
-from dashboard.server.embedded.model_choice import NO_MODEL, Choice
+from dashboard.server.embedded.model_choice import NO_MODEL, ModelChoice
 from dashboard.server.embedded.state import EmbeddedError
 
 PREFIX = "HINDSIGHT_API_"
@@ -44,7 +44,7 @@ def named_provider(env: Mapping[str, str]) -> str:
     return env.get(f"{PREFIX}LLM_PROVIDER", "").strip().lower()
 
 
-def model_environment(env: Mapping[str, str], choice: Choice = NO_MODEL) -> dict[str, str]:
+def model_environment(env: Mapping[str, str], choice: ModelChoice = NO_MODEL) -> dict[str, str]:
     """The user's environment, so that Hindsight's own settings work, with no way to spend but the chosen one."""
     names_model = named_provider(env) not in ("", "none")
     is_chosen = bool(choice.provider) and not named_provider(env)
@@ -75,7 +75,7 @@ def server_environment(
     port: int,
     token: str,
     database_url: str,
-    choice: Choice = NO_MODEL,
+    choice: ModelChoice = NO_MODEL,
 ) -> dict[str, str]:
     """What `model_environment` gives, under the values that must be ours."""
     fixed = {

@@ -12,13 +12,13 @@ from pathlib import Path
 from dashboard.server.embedded import locks, model_check, model_choice, ports
 from dashboard.server.embedded.environment import named_provider
 from dashboard.server.embedded.install import Installation
-from dashboard.server.embedded.state import EmbeddedError, Folder, Phase, RunningModel, State
+from dashboard.server.embedded.state import EmbeddedError, Phase, RunningModel, ServerFolder, SupervisorState
 
 POLL_SECONDS = 0.2
 STOP_SECONDS = 45
 IMPORT_ROOT = Path(__file__).parents[3]
-STARTING = State("starting", "Starting the embedded server")
-RESTARTING = State("starting", "Restarting Hindsight for a change of model")
+STARTING = SupervisorState("starting", "Starting the embedded server")
+RESTARTING = SupervisorState("starting", "Restarting Hindsight for a change of model")
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,10 @@ class Embedded:
     ) -> None:
         self.advice = advice
         self._env = os.environ if env is None else env
-        self._folder = Folder(data_dir.expanduser().resolve() / "hindsight")
+        self._folder = ServerFolder(data_dir.expanduser().resolve() / "hindsight")
         self._install_dir = Path(self._env.get("DASHBOARD_INSTALL_DIR") or self._folder.path / "install").expanduser()
-        self._guard = threading.Lock()
-        self._watcher: threading.Thread | None = None
+        self._lock = threading.Lock()
+        self._monitor_thread: threading.Thread | None = None
         self._released = threading.Event()
         self._wanted = threading.Event()
         self._problem = ""
@@ -68,7 +68,7 @@ class Embedded:
     @property
     def is_held(self) -> bool:
         """Whether this process is among the server's users."""
-        return self._watcher is not None
+        return self._monitor_thread is not None
 
     @property
     def port(self) -> int:
@@ -80,7 +80,7 @@ class Embedded:
         return ports.former(self._folder)
 
     @property
-    def chosen_model(self) -> model_choice.Choice:
+    def chosen_model(self) -> model_choice.ModelChoice:
         return model_choice.stored(self._folder)
 
     @property
@@ -88,13 +88,13 @@ class Embedded:
         """Whether an environment decides the model: this process's, or that of the one which started the server."""
         return bool(named_provider(self._env)) or self.status().model.from_environment
 
-    def try_model(self, model: model_choice.Choice) -> None:
+    def try_model(self, model: model_choice.ModelChoice) -> None:
         """Raises EmbeddedError unless the model answers. The server is not involved."""
         model_check.run(self._folder, Installation(self._install_dir.resolve()), self._env, model)
 
-    def change_model(self, model: model_choice.Choice) -> None:
+    def change_model(self, model: model_choice.ModelChoice) -> None:
         """Have the server restarted with this model, and return at once. `status().model` tells how that went."""
-        model_choice.ask(self._folder, model)
+        model_choice.request(self._folder, model)
 
     def owns_port(self, host: str, port: int, token: str) -> bool:
         """Whether no other program is, or was last seen, at this loopback address. `token` is not the server's."""
@@ -105,16 +105,16 @@ class Embedded:
 
     def start(self) -> None:
         """Join the running server or have it started, and return at once. After a failure, try again."""
-        with self._guard:
-            watching = self._watcher is not None and self._watcher.is_alive()
-            if watching and self.status().phase != "failed":
+        with self._lock:
+            monitoring = self._monitor_thread is not None and self._monitor_thread.is_alive()
+            if monitoring and self.status().phase != "failed":
                 return
             self._problem = ""
             self._wanted.set()
-            if not watching:
+            if not monitoring:
                 self._released.clear()
-                self._watcher = threading.Thread(target=self._watch, name="embedded-server", daemon=True)
-                self._watcher.start()
+                self._monitor_thread = threading.Thread(target=self._monitor, name="embedded-server", daemon=True)
+                self._monitor_thread.start()
         # Joining a running server takes no time, and the caller's next status() should say "ready".
         deadline = time.monotonic() + POLL_SECONDS
         while self._wanted.is_set() and time.monotonic() < deadline:
@@ -133,7 +133,7 @@ class Embedded:
 
     def wait(self, on_progress: Callable[[str], object] | None = None) -> Status:
         """Start the server if need be and block until it is ready, passing each new step to `on_progress`."""
-        if self._watcher is None:
+        if self._monitor_thread is None:
             self.start()
         told = ""
         while (status := self.status()).phase != "ready":
@@ -149,12 +149,12 @@ class Embedded:
 
     def release(self) -> None:
         """Let go. The last user waits here until the server's processes are gone."""
-        with self._guard:
-            if self._watcher is None:
+        with self._lock:
+            if self._monitor_thread is None:
                 return
             self._released.set()
-            self._watcher.join()
-            self._watcher = None
+            self._monitor_thread.join()
+            self._monitor_thread = None
             self._wanted.clear()
             deadline = time.monotonic() + STOP_SECONDS
             while not self._problem and self._supervised() and time.monotonic() < deadline:
@@ -164,17 +164,17 @@ class Embedded:
             if self._supervisor and not self._supervised():
                 self._supervisor.wait()
 
-    def _state(self) -> State:
+    def _state(self) -> SupervisorState:
         if self._wanted.is_set():
             return STARTING
         # Read first: the supervisor has left "ready" by the time that it settles a choice.
-        asked = model_choice.asked(self._folder)
+        pending = model_choice.pending(self._folder)
         supervised, state = self._supervised(), self._folder.state()
-        if supervised and asked and state.phase == "ready":
+        if supervised and pending and state.phase == "ready":
             return RESTARTING
         if state.phase == "failed" or (supervised and state.phase != "stopped"):
             return state
-        return STARTING if self._watcher else State()
+        return STARTING if self._monitor_thread else SupervisorState()
 
     def _supervised(self) -> bool:
         lock = self._folder.supervisor_lock
@@ -184,7 +184,7 @@ class Embedded:
         lock = self._folder.users_lock
         return not locks.is_free(lock) and locks.is_free(lock, shared=True)
 
-    def _watch(self) -> None:
+    def _monitor(self) -> None:
         """Hold the users' lock, and see to it that there is a supervisor."""
         try:
             if not locks.SUPPORTED:

@@ -64,7 +64,7 @@ class Installation:
                 install(children)
                 stamp.write_text(version)
 
-    def damaged(self) -> None:
+    def invalidate_packages(self) -> None:
         """Have the next start install the packages again."""
         (self.path / "venv.done").unlink(missing_ok=True)
 

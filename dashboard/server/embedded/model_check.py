@@ -10,8 +10,8 @@ from typing import Any
 
 from dashboard.server.embedded.environment import model_environment
 from dashboard.server.embedded.install import Installation
-from dashboard.server.embedded.model_choice import Choice
-from dashboard.server.embedded.state import EmbeddedError, Folder
+from dashboard.server.embedded.model_choice import ModelChoice
+from dashboard.server.embedded.state import EmbeddedError, ServerFolder
 
 CALL_SECONDS = 60
 #: For Python to load Hindsight on a slow machine.
@@ -44,7 +44,7 @@ os._exit(0)
 """
 
 
-def run(folder: Folder, installation: Installation, env: Mapping[str, str], choice: Choice) -> None:
+def run(folder: ServerFolder, installation: Installation, env: Mapping[str, str], choice: ModelChoice) -> None:
     """Raises EmbeddedError, which names the cause, unless the model answers."""
     try:
         process = subprocess.Popen(
@@ -79,7 +79,7 @@ def run(folder: Folder, installation: Installation, env: Mapping[str, str], choi
         raise EmbeddedError(_cause(failure, choice) + (f" Hindsight said: {said}" if said else ""))
 
 
-def _cause(failure: dict[str, Any], choice: Choice) -> str:
+def _cause(failure: dict[str, Any], choice: ModelChoice) -> str:
     status, kinds = failure["status"], failure["kinds"]
     provider = f"The provider at {choice.base_url}" if choice.base_url else "The provider"
     if status in (401, 403):

@@ -1,16 +1,16 @@
 """The language model that an admin chose for the server, kept in files that only their owner can read.
 
-A new choice is only asked for. The supervisor starts Hindsight with it, and it takes the old one's place if that works.
+A new choice is pending at first. The supervisor starts Hindsight with it, and stores it only if that works.
 """
 
 import json
 from dataclasses import asdict, dataclass, field
 
-from dashboard.server.embedded.state import ASKED_MODEL, STORED_MODEL, Folder
+from dashboard.server.embedded.state import PENDING_MODEL, STORED_MODEL, ServerFolder
 
 
 @dataclass(frozen=True)
-class Choice:
+class ModelChoice:
     """Without a provider, the choice to have no model."""
 
     provider: str = ""
@@ -26,32 +26,32 @@ class Choice:
         return self.key if (provider, base_url) == (self.provider, self.base_url) else ""
 
 
-NO_MODEL = Choice()
+NO_MODEL = ModelChoice()
 
 
-def stored(folder: Folder) -> Choice:
+def stored(folder: ServerFolder) -> ModelChoice:
     return _read(folder, STORED_MODEL)
 
 
-def asked(folder: Folder) -> Choice | None:
-    return _read(folder, ASKED_MODEL) if (folder.path / ASKED_MODEL).exists() else None
+def pending(folder: ServerFolder) -> ModelChoice | None:
+    return _read(folder, PENDING_MODEL) if (folder.path / PENDING_MODEL).exists() else None
 
 
-def ask(folder: Folder, choice: Choice) -> None:
-    folder.write(ASKED_MODEL, json.dumps(asdict(choice)))
+def request(folder: ServerFolder, choice: ModelChoice) -> None:
+    folder.write(PENDING_MODEL, json.dumps(asdict(choice)))
 
 
-def settle(folder: Folder, choice: Choice, *, keep: bool) -> None:
-    """End the trial of a choice. One that was asked for meanwhile gets its own."""
+def settle(folder: ServerFolder, choice: ModelChoice, *, keep: bool) -> None:
+    """Store or drop a pending choice. Another that was requested meanwhile stays pending."""
     if keep:
         folder.write(STORED_MODEL, json.dumps(asdict(choice)))
-    if asked(folder) == choice:
-        (folder.path / ASKED_MODEL).unlink()
+    if pending(folder) == choice:
+        (folder.path / PENDING_MODEL).unlink()
 
 
-def _read(folder: Folder, name: str) -> Choice:
+def _read(folder: ServerFolder, name: str) -> ModelChoice:
     try:
         fields = json.loads(folder.read(name))
-        return Choice(**fields) if all(isinstance(value, str) for value in fields.values()) else NO_MODEL
+        return ModelChoice(**fields) if all(isinstance(value, str) for value in fields.values()) else NO_MODEL
     except (ValueError, TypeError, AttributeError):
         return NO_MODEL

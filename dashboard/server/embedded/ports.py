@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from dashboard.server.embedded import children
-from dashboard.server.embedded.state import Folder
+from dashboard.server.embedded.state import ServerFolder
 
 HOST = "127.0.0.1"
 #: Below the ports that Linux and macOS hand out to outgoing connections, and above those of most programs.
@@ -20,7 +20,7 @@ LISTENER_SECONDS = 5
 LINGER_SECONDS = 70
 
 
-def remembered(folder: Folder) -> int:
+def remembered(folder: ServerFolder) -> int:
     """0 before the first start, and in a folder that cannot be read."""
     try:
         return next(iter(_numbers(folder.read("port"))), 0)
@@ -28,13 +28,13 @@ def remembered(folder: Folder) -> int:
         return 0
 
 
-def former(folder: Folder) -> list[int]:
+def former(folder: ServerFolder) -> list[int]:
     """The ports that it had to leave, oldest first."""
     present = remembered(folder)
     return [port for port in _numbers(folder.read("former-ports")) if port != present] if present else []
 
 
-def claim(folder: Folder, pause: Callable[[], None]) -> int:
+def claim(folder: ServerFolder, pause: Callable[[], None]) -> int:
     """The port to listen on: the remembered one if it is free or comes free, and else a new one."""
     old, began = remembered(folder), time.monotonic()
     while old:
@@ -49,8 +49,8 @@ def claim(folder: Folder, pause: Callable[[], None]) -> int:
     return new
 
 
-def is_ours(folder: Folder, host: str, port: int, token: str) -> bool:
-    """Whether whoever names this loopback address, with a token that is not the server's, still means the server."""
+def is_ours(folder: ServerFolder, host: str, port: int, token: str) -> bool:
+    """Whether this loopback address, named with a token that is not the server's, still means the server."""
     if port != remembered(folder):
         return False
     # Asked before and after, since the server may start or stop in between.

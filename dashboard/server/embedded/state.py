@@ -16,7 +16,7 @@ LOG_LIMIT = 10_000_000
 TAIL_BYTES = 32_000
 COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 STORED_MODEL = "model.json"
-ASKED_MODEL = "model-asked.json"
+PENDING_MODEL = "model-asked.json"
 URL_PASSWORD = re.compile(r"(?<=://)[^/@\s]+@")
 
 
@@ -37,7 +37,7 @@ class RunningModel:
 
 
 @dataclass(frozen=True)
-class State:
+class SupervisorState:
     phase: Phase = "stopped"
     detail: str = ""
     url: str = ""
@@ -47,7 +47,7 @@ class State:
     model: RunningModel = RunningModel()
 
 
-class Folder:
+class ServerFolder:
     """Everything of one embedded server but its installed code."""
 
     def __init__(self, path: Path) -> None:
@@ -80,14 +80,14 @@ class Folder:
             self.write(name, secrets.token_hex(24))
         return self.read(name)
 
-    def state(self) -> State:
+    def state(self) -> SupervisorState:
         try:
             fields = json.loads(self.read("state.json"))
-            return State(**fields | {"model": RunningModel(**fields.get("model", {}))})
+            return SupervisorState(**fields | {"model": RunningModel(**fields.get("model", {}))})
         except (ValueError, TypeError, AttributeError):
-            return State()
+            return SupervisorState()
 
-    def publish(self, state: State) -> None:
+    def publish(self, state: SupervisorState) -> None:
         self.write("state.json", json.dumps(asdict(state)))
 
     def log_path(self, name: str) -> Path:
@@ -118,7 +118,7 @@ class Folder:
         """A process's output without colours, and without any secret that we know."""
         text = URL_PASSWORD.sub("***@", COLOURS.sub("", text))
         chosen = [model_key]
-        for name in (STORED_MODEL, ASKED_MODEL):
+        for name in (STORED_MODEL, PENDING_MODEL):
             with contextlib.suppress(ValueError, TypeError, KeyError):
                 chosen.append(str(json.loads(self.read(name))["key"]))
         others = [self.read("token"), self.read("database-password")]

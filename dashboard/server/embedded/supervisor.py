@@ -16,9 +16,9 @@ from dashboard.server.embedded import locks, model_choice, ports
 from dashboard.server.embedded.children import ChildFailed, Children
 from dashboard.server.embedded.environment import PREFIX, check_settings, named_provider, server_environment
 from dashboard.server.embedded.install import Installation
-from dashboard.server.embedded.model_choice import NO_MODEL, Choice
+from dashboard.server.embedded.model_choice import NO_MODEL, ModelChoice
 from dashboard.server.embedded.postgres import Postgres
-from dashboard.server.embedded.state import EmbeddedError, Folder, Phase, RunningModel, State
+from dashboard.server.embedded.state import EmbeddedError, Phase, RunningModel, ServerFolder, SupervisorState
 
 POLL_SECONDS = 0.2
 START_SECONDS = 600
@@ -27,31 +27,31 @@ MAX_CRASHES = 5
 CRASH_WINDOW_SECONDS = 600
 
 
-class Dismissed(Exception):
-    """Nobody needs the server any more."""
+class ShutdownRequested(Exception):
+    """The last user has gone, or a signal came."""
 
 
 class Supervisor:
-    def __init__(self, folder: Folder, installation: Installation) -> None:
+    def __init__(self, folder: ServerFolder, installation: Installation) -> None:
         self.folder = folder
         self.installation = installation
         self.children = Children(folder, self.pause)
-        self.state = State()
+        self.state = SupervisorState()
         self.signalled = False
-        self.closed_door: BinaryIO | None = None
+        self.users_lock: BinaryIO | None = None
 
     def run(self) -> None:
-        outcome = State()
+        outcome = SupervisorState()
         try:
             self.children.stop_orphans()
             check_settings(os.environ)
             self.serve()
-        except Dismissed:
+        except ShutdownRequested:
             self.report("starting", "Stopping Hindsight")
         except EmbeddedError as error:
-            outcome = State("failed", str(error), steps=self.state.steps)
+            outcome = SupervisorState("failed", str(error), steps=self.state.steps)
         except OSError as error:
-            outcome = State("failed", f"The embedded server cannot run: {error}", steps=self.state.steps)
+            outcome = SupervisorState("failed", f"The embedded server cannot run: {error}", steps=self.state.steps)
         finally:
             self.children.stop_all()
         self.folder.publish(outcome)
@@ -62,7 +62,7 @@ class Supervisor:
             url, model = self.start()
             self.state = replace(self.state, run=secrets.token_hex(8), model=model)
             self.report("ready", "Hindsight is running", url)
-            if not (dead := self.watch()):
+            if not (dead := self.monitor()):
                 self.report("starting", "Restarting Hindsight for a change of model")
                 self.children.stop_all()
                 continue
@@ -73,10 +73,10 @@ class Supervisor:
             self.report("starting", f"The {dead[0]} process stopped; starting it again")
             self.children.stop_all()
 
-    def watch(self) -> list[str]:
-        """Returns the processes that have died, or none when another model is asked for."""
+    def monitor(self) -> list[str]:
+        """Returns the processes that have died, or none when another model is pending."""
         while not (dead := [name for name, child in self.children.running.items() if child.poll() is not None]):
-            if model_choice.asked(self.folder):
+            if model_choice.pending(self.folder):
                 break
             self.pause()
             for name in self.children.running:
@@ -84,25 +84,25 @@ class Supervisor:
         return dead
 
     def start(self) -> tuple[str, RunningModel]:
-        """With the model that is asked for; failing that, the stored one; failing that, none."""
-        asked, stored = model_choice.asked(self.folder), model_choice.stored(self.folder)
+        """With the pending model; failing that, the stored one; failing that, none."""
+        pending, stored = model_choice.pending(self.folder), model_choice.stored(self.folder)
         if provider := named_provider(os.environ):
-            if asked:
-                model_choice.settle(self.folder, asked, keep=True)
-            name = Choice(provider, os.environ.get(f"{PREFIX}LLM_MODEL") or "The default model")
+            if pending:
+                model_choice.settle(self.folder, pending, keep=True)
+            name = ModelChoice(provider, os.environ.get(f"{PREFIX}LLM_MODEL") or "The default model")
             return self.start_with(NO_MODEL), RunningModel("" if provider == "none" else str(name), True)
         self.install()
         model = RunningModel(_name(stored))
-        if asked:
+        if pending:
             try:
-                url = self.start_with(asked, attempts=1)
+                url = self.start_with(pending, attempts=1)
             except EmbeddedError as error:
-                model_choice.settle(self.folder, asked, keep=False)
-                problem = f"The server could not run with {asked}, so it went back to {stored}. {error}"
+                model_choice.settle(self.folder, pending, keep=False)
+                problem = f"The server could not run with {pending}, so it went back to {stored}. {error}"
                 model = replace(model, outcome="undone", problem=problem)
             else:
-                model_choice.settle(self.folder, asked, keep=True)
-                return url, RunningModel(_name(asked), outcome="changed")
+                model_choice.settle(self.folder, pending, keep=True)
+                return url, RunningModel(_name(pending), outcome="changed")
         try:
             return self.start_with(stored), model
         except EmbeddedError as error:
@@ -115,7 +115,7 @@ class Supervisor:
     def install(self) -> None:
         self.installation.complete(self.children, lambda step: self.report("installing", step))
 
-    def start_with(self, model: Choice, attempts: int = ATTEMPTS) -> str:
+    def start_with(self, model: ModelChoice, attempts: int = ATTEMPTS) -> str:
         """A second attempt covers a port lost to another process, and files gone from the installation."""
         for attempt in range(1, attempts + 1):
             self.install()
@@ -126,10 +126,10 @@ class Supervisor:
                 if attempt == attempts:
                     raise
                 if isinstance(error, ChildFailed) and "ModuleNotFoundError" in error.output:
-                    self.installation.damaged()
+                    self.installation.invalidate_packages()
         raise AssertionError("unreachable")
 
-    def start_processes(self, model: Choice) -> str:
+    def start_processes(self, model: ModelChoice) -> str:
         self.report("starting", "Starting the database")
         assert self.installation.postgres
         while (database_port := free_port()) == ports.remembered(self.folder):
@@ -166,15 +166,15 @@ class Supervisor:
     def pause(self) -> None:
         time.sleep(POLL_SECONDS)
         # Kept until this process ends, so that a newcomer waits for a fresh start and never joins a dying server.
-        self.closed_door = locks.take(self.folder.users_lock)
-        if self.closed_door or self.signalled:
-            raise Dismissed
+        self.users_lock = locks.take(self.folder.users_lock)
+        if self.users_lock or self.signalled:
+            raise ShutdownRequested
 
     def on_signal(self, *_: object) -> None:
         self.signalled = True
 
 
-def _name(model: Choice) -> str:
+def _name(model: ModelChoice) -> str:
     return str(model) if model.provider else ""
 
 
@@ -194,7 +194,7 @@ def is_healthy(port: int) -> bool:
 
 
 if __name__ == "__main__":
-    supervisor = Supervisor(Folder(Path(sys.argv[1])), Installation(Path(sys.argv[2])))
+    supervisor = Supervisor(ServerFolder(Path(sys.argv[1])), Installation(Path(sys.argv[2])))
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, supervisor.on_signal)
     supervisor.run()

@@ -75,7 +75,7 @@ class Command(DashboardCommand):
         return 0
 
 
-def _preview(plan: plans.Plan) -> Iterator[str]:
+def _preview(plan: plans.ConnectPlan) -> Iterator[str]:
     for edit in plan.edits:
         yield f"{edit.file.name}{' (new)' * (edit.file.content is None)}"
         for key, old, new in edit.changes:
