@@ -23,13 +23,14 @@ from dashboard.repos.views import plugin_files
 from dashboard.server import connection as connections
 from dashboard.web import paging
 from dashboard.web.error_pages import wants_json
+from dashboard.web.htmx import HtmxRequest
 
 PAGE_SIZE = 25
 OVERDUE = timedelta(minutes=2)
 
 
 @require_safe
-def repo_list(request: HttpRequest) -> HttpResponse:
+def repo_list(request: HtmxRequest) -> HttpResponse:
     connection = connections.current()
     stored_scan = report_store.watch_of(connection)
     if stored_scan.scanned_at is None:
@@ -62,7 +63,7 @@ def repo_list(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def repo(request: HttpRequest, key: str) -> HttpResponse:
+def repo(request: HtmxRequest, key: str) -> HttpResponse:
     connection = connections.current()
     row = report_store.row_of(connection, key)
     context = {"repo": row.report, "keep_tag": KEEP_TAG}
@@ -70,12 +71,12 @@ def repo(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _live(
-    request: HttpRequest, template: str, stored_scan: Scan, context: dict[str, Any], content: object
+    request: HtmxRequest, template: str, stored_scan: Scan, context: dict[str, Any], content: object
 ) -> HttpResponse:
     """A screen that polls itself. It is drawn again when it has changed, and each minute for the ages in it."""
     now = timezone.now()
     version = digest((content, stored_scan.overview, f"{now:%H:%M}"))[:12]
-    if request.headers.get("HX-Request") and request.GET.get("seen") == version:
+    if request.htmx and request.GET.get("seen") == version:
         return HttpResponse(status=204)
     # Links that keep the query string must not carry the poll's own parameter.
     request.GET = request.GET.copy()  # type: ignore[assignment]

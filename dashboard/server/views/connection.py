@@ -16,6 +16,7 @@ from dashboard.problems import Problem
 from dashboard.server import connection, discovery, outdated_configs
 from dashboard.server.forms import ServerForm
 from dashboard.server.providers import give_model
+from dashboard.web.htmx import HtmxRequest
 
 CHECK_SECONDS = 5
 
@@ -27,7 +28,7 @@ def show(request: HttpRequest) -> HttpResponse:
 
 @roles.admin
 @require_POST
-def choose(request: HttpRequest) -> HttpResponse:
+def choose(request: HtmxRequest) -> HttpResponse:
     """Test a server and, if it passes and that was asked for, use it from now on."""
     form, tested, is_embedded = ServerForm(request.POST), None, False
     if form.is_valid():
@@ -43,10 +44,10 @@ def choose(request: HttpRequest) -> HttpResponse:
         _refuse_if_pinned()
         connection.choose(url, token)
         messages.success(request, f"Now using {'the embedded server' if is_embedded else url}.")
-        if request.headers.get("HX-Request"):
+        if request.htmx:
             return HttpResponseClientRedirect(reverse("server:connection"))
         return redirect("server:connection")
-    if request.headers.get("HX-Request"):
+    if request.htmx:
         # Only the verdict is replaced, so the token stays in its field without being sent back.
         return render(request, "server/_verdict.html", {"form": form, "tested": tested, "is_embedded": is_embedded})
     return _screen(request, form, tested=tested, is_embedded=is_embedded)
