@@ -88,4 +88,4 @@ def link_job(instance: Job, created: bool, **_: Any) -> None:
 
 
 def _clean(text: str) -> str:
-    return printable(text[:MAX_CHARACTERS])
+    return printable(text[:MAX_CHARACTERS], "", multiline=True)

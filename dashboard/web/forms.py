@@ -103,11 +103,11 @@ class EditForm(forms.Form):
 
     def _describe_change(self, name: str, value: Any) -> str:
         field = self.fields[name]
+        labels = dict(getattr(field, "choices", ()))
         if value in field.empty_values:
-            return "cleared this"
+            return f"changed this to “{labels['']}”" if "" in labels else "cleared this"
         if isinstance(value, bool):
             return f"switched this {'on' if value else 'off'}"
-        labels = dict(getattr(field, "choices", ()))
         shown = field.prepare_value(value)
         parts = shown if isinstance(shown, list | tuple) else [shown]
         return f"changed this to “{'; '.join(str(labels.get(str(part), part)) for part in parts)}”"

@@ -25,6 +25,7 @@ from pages.links import Links
 
 DEFAULTS = {"budget": "low", "max_tokens": 4096, "tags_match": "any"}
 RECENT = 10
+_NO_MODEL = f"This server has no language model, which reflect needs. {GIVE_MODEL}"
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -65,9 +66,6 @@ def answer(request: HttpRequest, bank: str, job_id: int) -> HttpResponse:
             return redirect("pages:page", bank, _id("kp", job))
     text = markdown.render(job.result["text"], page_link=Links(tree).page_link).html
     return render(request, "search/reflection.html", {**context, "text": text, "form": form, "page": page})
-
-
-_NO_MODEL = f"This server has no language model, which reflect needs. {GIVE_MODEL}"
 
 
 def _jobs(server: Connection, bank: str) -> QuerySet[Job]:

@@ -83,6 +83,16 @@ def test_a_setting_that_someone_else_changed_meanwhile_is_left_alone(wiki):
     assert (wiki.model(page).tags, wiki.model(page).max_tokens) == (("theirs",), 512)
 
 
+def test_a_setting_that_both_changed_is_refused_once(wiki):
+    page = wiki.add()
+    form = wiki.get("settings", page.id)
+    wiki.api.models.update(wiki.bank, page.model_id, max_tokens=1024)
+    refused = wiki.submit(form, "Save", size="512")
+    assert "Someone changed this to “1024”" in said(refused) and wiki.model(page).max_tokens == 1024
+    wiki.submit(refused, "Save")
+    assert wiki.model(page).max_tokens == 512
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

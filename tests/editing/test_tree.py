@@ -37,6 +37,17 @@ def test_a_stale_dialog_does_not_undo_what_someone_else_did(wiki):
     assert wiki.paths() == ["Ops/", "Ops/Other", "Ops/Sockets"]
 
 
+def test_a_move_that_would_undo_someone_elses_is_refused_once(wiki):
+    page, other = wiki.add(folder="Ops"), wiki.add("Other", folder="Dev")
+    form = wiki.get("move", page.id)
+    wiki.post("drop", node=page.id, parent="")
+
+    refused = wiki.submit(form, "Save", parent=other.parent_id)
+    assert "Someone changed this to “Top level”" in said(refused) and "Ports" in wiki.paths()
+    wiki.submit(refused, "Save")
+    assert "Dev/Ports" in wiki.paths()
+
+
 def test_a_rename_and_a_move_send_only_what_changed(faulty, proxy):
     page, other = faulty.add(), faulty.add("Other", folder="Ops")
 
