@@ -2,6 +2,5 @@
 
 from explorer.survey.results import Document, Fact, Page, Survey, link_pages
 from explorer.survey.run import survey
-from pages.standard_pages import TOPICS, StandardPage
 
-__all__ = ["TOPICS", "Document", "Fact", "Page", "StandardPage", "Survey", "link_pages", "survey"]
+__all__ = ["Document", "Fact", "Page", "Survey", "link_pages", "survey"]

@@ -1,6 +1,5 @@
 """A survey's result: pages, the facts behind them, and its coverage."""
 
-import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -38,10 +37,6 @@ class Document:
     @property
     def text(self) -> str:
         return "\n\n".join(fact.text for fact in self.facts)
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()
 
 
 @dataclass(frozen=True)

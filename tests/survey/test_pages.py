@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from explorer.citations import syntax
 from explorer.git.snapshot import Limits, Reason
-from explorer.survey import TOPICS
 from explorer.survey.pages import diagram
+from pages.standard_pages import TOPICS
 from tests.explorer.repos import SHOP
 
 
