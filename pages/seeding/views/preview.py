@@ -14,6 +14,7 @@ from dashboard.jobs.models import Job
 from dashboard.mirror import bank_list
 from dashboard.problems import Problem
 from dashboard.server import connection
+from dashboard.web.htmx import HtmxRequest
 from pages.seeding import previews
 from pages.seeding.forms import ChoicesForm
 from pages.seeding.models import SeedDraft
@@ -23,18 +24,18 @@ from pages.seeding.views.gallery import refusal, text_or_404
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def named(request: HttpRequest, slug: str) -> HttpResponse:
+def named(request: HtmxRequest, slug: str) -> HttpResponse:
     return _preview(request, SeedDraft(name=slug, text=text_or_404(slug)), slug)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def uploaded(request: HttpRequest, draft_id: uuid.UUID) -> HttpResponse:
+def uploaded(request: HtmxRequest, draft_id: uuid.UUID) -> HttpResponse:
     if (draft := SeedDraft.objects.filter(pk=draft_id).first()) is None:
         raise Http404(f"That upload is gone: they are kept for {DRAFT_DAYS} days. Upload it again.")
     return _preview(request, draft)
 
 
-def _preview(request: HttpRequest, draft: SeedDraft, slug: str = "") -> HttpResponse:
+def _preview(request: HtmxRequest, draft: SeedDraft, slug: str = "") -> HttpResponse:
     """The choices are in the address for the POST too, so what is applied is what was shown."""
     server = connection.current()
     seeder = Seeder(server, draft.source())
@@ -49,7 +50,7 @@ def _preview(request: HttpRequest, draft: SeedDraft, slug: str = "") -> HttpResp
             context |= refusal(error)
     elif not form.errors:
         context["contents"] = previews.contents(seeder)
-    if not request.htmx:  # type: ignore[attr-defined]
+    if not request.htmx:
         bank_list.current(server)
         listed = bank_list.banks(server).exclude(bank__contains="/").values_list("bank", flat=True)
         known = sorted(listed, key=str.casefold)
