@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from dashboard.plugins.machine import Machine
-from dashboard.repos.connect import mcp
+from dashboard.repos.connect import mcp, plans
 from dashboard.repos.reports.report_json import summary
 from dashboard.repos.scan import scanner
 from explorer.models import ExploredPage, Placement
@@ -185,3 +185,11 @@ def test_opencode_is_connected_through_the_plugin_that_it_has(computer, connecti
     for name, content in files.items():
         computer.write(f"home/{name}", content)
     assert [edit.file.path.name for edit in connect_agent("opencode").edits] == [config]
+
+
+def test_a_plan_lists_the_banks_once(computer, connect, proxy):
+    connection = connect(proxy)
+    computer.repo("src/shop")
+    plan = plans.for_agent(connection, *plans.prepare(connection, "cursor"))
+    assert plan.has_changes
+    assert [request.path for request in proxy.requests].count("/v1/default/banks") == 1

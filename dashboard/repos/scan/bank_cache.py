@@ -69,7 +69,7 @@ class BankCache:
         self._model_checked_at = self._model_checked_at and LONG_AGO
 
     def update(self, connection: Connection, in_use: BanksInUse, seconds: float = math.inf) -> None:
-        """`wanted` has the banks in use here, each with the sessions that it should hold and when they were sent.
+        """`in_use` has the banks in use here, each with the sessions that it should hold and when they were sent.
 
         Those banks are read first; whatever is not begun within `seconds` waits for the next update.
         """
