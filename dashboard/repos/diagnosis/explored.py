@@ -29,15 +29,12 @@ class ExploredRepo:
     def amend(self, case: Case, finding: Finding) -> Finding:
         """The finding of an agent that reads another bank."""
         finding = finding._replace(buttons=(*self._buttons(case), *finding.buttons))
+        missed, fix = self._missed(case), self._fix(case)
         if finding.verdict == "failing":
-            return finding._replace(
-                cause=f"{finding.cause} {self._missed(case)}", fix=f"{finding.fix} {self._fix(case)}"
-            )
+            return finding._replace(cause=f"{finding.cause} {missed}", fix=f"{finding.fix} {fix}")
         if finding.verdict == "healthy":
             finding = finding._replace(verdict="unconfirmed", link="pages")
-        return finding._replace(
-            cause=f"{self._missed(case)} {finding.cause}", fix=f"{self._fix(case)} {finding.fix}".strip()
-        )
+        return finding._replace(cause=f"{missed} {finding.cause}", fix=f"{fix} {finding.fix}".strip())
 
     def risks(self, case: Case) -> Iterator[Risk]:
         if self.is_missed_by(case):

@@ -26,9 +26,8 @@ def hidden_failure(case: Case) -> Finding | None:
     if is_stored(case, session) and not overtaken:
         return None
     tracks = case.plugin is CURSOR or (case.plugin is CLAUDE_CODE and case.setup.text("retainMode") != "chunked")
-    if not (
-        tracks or (case.verified_contents and case.verified_contents.complete and not case.verified_contents.retains)
-    ):
+    contents = case.verified_contents
+    if not (tracks or (contents and contents.complete and not contents.retains)):
         return None
     if session.turns == due and case.plugin is CURSOR and case.last("retain", "error", "ok"):
         return None  # How it ended is still on record.

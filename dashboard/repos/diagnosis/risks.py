@@ -94,9 +94,8 @@ class Risks:
 
 
 def untagged(contents: BankContents) -> Risk:
-    names = ", ".join(f"`{name}`" for name in contents.untagged_ids) + ", …" * (
-        contents.untagged > len(contents.untagged_ids)
-    )
+    shown = contents.untagged_ids
+    names = ", ".join(f"`{name}`" for name in shown) + ", …" * (contents.untagged > len(shown))
     text = (
         f"`{contents.id}` holds {count(contents.untagged, 'untagged document')} ({names}). The unified plugin "
         "takes such documents for duplicate git logs, and deletes them when its next session starts."
@@ -207,10 +206,9 @@ def _short_sessions(case: Case) -> Iterator[Risk]:
 def _deletions(case: Case) -> Iterator[Risk]:
     deleted = [event for event in case.bank_events if event.step == "deletion"]
     name = case.repo.name if case.repo else ""
+    git_logs = case.verified_contents.git_heads if case.verified_contents else {}
     for event in deleted:
-        if event.document == f"gitlog:{name}" and not (
-            case.verified_contents and name in case.verified_contents.git_heads
-        ):
+        if event.document == f"gitlog:{name}" and name not in git_logs:
             text = f"A session in `{event.project}` deleted this repo's git log (`{event.document}`) from their bank."
             yield Risk("deleted", text, _own_bank(case, False), case.bank)
     if lost := [e.document for e in deleted if not e.document.startswith("gitlog:") and (case.now - e.at).days < 14]:

@@ -109,9 +109,7 @@ def not_stored(case: Case) -> Finding | None:
     if not contents or not session or latest_document(case):
         return None
     sent = case.last("retain", "ok")
-    if any(
-        operation.active and (session in operation.document or not operation.document) for operation in contents.retains
-    ):
+    if any(each.active and (session in each.document or not each.document) for each in contents.retains):
         return None if _has_facts(case) else _QUEUED
     if (sent and not sent.inferred and sent.at > contents.checked_at) or not (sent or contents.complete):
         return None

@@ -137,9 +137,8 @@ class BankCache:
                 with suppress(errors.HindsightError):  # The documents are proof enough without it.
                     counts[bank] = len(tree_cache.get(connection, bank).pages)
                     # The first copy of a tree counts as one change, which is no reason to read the documents again.
-                    contents = replace(
-                        contents, version=contents.version and (contents.version[0], contents.version[1] + 1)
-                    )
+                    if version := contents.version:
+                        contents = replace(contents, version=(version[0], version[1] + 1))
             if contents.exists and counts.get(bank, contents.pages) != contents.pages:
                 self.by_bank[bank] = replace(contents, pages=counts[bank])
 
@@ -165,9 +164,8 @@ class BankCache:
         interval = REREAD_AFTER * max(len(self._alias_checked_at) / ALIAS_CHECKS, 1)
         for name, checked_at in sorted(self._alias_checked_at.items(), key=lambda entry: entry[1]):
             was_used = name not in self.aliases and any(at >= checked_at for at in in_use[name].values())
-            if time.monotonic() > deadline or not (
-                was_used or checked_at <= self._written_at or now - checked_at > interval
-            ):
+            is_due = was_used or checked_at <= self._written_at or now - checked_at > interval
+            if time.monotonic() > deadline or not is_due:
                 continue
             try:
                 bank = client.banks.resolve(name) if client.abilities().aliases else ""
