@@ -14,7 +14,7 @@ import psutil
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact
 from dashboard.server.embedded.environment import DEFAULTS
 from explorer.git.snapshot import Snapshot
-from explorer.publishing.facts import FACTS_A_DOCUMENT
+from explorer.publishing.facts import FACTS_PER_DOCUMENT
 from explorer.survey import survey
 from tests.support import servers
 
@@ -65,7 +65,7 @@ def _facts(bench, count):
 
 
 def _documents(texts):
-    parts = [texts[start : start + FACTS_A_DOCUMENT] for start in range(0, len(texts), FACTS_A_DOCUMENT)]
+    parts = [texts[start : start + FACTS_PER_DOCUMENT] for start in range(0, len(texts), FACTS_PER_DOCUMENT)]
     return [
         ArchiveDocument(f"part-{number}", "\n\n".join(part), [ArchiveFact(text) for text in part])
         for number, part in enumerate(parts)

@@ -9,7 +9,7 @@ from dashboard.hindsight.archive_format import ArchiveFolder, ArchivePage, new_i
 from dashboard.server.connection import Connection
 from dashboard.server.discovery import Candidate
 from pages.seeding.formats import reading
-from pages.seeding.seeder import Choices, Seeder
+from pages.seeding.seeder import Seeder, SeedOptions
 from tests.support.proxy import Proxy
 
 PER_FOLDER = 20
@@ -55,7 +55,7 @@ def seeder(server, data):
 
 
 def seed(server, bank, data):
-    report = seeder(server, data).apply(bank, Choices())
+    report = seeder(server, data).apply(bank, SeedOptions())
     assert len(report["created"]) == len(data["pages"]) * (PER_FOLDER + 1)
 
 
@@ -74,7 +74,7 @@ def compare(bench, name, server, data, bare, rounds):
 
 def preview_calls(proxy, bank, data):
     proxy.requests.clear()
-    assert not seeder(proxy, data).preview(bank, Choices()).in_state("created")
+    assert not seeder(proxy, data).preview(bank, SeedOptions()).in_state("created")
     return len(proxy.requests)
 
 

@@ -111,4 +111,4 @@ class StartForm(OptionsForm):
         return found
 
     def jobs(self) -> list[starting.JobArgs]:
-        return starting.orders(self.cleaned_data["repo"], self.cleaned_data["bank"], self.options())
+        return starting.args_for(self.cleaned_data["repo"], self.cleaned_data["bank"], self.options())

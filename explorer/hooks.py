@@ -54,12 +54,12 @@ def page_banks(connection: Connection) -> Iterator[tuple[str, str]]:
 def commit_messages(connection: Connection, folder: Path, limit: int) -> Iterator[str]:
     from explorer.git import commit_log
 
-    yield commit_log.read(connection.key, folder, limit)
+    yield commit_log.read(connection, folder, limit)
 
 
 @hooks.code_links.register
 def citation_links(connection: Connection, bank: str, page_id: str) -> Iterator[Callable[[str], str | None]]:
-    if record := ExploredPage.find(connection.key, bank, page_id):
+    if record := ExploredPage.find(connection, bank, page_id):
         viewer = reverse("explorer:page_code", args=[bank, page_id])
         yield links.linker(record.placement, record.commit, record.cited, viewer)
 

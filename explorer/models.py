@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from django.db import models
 from django.urls import reverse
@@ -8,6 +9,9 @@ from dashboard.querysets import BankQuerySet
 from explorer.runs.budget import Spend
 from explorer.runs.options import Options
 from explorer.runs.reports import ExplorationReport
+
+if TYPE_CHECKING:
+    from dashboard.server.connection import Connection
 
 
 class Exploration(models.Model):
@@ -114,8 +118,8 @@ class ExploredPage(models.Model):
         constraints = [models.UniqueConstraint(name="one_page_per_key", fields=["placement", "key"])]
 
     @classmethod
-    def find(cls, server: str, bank: str, page_id: str) -> "ExploredPage | None":
-        records = cls.objects.filter(page_id=page_id, placement__server=server, placement__bank=bank)
+    def find(cls, connection: "Connection", bank: str, page_id: str) -> "ExploredPage | None":
+        records = cls.objects.filter(page_id=page_id, placement__in=Placement.objects.on(connection, bank))
         return records.select_related("placement").first()
 
 

@@ -62,7 +62,7 @@ INITIATIVES = StandardPage(
     "Initiatives",
     "What is being built in {} now, and what shipped lately? Where a memory comes with a [[page:<id>]] link, keep it.",
 )
-TOPICS = (COMPONENTS, CONCEPTS, CONVENTIONS, DECISIONS, INITIATIVES)
+STANDARD_PAGES = (COMPONENTS, CONCEPTS, CONVENTIONS, DECISIONS, INITIATIVES)
 
 #: The unified plugin's own scope. Its observations carry no tags, so the server's default would leave the pages empty.
 TRIGGER: dict[str, Any] = {"fact_types": ["world", "experience", "observation"], "tags_match": "all"}

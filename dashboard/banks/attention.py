@@ -7,13 +7,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from dashboard.banks.models import Budget, RefreshOverride
-from dashboard.banks.operations import labels, sync
+from dashboard.banks.operations import sync
 from dashboard.banks.spend import budgets, refresh_overrides, waste
 from dashboard.hindsight.types import Node
 from dashboard.hooks import Attention
 from dashboard.mirror import bank_list, poller, tree_cache
 from dashboard.mirror.models import BankState, Feed, PageCopy
 from dashboard.server.connection import Connection
+from dashboard.text import count
 
 Finding = dict[str, str]
 #: A new page is empty until its first build ends.
@@ -38,13 +39,13 @@ def _operations(state: BankState) -> Iterator[Finding]:
     rows = sync.troubled(state)
     if failed := [row for row in rows if row.status == "failed"]:
         cause = f"The latest: {failed[0].cause}" if len({row.cause for row in failed}) > 1 else failed[0].cause
-        text = f"{labels.count(len(failed), 'operation')} failed. {cause}".strip()
+        text = f"{count(len(failed), 'operation')} failed. {cause}".strip()
         yield _finding("bad", text, "Review and retry", "banks:operations", "status=failed")
     if lossy := [row for row in rows if row.status == "completed"]:
-        text = f"{labels.count(len(lossy), 'operation')} ended as completed, but lost facts on the way."
+        text = f"{count(len(lossy), 'operation')} ended as completed, but lost facts on the way."
         yield _finding("bad", text, "Review", "banks:operations", "status=attention")
     if stuck := [row for row in rows if row.status in sync.ACTIVE]:
-        text = f"{labels.count(len(stuck), 'operation')} made no progress for over half an hour."
+        text = f"{count(len(stuck), 'operation')} made no progress for over half an hour."
         yield _finding("warn", text, "Review or cancel", "banks:operations", "status=attention")
 
 
@@ -68,7 +69,7 @@ def _pages(connection: Connection, pages: list[tuple[Node, bool]]) -> Iterator[F
         ),
     ]:
         if nodes:
-            others = f" and {labels.count(len(nodes) - 1, 'other page')}" if nodes[1:] else ""
+            others = f" and {count(len(nodes) - 1, 'other page')}" if nodes[1:] else ""
             yield _finding(level, f"“{nodes[0].name}”{others} {what}.", remedy, "pages:page", page=nodes[0].id)
 
 

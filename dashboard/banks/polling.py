@@ -29,12 +29,12 @@ def read(connection: Connection, poll: Poll, this: poller.Pass) -> poller.Result
         days = client.banks.activity(state.bank) if state.fact_count else {}
         state.change(activity={f"{day:%Y-%m-%d}": count for day, count in days.items() if count})
     # Calls first, so that the operations which made them are among those that we read next.
-    spent = client.abilities().traces and calls.collect(client, state, deadline)
-    worked = sync.collect(client, state)
+    spent = client.abilities().traces and calls.poll(client, state, deadline)
+    worked = sync.poll(client, state)
     tree = tree_cache.cached(connection, state.bank)
     if not (changed or spent or worked or poll.busy or poll.error or state.findings or (tree and tree.pages)):
         return poller.Result()
-    attribution.place(client, state)
+    attribution.attribute(client, state)
     if budgets.enforce(client, state, deadline):
         invalidate(connection, state.bank)
     attention.review(connection, state)

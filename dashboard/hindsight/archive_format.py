@@ -12,7 +12,7 @@ from typing import Any
 from . import errors
 from .knowledge import check_page_name
 from .models import DEFAULT_PAGE_TRIGGER, merge_trigger
-from .resource import given
+from .resource import without_none
 
 _ID_SPACE = uuid.UUID("0b0f3d0e-6f0a-4c57-9a4b-7c1e5a2d8f43")
 
@@ -110,7 +110,7 @@ def _encoded(content: object) -> bytes:
 def _model(page: ArchivePage) -> dict[str, Any]:
     check_page_name(page.name)
     trigger = merge_trigger({}, DEFAULT_PAGE_TRIGGER if page.trigger is None else page.trigger)
-    return given(
+    return without_none(
         id=page.model_id,
         name=page.name,
         source_query=page.question,
@@ -129,7 +129,7 @@ def _model(page: ArchivePage) -> dict[str, Any]:
 
 def _document(document: ArchiveDocument, now: datetime) -> dict[str, Any]:
     facts = [
-        given(
+        without_none(
             source_id=fact.id,
             text=fact.text,
             fact_type=fact.type,
@@ -147,7 +147,8 @@ def _document(document: ArchiveDocument, now: datetime) -> dict[str, Any]:
     return {
         "id": document.id,
         "original_text": document.text,
-        "retain_params": given(context=document.context or None, metadata=dict(document.metadata) or None) or None,
+        "retain_params": without_none(context=document.context or None, metadata=dict(document.metadata) or None)
+        or None,
         "tags": list(document.tags),
         "chunks": [{"chunk_index": 0, "chunk_text": document.text}],
         "facts": facts,

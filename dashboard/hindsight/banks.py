@@ -11,7 +11,7 @@ from typing import Any
 from . import errors
 from .addresses import API, bank_id_problem, bank_path
 from .replies import Listing, Record
-from .resource import Resource, given, walk
+from .resource import Resource, walk, without_none
 
 # The server answers one large request for banks faster than a small one.
 BANKS_AT_ONCE = 10_000
@@ -94,7 +94,7 @@ class Banks(Resource):
         """Creates the bank unless it exists."""
         if (problem := bank_id_problem(bank)) and not self.exists(bank):
             raise errors.Rejected(problem)
-        self._call("PUT", bank_path(bank), json=given(name=name or None), repeatable=True).need("bank_id", str)
+        self._call("PUT", bank_path(bank), json=without_none(name=name or None), repeatable=True).need("bank_id", str)
 
     def rename(self, bank: str, name: str) -> None:
         """Changes the display name; the id stays."""

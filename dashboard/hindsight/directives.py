@@ -10,7 +10,7 @@ from datetime import datetime
 from .addresses import bank_path
 from .operations import require_uuid
 from .replies import Record
-from .resource import Resource, given
+from .resource import Resource, without_none
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,7 @@ class Directives(Resource):
         active: bool | None = None,
         tags: Sequence[str] | None = None,
     ) -> Directive:
-        body = given(name=name, content=text, priority=priority, is_active=active, tags=tags)
+        body = without_none(name=name, content=text, priority=priority, is_active=active, tags=tags)
         return _directive(self._call("PATCH", _path(bank, directive_id), json=body))
 
     def delete(self, bank: str, directive_id: str) -> None:

@@ -12,7 +12,7 @@ from typing import IO, Any
 from . import errors
 from .addresses import bank_path, segment
 from .replies import Listing, Record
-from .resource import Resource, given, walk
+from .resource import Resource, walk, without_none
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,9 +94,9 @@ class Documents(Resource):
     ) -> builtins.list[str]:
         """Has the server convert and retain (name, file) pairs in a bank that must exist. Returns operation ids."""
         self._client.banks.require(bank)
-        about = given(context=context or None, tags=[*tags] or None, metadata=dict(metadata or {}) or None)
-        about |= given(strategy=strategy)
-        each = [about | given(document_id=name if name_as_id else None) for name, _ in files]
+        about = without_none(context=context or None, tags=[*tags] or None, metadata=dict(metadata or {}) or None)
+        about |= without_none(strategy=strategy)
+        each = [about | without_none(document_id=name if name_as_id else None) for name, _ in files]
         reply = self._call(
             "POST",
             bank_path(bank, "files", "retain"),

@@ -10,7 +10,7 @@ from . import errors
 from .addresses import bank_path
 from .models import DEFAULT_PAGE_TRIGGER, built_text, merge_trigger
 from .replies import Record
-from .resource import Resource, given
+from .resource import Resource, without_none
 
 MAX_PAGE_NAME = 256
 MAX_HITS = 50
@@ -115,7 +115,7 @@ class Knowledge(Resource):
 
     def create_folder(self, bank: str, name: str, parent_id: str | None = None) -> Node:
         """Creates the bank if need be. The server allows two folders of one name."""
-        return _node(self._call("POST", _path(bank, "folders"), json=given(name=name, parent_id=parent_id)))
+        return _node(self._call("POST", _path(bank, "folders"), json=without_none(name=name, parent_id=parent_id)))
 
     def create_page(
         self,
@@ -132,9 +132,13 @@ class Knowledge(Resource):
         check_page_name(name)
         if trigger and self._legacy:
             trigger = merge_trigger(DEFAULT_PAGE_TRIGGER, trigger)
-        body = given(name=name, source_query=question, parent_id=parent_id, tags=list(tags), max_tokens=max_tokens)
+        body = without_none(
+            name=name, source_query=question, parent_id=parent_id, tags=list(tags), max_tokens=max_tokens
+        )
         try:
-            reply = self._call("POST", _path(bank, "pages"), json=body | given(trigger=dict(trigger or {}) or None))
+            reply = self._call(
+                "POST", _path(bank, "pages"), json=body | without_none(trigger=dict(trigger or {}) or None)
+            )
         except errors.Unsupported:
             # Without a model the server makes the page, then fails to queue the build.
             for node in self.tree(bank):
@@ -162,7 +166,9 @@ class Knowledge(Resource):
         """
         if name is not None:
             check_page_name(name)
-        body = given(name=name, source_query=question, tags=None if tags is None else list(tags), max_tokens=max_tokens)
+        body = without_none(
+            name=name, source_query=question, tags=None if tags is None else list(tags), max_tokens=max_tokens
+        )
         if parent_id is not ...:
             body["parent_id"] = parent_id
         return _node(self._call("PATCH", _path(bank, "nodes", node_id), json=body))

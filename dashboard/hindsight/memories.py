@@ -12,7 +12,7 @@ from . import errors
 from .addresses import bank_path
 from .operations import require_uuid
 from .replies import Listing, Record, records
-from .resource import Resource, given, walk
+from .resource import Resource, walk, without_none
 
 FACT_TYPES = ("world", "experience", "observation")
 TAG_MATCHES = ("any", "all", "any_strict", "all_strict", "exact")
@@ -135,10 +135,10 @@ class Memories(Resource):
 
     def edit(self, bank: str, memory_id: str, *, text: str | None = None, context: str | None = None) -> None:
         """Corrects a fact. Observations cannot be edited."""
-        self._call("PATCH", _path(bank, memory_id), json=given(text=text, context=context))
+        self._call("PATCH", _path(bank, memory_id), json=without_none(text=text, context=context))
 
     def invalidate(self, bank: str, memory_id: str, reason: str = "") -> None:
-        self._call("PATCH", _path(bank, memory_id), json=given(state="invalidated", reason=reason or None))
+        self._call("PATCH", _path(bank, memory_id), json=without_none(state="invalidated", reason=reason or None))
 
     def reinstate(self, bank: str, memory_id: str) -> None:
         self._call("PATCH", _path(bank, memory_id), json={"state": "valid"})
@@ -149,7 +149,7 @@ class Memories(Resource):
         With an `operation_id` (a UUID) of the caller's, sending again does nothing.
         """
         self._client.banks.require(bank)
-        body = given(items=[_item(note) for note in notes], operation_id=operation_id) | {"async": True}
+        body = without_none(items=[_item(note) for note in notes], operation_id=operation_id) | {"async": True}
         reply = self._call("POST", bank_path(bank, "memories"), json=body, repeatable=bool(operation_id))
         return reply.need("operation_id", str)
 
@@ -176,7 +176,7 @@ class Memories(Resource):
         if not any(character.isalnum() for character in query):
             return []
         body = _question(query, budget, max_tokens, tags, tags_match)
-        body |= given(types=[*types] or None, tag_groups=[*tag_groups] or None)
+        body |= without_none(types=[*types] or None, tag_groups=[*tag_groups] or None)
         rows = self._call("POST", bank_path(bank, "memories", "recall"), json=body, repeatable=True).rows("results")
         if not rows:
             self._require_bank_on_legacy(bank)
@@ -199,7 +199,7 @@ class Memories(Resource):
             raise errors.Rejected("Reflect needs a question.")
         self._client.banks.require(bank)
         body = _question(query, budget, max_tokens, tags, tags_match)
-        body |= given(context=context or None, fact_types=[*types] or None, include={"facts": {}})
+        body |= without_none(context=context or None, fact_types=[*types] or None, include={"facts": {}})
         reply = self._call("POST", bank_path(bank, "reflect"), json=body, slow=True)
         kinds = {"memories": "world", "mental_models": "mental-models", "directives": "directives"}
         based_on = reply.child("based_on")
@@ -221,11 +221,11 @@ def _path(bank: str, memory_id: str, *segments: str) -> str:
 
 def _question(query: str, budget: str, max_tokens: int, tags: Sequence[str], tags_match: str) -> dict[str, Any]:
     body = {"query": query.replace("\0", " "), "budget": budget, "max_tokens": max_tokens, "tags_match": tags_match}
-    return body | given(tags=[*tags] or None)
+    return body | without_none(tags=[*tags] or None)
 
 
 def _item(note: Note) -> dict[str, Any]:
-    return given(
+    return without_none(
         content=note.text,
         document_id=note.document_id,
         context=note.context or None,

@@ -13,7 +13,7 @@ from .addresses import bank_path
 from .failures import NEEDS_MODEL
 from .memories import Citation, Usage, parse_citation, parse_usage
 from .replies import Record, records
-from .resource import Resource, given
+from .resource import Resource, without_none
 
 DEFAULT_PAGE_TRIGGER: Mapping[str, Any] = {
     "mode": "delta",
@@ -104,8 +104,8 @@ class Models(Resource):
         if self._client.abilities().llm is False and not even_unbuilt:
             # The server would keep the model, and then fail to queue its build.
             raise errors.Unsupported(NEEDS_MODEL)
-        body = given(id=model_id, name=name, source_query=question, tags=[*tags], max_tokens=max_tokens)
-        reply = self._call("POST", _path(bank), json=body | given(trigger=dict(trigger or {}) or None))
+        body = without_none(id=model_id, name=name, source_query=question, tags=[*tags], max_tokens=max_tokens)
+        reply = self._call("POST", _path(bank), json=body | without_none(trigger=dict(trigger or {}) or None))
         return reply.need("mental_model_id", str)
 
     def update(
@@ -123,14 +123,16 @@ class Models(Resource):
 
         Rename a page with `knowledge.rename`: a name set here does not reach the tree.
         """
-        body = given(name=name, source_query=question, tags=None if tags is None else [*tags], max_tokens=max_tokens)
+        body = without_none(
+            name=name, source_query=question, tags=None if tags is None else [*tags], max_tokens=max_tokens
+        )
         if trigger:
             body["trigger"] = {**trigger}
         if trigger and self._legacy:
             # 0.9 replaces the trigger and 0.10 merges it, so both get all of it, with nulls for what is cleared.
             stored = self.get(bank, model_id).trigger
             merged = merge_trigger(stored, trigger)
-            body["trigger"] = dict.fromkeys(given(**stored)) | merged
+            body["trigger"] = dict.fromkeys(without_none(**stored)) | merged
         if not body:
             return self.get(bank, model_id)
         return _model(self._call("PATCH", _path(bank, model_id), json=body))
@@ -194,7 +196,7 @@ def merge_trigger(stored: Mapping[str, Any], changes: Mapping[str, Any]) -> dict
         merged["refresh_after_consolidation"] = False
     elif changes.get("refresh_after_consolidation"):
         merged["refresh_cron"] = None
-    return given(**merged)
+    return without_none(**merged)
 
 
 def _path(bank: str, *segments: str) -> str:

@@ -68,6 +68,6 @@ def walk(fetch: Callable[[int], Listing[T]], identity: Callable[[T], object]) ->
             return
 
 
-def given(**fields: Any) -> dict[str, Any]:
+def without_none(**fields: Any) -> dict[str, Any]:
     """The fields that the caller set."""
     return {name: value for name, value in fields.items() if value is not None}

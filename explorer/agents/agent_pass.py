@@ -11,14 +11,14 @@ from explorer.agents.runners.session import AgentFailed, Session
 from explorer.git.snapshot import Snapshot
 from explorer.runs.budget import CapReached, Caps, Meter
 from explorer.runs.progress import ProgressRecorder
-from pages.standard_pages import TOPICS
+from pages.standard_pages import STANDARD_PAGES
 
 MAX_CLAIMS_AN_ANSWER = 200
 MAX_GAPS = 20
 #: What one read tends to cost with the conversation so far. It only sets the size of the task that an agent is given.
 USD_A_READ, TOKENS_A_READ = 0.02, 25_000
 
-_NAMES = {topic.key: topic.name for topic in TOPICS}
+_NAMES = {topic.key: topic.name for topic in STANDARD_PAGES}
 
 
 def run(

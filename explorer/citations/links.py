@@ -6,7 +6,7 @@ Links are added when a page is drawn. In the text they would cost every agent th
 from collections.abc import Callable, Collection
 from urllib.parse import urlencode
 
-from explorer.citations import references, syntax
+from explorer.citations import forges, syntax
 from explorer.models import Exploration, Placement
 
 
@@ -18,7 +18,7 @@ def linker(
     def link(code: str) -> str | None:
         if code not in known or not (citation := syntax.parse(code)):
             return None
-        on_forge = None if repo.unpushed else references.link(repo.remote, commit, citation)
+        on_forge = None if repo.unpushed else forges.link(repo.remote, commit, citation)
         return on_forge or f"{viewer}?{urlencode({'at': code})}"
 
     return link

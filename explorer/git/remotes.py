@@ -15,7 +15,6 @@ from pathlib import Path
 from django.conf import settings
 
 from dashboard.git import process, urls
-from dashboard.git.urls import looks_remote as looks_remote
 from dashboard.problems import Problem
 from explorer.git.snapshot import mask
 from explorer.processes import guarded

@@ -16,12 +16,12 @@ from dashboard.jobs.running import Cancelled
 from explorer.models import Placement
 from explorer.publishing import plugin
 from explorer.publishing.pages import project_tag
-from explorer.runs.drafts import Draft
-from explorer.survey import Document, Fact
+from explorer.runs.drafts import ExplorationDraft
+from explorer.survey import Fact, FactDocument
 
 #: On every document of ours. The unified plugin deletes untagged documents, so none may go without.
 TAG = "source:explorer"
-FACTS_A_DOCUMENT = 24
+FACTS_PER_DOCUMENT = 24
 IMPORT_TIMEOUT_SECONDS = 3600
 
 
@@ -35,12 +35,12 @@ class FactsPlan:
         return sum(len(document.facts) for document in self.documents)
 
 
-def documents_for(draft: Draft, placement: Placement) -> list[ArchiveDocument]:
+def documents_for(draft: ExplorationDraft, placement: Placement) -> list[ArchiveDocument]:
     ours = [part for document in draft.documents for part in _parts(document, placement)]
     return [_with_metadata(document, placement) for document in [*ours, *plugin.documents(draft, placement)]]
 
 
-def plan(client: Client, draft: Draft, placement: Placement) -> FactsPlan:
+def plan(client: Client, draft: ExplorationDraft, placement: Placement) -> FactsPlan:
     stored = {
         document.id: document.metadata.get("digest")
         for document in client.documents.all(placement.bank, tags=[TAG])
@@ -77,9 +77,9 @@ def send(client: Client, bank: str, plan: FactsPlan, check: Callable[[], object]
             client.documents.delete(bank, document_id)
 
 
-def _parts(document: Document, placement: Placement) -> Iterator[ArchiveDocument]:
+def _parts(document: FactDocument, placement: Placement) -> Iterator[ArchiveDocument]:
     """A document is replaced whole, so a long one is split, by each fact's own text: one new fact alters one part."""
-    count = 1 << ((len(document.facts) - 1) // FACTS_A_DOCUMENT).bit_length()
+    count = 1 << ((len(document.facts) - 1) // FACTS_PER_DOCUMENT).bit_length()
     parts: dict[int, set[Fact]] = {}
     for fact in document.facts:
         parts.setdefault(zlib.crc32(fact.text.encode()) % count, set()).add(replace(fact, weight=0))

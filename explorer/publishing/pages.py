@@ -16,8 +16,8 @@ from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from explorer.models import Exploration, ExploredPage, Placement
 from explorer.publishing import placements
-from explorer.runs.drafts import Draft
-from explorer.survey import Page, link_pages
+from explorer.runs.drafts import ExplorationDraft
+from explorer.survey import SurveyPage, link_pages
 from pages import standard_pages
 from pages.editing import trash, writing
 from pages.editing.writing import locking, snapshots
@@ -37,7 +37,7 @@ def project_tag(placement: Placement) -> str:
 
 
 def publish(
-    connection: Connection, exploration: Exploration, draft: Draft, check: Callable[[], object]
+    connection: Connection, exploration: Exploration, draft: ExplorationDraft, check: Callable[[], object]
 ) -> tuple[Placement, Outcomes]:
     connection.client.archive.require()
     with leases.hold(
@@ -57,7 +57,7 @@ def publish(
         return placement, publication.write(draft, _seen_at(connection, exploration, draft))
 
 
-def _seen_at(connection: Connection, exploration: Exploration, draft: Draft) -> datetime | None:
+def _seen_at(connection: Connection, exploration: Exploration, draft: ExplorationDraft) -> datetime | None:
     """The server calls a page stale once a memory is newer than this moment, and our facts follow our pages.
 
     Without a model no refresh would ever clear that, so there the moment lies past the end of their import.
@@ -83,7 +83,7 @@ def decline(record: ExploredPage) -> None:
 
 @dataclass
 class _PageTarget:
-    page: Page
+    page: SurveyPage
     record: ExploredPage
     node: Node | None
     parent_id: str | None
@@ -104,7 +104,7 @@ class _Publication:
         self.resolver = PathResolver(nodes.values())
         self.outcomes: Outcomes = {}
 
-    def write(self, draft: Draft, seen_at: datetime | None) -> Outcomes:
+    def write(self, draft: ExplorationDraft, seen_at: datetime | None) -> Outcomes:
         targets = [self._target(page) for page in draft.pages]
         ids = {target.page.name: target.record.page_id for target in targets}
         new, edits = [], {}
@@ -133,7 +133,7 @@ class _Publication:
             self._remove(record for key, record in self.records.items() if key not in self.outcomes)
         return self.outcomes
 
-    def _target(self, page: Page) -> _PageTarget:
+    def _target(self, page: SurveyPage) -> _PageTarget:
         record = self.records.get(page.key) or ExploredPage(placement=self.placement, key=page.key)
         # A page that the user has renamed or moved is still found by its id.
         if node := self.nodes.get(record.page_id):

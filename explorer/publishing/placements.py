@@ -4,10 +4,11 @@ import os
 from collections.abc import Collection
 from contextlib import suppress
 
+from dashboard.git import urls
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
-from explorer.citations import references
-from explorer.git import remotes, sources
+from explorer.citations import forges
+from explorer.git import sources
 from explorer.git.snapshot import Snapshot, SnapshotError
 from explorer.models import Exploration, Placement
 
@@ -38,10 +39,10 @@ def _remember(placement: Placement, exploration: Exploration) -> Placement:
 
 def _is_same_repo(placement: Placement, exploration: Exploration) -> bool:
     """Also when it is another clone, or the folder has moved."""
-    home = references.forge_home(placement.remote)
-    if placement.identity == exploration.identity or (home and home == references.forge_home(exploration.remote)):
+    home = forges.forge_home(placement.remote)
+    if placement.identity == exploration.identity or (home and home == forges.forge_home(exploration.remote)):
         return True
-    is_gone = not remotes.looks_remote(placement.source) and not os.path.exists(sources.folder_of(placement.source))
+    is_gone = not urls.looks_remote(placement.source) and not os.path.exists(sources.folder_of(placement.source))
     if placement.label != exploration.name and not is_gone:
         return False
     with suppress(SnapshotError, Problem), Snapshot(sources.folder_of(exploration.source)) as snapshot:

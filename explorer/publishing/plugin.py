@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from dashboard.hindsight.types import ArchiveDocument
 from explorer.models import Placement
-from explorer.runs.drafts import Draft
+from explorer.runs.drafts import ExplorationDraft
 
 _FINDINGS = {
     "components": "repository-component-map",
@@ -18,7 +18,7 @@ _FINDINGS = {
 }
 
 
-def documents(draft: Draft, placement: Placement) -> Iterator[ArchiveDocument]:
+def documents(draft: ExplorationDraft, placement: Placement) -> Iterator[ArchiveDocument]:
     """None holds facts: those are in our own documents, which a later survey by the plugin leaves alone."""
     if not (draft.complete and draft.documents):
         return

@@ -8,9 +8,9 @@ from explorer.citations import syntax
 from explorer.git.snapshot import Snapshot
 from explorer.git.snapshot.log import SHORT_HASH
 from explorer.runs.stored import StoredAsJson
-from explorer.survey import Document, Fact, Page, Survey
+from explorer.survey import Fact, FactDocument, Survey, SurveyPage
 from explorer.survey.pages import markup
-from pages.standard_pages import TOPICS
+from pages.standard_pages import STANDARD_PAGES
 
 HEADING = "## From a closer reading"
 CAVEAT = "A model wrote this section. Its citations and the words it relied on were checked; its reasoning was not."
@@ -21,9 +21,9 @@ _CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 
 
 @dataclass(frozen=True)
-class Draft(StoredAsJson):
-    pages: tuple[Page, ...]
-    documents: tuple[Document, ...]
+class ExplorationDraft(StoredAsJson):
+    pages: tuple[SurveyPage, ...]
+    documents: tuple[FactDocument, ...]
     cited: dict[str, list[str]]  # by the page's key
     facts_found: int
     complete: bool  # no cap cut the survey short
@@ -33,23 +33,25 @@ class Draft(StoredAsJson):
         return sum(len(document.facts) for document in self.documents)
 
 
-def compose(survey: Survey, claims: list[Claim], snapshot: Snapshot, *, max_facts: int, complete: bool) -> Draft:
-    by_page = {topic.key: [claim for claim in claims if claim.page == topic.key] for topic in TOPICS}
+def compose(
+    survey: Survey, claims: list[Claim], snapshot: Snapshot, *, max_facts: int, complete: bool
+) -> ExplorationDraft:
+    by_page = {topic.key: [claim for claim in claims if claim.page == topic.key] for topic in STANDARD_PAGES}
     pages = tuple(
         replace(page, markdown=_with_claims(page.markdown, by_page.get(page.key, []))) for page in survey.pages
     )
     found = tuple(
-        Document(
+        FactDocument(
             f"survey:{topic.key}:findings",
             topic.name,
             topic.tag,
             tuple(Fact(_fact(survey.repo, claim), CLAIM_WEIGHT) for claim in by_page[topic.key]),
         )
-        for topic in TOPICS
+        for topic in STANDARD_PAGES
     )
     whole = replace(survey, documents=survey.documents + found)
     cited = {page.key: _cited(page.markdown, snapshot) for page in pages}
-    return Draft(pages, whole.capped(max_facts), cited, whole.fact_count, complete)
+    return ExplorationDraft(pages, whole.capped(max_facts), cited, whole.fact_count, complete)
 
 
 def _with_claims(markdown: str, claims: list[Claim]) -> str:

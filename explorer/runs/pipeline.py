@@ -24,7 +24,7 @@ from explorer.models import Exploration, Placement
 from explorer.publishing import facts, pages
 from explorer.runs import allowlist, batches, drafts, starting
 from explorer.runs.budget import Caps
-from explorer.runs.drafts import Draft
+from explorer.runs.drafts import ExplorationDraft
 from explorer.runs.progress import ProgressRecorder
 from explorer.survey import Survey, survey
 
@@ -44,7 +44,7 @@ def explore(run: Run) -> None:
         raise Problem(f"{progress.report.agent_error} {kept} the pages that need no model.")
 
 
-def _explored(progress: ProgressRecorder) -> Draft:
+def _explored(progress: ProgressRecorder) -> ExplorationDraft:
     options = progress.options
     folder = _folder(progress)
     progress.step("Opening the repo")
@@ -118,23 +118,25 @@ def _inherited(progress: ProgressRecorder, snapshot: Snapshot) -> AgentFindings:
     return findings
 
 
-def _draft(progress: ProgressRecorder, surveyed: Survey, findings: AgentFindings, snapshot: Snapshot) -> Draft:
+def _draft(
+    progress: ProgressRecorder, surveyed: Survey, findings: AgentFindings, snapshot: Snapshot
+) -> ExplorationDraft:
     complete = not _cap_in(surveyed.coverage)
     draft = drafts.compose(surveyed, findings.claims, snapshot, max_facts=progress.options.max_facts, complete=complete)
     progress.save(draft=draft.dump(), report={"facts_found": draft.facts_found, "facts_chosen": draft.fact_count})
     return draft
 
 
-def _reviewed(progress: ProgressRecorder) -> Draft:
+def _reviewed(progress: ProgressRecorder) -> ExplorationDraft:
     dry_run = progress.exploration.publishes
     if dry_run is None or dry_run.draft is None:
         raise Problem("That dry run's pages are no longer kept. Explore the repo again.")
     kept = {name: getattr(dry_run, name) for name in ("commit", "remote", "unpushed", "draft", "findings")}
     progress.save(report={name: dry_run.report[name] for name in ("coverage", "facts_found", "facts_chosen")}, **kept)
-    return Draft.load(dry_run.draft)
+    return ExplorationDraft.load(dry_run.draft)
 
 
-def _publish(progress: ProgressRecorder, draft: Draft) -> Placement:
+def _publish(progress: ProgressRecorder, draft: ExplorationDraft) -> Placement:
     _follow_alias(progress, _client(progress))
     progress.step(f"Publishing {count(len(draft.pages), 'page')}")
     placement, outcomes = pages.publish(progress.run.connection, progress.exploration, draft, progress.run.check)
@@ -149,7 +151,7 @@ def _publish(progress: ProgressRecorder, draft: Draft) -> Placement:
     return placement
 
 
-def _send_facts(progress: ProgressRecorder, draft: Draft, placement: Placement) -> None:
+def _send_facts(progress: ProgressRecorder, draft: ExplorationDraft, placement: Placement) -> None:
     client = _client(progress)
     plan = facts.plan(client, draft, placement)
     if plan.fact_count:

@@ -25,7 +25,7 @@ MAX_REPOS = 200
 JobArgs = dict[str, Any]
 
 
-def orders(sources: Sequence[RepoSource], bank: str, options: Options) -> list[JobArgs]:
+def args_for(sources: Sequence[RepoSource], bank: str, options: Options) -> list[JobArgs]:
     """Without a bank, each repo goes to the one that its agents read."""
     made = []
     for source in {source.identity: source for source in sources}.values():

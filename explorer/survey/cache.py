@@ -68,7 +68,6 @@ class SurveyCache:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         database = sqlite3.connect(path, timeout=2)
         try:
-            database.execute("PRAGMA synchronous = OFF")
             database.execute("CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, version TEXT, value TEXT)")
         except sqlite3.Error:
             database.close()

@@ -11,7 +11,7 @@ _MENTION = re.compile(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|\*“(?P<name>[^”\
 
 
 @dataclass(frozen=True)
-class Page:
+class SurveyPage:
     key: str  # stable between runs: "components", or "components/<part>" for a sub-page
     name: str
     folder: str  # empty for the five pages at the top
@@ -28,7 +28,7 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Document:
+class FactDocument:
     id: str  # stable between runs: "survey:" and the key of its page, with ":" for "/"
     title: str
     tag: str
@@ -43,15 +43,15 @@ class Document:
 class Survey:
     repo: str
     commit: str
-    pages: tuple[Page, ...]  # the five, then their sub-pages
-    documents: tuple[Document, ...]
+    pages: tuple[SurveyPage, ...]  # the five, then their sub-pages
+    documents: tuple[FactDocument, ...]
     coverage: Coverage
 
     @property
     def fact_count(self) -> int:
         return sum(len(document.facts) for document in self.documents)
 
-    def capped(self, max_facts: int) -> tuple[Document, ...]:
+    def capped(self, max_facts: int) -> tuple[FactDocument, ...]:
         """The documents, holding only the `max_facts` weightiest facts between them."""
         ranked = sorted(
             (-fact.weight, position, document.id)

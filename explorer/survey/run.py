@@ -1,8 +1,6 @@
 """The steps of a survey, from a snapshot to its pages."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -25,22 +23,8 @@ from explorer.survey.progress import ProgressTracker
 from explorer.survey.results import Survey
 
 _WRITERS = (component_map, concepts, conventions, decisions, initiatives)
-_OBJECTS_PER_COLLECTION = 200_000
 
 
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """A survey makes many small objects and almost no cycles. Searching them for cycles costs a fifth of a rerun."""
-    usual = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_PER_COLLECTION, *usual[1:])
-    try:
-        yield
-    finally:
-        if usual[0] != _OBJECTS_PER_COLLECTION:  # Else another survey is running, and puts it back.
-            gc.set_threshold(*usual)
-
-
-@_collecting_seldom()
 def survey(
     snapshot: Snapshot,
     *,

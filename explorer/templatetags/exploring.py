@@ -45,5 +45,5 @@ def cost(spend: Spend) -> str:
 
 @register.simple_tag
 def explored(bank: str, page_id: str, body: str) -> dict[str, Any] | None:
-    record = ExploredPage.find(connection.current().key, bank, page_id)
+    record = ExploredPage.find(connection.current(), bank, page_id)
     return {"record": record, "drift_status": page_drift.known(record, body)} if record else None

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from explorer.citations import references, syntax
+from explorer.citations import forges, syntax
 from explorer.git import sources
 from explorer.git.snapshot import Snapshot
 from explorer.models import Exploration, Placement
@@ -48,5 +48,5 @@ def _show(
             context |= {"found": found, "paths": found.paths[:MAX_PATHS], "at": datetime.fromtimestamp(found.time, UTC)}
         else:
             raise Http404(f"{at} is not a commit of this repo.")
-    context |= {"citation": citation, "commit": commit, "forge": references.link(repo.remote, commit, citation)}
+    context |= {"citation": citation, "commit": commit, "forge": forges.link(repo.remote, commit, citation)}
     return render(request, "explorer/code.html", context)

@@ -16,7 +16,7 @@ from pages.editing.history import diffs
 
 
 def find(bank: str, page_id: str) -> ExploredPage:
-    if record := ExploredPage.find(connection.current().key, bank, page_id):
+    if record := ExploredPage.find(connection.current(), bank, page_id):
         return record
     raise Http404("No exploration has written this page.")
 

@@ -9,7 +9,7 @@ from dashboard.hindsight.memories import FACT_TYPES
 from dashboard.mirror.tree import Tree
 from dashboard.web.forms import EditForm, MultilineField, TagsField, as_validation_error
 from pages.editing import validation
-from pages.editing.page_settings import Options
+from pages.editing.page_settings import PageSettings
 
 MIN_SIZE, MAX_SIZE = 256, 8192
 MAX_QUESTION = 10_000
@@ -96,7 +96,7 @@ class SettingsForm(EditForm):
         label="Size in tokens", help_text=f"From {MIN_SIZE} to {MAX_SIZE:,}. 1,000 tokens are about 750 words."
     )
 
-    def __init__(self, data: Any, current: Options) -> None:
+    def __init__(self, data: Any, current: PageSettings) -> None:
         self.current = current
         self.stored = {name: getattr(current, name) for name in self.base_fields if name != "opened_on"}
         super().__init__(data, initial=self.stored)
@@ -116,9 +116,9 @@ class SettingsForm(EditForm):
             raise forms.ValidationError("Give a schedule, such as 0 3 * * *.")
         return cron
 
-    def options(self) -> Options:
+    def options(self) -> PageSettings:
         """What was typed, with the page's own value for a field that is not valid."""
         self.is_valid()
         values = self.stored | self.cleaned_data
         values["types"] = tuple(kind for kind in FACT_TYPES if kind in values["types"])
-        return Options(**values, groups=self.current.groups)
+        return PageSettings(**values, groups=self.current.groups)

@@ -28,7 +28,7 @@ _TRIGGER_KEYS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class PageSettings:
     question: str = ""
     tags: tuple[str, ...] = ()
     match: str = "all_strict"
@@ -61,10 +61,10 @@ class Options:
         )
 
 
-def read(question: str, tags: Sequence[str], trigger: Mapping[str, Any], size: int | None = None) -> Options:
+def read(question: str, tags: Sequence[str], trigger: Mapping[str, Any], size: int | None = None) -> PageSettings:
     """With the server's defaults for what the trigger leaves out."""
     cron = trigger.get("refresh_cron") or ""
-    return Options(
+    return PageSettings(
         question=question,
         tags=tuple(tags),
         match=trigger.get("tags_match") or "all_strict",
@@ -80,10 +80,10 @@ def read(question: str, tags: Sequence[str], trigger: Mapping[str, Any], size: i
 def is_seeded_by_plugin(node: Node) -> bool:
     """The coding-agents plugin looks for its five pages by name at the top level, and resets their questions."""
     at_top = node.kind == "page" and node.parent_id is None
-    return at_top and any(node.name.lower() == topic.name.lower() for topic in standard_pages.TOPICS)
+    return at_top and any(node.name.lower() == topic.name.lower() for topic in standard_pages.STANDARD_PAGES)
 
 
-def save(connection: Connection, bank: str, node: Node, options: Options, changed: Collection[str]) -> None:
+def save(connection: Connection, bank: str, node: Node, options: PageSettings, changed: Collection[str]) -> None:
     """Send the settings named in `changed`, and no others. A new question makes the server rebuild the page."""
     client = connection.client
     model_id = node.model_id or ""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from dashboard.hindsight import Client
 from dashboard.hindsight.memories import FACT_TYPES
-from pages.editing.page_settings import Options
+from pages.editing.page_settings import PageSettings
 
 TYPE_NAMES = {"world": "fact", "experience": "experience", "observation": "observation"}
 
@@ -27,18 +27,18 @@ class Scope:
     bank_is_empty: bool = False
 
 
-def widen(options: Options, key: str) -> Options:
+def widen(options: PageSettings, key: str) -> PageSettings:
     """The options with a remedy applied. A key is a list of the settings that it changes."""
     wider = {"types": FACT_TYPES, "match": "any", "tags": ()}
     return replace(options, **{name: wider[name] for name in key.split("+")})  # type: ignore[arg-type]
 
 
-def measure(client: Client, bank: str, options: Options) -> Scope:
+def measure(client: Client, bank: str, options: PageSettings) -> Scope:
     if options.groups:
         return Scope(None)
     if found := _count(client, bank, options):
         return Scope(found)
-    everything = _count(client, bank, Options())
+    everything = _count(client, bank, PageSettings())
     if not everything:
         return Scope(0, "The bank has no memories yet.", bank_is_empty=True)
 
@@ -65,7 +65,7 @@ def measure(client: Client, bank: str, options: Options) -> Scope:
     return Scope(0, cause, remedies(labels) or remedies(both))
 
 
-def _count(client: Client, bank: str, options: Options) -> int:
+def _count(client: Client, bank: str, options: PageSettings) -> int:
     kinds = [""] if options.types == FACT_TYPES else options.types
     return sum(
         client.memories.list(bank, type=kind, tags=options.tags, tags_match=options.match, limit=1).total

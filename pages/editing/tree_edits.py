@@ -12,7 +12,7 @@ from dashboard.mirror.tree import Tree
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from pages.editing import validation, writing
-from pages.editing.page_settings import Options
+from pages.editing.page_settings import PageSettings
 
 
 @contextmanager
@@ -40,7 +40,7 @@ def create_folder(connection: Connection, bank: str, name: str, parent_id: str |
 
 
 def create_built_page(
-    connection: Connection, bank: str, name: str, parent_id: str | None, options: Options
+    connection: Connection, bank: str, name: str, parent_id: str | None, options: PageSettings
 ) -> tuple[str, str | None]:
     """A page for the server to write. Returns its id and that of its first build, where the server has a model."""
     name = validation.clean_name(name)
@@ -59,7 +59,7 @@ def create_built_page(
 
 
 def create_blank_page(
-    connection: Connection, bank: str, name: str, parent_id: str | None, options: Options, user: str = ""
+    connection: Connection, bank: str, name: str, parent_id: str | None, options: PageSettings, user: str = ""
 ) -> str:
     """A page for a person to write. Nothing is built, so it costs nothing."""
     name = validation.clean_name(name)

@@ -9,7 +9,7 @@ from pages.seeding.formats import decoding, limits, markdown_files, zips
 from pages.seeding.formats.markdown_files import MarkdownFiles
 from pages.seeding.formats.reading import Outline
 from pages.seeding.formats.source import shorten
-from pages.seeding.seeder import Choices
+from pages.seeding.seeder import SeedOptions
 
 MAX_BANKS = 200
 
@@ -100,10 +100,10 @@ class ChoicesForm(forms.Form):
             raise forms.ValidationError(f"Choose at most {MAX_BANKS} banks at a time.")
         self.cleaned_data["banks"] = banks
 
-    def choices(self) -> Choices:
+    def choices(self) -> SeedOptions:
         given = self.cleaned_data
         values = {name.removeprefix("var_"): value for name, value in given.items() if name.startswith("var_")}
-        return Choices(values, given.get("as_pages", False), given.get("shared", False))
+        return SeedOptions(values, given.get("as_pages", False), given.get("shared", False))
 
 
 class SaveForm(forms.Form):

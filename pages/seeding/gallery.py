@@ -35,7 +35,7 @@ def _coding_repo() -> str:
             "tags": [topic.tag],
             "trigger": standard_pages.TRIGGER,
         }
-        for topic in standard_pages.TOPICS
+        for topic in standard_pages.STANDARD_PAGES
     ]
     return yaml_text.write(
         {

@@ -15,7 +15,7 @@ from pages.seeding.changes import BankSetting, Difference, SeedChange, SeedPlan
 from pages.seeding.formats import links, yaml_text
 from pages.seeding.formats.source import InvalidTemplate
 from pages.seeding.formats.template import TemplateDirective, TemplateModel
-from pages.seeding.seeder import Choices, Seeder
+from pages.seeding.seeder import Seeder, SeedOptions
 
 #: Rows of one list, and diffs, on one screen. The counts still cover everything.
 MAX_ROWS = 500
@@ -58,7 +58,7 @@ class BankPreview:
     counts: dict[str, int] = field(default_factory=dict)
 
 
-def of_banks(seeder: Seeder, banks: list[str], choices: Choices) -> dict[str, Any]:
+def of_banks(seeder: Seeder, banks: list[str], choices: SeedOptions) -> dict[str, Any]:
     """A bank that cannot be read is named beside the others. A server that fails as a whole raises."""
     seeder.check(banks, choices)
     previews = []

@@ -25,7 +25,7 @@ PLACEHOLDER_BANK = "new-bank"
 
 
 @dataclass(frozen=True)
-class Choices:
+class SeedOptions:
     variables: dict[str, str] = field(default_factory=dict)
     as_pages: bool = False
     #: The bank holds several projects, and this template is for the one in the variable `project`.
@@ -40,7 +40,7 @@ class Seeder:
         self.outline = reading.check(source, self.client.banks.template_schema())
         self._accepted: set[str] = set()
 
-    def template(self, bank: str, choices: Choices) -> Template:
+    def template(self, bank: str, choices: SeedOptions) -> Template:
         values = building.values_for(self.outline, bank, choices.variables)
         template = building.build(self.outline, values)
         if choices.as_pages:
@@ -52,20 +52,20 @@ class Seeder:
         placeholders = {
             each.name: f"my-{each.name}".replace("_", "-") for each in self.outline.variables if each.default is None
         }
-        return self.template(PLACEHOLDER_BANK, Choices(placeholders))
+        return self.template(PLACEHOLDER_BANK, SeedOptions(placeholders))
 
     def check_shape(self) -> None:
         """Finds every mistake that can be found before a bank and the variables' values are chosen."""
         self._validate_on_server(PLACEHOLDER_BANK, self.example())
 
-    def check(self, banks: Iterable[str], choices: Choices) -> None:
+    def check(self, banks: Iterable[str], choices: SeedOptions) -> None:
         """Variables can make a template invalid for one bank alone, and then no bank should be written."""
         for bank in banks:
             if problem := bank_id_problem(bank, new=False):
                 raise Problem(problem)
             self.template(bank, choices)
 
-    def preview(self, bank: str, choices: Choices) -> SeedPlan:
+    def preview(self, bank: str, choices: SeedOptions) -> SeedPlan:
         """Writes nothing."""
         template = self.template(bank, choices)
         plan = self._plan(bank, template)
@@ -84,7 +84,7 @@ class Seeder:
     def apply(
         self,
         bank: str,
-        choices: Choices,
+        choices: SeedOptions,
         tokens_for: Callable[[SeedPlan], Collection[str]] = lambda plan: (),
         *,
         user: str = "",

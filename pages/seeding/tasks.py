@@ -8,7 +8,7 @@ from dashboard.jobs.running import Run
 from dashboard.problems import Problem, explain
 from dashboard.server.connection import Connection
 from pages.seeding.models import SeedDraft
-from pages.seeding.seeder import Choices, Seeder
+from pages.seeding.seeder import Seeder, SeedOptions
 
 DRAFT_DAYS = 7
 
@@ -20,7 +20,7 @@ def seed(run: Run) -> None:
     if (draft := SeedDraft.objects.filter(pk=run.args["draft"]).first()) is None:
         raise Problem("The template is no longer here. Upload it again.")
     seeder = Seeder(run.connection, draft.source())
-    choices, tokens = Choices(**run.args["choices"]), set(run.args["ticks"])
+    choices, tokens = SeedOptions(**run.args["choices"]), set(run.args["ticks"])
     outcomes: list[dict[str, Any]] = [each for each in run.job.result.get("banks", []) if "error" not in each]
     for bank in run.args["banks"]:
         if any(outcome["bank"] == bank for outcome in outcomes):

@@ -26,7 +26,7 @@ def new_repo(computer, connection, new_bank):  # noqa: F811
 @pytest.fixture
 def explore():
     def run(repo, bank="", **options):
-        (order,) = starting.orders([sources.resolve(str(repo))], bank, Options(**options))
+        (order,) = starting.args_for([sources.resolve(str(repo))], bank, Options(**options))
         exploration = starting.run_now(connections.current(), order, lambda step: None)
         assert exploration.status == "done", exploration.job.error
 

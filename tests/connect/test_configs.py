@@ -16,7 +16,7 @@ from pages import standard_pages
 URL, OTHER = "http://127.0.0.1:9001", "https://memory.example.com"
 PLAIN, WITH_MODEL = TargetServer(URL, "our-token", has_model=False), TargetServer(URL, "our-token")
 ADDRESS = {"serverMode": "self-hosted", "apiUrl": URL, "apiToken": "our-token"}
-PAGES = {"codebaseSurvey": False, "pages": {topic.name: False for topic in standard_pages.TOPICS}}
+PAGES = {"codebaseSurvey": False, "pages": {topic.name: False for topic in standard_pages.STANDARD_PAGES}}
 NO_MODEL = {
     "retainExtractionMode": "chunks",
     "autoInject": "recall",

@@ -1,6 +1,6 @@
 import pytest
 
-from pages.editing import writing
+from pages.editing.models import Replacement
 from tests.editing.wiki import said, typed
 
 
@@ -128,4 +128,4 @@ def test_the_preview_renders_safely_without_the_server_or_a_save(faulty, proxy):
     for response in (faulty.post("render", page.id, text=text), faulty.submit(form, "Preview", text=text)):
         assert "<strong>Bold</strong>" in response.text and ">Other</a>" in response.text
         assert "<script>alert" not in response.text
-    assert not writing.Replacement.objects.exists()
+    assert not Replacement.objects.exists()

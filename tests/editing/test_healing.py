@@ -13,7 +13,7 @@ SECTION = "## Rounding\n\nTotals are rounded **once**, after tax; see `shop/orde
 
 def test_an_explored_page_keeps_an_edit_and_gains_a_decision_that_amends_an_older_one(living, model, tmp_path):
     repo = sources.resolve(str(Repo(tmp_path / "shop", SHOP)))
-    (order,) = starting.orders([repo], living.bank, Options(runner="static"))
+    (order,) = starting.args_for([repo], living.bank, Options(runner="static"))
     assert starting.run_now(living.connection, order, lambda step: None).status == "done"
     living.settle()
     page = next(node for node in living.api.knowledge.tree(living.bank) if node.name == DECISIONS.name)

@@ -55,7 +55,7 @@ def explore(connection, bank):
     """Runs an exploration to its end, as the command does, and returns its row."""
 
     def explore(repo, bank=bank, **options):
-        (order,) = starting.orders([sources.resolve(str(repo))], bank, Options(**options))
+        (order,) = starting.args_for([sources.resolve(str(repo))], bank, Options(**options))
         return starting.run_now(connections.current(), order, lambda step: None)
 
     return explore

@@ -1,7 +1,7 @@
 import json
 import signal
 
-from pages.standard_pages import TOPICS
+from pages.standard_pages import STANDARD_PAGES
 from tests.explorer import agents
 from tests.explorer.repos import SHOP, Repo
 from tests.explorer.scripted import Reply
@@ -14,7 +14,7 @@ def test_a_dry_run_needs_no_server_and_prints_only_json(program, shop):
     assert done.returncode == 0, done.stderr
     result = json.loads(done.stdout)
     assert (result["status"], result["bank"], result["spend"]["usd"]) == ("done", "coding-agent::shop", 0)
-    assert [page["name"] for page in result["pages"]] == [topic.name for topic in TOPICS]
+    assert [page["name"] for page in result["pages"]] == [topic.name for topic in STANDARD_PAGES]
     assert all(page["markdown"] for page in result["pages"])
     assert result["coverage"]["files_total"] == len(SHOP)
     assert not (program.data / "embedded").exists()

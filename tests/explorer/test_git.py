@@ -10,7 +10,7 @@ from dashboard.git import errors, process, urls
 from dashboard.git.checkouts import checkout_at, checkout_of, commits_between, head_of
 from dashboard.git.repository import locate
 from dashboard.repos.machine import Machine
-from explorer.citations import references
+from explorer.citations import forges
 
 HOSTS = st.from_regex(r"[a-z]{1,8}\.[a-z]{2,3}", fullmatch=True)
 PATHS = st.from_regex(r"[\w-]{1,8}(/[\w-]{1,8}){0,2}", fullmatch=True)
@@ -40,7 +40,7 @@ def test_a_folder_is_no_url_but_has_a_name(folder):
     ],
 )
 def test_a_remote_leads_to_its_forge_unless_it_names_none(remote, home):
-    assert references.forge_home(remote) == home
+    assert forges.forge_home(remote) == home
 
 
 def test_only_a_fetch_sees_the_users_git_configuration(tmp_path, monkeypatch):

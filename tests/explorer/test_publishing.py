@@ -7,10 +7,10 @@ from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveDocument, ArchivePage
 from explorer.models import Placement
 from pages.editing import writing
-from pages.standard_pages import TOPICS
+from pages.standard_pages import STANDARD_PAGES
 from tests.explorer.repos import SHOP, Repo
 
-NAMES = [topic.name for topic in TOPICS]
+NAMES = [topic.name for topic in STANDARD_PAGES]
 NEW_TYPE = {
     "shop/tax.py": 'class TaxRate:\n    """A share of the net price."""\n',
     "shop/orders.py": SHOP["shop/orders.py"] + "\nfrom shop.tax import TaxRate\n\nRATE = TaxRate()\n",
@@ -41,7 +41,7 @@ def test_five_pages_and_their_facts_reach_the_bank_and_a_second_run_writes_nothi
     assert sorted(published()) == sorted(NAMES)
     assert "Keeps every amount in whole cents" in published()["Core concepts"].body
     assert {node.name: node.tags for node in hindsight.client.knowledge.tree(bank)} == {
-        t.name: (t.tag,) for t in TOPICS
+        t.name: (t.tag,) for t in STANDARD_PAGES
     }
     recalled = hindsight.api("POST", bank, "/memories/recall", json={"query": "why are amounts in cents"})["results"]
     assert any("Floats lost a cent" in fact["text"] for fact in recalled)

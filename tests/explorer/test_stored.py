@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from explorer.agents.findings import AgentFindings
 from explorer.citations.syntax import CommitRef, LineRange
 from explorer.runs.budget import Spend
-from explorer.runs.drafts import Draft
+from explorer.runs.drafts import ExplorationDraft
 from explorer.runs.options import Options
 from explorer.runs.reports import ExplorationReport
 
@@ -24,9 +24,9 @@ def test_the_first_releases_row_loads_and_is_written_back_the_same():
         row = database.execute("SELECT options, report, draft, spend FROM explorer_exploration").fetchone()
     options, report, draft, spend = map(json.loads, row)
     assert Options.load(options) == Options()
-    assert Draft.load(draft).fact_count == 5
+    assert ExplorationDraft.load(draft).fact_count == 5
     assert Spend.load(spend) == Spend()
-    for kind, stored in ((Options, options), (ExplorationReport, report), (Draft, draft)):
+    for kind, stored in ((Options, options), (ExplorationReport, report), (ExplorationDraft, draft)):
         assert kind.load(stored).dump() == stored
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from pages.seeding import gallery
 from pages.seeding.formats import reading
-from pages.seeding.seeder import Choices, Seeder
+from pages.seeding.seeder import Seeder, SeedOptions
 
 
 class Seeding:
@@ -21,7 +21,7 @@ class Seeding:
         return Seeder(self.connection, template)
 
     def preview(self, bank, template, **choices):
-        return self.seeder(template).preview(bank, Choices(**choices)).report()
+        return self.seeder(template).preview(bank, SeedOptions(**choices)).report()
 
     def apply(self, bank, template, overwrite=(), **choices):
         def tokens_for(plan):
@@ -29,7 +29,7 @@ class Seeding:
                 c.overwrite_token(bank) for c in plan.changes if overwrite is True or f"{c.kind}:{c.name}" in overwrite
             }
 
-        return self.seeder(template).apply(bank, Choices(**choices), tokens_for)
+        return self.seeder(template).apply(bank, SeedOptions(**choices), tokens_for)
 
     def tree(self, bank):
         """Every node by its path, a folder's ending in a slash. No path may occur twice."""

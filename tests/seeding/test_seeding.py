@@ -14,7 +14,7 @@ from pages.editing import writing
 from pages.editing.models import Revision
 from pages.editing.writing import creating
 from pages.seeding import capturing, gallery
-from pages.seeding.seeder import Choices
+from pages.seeding.seeder import SeedOptions
 from tests.editing.conftest import faulty  # noqa: F401
 from tests.editing.test_journal import NEW, stopped_at
 
@@ -85,7 +85,7 @@ def test_the_coding_repo_template_has_the_explorers_pages(seeding, new_bank):
     seeding.apply(bank := new_bank("coding-agent::shop"), "coding-repo")
     repo = bank.removeprefix("coding-agent::")
     assert {(n.name, n.question, n.tags) for n in seeding.tree(bank).values()} == {
-        (topic.name, topic.question(repo), (topic.tag,)) for topic in standard_pages.TOPICS
+        (topic.name, topic.question(repo), (topic.tag,)) for topic in standard_pages.STANDARD_PAGES
     }
 
 
@@ -124,9 +124,9 @@ def test_every_kind_of_conflict_can_be_overwritten(seeding, bank):
 def test_an_overwrite_token_expires_when_the_value_changes_after_the_preview(seeding, bank):
     seeding.apply(bank, {"bank": {"reflect_mission": "First"}})
     seeder = seeding.seeder({"bank": {"reflect_mission": "Template"}})
-    tokens = [change.overwrite_token(bank) for change in seeder.preview(bank, Choices()).changes]
+    tokens = [change.overwrite_token(bank) for change in seeder.preview(bank, SeedOptions()).changes]
     seeding.client.banks.update_config(bank, {"reflect_mission": "Typed meanwhile"})
-    assert names(seeder.apply(bank, Choices(), lambda plan: tokens)["conflicts"]) == {"setting:reflect_mission"}
+    assert names(seeder.apply(bank, SeedOptions(), lambda plan: tokens)["conflicts"]) == {"setting:reflect_mission"}
     assert seeding.client.banks.config(bank).overrides["reflect_mission"] == "Typed meanwhile"
 
 

@@ -55,7 +55,7 @@ def is_light(words):
         hosts = re.findall(r"(?:(?:https?|ssh|git)://(?:\S*@)?|\bgit@)([\w.-]+)", " ".join(arguments))
         return not {"clone", "fetch", "pull", "push", "ls-remote"} & set(arguments) or all(map(LOCAL.fullmatch, hosts))
     if not Path(program).name.startswith("python"):
-        return False
+        return program == "file"  # croniter runs it on import, through platform.architecture().
     match arguments:
         case ["-m", "dashboard", command, *_] | ["manage.py", command, *_]:
             return command in SERVERLESS

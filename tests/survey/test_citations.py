@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.citations import checks, drift, references, syntax
+from explorer.citations import checks, drift, forges, syntax
 from explorer.citations.drift import Drift
 from explorer.citations.syntax import CommitRef, LineRange
 from explorer.git.snapshot import Snapshot
@@ -77,4 +77,4 @@ def test_drift_tells_moved_from_changed_from_gone(make_repo):
     ],
 )
 def test_a_citation_links_to_its_forge(remote, address):
-    assert references.link(remote, "abc", LineRange("my app.py", 3, 5)) == address
+    assert forges.link(remote, "abc", LineRange("my app.py", 3, 5)) == address

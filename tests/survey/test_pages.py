@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from explorer.citations import syntax
 from explorer.git.snapshot import Limits, Reason
 from explorer.survey.pages import diagram
-from pages.standard_pages import TOPICS
+from pages.standard_pages import STANDARD_PAGES
 from tests.explorer.repos import SHOP
 
 
@@ -22,7 +22,9 @@ def workspace(packages, files):
 
 def test_the_five_pages_have_the_plugins_names_and_every_fact_is_cited(make_repo, surveyed):
     result = surveyed(make_repo(SHOP))
-    assert [(page.name, page.tag, page.folder) for page in result.pages] == [(one.name, one.tag, "") for one in TOPICS]
+    assert [(page.name, page.tag, page.folder) for page in result.pages] == [
+        (one.name, one.tag, "") for one in STANDARD_PAGES
+    ]
     facts = [fact for document in result.documents for fact in document.facts]
     assert len(facts) > 5
     assert [fact.text for fact in facts if not syntax.find_all(fact.text)] == []

@@ -100,7 +100,7 @@ class World:
         files["shop/money.py"] += f"# {TEXT}\n"
         Repo(self.repo, files, f"Keep {MARKUP} in cents\n\nWe chose cents instead of floats because of {TEXT}.")
         self.ids["allowance_id"] = AllowlistEntry.objects.create(kind="folder", value=str(self.home)).pk
-        (order,) = starting.orders([sources.resolve(str(self.repo))], self.bank, Options(max_facts=3))
+        (order,) = starting.args_for([sources.resolve(str(self.repo))], self.bank, Options(max_facts=3))
         run = starting.run_now(connection, order | {"batch": "batch"}, lambda step: None)
         assert run.status == "done", run.job.error
         self.ids |= {"run_id": run.pk, "number": 1, "batch": "batch"}

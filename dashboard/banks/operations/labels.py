@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 from dashboard import model_errors
 from dashboard.banks.models import OperationRecord
 from dashboard.model_errors import ErrorKind
-from dashboard.text import count as count
+from dashboard.text import count
 
 REFRESH = "refresh_mental_model"
 STORING = ("retain", "batch_retain", "import_documents", "import_bank")

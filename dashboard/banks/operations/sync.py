@@ -24,7 +24,7 @@ DETAILS_PER_POLL = 40
 _LISTED = ("status", "updated_at", "next_retry_at", "retries", "cause")
 
 
-def collect(client: Client, state: BankState) -> bool:
+def poll(client: Client, state: BankState) -> bool:
     """Stores the operations that are new or have changed. Returns whether there were any."""
     since = state.newest_operation_at - OVERLAP if state.newest_operation_at else timezone.now() - RECENT
     latest = list(islice(_since(client, state.bank, since), MAX_AT_ONCE))

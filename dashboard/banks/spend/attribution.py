@@ -19,7 +19,7 @@ from dashboard.mirror.models import BankState
 ONE_BY_ONE = 10
 
 
-def place(client: Client, state: BankState) -> None:
+def attribute(client: Client, state: BankState) -> None:
     runs = defaultdict(list)
     for call in LlmCall.objects.filter(state=state, unplaced=True).order_by("at"):
         runs[call.run_id or call.trace_id].append(call)

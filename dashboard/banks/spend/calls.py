@@ -21,7 +21,7 @@ MERGE_AFTER = timedelta(days=3)
 _KINDS = {"mental_model": "refresh", "refresh": "refresh", "consolidat": "consolidation", "retain": "retain"}
 
 
-def collect(client: Client, state: BankState, deadline: float) -> bool:
+def poll(client: Client, state: BankState, deadline: float) -> bool:
     """Returns whether there were new calls. If time runs out, the next poll covers the same period again."""
     now, last = timezone.now(), state.calls_collected_at
     since = last - OVERLAP if last else None

@@ -46,7 +46,7 @@ def listing(request: HtmxRequest, bank: str) -> HttpResponse:
     server, status = connection.current(), _status(request.GET.get("status"))
     state = bank_list.state(server, bank)
     if status == "attention":
-        sync.collect(server.client, state)
+        sync.poll(server.client, state)
         page = paging.page_of(request, sync.troubled(state))
         records, operations = list(page), []
     else:

@@ -74,7 +74,7 @@ def _explorations(options: argparse.Namespace) -> list[starting.JobArgs]:
     if not form.is_valid():
         raise Problem(" ".join(f"--{name.replace('_', '-')}: {said[0]}" for name, said in form.errors.items()))
     found = [sources.resolve(repo, any_folder=True) for repo in options.repos]
-    return starting.orders(found, form.cleaned_data["bank"], form.options())
+    return starting.args_for(found, form.cleaned_data["bank"], form.options())
 
 
 def _publication(options: argparse.Namespace) -> list[starting.JobArgs]:

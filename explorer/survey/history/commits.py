@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from explorer.git.snapshot import Commit, Snapshot
@@ -171,7 +170,6 @@ def _note(history: History, commit: Commit) -> None:
         history.explained.append(entry)
 
 
-@lru_cache(maxsize=4096)
 def _is_bot(author: str) -> bool:
     return _BOT.search(author) is not None
 

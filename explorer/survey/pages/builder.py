@@ -12,7 +12,7 @@ from explorer.survey.docs.purposes import Purposes
 from explorer.survey.docs.texts import Quote
 from explorer.survey.history.commits import History
 from explorer.survey.pages.markup import cite, code, quoted
-from explorer.survey.results import Document, Fact, Page
+from explorer.survey.results import Fact, FactDocument, SurveyPage
 from pages.standard_pages import COMPONENTS, StandardPage
 
 
@@ -78,14 +78,14 @@ class PageBuilder:
         self.bullet(text)
         self.fact(f"{about}: {text}" if about else text, weight)
 
-    def page(self) -> Page:
+    def page(self) -> SurveyPage:
         folder = self.topic.folder if self.part else ""
         question = self.topic.question(self.repo, self.part)
-        return Page(self.key, self.name, folder, self.topic.tag, question, "\n\n".join(self._blocks) + "\n")
+        return SurveyPage(self.key, self.name, folder, self.topic.tag, question, "\n\n".join(self._blocks) + "\n")
 
-    def document(self) -> Document:
+    def document(self) -> FactDocument:
         facts = tuple({fact.text: fact for fact in self._facts}.values())
-        return Document(f"survey:{self.key.replace('/', ':')}", self.name, self.topic.tag, facts)
+        return FactDocument(f"survey:{self.key.replace('/', ':')}", self.name, self.topic.tag, facts)
 
 
 def cited_quote(quote: Quote) -> str:

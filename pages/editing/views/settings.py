@@ -17,7 +17,7 @@ from dashboard.server import connection
 from dashboard.web.forms import errors_on
 from pages.editing import empty_reasons, page_settings, scope, tree_edits
 from pages.editing.forms import SCHEDULES, PlaceForm, SettingsForm
-from pages.editing.page_settings import Options
+from pages.editing.page_settings import PageSettings
 from pages.editing.views.screens import node_context, url_of, user_of
 from pages.lookup import node_or_404
 
@@ -28,7 +28,7 @@ def new_page(request: HttpRequest, bank: str) -> HttpResponse:
     server = connection.current()
     tree = tree_cache.get(server, bank)
     place = PlaceForm(request.POST or None, tree=tree, initial={"parent": request.GET.get("parent")})
-    form = SettingsForm(request.POST or None, Options() if request.POST else _defaults(bank))
+    form = SettingsForm(request.POST or None, PageSettings() if request.POST else _defaults(bank))
     action = request.POST.get("action", "build")
     warning = None
     if request.POST and action != "count" and all([place.is_valid(), form.is_valid()]):
@@ -83,7 +83,7 @@ def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
 @roles.viewer
 @require_POST
 def count(request: HttpRequest, bank: str) -> HttpResponse:
-    return render(request, "editing/_scope.html", _measured(bank, SettingsForm(request.POST, Options()).options()))
+    return render(request, "editing/_scope.html", _measured(bank, SettingsForm(request.POST, PageSettings()).options()))
 
 
 @require_POST
@@ -102,7 +102,7 @@ def widen(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     return redirect("editing:refreshing", bank, page_id, server.client.models.refresh(bank, node.model_id or ""))
 
 
-def _save(request: HttpRequest, bank: str, node: Node, options: Options, changed: set[str]) -> HttpResponse:
+def _save(request: HttpRequest, bank: str, node: Node, options: PageSettings, changed: set[str]) -> HttpResponse:
     server, rebuild = connection.current(), "rebuild" in request.POST
     if changed or rebuild:
         page_settings.save(server, bank, node, options, changed)
@@ -118,7 +118,7 @@ def _save(request: HttpRequest, bank: str, node: Node, options: Options, changed
     return redirect(url_of(bank, "page", node.id))
 
 
-def _defaults(bank: str) -> Options:
+def _defaults(bank: str) -> PageSettings:
     """What the server would give a new page of this bank."""
     client = connection.current().client
     abilities = client.abilities()
@@ -130,7 +130,7 @@ def _defaults(bank: str) -> Options:
     return page_settings.read("", (), trigger)
 
 
-def _empty_scope_warning(request: HttpRequest, bank: str, chosen: Options) -> str:
+def _empty_scope_warning(request: HttpRequest, bank: str, chosen: PageSettings) -> str:
     """A token for the scope if it holds no memory. The form sends it back once the user has seen the warning."""
     token = repr((chosen.tags, chosen.match, chosen.types))
     if request.POST.get("warned") == token:
@@ -138,7 +138,7 @@ def _empty_scope_warning(request: HttpRequest, bank: str, chosen: Options) -> st
     return token if scope.measure(connection.current().client, bank, chosen).count == 0 else ""
 
 
-def _measured(bank: str, chosen: Options) -> dict[str, object]:
+def _measured(bank: str, chosen: PageSettings) -> dict[str, object]:
     try:
         return {"scope": scope.measure(connection.current().client.within(10), bank, chosen)}
     except errors.HindsightError as error:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dashboard.hindsight.resource import given
+from dashboard.hindsight.resource import without_none
 from pages.seeding.formats.template import Template, TemplatePage, TreePath
 
 
@@ -10,24 +10,28 @@ def data_of(template: Template) -> dict[str, Any]:
     """Its texts are as they are: `variables.escape` keeps braces in them from being read as variables."""
     children: dict[TreePath, list[dict[str, Any]]] = {(): [], **{path: [] for path in template.folders}}
     for page in template.pages:
-        children[page.path[:-1]].append(given(name=page.name, **settings_of(page), text=page.text))
+        children[page.path[:-1]].append(without_none(name=page.name, **settings_of(page), text=page.text))
     for path in template.folders:
         children[path[:-1]].append({"folder": path[-1], "pages": children[path]})
     directives = [
-        given(name=d.name, content=d.text, priority=d.priority, is_active=d.active, tags=list(d.tags or ()) or None)
+        without_none(
+            name=d.name, content=d.text, priority=d.priority, is_active=d.active, tags=list(d.tags or ()) or None
+        )
         for d in template.directives
     ]
     models = [
-        given(id=m.id, name=m.name, source_query=m.question, tags=list(m.tags or ()) or None, max_tokens=m.max_tokens)
-        | given(trigger=m.trigger or None)
+        without_none(
+            id=m.id, name=m.name, source_query=m.question, tags=list(m.tags or ()) or None, max_tokens=m.max_tokens
+        )
+        | without_none(trigger=m.trigger or None)
         for m in template.models
     ]
-    parts = given(bank=template.settings or None, directives=directives or None, mental_models=models or None)
+    parts = without_none(bank=template.settings or None, directives=directives or None, mental_models=models or None)
     return {**parts, "pages": children[()]}
 
 
 def settings_of(page: TemplatePage) -> dict[str, Any]:
-    return given(
+    return without_none(
         id=page.id or None,
         question=page.question,
         tags=list(page.tags or ()) or None,

@@ -10,7 +10,7 @@ from dashboard.problems import Problem, explain
 from dashboard.text import count, printable
 from pages.seeding.changes import SeedPlan
 from pages.seeding.formats.source import InvalidTemplate, shorten, suggest
-from pages.seeding.seeder import Choices, Seeder
+from pages.seeding.seeder import Seeder, SeedOptions
 
 _LISTS = ("created", "unchanged", "conflicts", "overwritten")
 
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
-def run(seeder: Seeder, banks: Sequence[str], choices: Choices, options: argparse.Namespace) -> int:
+def run(seeder: Seeder, banks: Sequence[str], choices: SeedOptions, options: argparse.Namespace) -> int:
     def tokens_for(plan: SeedPlan) -> set[str]:
         spellings = [(change, {change.name, f"{change.kind}:{change.name}"}) for change in plan.changes]
         known = {name for change in plan.changes for name in (change.name, f"text:{change.name}")}

@@ -14,7 +14,7 @@ from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from dashboard.text import decode, printable
 from pages.editing import validation, writing
-from pages.editing.page_settings import Options
+from pages.editing.page_settings import PageSettings
 from pages.editing.writing.paths import PathResolver, split
 
 _MAX_BYTES = 4 * validation.MAX_TEXT + 4
@@ -147,7 +147,7 @@ def _create(connection: Connection, resolver: PathResolver, options: argparse.Na
         # The page belongs at the path as typed, not in a folder that was made here and has since been renamed or moved.
         parent_id = resolver.folder(parent_id, name, new_id("kf") if own_id in resolver.nodes else own_id)
     question = options.question.strip()
-    settings = Options(question=question, tags=tuple(options.tags), when="memories" if question else "manual")
+    settings = PageSettings(question=question, tags=tuple(options.tags), when="memories" if question else "manual")
     page = settings.new_page(parts[-1], parent_id, text)
     folders = resolver.folders_to_import([parent_id])
     writing.create(connection, options.bank, [page], folders=folders, author=writing.Author.PERSON)

@@ -6,7 +6,7 @@ from dashboard import terminal
 from dashboard.management.base import DashboardCommand
 from pages.seeding.formats import directories, limits, markdown_files, zips
 from pages.seeding.management import base, paths
-from pages.seeding.seeder import Choices, Seeder
+from pages.seeding.seeder import Seeder, SeedOptions
 
 
 class Command(DashboardCommand):
@@ -30,4 +30,4 @@ class Command(DashboardCommand):
         source = markdown_files.read(files)
         connection = terminal.connect()
         connection.client.archive.require()
-        return base.run(Seeder(connection, source), [options.bank], Choices(), options)
+        return base.run(Seeder(connection, source), [options.bank], SeedOptions(), options)

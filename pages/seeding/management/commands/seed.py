@@ -10,7 +10,7 @@ from pages.seeding import gallery
 from pages.seeding.formats import decoding, limits, reading
 from pages.seeding.formats.source import ParsedFile, shorten
 from pages.seeding.management import base, paths
-from pages.seeding.seeder import Choices, Seeder
+from pages.seeding.seeder import Seeder, SeedOptions
 
 
 class Command(DashboardCommand):
@@ -47,7 +47,7 @@ class Command(DashboardCommand):
         seeder = Seeder(terminal.connect(), source)
         if seeder.outline.data.get("mental_models") and not options.as_pages:
             source.notes.append("Mental models do not show in the tree of pages. With --as-pages they become pages.")
-        choices = Choices(values, options.as_pages, shared=options.project is not None)
+        choices = SeedOptions(values, options.as_pages, shared=options.project is not None)
         return base.run(seeder, list(dict.fromkeys([options.bank, *options.also])), choices, options)
 
 
