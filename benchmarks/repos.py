@@ -70,7 +70,7 @@ def _peak(connection, computer, again=False):
     """The most that Python allocates during a scan that reads the whole log."""
     _use(computer)
     if again:
-        report_store.watch_of(connection).delete()
+        report_store.scan_of(connection).delete()
     tracemalloc.start()
     scanner.scan(connection, bank_seconds=0)
     peak = tracemalloc.get_traced_memory()[1]

@@ -46,20 +46,20 @@ class Scan(models.Model):
 class HookEvent(models.Model):
     """The latest event of one kind for one repo and agent. It outlives the file that it was read from."""
 
-    watch = models.ForeignKey(Scan, models.CASCADE)
+    scan = models.ForeignKey(Scan, models.CASCADE, db_column="watch_id")
     key = models.CharField(max_length=32)
     at = models.DateTimeField()
     event = models.JSONField()
 
     class Meta:
         db_table = "repos_sighting"
-        constraints = [models.UniqueConstraint(name="one_sighting", fields=["watch", "key"])]
+        constraints = [models.UniqueConstraint(name="one_sighting", fields=["scan", "key"])]
 
 
 class DailyCount(models.Model):
     """How many recalls, retains or failures one bank and folder had on one day."""
 
-    watch = models.ForeignKey(Scan, models.CASCADE)
+    scan = models.ForeignKey(Scan, models.CASCADE, db_column="watch_id")
     key = models.CharField(max_length=32)
     day = models.DateField()
     bank = models.TextField()
@@ -69,13 +69,13 @@ class DailyCount(models.Model):
 
     class Meta:
         db_table = "repos_tally"
-        constraints = [models.UniqueConstraint(name="one_tally", fields=["watch", "key"])]
+        constraints = [models.UniqueConstraint(name="one_tally", fields=["scan", "key"])]
 
 
 class RepoStatus(models.Model):
     """A repo as the last scan found it. Screens read these and nothing else."""
 
-    watch = models.ForeignKey(Scan, models.CASCADE)
+    scan = models.ForeignKey(Scan, models.CASCADE, db_column="watch_id")
     key = models.CharField(max_length=12)
     rank = models.PositiveIntegerField()
     name = models.TextField()
@@ -89,8 +89,8 @@ class RepoStatus(models.Model):
 
     class Meta:
         db_table = "repos_row"
-        constraints = [models.UniqueConstraint(name="one_row", fields=["watch", "key"])]
-        indexes = [models.Index(fields=["watch", "rank"])]
+        constraints = [models.UniqueConstraint(name="one_row", fields=["scan", "key"])]
+        indexes = [models.Index(fields=["scan", "rank"])]
 
 
 class AddedFolder(models.Model):

@@ -31,12 +31,12 @@ def _home() -> str:
     return text_of(str(Machine.at().home), 1000)
 
 
-def watch_of(connection: Connection) -> Scan:
+def scan_of(connection: Connection) -> Scan:
     return Scan.objects.defer("positions", "summary").get_or_create(server=connection.key, home=_home())[0]
 
 
 def rows_of(connection: Connection) -> QuerySet[RepoStatus]:
-    return RepoStatus.objects.filter(watch__server=connection.key, watch__home=_home()).order_by("rank")
+    return RepoStatus.objects.filter(scan__server=connection.key, scan__home=_home()).order_by("rank")
 
 
 def row_of(connection: Connection, key: str) -> RepoStatus:
@@ -61,7 +61,7 @@ def repos_by_bank(connection: Connection) -> dict[str, list[RepoLink]]:
 
 def store(stored_scan: Scan, report: ScanReport) -> None:
     """Writes only the rows that changed."""
-    rows = RepoStatus.objects.filter(watch=stored_scan)
+    rows = RepoStatus.objects.filter(scan=stored_scan)
     stored = dict(rows.values_list("key", "digest"))
     changed = []
     for rank, repo in enumerate(report.repos):
@@ -71,7 +71,7 @@ def store(stored_scan: Scan, report: ScanReport) -> None:
         banks = [*dict.fromkeys(filter(None, [data["bank"], *(agent["bank"] for agent in data["agents"])]))]
         words = " ".join([data["name"] or repo.key, data["path"], *banks, *(a["label"] for a in data["agents"])])
         row = RepoStatus(
-            watch=stored_scan, key=repo.key, rank=rank, name=data["name"], path=data["path"], verdict=repo.verdict
+            scan=stored_scan, key=repo.key, rank=rank, name=data["name"], path=data["path"], verdict=repo.verdict
         )
         row.banks, row.words, row.digest, row.report = banks, words.casefold(), fingerprint, data
         changed.append(row)
@@ -85,7 +85,7 @@ def store(stored_scan: Scan, report: ScanReport) -> None:
     fields = ["rank", "name", "path", "verdict", "banks", "words", "digest", "report"]
     with transaction.atomic():
         RepoStatus.objects.bulk_create(
-            changed, 100, update_conflicts=True, update_fields=fields, unique_fields=["watch", "key"]
+            changed, 100, update_conflicts=True, update_fields=fields, unique_fields=["scan", "key"]
         )
         for key in stored:
             rows.filter(key=key).delete()

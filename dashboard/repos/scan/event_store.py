@@ -22,7 +22,7 @@ def digest(value: object) -> str:
 def stored_history(stored_scan: Scan, now: datetime) -> Iterator[EventHistory]:
     """What is added to the history is saved together with how far the logs were read, or not at all."""
     history = EventHistory(now)
-    events, counts = HookEvent.objects.filter(watch=stored_scan), DailyCount.objects.filter(watch=stored_scan)
+    events, counts = HookEvent.objects.filter(scan=stored_scan), DailyCount.objects.filter(scan=stored_scan)
     history.positions = Scan.objects.values_list("positions", flat=True).get(pk=stored_scan.pk)
     for at, fields in events.filter(at__gte=now - EVENT_RETENTION).values_list("at", "event"):
         event = Event(at, **fields)
@@ -36,18 +36,18 @@ def stored_history(stored_scan: Scan, now: datetime) -> Iterator[EventHistory]:
     yield history
 
     new_events = [
-        HookEvent(watch=stored_scan, key=digest(key), at=event.at, event=_fields(event))
+        HookEvent(scan=stored_scan, key=digest(key), at=event.at, event=_fields(event))
         for key, event in history.latest.items()
         if known.get(key) != event and event.at >= now - EVENT_RETENTION
     ]
     new_counts = [
         DailyCount(
-            watch=stored_scan, key=digest(key), day=key[0], bank=key[1], folder=key[2], column=key[3], number=number
+            scan=stored_scan, key=digest(key), day=key[0], bank=key[1], folder=key[2], column=key[3], number=number
         )
         for key, number in history.days.items()
         if counted.get(key) != number
     ]
-    upsert: dict[str, Any] = {"batch_size": 500, "update_conflicts": True, "unique_fields": ["watch", "key"]}
+    upsert: dict[str, Any] = {"batch_size": 500, "update_conflicts": True, "unique_fields": ["scan", "key"]}
     with transaction.atomic():
         HookEvent.objects.bulk_create(new_events, update_fields=["at", "event"], **upsert)
         DailyCount.objects.bulk_create(new_counts, update_fields=["number"], **upsert)

@@ -63,7 +63,7 @@ def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: fl
     with leases.hold(f"repos scan {connection.key}", LEASE_SECONDS, wait=wait) as held:
         if not held:
             return None
-        machine, stored_scan = Machine.at(), report_store.watch_of(connection)
+        machine, stored_scan = Machine.at(), report_store.scan_of(connection)
         added = [Path(path) for path in AddedFolder.objects.on(connection).values_list("path", flat=True)]
         explored = explorations.hook.collect(connection)
         repos = [Path(each.repo) for each in explored if each.repo.startswith("/")]
@@ -85,7 +85,7 @@ def scan_if_due(connection: Connection) -> None:
     due, seen = _last_scan.get(connection.key, (0.0, None))
     if time.monotonic() < due + (IDLE_SECONDS if modified == seen else 0):
         return
-    if not report_store.watch_of(connection).scanned_at:
+    if not report_store.scan_of(connection).scanned_at:
         scan(connection, bank_seconds=0)  # Something to show while the banks are read.
     began = time.thread_time()
     scan(connection, bank_seconds=BANK_SECONDS)

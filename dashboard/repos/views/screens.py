@@ -32,20 +32,20 @@ OVERDUE = timedelta(minutes=2)
 @require_safe
 def repo_list(request: HtmxRequest) -> HttpResponse:
     connection = connections.current()
-    stored_scan = report_store.watch_of(connection)
+    stored_scan = report_store.scan_of(connection)
     if stored_scan.scanned_at is None:
         if wants_json(request):
             scanner.scan(connection, wait=60)
         else:
             scanner.scan(connection, bank_seconds=0, wait=2)
-        stored_scan = report_store.watch_of(connection)
+        stored_scan = report_store.scan_of(connection)
     if wants_json(request):
         if not stored_scan.summary:
             raise Problem("The first scan has not ended yet. Try again shortly.")
         return HttpResponse(stored_scan.summary, content_type="application/json")
 
     query, verdict = text_of(request.GET.get("q")).strip(), request.GET.get("verdict", "")
-    rows = RepoStatus.objects.filter(watch=stored_scan).order_by("rank")
+    rows = RepoStatus.objects.filter(scan=stored_scan).order_by("rank")
     rows = rows.filter(words__contains=query.casefold()) if query else rows
     rows = rows.filter(verdict=verdict) if verdict in VERDICTS else rows
     page = paging.page_of(request, rows.values_list("digest", "report"), PAGE_SIZE)
@@ -67,7 +67,7 @@ def repo(request: HtmxRequest, key: str) -> HttpResponse:
     connection = connections.current()
     row = report_store.row_of(connection, key)
     context = {"repo": row.report, "keep_tag": KEEP_TAG}
-    return _live(request, "repos/repo.html", report_store.watch_of(connection), context, row.digest)
+    return _live(request, "repos/repo.html", report_store.scan_of(connection), context, row.digest)
 
 
 def _live(
