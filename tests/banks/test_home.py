@@ -10,7 +10,7 @@ from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact, ArchivePage, Note
 from dashboard.mirror import backoff, page_cache, poller, tree_cache
 from dashboard.repos.models import RepoStatus
-from dashboard.repos.reports.report_store import watch_of
+from dashboard.repos.reports.report_store import scan_of
 from tests.banks.conftest import Screen
 from tests.polling import run_round
 
@@ -52,7 +52,7 @@ def test_banks_are_listed_filtered_and_sorted(screens, three):
 
 def test_a_bank_shows_its_repo_and_is_found_by_it(screens, three):
     connection, _, facts, _ = three
-    RepoStatus.objects.create(watch=watch_of(connection), key="k", rank=0, name="ledger-api", banks=[facts], report={})
+    RepoStatus.objects.create(scan=scan_of(connection), key="k", rank=0, name="ledger-api", banks=[facts], report={})
     home = screens.home(q="ledger")
     assert [row.bank for row in home.context["rows"]] == [facts]
     assert home.links_to(reverse("repos:repo", args=["k"]))

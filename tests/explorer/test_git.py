@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from dashboard.git import errors, process, urls
 from dashboard.git.checkouts import checkout_at, checkout_of, commits_between, head_of
 from dashboard.git.repository import locate
-from dashboard.repos.machine import Machine
+from dashboard.plugins.machine import Machine
 from explorer.citations import forges
 
 HOSTS = st.from_regex(r"[a-z]{1,8}\.[a-z]{2,3}", fullmatch=True)
