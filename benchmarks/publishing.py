@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 
 import psutil
 
+from dashboard.git.snapshot import Snapshot
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact
 from dashboard.server.embedded.environment import DEFAULTS
-from explorer.git.snapshot import Snapshot
 from explorer.publishing.facts import FACTS_PER_DOCUMENT
 from explorer.survey import survey
 from tests.support import servers

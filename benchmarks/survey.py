@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from explorer.git.snapshot import Snapshot
+from dashboard.git.snapshot import Snapshot
 from explorer.survey import survey
 from explorer.survey.cache import SurveyCache
 from explorer.survey.code.inventory import Inventory
@@ -28,7 +28,7 @@ from explorer.survey.progress import ProgressTracker
 IDENTITY = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid")
 ONE_SURVEY = (
     "import sys; from pathlib import Path;"
-    "from explorer.git.snapshot import Snapshot; from explorer.survey import survey;"
+    "from dashboard.git.snapshot import Snapshot; from explorer.survey import survey;"
     "survey(Snapshot(sys.argv[1]), cache_dir=Path(sys.argv[2]))"
 )
 

@@ -15,11 +15,6 @@ from dashboard.server.embedded import EmbeddedError
 from dashboard.text import printable
 
 
-def plain(text: str) -> str:
-    """Text from a page, a repo or a server, without the control characters that would steer the terminal."""
-    return printable(text, "\ufffd", multiline=True)
-
-
 def invocation() -> str:
     """How this user runs the program, ready to paste into a shell."""
     beside_python = Path(sys.executable).with_name(PROGRAM)
@@ -31,7 +26,7 @@ def invocation() -> str:
 
 
 def note(text: str) -> None:
-    print(plain(text), file=sys.stderr, flush=True)
+    print(printable(text, "\ufffd", multiline=True), file=sys.stderr, flush=True)
 
 
 def print_json(value: object) -> None:

@@ -5,12 +5,12 @@ from typing import Any
 
 from django import forms
 
+from dashboard.git.snapshot import SnapshotError
+from dashboard.git.snapshot.selection import exclusion_test
 from dashboard.hindsight.addresses import bank_id_problem
 from dashboard.problems import Problem
 from explorer.agents.runners import AGENTS
 from explorer.git import sources
-from explorer.git.snapshot import SnapshotError
-from explorer.git.snapshot.selection import exclusion_test
 from explorer.runs import starting
 from explorer.runs.options import STATIC, Options
 

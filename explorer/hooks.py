@@ -3,17 +3,13 @@
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from itertools import groupby
-from pathlib import Path
-from typing import Any
 
 from django.db.models import Max
-from django.dispatch import receiver
 from django.urls import reverse
 
 from dashboard import hooks
-from dashboard.mirror import signals, tree_cache
+from dashboard.mirror import tree_cache
 from dashboard.repos import explorations
-from dashboard.repos.connect import hooks as connecting
 from dashboard.server.connection import Connection
 from explorer.citations import links
 from explorer.models import Exploration, ExploredPage, Placement
@@ -37,24 +33,22 @@ def spend(connection: Connection, since: datetime) -> Iterator[hooks.Exploration
 
 
 @explorations.hook.register
-def explored_repos(connection: Connection) -> Iterator[explorations.Exploration]:
+def explored_repos(connection: Connection) -> Iterator[explorations.ExplorationSummary]:
     real = Exploration.objects.on(connection).filter(options__dry_run=False)
     newest = Exploration.objects.filter(pk__in=real.values("identity", "bank").annotate(last=Max("pk")).values("last"))
-    for each in newest.select_related("job").only("source", "bank", "job__status", "job__created_at").order_by("-pk"):
-        job = each.job
-        yield explorations.Exploration(each.source, each.bank, job.status, job.created_at, each.get_absolute_url())
-
-
-@connecting.page_banks.register
-def page_banks(connection: Connection) -> Iterator[tuple[str, str]]:
-    yield from Placement.objects.on(connection).order_by("-pk").values_list("source", "bank")
-
-
-@connecting.git_log.register
-def commit_messages(connection: Connection, folder: Path, limit: int) -> Iterator[str]:
-    from explorer.git import commit_log
-
-    yield commit_log.read(connection, folder, limit)
+    placed = set(Placement.objects.on(connection).values_list("identity", "bank"))
+    needed = ("source", "identity", "bank", "options", "job__status", "job__created_at")
+    for each in newest.select_related("job").only(*needed).order_by("-pk"):
+        yield explorations.ExplorationSummary(
+            repo=each.source,
+            bank=each.bank,
+            status=each.job.status,
+            at=each.job.created_at,
+            url=each.get_absolute_url(),
+            identity=each.identity,
+            has_pages=(each.identity, each.bank) in placed,
+            exclude=tuple(each.chosen.exclude),
+        )
 
 
 @hooks.code_links.register
@@ -66,7 +60,7 @@ def citation_links(connection: Connection, bank: str, page_id: str) -> Iterator[
 
 @hooks.attention.register
 def waiting_offers(connection: Connection) -> Iterator[hooks.Attention]:
-    conflicts = ExploredPage.objects.filter(placement__server=connection.key, conflict=True)
+    conflicts = ExploredPage.objects.filter(placement__in=Placement.objects.on(connection), conflict=True)
     rows = conflicts.order_by("placement__bank", "pk").values_list("placement__bank", "page_id")
     for bank, group in groupby(rows, key=lambda row: row[0]):
         tree = tree_cache.cached(connection, bank)
@@ -74,8 +68,3 @@ def waiting_offers(connection: Connection) -> Iterator[hooks.Attention]:
             count = "a page" if len(waiting) == 1 else f"{len(waiting)} pages"
             text = f"An exploration has newer text for {count} that a person or the server has changed."
             yield hooks.Attention("warn", text, bank, reverse("explorer:offer", args=[bank, waiting[0]]), "Compare")
-
-
-@receiver(signals.bank_deleted)
-def _bank_deleted(connection: Connection, bank: str, **_: Any) -> None:
-    Placement.objects.on(connection, bank).delete()

@@ -7,7 +7,6 @@ from typing import IO, Any
 from django.urls import reverse
 from django.utils import timezone
 
-from dashboard.banks import temporary_banks
 from dashboard.banks.operations import labels
 from dashboard.hindsight import bank_id_problem, errors
 from dashboard.hindsight.backups import read_manifest
@@ -15,7 +14,7 @@ from dashboard.hindsight.types import Operation
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
 from dashboard.jobs.running import Cancelled, Run
-from dashboard.mirror import tree_cache
+from dashboard.mirror import temporary_banks, tree_cache
 from dashboard.mirror.changes import delete_bank, invalidate
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection

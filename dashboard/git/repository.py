@@ -129,3 +129,11 @@ def _remote(checkout: Checkout) -> str:
 def as_text(path: str | Path) -> str:
     """A path as text that can be printed and stored, whatever its bytes."""
     return os.fsencode(path).decode(errors="replace").replace("\0", "\ufffd")
+
+
+def storable(folder: Path) -> str:
+    """The path itself, or a file: URL for one that is not UTF-8 and so fits in no database or form."""
+    try:
+        return os.fsencode(folder).decode()
+    except UnicodeError:
+        return folder.as_uri()

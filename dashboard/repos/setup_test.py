@@ -13,7 +13,6 @@ from typing import Any
 from django.utils.text import capfirst
 
 from dashboard import model_errors
-from dashboard.banks.extraction import needs_model
 from dashboard.git.checkouts import checkout_of
 from dashboard.hindsight import Client, errors, failures
 from dashboard.hindsight.addresses import public_url, url_problem
@@ -36,6 +35,7 @@ from dashboard.repos.records.states import PluginState
 from dashboard.repos.scan.bank_cache import BankCache
 from dashboard.repos.scan.cases import AgentRecords, Case
 from dashboard.server.connection import embedded_address
+from dashboard.server.extraction import needs_model
 from dashboard.text import count
 
 SCRATCH_PREFIX = "dashboard-test-"

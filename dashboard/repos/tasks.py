@@ -34,7 +34,7 @@ def test_setup(run: Run) -> None:
 @registry.periodic(3600)
 def remove_scratch_banks(connection: Connection) -> None:
     """Only on the dashboard's own server: a plugin's URL and token are never used without a click."""
-    from dashboard.banks import temporary_banks
+    from dashboard.mirror import temporary_banks
     from dashboard.repos import setup_test
 
     jobs = temporary_banks.ended_jobs(connection, "repos.test")

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from functools import partial
 
+from dashboard.git.snapshot import Snapshot
 from explorer.agents import claims, prompts, workspace
 from explorer.agents.findings import AgentFindings, AgentTask
 from explorer.agents.runners import AGENTS
 from explorer.agents.runners.answers import AgentAnswer
 from explorer.agents.runners.session import AgentFailed, Session
-from explorer.git.snapshot import Snapshot
 from explorer.runs.budget import CapReached, Caps, Meter
 from explorer.runs.progress import ProgressRecorder
 from pages.standard_pages import STANDARD_PAGES

@@ -6,12 +6,12 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, PlainSerializer
 
+from dashboard.git.snapshot import Snapshot, mask
+from dashboard.git.snapshot.log import SHORT_HASH
 from dashboard.text import printable
 from explorer.agents.runners.answers import PAGES
 from explorer.citations import checks, syntax
 from explorer.citations.syntax import Citation, CommitRef, LineRange
-from explorer.git.snapshot import Snapshot, mask
-from explorer.git.snapshot.log import SHORT_HASH
 from explorer.runs.stored import StoredAsJson
 
 MAX_TITLE, MAX_TEXT, MAX_QUOTE, MAX_EVIDENCE = 120, 1200, 600, 8

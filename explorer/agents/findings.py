@@ -3,12 +3,12 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from dashboard.git.snapshot import Snapshot
+from dashboard.git.snapshot.errors import UnknownCommit
 from explorer.agents import claims
 from explorer.agents.claims import Claim, ClaimDropped
 from explorer.agents.runners.answers import PAGES
 from explorer.citations import drift, syntax
-from explorer.git.snapshot import Snapshot
-from explorer.git.snapshot.errors import UnknownCommit
 from explorer.runs.stored import StoredAsJson
 
 MAX_CLAIMS_A_PAGE = 60

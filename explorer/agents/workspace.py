@@ -12,8 +12,8 @@ from pathlib import Path
 
 from django.conf import settings
 
+from dashboard.git.snapshot import Commit, Snapshot
 from dashboard.jobs.models import Job
-from explorer.git.snapshot import Commit, Snapshot
 
 HISTORY_COMMITS, HISTORY_CHARACTERS = 20_000, 4_000_000
 SEARCHED_COMMITS, SHOWN_COMMITS = 50_000, 30

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from dashboard.git.snapshot import Snapshot
+from dashboard.git.snapshot.errors import NotInSnapshot
 from explorer.citations.syntax import Citation, CommitRef
-from explorer.git.snapshot import Snapshot
-from explorer.git.snapshot.errors import NotInSnapshot
 
 _COMMENT_MARK = re.compile(r"^\s*(?:/{2,3}!?|/\*+!?|\*+/?|#+|>)", re.MULTILINE)
 

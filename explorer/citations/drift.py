@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
+from dashboard.git.snapshot import Snapshot
+from dashboard.git.snapshot.errors import NotInSnapshot
 from explorer.citations.checks import check
 from explorer.citations.syntax import Citation, CommitRef, LineRange
-from explorer.git.snapshot import Snapshot
-from explorer.git.snapshot.errors import NotInSnapshot
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from dashboard.git.checkouts import checkout_at, head_of
+from dashboard.git.snapshot import Snapshot
 from explorer.citations import drift, syntax
 from explorer.git import sources
-from explorer.git.snapshot import Snapshot
 from explorer.models import ExploredPage
 
 

@@ -15,8 +15,8 @@ from pathlib import Path
 from django.conf import settings
 
 from dashboard.git import process, urls
+from dashboard.git.snapshot import mask
 from dashboard.problems import Problem
-from explorer.git.snapshot import mask
 from explorer.processes import guarded
 
 MAX_CLONE_BYTES = 4 * 10**9

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
 from dashboard.git import urls
-from dashboard.git.repository import as_text, locate
+from dashboard.git.repository import as_text, locate, storable
 from dashboard.problems import Problem
 from dashboard.repos.agents import BankChoice, banks_for
 from explorer.git import remotes
@@ -61,11 +61,3 @@ def _unquoted(text: str) -> str:
     if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'":
         text = text[1:-1]
     return str(folder_of(text)) if text.startswith(_FILE_URL) else text
-
-
-def storable(folder: Path) -> str:
-    """The path itself, or a file: URL for one that is not UTF-8 and so fits in no database or form."""
-    try:
-        return os.fsencode(folder).decode()
-    except UnicodeError:
-        return folder.as_uri()

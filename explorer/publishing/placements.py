@@ -5,11 +5,11 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from dashboard.git import urls
+from dashboard.git.snapshot import Snapshot, SnapshotError
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from explorer.citations import forges
 from explorer.git import sources
-from explorer.git.snapshot import Snapshot, SnapshotError
 from explorer.models import Exploration, Placement
 
 

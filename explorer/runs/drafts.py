@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 
+from dashboard.git.snapshot import Snapshot
+from dashboard.git.snapshot.log import SHORT_HASH
 from explorer.agents.claims import Claim
 from explorer.citations import syntax
-from explorer.git.snapshot import Snapshot
-from explorer.git.snapshot.log import SHORT_HASH
 from explorer.runs.stored import StoredAsJson
 from explorer.survey import Fact, FactDocument, Survey, SurveyPage
 from explorer.survey.pages import markup

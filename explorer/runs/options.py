@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 
-from explorer.git.snapshot import Limits
+from dashboard.git.snapshot import Limits
 from explorer.runs.budget import Caps
 from explorer.runs.stored import StoredAsJson
 

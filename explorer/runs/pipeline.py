@@ -9,6 +9,7 @@ from pathlib import Path
 from django.conf import settings
 
 from dashboard.git import urls
+from dashboard.git.snapshot import Coverage, Reason, Snapshot
 from dashboard.hindsight import Client, errors
 from dashboard.jobs.models import Job
 from dashboard.jobs.running import Run
@@ -19,7 +20,6 @@ from dashboard.text import count
 from explorer.agents import agent_pass
 from explorer.agents.findings import AgentFindings
 from explorer.git import remotes, sources
-from explorer.git.snapshot import Coverage, Reason, Snapshot
 from explorer.models import Exploration, Placement
 from explorer.publishing import facts, pages
 from explorer.runs import allowlist, batches, drafts, starting

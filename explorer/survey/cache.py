@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dashboard import text
+from dashboard.git import snapshot
 from dashboard.git.repository import Repository
 
 
@@ -17,7 +18,7 @@ def _version() -> str:
     """Changes with the code that fills the cache, so that a better parser or mask never meets an older one's work."""
     digest = hashlib.sha256()
     here = Path(__file__).parent
-    for path in sorted([*here.rglob("*.py"), *(here.parent / "git/snapshot").glob("*.py"), Path(text.__file__)]):
+    for path in sorted([*here.rglob("*.py"), *Path(snapshot.__file__).parent.glob("*.py"), Path(text.__file__)]):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from explorer.git.snapshot import Coverage
+from dashboard.git.snapshot import Coverage
 
 # Escapes and inline code are matched only to be passed over: a repo's own text may look like a mention.
 _MENTION = re.compile(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|\*“(?P<name>[^”\n]+)”\*")

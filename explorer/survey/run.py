@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from dashboard.git.snapshot import Coverage, Reason, Snapshot
+from dashboard.git.snapshot.coverage import gaps
 from dashboard.text import count
-from explorer.git.snapshot import Coverage, Reason, Snapshot
-from explorer.git.snapshot.coverage import gaps
 from explorer.survey.cache import SurveyCache
 from explorer.survey.code.components import Components
 from explorer.survey.code.graph import Graph

@@ -9,9 +9,9 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from dashboard.git.snapshot import Snapshot
 from explorer.citations import forges, syntax
 from explorer.git import sources
-from explorer.git.snapshot import Snapshot
 from explorer.models import Exploration, Placement
 from explorer.views import explored, runs
 

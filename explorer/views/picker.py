@@ -7,7 +7,7 @@ from pathlib import Path
 
 from django.core.cache import cache
 
-from dashboard.git.repository import as_text
+from dashboard.git.repository import as_text, storable
 from dashboard.problems import Problem
 from dashboard.repos.scan.discovery import find_folders
 from explorer.git import sources
@@ -43,7 +43,7 @@ def suggestions(query: str, also: list[Path]) -> FolderListing:
     folders = {folder for folder in (*found, *also) if _is_repo(folder) and allowlist.covers(allowed, folder)}
     rows = _matching([_row(folder) for folder in folders], query)
     rows.sort(key=lambda row: (-(row.active_at.timestamp() if row.active_at else 0), row.path))
-    return FolderListing(rows[:MAX_ROWS], len(rows), starts=tuple(map(sources.storable, starts)))
+    return FolderListing(rows[:MAX_ROWS], len(rows), starts=tuple(map(storable, starts)))
 
 
 def inside(text: str, query: str) -> FolderListing:
@@ -60,8 +60,8 @@ def inside(text: str, query: str) -> FolderListing:
     rows = _matching([_row(child) for child in children if allowlist.covers(allowed, child)], query)
     rows.sort(key=lambda row: (not row.is_repo, row.name.casefold()))
     has_parent = folder != folder.parent and allowlist.covers(allowed, folder.parent)
-    parent = sources.storable(folder.parent) if has_parent else ""
-    return FolderListing(rows[:MAX_ROWS], len(rows), sources.storable(folder), parent)
+    parent = storable(folder.parent) if has_parent else ""
+    return FolderListing(rows[:MAX_ROWS], len(rows), storable(folder), parent)
 
 
 def _scanned(start: Path) -> list[Path]:
@@ -89,4 +89,4 @@ def _row(folder: Path) -> FolderRow:
             continue
     home = Path.home()
     place = "~" / folder.parent.relative_to(home) if folder.parent.is_relative_to(home) else folder.parent
-    return FolderRow(as_text(folder.name), sources.storable(folder), as_text(place), active_at is not None, active_at)
+    return FolderRow(as_text(folder.name), storable(folder), as_text(place), active_at is not None, active_at)

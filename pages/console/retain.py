@@ -7,10 +7,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from dashboard.banks import extraction
 from dashboard.hindsight.types import Note
 from dashboard.mirror.changes import invalidate
-from dashboard.server import connection
+from dashboard.server import connection, extraction
 from dashboard.web.forms import errors_on
 from dashboard.web.htmx import HtmxRequest
 from pages.console.forms import NoteForm

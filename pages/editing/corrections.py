@@ -7,9 +7,9 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from dashboard.banks import extraction
 from dashboard.hindsight import Client
 from dashboard.hindsight.types import Note
+from dashboard.server import extraction
 from pages.editing.history import diffs
 
 _HEADING = re.compile(r"#{1,6}\s+(.+)")

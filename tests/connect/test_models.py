@@ -5,9 +5,9 @@ from uuid import uuid4
 
 import pytest
 
-from dashboard.banks import extraction
 from dashboard.repos.connect import maintenance
 from dashboard.repos.scan import scanner
+from dashboard.server import extraction
 from pages.editing import corrections
 from tests.connect.unified import Unified, plugin_settings
 

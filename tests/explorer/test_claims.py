@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dashboard import markdown
+from dashboard.git.snapshot import Snapshot
 from explorer.agents import claims
 from explorer.agents.findings import AgentFindings, AgentTask
 from explorer.agents.runners.answers import PAGES, answers_in
-from explorer.git.snapshot import Snapshot
 from explorer.runs import drafts
 from tests.explorer.repos import SHOP, Repo
 from tests.explorer.scripted import claim

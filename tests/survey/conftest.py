@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
+from dashboard.git.snapshot import Snapshot
 from explorer.citations import checks, syntax
-from explorer.git.snapshot import Snapshot
 from explorer.survey import survey
 from tests.explorer.repos import Repo
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dashboard.git.snapshot import Snapshot
 from explorer.citations import checks, drift, forges, syntax
 from explorer.citations.drift import Drift
 from explorer.citations.syntax import CommitRef, LineRange
-from explorer.git.snapshot import Snapshot
 
 TEN = "".join(f"# line {number}\n" for number in range(1, 11))
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.git.snapshot import mask
-from explorer.git.snapshot.masking import mask_bytes
+from dashboard.git.snapshot import mask
+from dashboard.git.snapshot.masking import mask_bytes
 
 RANDOM = "q7Zt2LmX9vKp4RwB8nYc3JdF6hGs1AeU"
 

@@ -4,8 +4,8 @@ import mmdr
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dashboard.git.snapshot import Limits, Reason
 from explorer.citations import syntax
-from explorer.git.snapshot import Limits, Reason
 from explorer.survey.pages import diagram
 from pages.standard_pages import STANDARD_PAGES
 from tests.explorer.repos import SHOP

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from explorer.git.snapshot import Reason, Snapshot
+from dashboard.git.snapshot import Reason, Snapshot
 from explorer.survey import languages
 from tests.explorer.repos import DECISION, SHOP
 

@@ -5,8 +5,8 @@ import pytest
 
 from dashboard.git import errors
 from dashboard.git.repository import locate
-from explorer.git.snapshot import Limits, Reason, Snapshot
-from explorer.git.snapshot.errors import UnknownCommit
+from dashboard.git.snapshot import Limits, Reason, Snapshot
+from dashboard.git.snapshot.errors import UnknownCommit
 from tests.explorer.repos import SHOP, Repo
 
 KEY = "ghp_" + "a1B2" * 9

@@ -11,14 +11,14 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard import roles
-from dashboard.banks import authors, extraction
+from dashboard.banks import authors
 from dashboard.banks.forms import DocumentForm
 from dashboard.banks.views.screens import show
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import Note
 from dashboard.mirror.changes import invalidate
 from dashboard.problems import Problem
-from dashboard.server import connection
+from dashboard.server import connection, extraction
 from dashboard.text import count
 from dashboard.web import paging
 from dashboard.web.forms import errors_on, posted

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dashboard import terminal
-from dashboard.banks import extraction
 from dashboard.git.checkouts import Checkout, checkout_of
 from dashboard.git.urls import name_in
 from dashboard.hindsight import Client
@@ -17,12 +16,13 @@ from dashboard.mirror import bank_list
 from dashboard.plugins.catalog import UNIFIED
 from dashboard.plugins.files import File
 from dashboard.plugins.settings import Setup, load_setup
-from dashboard.repos.connect import hooks
+from dashboard.repos import explorations
 from dashboard.repos.connect.server import TargetServer
 from dashboard.repos.connect.targets import TargetAgent
 from dashboard.repos.diagnosis.findings import join_banks
 from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.records.sessions import read_sessions
+from dashboard.server import extraction
 from dashboard.server.connection import Connection
 
 
@@ -52,9 +52,9 @@ def fact_counts(connection: Connection) -> dict[str, int]:
 def explored_banks(connection: Connection, existing: Container[str]) -> dict[str, list[str]]:
     """For each repo's folder or URL, the banks that it was explored into and that still exist, newest first."""
     found: dict[str, list[str]] = {}
-    for repo, named in hooks.page_banks.collect(connection):
-        if bank := named if named in existing else connection.client.banks.resolve(named):
-            found.setdefault(repo, []).append(bank)
+    for each in explorations.with_pages(connection):
+        if bank := each.bank if each.bank in existing else connection.client.banks.resolve(each.bank):
+            found.setdefault(each.repo, []).append(bank)
     return found
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from dashboard.banks import extraction
+from dashboard.git import commit_log
 from dashboard.git.checkouts import Checkout, checkout_of, head_of
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Note
@@ -15,13 +15,14 @@ from dashboard.plugins.files import count_of
 from dashboard.plugins.machine import Machine
 from dashboard.plugins.settings import Setup, load_setup
 from dashboard.problems import Problem
+from dashboard.repos import explorations
 from dashboard.repos.agents import banks_for
-from dashboard.repos.connect import hooks
 from dashboard.repos.connect.banks import uses_server
 from dashboard.repos.connect.configs import shares_banks
 from dashboard.repos.connect.server import TargetServer
 from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.reports import report_store
+from dashboard.server import extraction
 from dashboard.server.connection import Connection
 
 #: The unified plugin's default `seedLimit`.
@@ -102,7 +103,7 @@ def _store_git_log(connection: Connection, bank: str, checkout: Checkout, commit
         return
     # A repo that cannot be read, or whose name cannot be sent, must not hold up the others.
     with suppress(Problem, UnicodeError):
-        for text in filter(None, hooks.git_log.collect(connection, checkout.folder, commits)):
+        if text := commit_log.read(checkout.folder, commits, explorations.excluded_in(connection, checkout.folder)):
             tags = ["source:git", "source:git-log", f"gitlog-head:{head}"]
             strategy = extraction.strategy_for(client, bank)
             client.memories.retain(bank, [Note(text, f"gitlog:{name}", f"Git log of {name}", tags, strategy=strategy)])

@@ -8,19 +8,20 @@ from pathlib import Path
 
 from django.utils.crypto import salted_hmac
 
-from dashboard.banks import extraction
 from dashboard.hindsight import errors
 from dashboard.mirror import bank_list
 from dashboard.mirror.changes import invalidate
 from dashboard.plugins.catalog import CURSOR, UNIFIED
 from dashboard.plugins.files import File, mapping_of
-from dashboard.repos.connect import banks, configs, hooks, maintenance, mcp, steps
+from dashboard.repos import explorations
+from dashboard.repos.connect import banks, configs, maintenance, mcp, steps
 from dashboard.repos.connect.changes import ConfigChange, changes
 from dashboard.repos.connect.config_file import ConfigFile, UnusableConfig
 from dashboard.repos.connect.server import TargetServer
 from dashboard.repos.connect.targets import TargetAgent, target_for
 from dashboard.repos.reports import report_store
 from dashboard.repos.scan import scanner
+from dashboard.server import extraction
 from dashboard.server.connection import Connection
 
 
@@ -69,7 +70,7 @@ class ConnectPlan:
 
 def prepare(connection: Connection, agent: str) -> tuple[TargetAgent, ConfigFile]:
     """The part that needs no server, so that a broken config is refused before one is started."""
-    folders = [repo for repo, _ in hooks.page_banks.collect(connection)]
+    folders = [each.repo for each in explorations.with_pages(connection)]
     folders += report_store.rows_of(connection).values_list("path", flat=True)
     target = target_for(agent, [Path(folder) for folder in folders if Path(folder).is_absolute()])
     return target, ConfigFile.read(target.config_path, target.machine)

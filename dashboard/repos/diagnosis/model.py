@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 
-from dashboard.banks.extraction import CHUNKS
 from dashboard.plugins.catalog import UNIFIED, install_command
 from dashboard.plugins.versions import has_model_free_settings
 from dashboard.repos.connect.configs import outdated_keys
@@ -24,6 +23,7 @@ from dashboard.repos.plugin_rules.recommended import FACT_TYPES, unified_setting
 from dashboard.repos.records.events import Event, newest
 from dashboard.repos.records.faults import CONNECTION_FAULTS, MODEL_FAULTS
 from dashboard.repos.scan.cases import Case
+from dashboard.server.extraction import CHUNKS
 
 #: What is lost, by what needs the model.
 LOSSES = {

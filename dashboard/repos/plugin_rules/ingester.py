@@ -1,10 +1,10 @@
 """What the unified plugin does to a bank as each session begins, going by its release and settings."""
 
-from dashboard.banks.extraction import CHUNKS
 from dashboard.plugins.catalog import UNIFIED
 from dashboard.plugins.files import mapping_of
 from dashboard.plugins.settings import Setup
 from dashboard.repos.plugin_rules.recommended import PAGE_NAMES
+from dashboard.server.extraction import CHUNKS
 
 #: The retain strategy of its conversations.
 STRATEGY = "conversation"

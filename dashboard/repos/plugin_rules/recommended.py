@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from dashboard.banks.extraction import CHUNKS
 from dashboard.plugins.versions import Version, has_model_free_settings
+from dashboard.server.extraction import CHUNKS
 
 #: The pages that the plugin makes, and whose questions it resets.
 PAGE_NAMES = (

@@ -14,7 +14,7 @@ from dashboard.repos.diagnosis import risks
 from dashboard.repos.diagnosis.chain import chain_of
 from dashboard.repos.diagnosis.findings import VERDICTS, Finding
 from dashboard.repos.diagnosis.verdicts import judge
-from dashboard.repos.explorations import Exploration
+from dashboard.repos.explorations import ExplorationSummary
 from dashboard.repos.plugin_rules import bank_ids, ingester
 from dashboard.repos.records.events import DAYS_DRAWN
 from dashboard.repos.reports import page_readers
@@ -33,7 +33,7 @@ def assemble(
     inventory: Inventory,
     bank_cache: BankCache | None,
     added: Iterable[Path] = (),
-    explorations: Iterable[Exploration] = (),
+    explorations: Iterable[ExplorationSummary] = (),
     page_counts: Mapping[str, int] | None = None,
 ) -> ScanReport:
     return _Assembly(inventory, bank_cache, added, explorations, page_counts or {}).report()
@@ -45,14 +45,14 @@ class _Assembly:
         inventory: Inventory,
         bank_cache: BankCache | None,
         added: Iterable[Path],
-        explorations: Iterable[Exploration],
+        explorations: Iterable[ExplorationSummary],
         page_counts: Mapping[str, int],
     ) -> None:
         self.inventory, self.bank_cache, self.page_counts = inventory, bank_cache, page_counts
         self.attribution = Attribution(inventory, bank_cache, explorations)
         self.repos = self.attribution.repos
         self.added = {self.repos.at(folder) for folder in added}
-        self.explored: dict[Repo | None, Exploration] = dict(reversed(self.attribution.explored))
+        self.explored: dict[Repo | None, ExplorationSummary] = dict(reversed(self.attribution.explored))
         self.findings = {case: judge(case) for case in _current(self.attribution.cases)}
         self.shared = _shared(self.findings)
         self.risks = risks.Risks([case for case, f in self.findings.items() if f.verdict != "off"], self.repos)

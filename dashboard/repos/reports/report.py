@@ -6,7 +6,7 @@ from datetime import date, datetime
 from dashboard.repos.diagnosis.chain import LinkStatus
 from dashboard.repos.diagnosis.findings import Buttons, Verdict
 from dashboard.repos.diagnosis.risks import Risk
-from dashboard.repos.explorations import Exploration
+from dashboard.repos.explorations import ExplorationSummary
 
 
 @dataclass
@@ -69,7 +69,7 @@ class RepoReport:
     git: GitStatus
     pages: int | None
     survey: str
-    exploration: Exploration | None
+    exploration: ExplorationSummary | None
     warnings: list[Risk]
     days: list[DayCounts]
     added: bool = False

@@ -18,7 +18,7 @@ from dashboard.plugins.catalog import (
 )
 from dashboard.plugins.files import strings_of, text_of
 from dashboard.plugins.settings import Setup
-from dashboard.repos.explorations import Exploration
+from dashboard.repos.explorations import ExplorationSummary
 from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.records.events import Event
 from dashboard.repos.records.logs import INGESTER
@@ -41,7 +41,7 @@ RIVALS: dict[Plugin, set[AgentKey]] = {
 
 class Attribution:
     def __init__(
-        self, inventory: Inventory, bank_cache: BankCache | None, explored: Iterable[Exploration] = ()
+        self, inventory: Inventory, bank_cache: BankCache | None, explored: Iterable[ExplorationSummary] = ()
     ) -> None:
         self.inventory = inventory
         self.bank_cache = bank_cache

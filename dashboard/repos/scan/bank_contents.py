@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from dashboard import model_errors
-from dashboard.banks.extraction import needs_model
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import Document, Operation
 from dashboard.plugins.files import count_of, text_of
 from dashboard.repos.plugin_rules.ingester import STRATEGY
+from dashboard.server.extraction import needs_model
 
 LIST_LIMIT = 200
 KEPT_SESSIONS = 60

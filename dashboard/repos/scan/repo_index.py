@@ -8,7 +8,7 @@ from dashboard.git.urls import name_in
 from dashboard.plugins.catalog import UNIFIED
 from dashboard.plugins.files import text_of
 from dashboard.plugins.settings import Setup
-from dashboard.repos.explorations import Exploration
+from dashboard.repos.explorations import ExplorationSummary
 from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.scan.cases import Repo
 from dashboard.repos.scan.inventory import Inventory
@@ -50,7 +50,7 @@ class RepoIndex:
             return self._only(candidates)
         return self._listed.setdefault(name, Repo(name))
 
-    def explored_by(self, exploration: Exploration) -> Repo | None:
+    def explored_by(self, exploration: ExplorationSummary) -> Repo | None:
         if exploration.repo.startswith("/"):
             return self.at(Path(exploration.repo))
         return self.named(name_in(exploration.repo))

@@ -15,7 +15,7 @@ from dashboard.plugins.catalog import PER_AGENT
 from dashboard.plugins.machine import Machine
 from dashboard.repos import explorations
 from dashboard.repos.diagnosis.storage import last_sent
-from dashboard.repos.explorations import Exploration
+from dashboard.repos.explorations import ExplorationSummary
 from dashboard.repos.models import AddedFolder
 from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.records.events import EventHistory
@@ -107,7 +107,7 @@ def _read_banks(
     found: Inventory,
     added: Iterable[Path],
     seconds: float,
-    explored: Iterable[Exploration],
+    explored: Iterable[ExplorationSummary],
 ) -> None:
     attribution = Attribution(found, None, explored)
     in_use: dict[str, dict[str, datetime]] = {}

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import asdict
 from typing import NamedTuple
 
-from explorer.git.snapshot import Snapshot
-from explorer.git.snapshot.errors import NotInSnapshot
-from explorer.git.snapshot.filters import is_manifest
+from dashboard.git.snapshot import Snapshot
+from dashboard.git.snapshot.errors import NotInSnapshot
+from dashboard.git.snapshot.filters import is_manifest
 from explorer.survey import languages, manifests
 from explorer.survey.cache import SurveyCache
 from explorer.survey.code.roles import Role, RoleClassifier

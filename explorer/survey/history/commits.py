@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from explorer.git.snapshot import Commit, Snapshot
+from dashboard.git.snapshot import Commit, Snapshot
 from explorer.survey.cache import SurveyCache
 from explorer.survey.docs import prose
 from explorer.survey.history import reasons

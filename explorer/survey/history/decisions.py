@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from explorer.git.snapshot.log import SHORT_HASH
+from dashboard.git.snapshot.log import SHORT_HASH
 from explorer.survey.code.components import Component, Components
 from explorer.survey.code.inventory import Inventory
 from explorer.survey.code.roles import Role

@@ -4,9 +4,9 @@ import re
 from collections import Counter, defaultdict
 from itertools import islice
 
+from dashboard.git.snapshot.coverage import CAPS, Reason
+from dashboard.git.snapshot.filters import is_manifest
 from dashboard.text import count
-from explorer.git.snapshot.coverage import CAPS, Reason
-from explorer.git.snapshot.filters import is_manifest
 from explorer.survey.code.components import Component, Dependency, connect, parts_of, stem
 from explorer.survey.code.graph import Definition
 from explorer.survey.code.roles import Role

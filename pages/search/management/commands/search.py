@@ -11,6 +11,7 @@ from dashboard.mirror import poller
 from dashboard.mirror.models import Feed, Poll
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
+from dashboard.text import printable
 from pages.search.index.indexing import index_of
 from pages.search.management.commands.sync import list_banks, sync
 from pages.search.query.lookup import banks_named
@@ -69,7 +70,7 @@ def _show(found: SearchResults) -> None:
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
     def styled(text: Marked) -> str:
-        pieces = ((terminal.plain(piece).replace("\n", " "), marked and colour) for piece, marked in text)
+        pieces = ((printable(piece), marked and colour) for piece, marked in text)
         return "".join(f"\x1b[1;33m{piece}\x1b[0m" if bold else piece for piece, bold in pieces)
 
     for notice in found.remarks + found.warnings:

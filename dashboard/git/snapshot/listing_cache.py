@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from dashboard.git.repository import Repository
-from explorer.git.snapshot.coverage import Reason
-from explorer.git.snapshot.listing import FileListing, TreeFile, list_commit
-from explorer.git.snapshot.object_store import ObjectStore
+from dashboard.git.snapshot.coverage import Reason
+from dashboard.git.snapshot.listing import FileListing, TreeFile, list_commit
+from dashboard.git.snapshot.object_store import ObjectStore
 
 
 def cached_listing(store: ObjectStore, commit: str, repo: Repository, folder: Path) -> FileListing:

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Self
 
 from dashboard.git.repository import locate
+from dashboard.git.snapshot.coverage import Coverage, Reason, gaps
+from dashboard.git.snapshot.errors import NotInSnapshot, SnapshotError, UnknownCommit
+from dashboard.git.snapshot.listing import list_commit
+from dashboard.git.snapshot.listing_cache import cached_listing
+from dashboard.git.snapshot.log import Commit, read_log
+from dashboard.git.snapshot.masking import mask_bytes
+from dashboard.git.snapshot.object_store import ObjectStore
+from dashboard.git.snapshot.selection import Limits, exclusion_test, select
 from dashboard.text import decode
-from explorer.git.snapshot.coverage import Coverage, Reason, gaps
-from explorer.git.snapshot.errors import NotInSnapshot, SnapshotError, UnknownCommit
-from explorer.git.snapshot.listing import list_commit
-from explorer.git.snapshot.listing_cache import cached_listing
-from explorer.git.snapshot.log import Commit, read_log
-from explorer.git.snapshot.masking import mask_bytes
-from explorer.git.snapshot.object_store import ObjectStore
-from explorer.git.snapshot.selection import Limits, exclusion_test, select
 
 _HASH = re.compile(r"[0-9a-fA-F]{4,64}")
 

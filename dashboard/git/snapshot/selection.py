@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from pathspec import GitIgnoreSpec
 
-from explorer.git.snapshot.coverage import Reason
-from explorer.git.snapshot.errors import BadExclusion
-from explorer.git.snapshot.filters import is_manifest
-from explorer.git.snapshot.listing import FileListing, TreeFile
+from dashboard.git.snapshot.coverage import Reason
+from dashboard.git.snapshot.errors import BadExclusion
+from dashboard.git.snapshot.filters import is_manifest
+from dashboard.git.snapshot.listing import FileListing, TreeFile
 
 _DATA_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".svg", ".lock", ".snap", ".po", ".xml", ".html", ".txt", ".map")
 

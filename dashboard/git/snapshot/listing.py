@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from dashboard.git.errors import GitError
-from explorer.git.snapshot.coverage import Reason
-from explorer.git.snapshot.filters import NameFilter, is_manifest, is_unsafe
-from explorer.git.snapshot.object_store import ObjectStore
+from dashboard.git.snapshot.coverage import Reason
+from dashboard.git.snapshot.filters import NameFilter, is_manifest, is_unsafe
+from dashboard.git.snapshot.object_store import ObjectStore
 
 #: Past this many changed paths, listing everything is as quick.
 MAX_CHANGES = 500

@@ -4,8 +4,8 @@ import re
 from collections.abc import Generator
 from typing import NamedTuple
 
-from explorer.git.snapshot.masking import mask_bytes
-from explorer.git.snapshot.object_store import ObjectStore
+from dashboard.git.snapshot.masking import mask_bytes
+from dashboard.git.snapshot.object_store import ObjectStore
 
 SHORT_HASH = 8
 MAX_MESSAGE_BYTES = 20_000

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from explorer.git.snapshot.coverage import Reason
+from dashboard.git.snapshot.coverage import Reason
 
 MAX_PATH = 600
 
