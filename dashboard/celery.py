@@ -21,7 +21,7 @@ from dashboard.jobs import scheduler
 def tick() -> None:
     scheduler.recover()
     for name in scheduler.due_periodic_tasks():
-        app.send_task("dashboard.chore", [name], queue="short", expires=60)
+        app.send_task("dashboard.periodic", [name], queue="short", expires=60)
 
 
 def _with_database(function: Callable[..., None]) -> Callable[..., None]:
@@ -58,7 +58,7 @@ def create() -> Celery:
         },
         beat_scheduler="celery.beat:Scheduler",
     )
-    tasks: dict[str, Callable[..., None]] = {"job": scheduler.run_job, "chore": scheduler.run_periodic, "tick": tick}
+    tasks: dict[str, Callable[..., None]] = {"job": scheduler.run_job, "periodic": scheduler.run_periodic, "tick": tick}
     for name, function in tasks.items():
         celery.task(name=f"dashboard.{name}", shared=False, lazy=False)(_with_database(function))
     return celery

@@ -21,7 +21,7 @@ SCREEN_SECONDS = 3
 KEEP = timedelta(days=100)
 
 
-def read(connection: Connection, poll: Poll, this: poller.Pass) -> poller.Result | None:
+def read(connection: Connection, poll: Poll, this: poller.Pass) -> poller.ReadResult | None:
     if (state := bank_list.banks(connection).filter(bank=poll.bank).first()) is None:
         return None
     client, deadline = connection.client.within(min(this.seconds * 2, 30)), time.monotonic() + this.seconds
@@ -33,12 +33,12 @@ def read(connection: Connection, poll: Poll, this: poller.Pass) -> poller.Result
     worked = sync.poll(client, state)
     tree = tree_cache.cached(connection, state.bank)
     if not (changed or spent or worked or poll.busy or poll.error or state.findings or (tree and tree.pages)):
-        return poller.Result()
+        return poller.ReadResult()
     attribution.attribute(client, state)
     if budgets.enforce(client, state, deadline):
         invalidate(connection, state.bank)
     attention.review(connection, state)
-    return poller.Result(busy=spent or worked or _needs_watching(state))
+    return poller.ReadResult(busy=spent or worked or _needs_watching(state))
 
 
 def _needs_watching(state: BankState) -> bool:

@@ -1,6 +1,7 @@
 """Turns each way in which a request can fail into a named error that says what to change."""
 
 import json
+import ssl
 from collections.abc import Mapping
 
 import httpx
@@ -32,13 +33,18 @@ def from_exception(error: Exception, url: str, seconds: float) -> errors.Hindsig
         return ConnectionBroken(f"The proxy would not connect to {url}. Check HTTPS_PROXY and NO_PROXY.")
     if not isinstance(error, httpx.ConnectError):
         return ConnectionBroken(f"The answer from {url} was cut off: the connection broke. Try again.")
-    if "CERTIFICATE" in str(error):
+    if _is_caused_by(error, ssl.SSLCertVerificationError):
         return TlsFailed(
             f"The TLS certificate of {url} is not trusted. Set SSL_CERT_FILE to its authority's certificate."
         )
-    if "SSL" in str(error):
+    if _is_caused_by(error, ssl.SSLError):
         return TlsFailed(f"{url} does not speak TLS. Try http:// in HINDSIGHT_API_URL.")
     return errors.Unreachable(f"Nothing answers at {url}. Start Hindsight there, or correct HINDSIGHT_API_URL.")
+
+
+def _is_caused_by(error: BaseException | None, kind: type[Exception]) -> bool:
+    """httpx wraps what the socket raised, and so does the library below it."""
+    return error is not None and (isinstance(error, kind) or _is_caused_by(error.__cause__ or error.__context__, kind))
 
 
 def from_unreadable(body: bytes, url: str) -> errors.NotHindsight:

@@ -45,7 +45,7 @@ def status(connection: Connection) -> SyncStatus:
         return SyncStatus(*(int(value or 0) for value in cursor.fetchone()))
 
 
-def read(connection: Connection, poll: Poll, this: poller.Pass) -> poller.Result | None:
+def read(connection: Connection, poll: Poll, this: poller.Pass) -> poller.ReadResult | None:
     bank = poll.bank
     with _bank_locks[hash(bank) % len(_bank_locks)]:
         generation, began = tree_cache.generation(connection, bank), time.monotonic()
@@ -67,7 +67,7 @@ def read(connection: Connection, poll: Poll, this: poller.Pass) -> poller.Result
     if failure:
         raise failure
     this.pages += len(tree.pages)
-    return poller.Result(active=bool(outdated and poll.synced_at), cost=cost)
+    return poller.ReadResult(active=bool(outdated and poll.synced_at), cost=cost)
 
 
 def _outdated(connection: Connection, tree: Tree) -> list[str]:

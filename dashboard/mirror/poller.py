@@ -1,8 +1,8 @@
 """The one loop that asks the server about its banks.
 
 The server does not say what changed, so each feed of each bank has to be asked for. Banks that are known to be behind,
-or are busy, are read in every round. The rest take turns within a small allowance, which is the same for 10 banks as
-for 10,000; those in use have an allowance of their own, and so have those that failed.
+or are busy, are read in every round. The rest take turns within a small quota, which is the same for 10 banks as
+for 10,000; those in use have a quota of their own, and so have those that failed.
 """
 
 import time
@@ -29,7 +29,7 @@ BUSY_SECONDS = NEXT_ROUND_SECONDS + ROUND_SECONDS
 RETRY_SECONDS = 30
 #: Of each round and feed, for the banks that are behind, and again for the busy ones.
 CATCH_UP_SECONDS = 10
-#: The allowance of a round: so many banks or so much time, whichever ends first.
+#: The quota of a round: so many banks or so much time, whichever ends first.
 TURNS, TURN_SECONDS = 10, 0.15
 ACTIVE_FOR = timedelta(minutes=15)
 
@@ -57,7 +57,7 @@ class Pass:
     gone: list[str] = field(default_factory=list)
 
 
-class Result(NamedTuple):
+class ReadResult(NamedTuple):
     busy: bool = False
     #: Somebody else changed the bank since the last read.
     active: bool = False
@@ -66,7 +66,7 @@ class Result(NamedTuple):
 
 
 #: Brings our copy of one bank up to date. None means that the bank is gone.
-Read = Callable[[Connection, Poll, Pass], Result | None]
+Read = Callable[[Connection, Poll, Pass], ReadResult | None]
 _readers: dict[Feed, tuple[Read, float]] = {}
 
 
@@ -129,7 +129,7 @@ def behind(connection: Connection, feed: Feed) -> Iterator[str]:
         yield bank
 
 
-def _record(row: Poll, result: Result, interval: float) -> None:
+def _record(row: Poll, result: ReadResult, interval: float) -> None:
     now = timezone.now()
     fields = {
         # A change that crossed the read leaves the bank behind.

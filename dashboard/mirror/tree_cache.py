@@ -148,7 +148,10 @@ def _fetch(connection: Connection, bank: str, *, fall_back: bool) -> Tree:
     else:
         TreeCopy.objects.on(connection, bank).update(**state, digest=digest, packed=packed, page_count=len(tree.pages))
         _drop_vanished(connection, tree, began)
-        Poll.objects.on(connection, bank).mark_changed()
+        polls = Poll.objects.on(connection, bank)
+        polls.filter(feed=Feed.PAGES).mark_changed()
+        # What needs attention in a bank is judged from its pages too.
+        polls.filter(feed=Feed.OPERATIONS).update(busy=True, due_at=began)
         note_new_revision(connection, bank)
     return tree
 

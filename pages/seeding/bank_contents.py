@@ -9,7 +9,7 @@ from dashboard.mirror.tree_cache import STAGED_PREFIX
 
 
 @dataclass(frozen=True)
-class BankContents:
+class ExistingContents:
     exists: bool = False
     #: The settings that the bank itself has, and those together with the server's defaults.
     overrides: dict[str, Any] = field(default_factory=dict)
@@ -23,9 +23,9 @@ class BankContents:
         return self.models.get(node.model_id or "")
 
 
-def read(client: Client, bank: str) -> BankContents:
+def read(client: Client, bank: str) -> ExistingContents:
     if not client.banks.exists(bank):
-        return BankContents()
+        return ExistingContents()
     if client.abilities().bank_config:
         config = client.banks.config(bank)
         overrides, effective = config.overrides, config.effective
@@ -41,4 +41,4 @@ def read(client: Client, bank: str) -> BankContents:
         # A page that the list lacks must not pass for an empty one.
         if node.model_id and node.model_id not in models:
             models[node.model_id] = client.models.get(bank, node.model_id)
-    return BankContents(True, overrides, effective, client.directives.list(bank), nodes, models)
+    return ExistingContents(True, overrides, effective, client.directives.list(bank), nodes, models)

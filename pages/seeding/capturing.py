@@ -16,7 +16,7 @@ from dashboard.server.connection import Connection
 from pages.editing import validation, writing
 from pages.editing.writing.snapshots import DEFAULT_MAX_TOKENS
 from pages.seeding import bank_contents
-from pages.seeding.bank_contents import BankContents
+from pages.seeding.bank_contents import ExistingContents
 from pages.seeding.formats import dumping, grammar, limits, links, markdown_files, variables, yaml_text
 from pages.seeding.formats.template import (
     ALL_FACT_TYPES,
@@ -55,7 +55,7 @@ def as_template(
     return yaml_text.write({"version": "1", **about, **data}), template
 
 
-def _read(connection: Connection, bank: str) -> BankContents:
+def _read(connection: Connection, bank: str) -> ExistingContents:
     connection.client.banks.require(bank)
     # A save deletes its page for a moment, or until it is resumed. An export without it would remove its file.
     with writing.locked(connection, bank):
@@ -84,7 +84,7 @@ def _stated(trigger: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in sorted(trigger.items()) if value is not None and value is not False}
 
 
-def _tree(contents: BankContents, *, explicit: bool) -> Template:
+def _tree(contents: ExistingContents, *, explicit: bool) -> Template:
     """Folders of one name become one. `explicit` spells out a trigger even where it is the default."""
     paths: dict[str | None, TreePath] = {None: ()}
     folders: dict[tuple[TreePath, str], TreePath] = {}
@@ -101,7 +101,7 @@ def _tree(contents: BankContents, *, explicit: bool) -> Template:
     return Template(folders=tuple(folders.values()), pages=tuple(pages))
 
 
-def _page(contents: BankContents, node: Node, path: TreePath, explicit: bool) -> TemplatePage:
+def _page(contents: ExistingContents, node: Node, path: TreePath, explicit: bool) -> TemplatePage:
     model = contents.model_of(node)
     size = model and model.max_tokens
     unset = {"mode": "full", "fact_types": ALL_FACT_TYPES, "exclude_mental_models": False}
@@ -132,7 +132,7 @@ def _with_own_ids(tree: Template, text: bool) -> Template:
     return replace(tree, pages=tuple(pages))
 
 
-def _directives(contents: BankContents) -> tuple[TemplateDirective, ...]:
+def _directives(contents: ExistingContents) -> tuple[TemplateDirective, ...]:
     taken: set[tuple[str, ...]] = set()
     return tuple(
         TemplateDirective(
@@ -143,7 +143,7 @@ def _directives(contents: BankContents) -> tuple[TemplateDirective, ...]:
     )
 
 
-def _models(contents: BankContents) -> tuple[TemplateModel, ...]:
+def _models(contents: ExistingContents) -> tuple[TemplateModel, ...]:
     behind_pages = {node.model_id for node in contents.nodes}
     models: dict[str, TemplateModel] = {}
     for model in sorted(contents.models.values(), key=lambda model: model.id):

@@ -11,7 +11,7 @@ from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import Node
 from pages.editing.validation import name_key
 from pages.editing.writing.paths import PathResolver
-from pages.seeding.bank_contents import BankContents
+from pages.seeding.bank_contents import ExistingContents
 from pages.seeding.formats.template import Template, TemplatePage, TreePath, default_question
 
 
@@ -25,7 +25,7 @@ class ResolvedNode:
 
 
 def place(
-    bank: str, template: Template, contents: BankContents
+    bank: str, template: Template, contents: ExistingContents
 ) -> tuple[dict[TreePath, ResolvedNode], dict[TreePath, ResolvedNode]]:
     """The folders and the pages, by their paths in the template."""
     resolver = PathResolver(contents.nodes)

@@ -9,7 +9,7 @@ from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER, built_text, merge_t
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Model
 from pages.editing import validation, writing
 from pages.seeding import placing
-from pages.seeding.bank_contents import BankContents
+from pages.seeding.bank_contents import ExistingContents
 from pages.seeding.changes import BankSetting, Difference, SeedChange, SeedPlan, State
 from pages.seeding.formats import links
 from pages.seeding.formats.template import ALL_FACT_TYPES, Template, TemplateModel, TemplatePage, default_question
@@ -20,7 +20,7 @@ _TRIGGER_DEFAULTS = {"mode": "full", "fact_types": ALL_FACT_TYPES}
 _SCOPE_FIELDS = {"question", "tags", "trigger.tags_match", "trigger.tag_groups", "trigger.fact_types"}
 
 
-def plan(bank: str, template: Template, contents: BankContents, abilities: Abilities) -> SeedPlan:
+def plan(bank: str, template: Template, contents: ExistingContents, abilities: Abilities) -> SeedPlan:
     changes = [*_settings(template, contents), *_directives(template, contents), *_models(template, contents)]
     changes += _tree(bank, template, contents, abilities.import_text)
     result = SeedPlan(bank, contents.exists, changes, settings=contents.effective)
@@ -71,7 +71,7 @@ def _tags(current: tuple[str, ...], wanted: tuple[str, ...] | None) -> tuple[lis
     return sorted(set(current)), None if wanted is None else sorted(wanted)
 
 
-def _settings(template: Template, contents: BankContents) -> Iterator[SeedChange]:
+def _settings(template: Template, contents: ExistingContents) -> Iterator[SeedChange]:
     for key, value in template.settings.items():
         old = contents.overrides.get(key)
         wanted, there = entries(key, value), entries(key, old) if old else {}
@@ -87,7 +87,7 @@ def _settings(template: Template, contents: BankContents) -> Iterator[SeedChange
                 yield SeedChange("setting", name, _state(differences), setting, differences)
 
 
-def _directives(template: Template, contents: BankContents) -> Iterator[SeedChange]:
+def _directives(template: Template, contents: ExistingContents) -> Iterator[SeedChange]:
     by_name = {validation.name_key(directive.name): directive for directive in contents.directives}
     for directive in template.directives:
         if (old := by_name.get(validation.name_key(directive.name))) is None:
@@ -102,7 +102,7 @@ def _directives(template: Template, contents: BankContents) -> Iterator[SeedChan
         yield SeedChange("directive", directive.name, _state(differences), directive, differences, old.id)
 
 
-def _models(template: Template, contents: BankContents) -> Iterator[SeedChange]:
+def _models(template: Template, contents: ExistingContents) -> Iterator[SeedChange]:
     for model in template.models:
         if (old := contents.models.get(model.id)) is None:
             yield SeedChange("model", model.name, "created", model, builds=True)
@@ -131,7 +131,7 @@ def _rescopes(differences: tuple[Difference, ...]) -> bool:
     return any(difference.field in _SCOPE_FIELDS for difference in differences)
 
 
-def _tree(bank: str, template: Template, contents: BankContents, writes_text: bool) -> Iterator[SeedChange]:
+def _tree(bank: str, template: Template, contents: ExistingContents, writes_text: bool) -> Iterator[SeedChange]:
     folders, pages = placing.place(bank, template, contents)
     for path, place in folders.items():
         folder = ArchiveFolder(place.id, path[-1], place.parent_id)
@@ -173,7 +173,7 @@ def _tree(bank: str, template: Template, contents: BankContents, writes_text: bo
             yield SeedChange("text", name, "conflict", wanted, body, place.id, remark=remark)
 
 
-def _default_trigger(template: Template, contents: BankContents) -> Mapping[str, Any]:
+def _default_trigger(template: Template, contents: ExistingContents) -> Mapping[str, Any]:
     """What the server gives a page that it creates itself. An import bypasses that."""
     key = "knowledge_page_default_trigger"
     own = contents.overrides.get(key) or template.settings.get(key) or contents.effective.get(key)

@@ -10,7 +10,7 @@ from dashboard.hindsight.types import ArchivePage
 from dashboard.problems import Problem
 from pages.editing.history import diffs
 from pages.seeding import planning
-from pages.seeding.bank_contents import BankContents
+from pages.seeding.bank_contents import ExistingContents
 from pages.seeding.changes import BankSetting, Difference, SeedChange, SeedPlan
 from pages.seeding.formats import links, yaml_text
 from pages.seeding.formats.source import InvalidTemplate
@@ -84,7 +84,7 @@ def of_banks(seeder: Seeder, banks: list[str], choices: SeedOptions) -> dict[str
 
 def contents(seeder: Seeder) -> list[PreviewRow]:
     """What the template holds, for when no bank is chosen yet."""
-    plan = planning.plan("", seeder.example(), BankContents(), seeder.client.abilities())
+    plan = planning.plan("", seeder.example(), ExistingContents(), seeder.client.abilities())
     return [_row(change) for change in plan.changes[:MAX_ROWS]]
 
 

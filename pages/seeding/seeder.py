@@ -166,7 +166,7 @@ class Seeder:
                 )
 
 
-def _check_depth(plan: SeedPlan, contents: bank_contents.BankContents) -> None:
+def _check_depth(plan: SeedPlan, contents: bank_contents.ExistingContents) -> None:
     """A folder of the template may since have been moved further down."""
     depths: dict[str | None, int] = {None: 0}
     for node in contents.nodes:

@@ -13,7 +13,7 @@ from pages.editing import writing
 from pages.editing.management.commands import page as command
 from pages.editing.writing.paths import PathResolver
 from pages.seeding import planning
-from pages.seeding.bank_contents import BankContents
+from pages.seeding.bank_contents import ExistingContents
 from pages.seeding.formats.template import Template, TemplatePage
 
 
@@ -35,7 +35,7 @@ def put(path, nodes=()):
 
 def seed(nodes=()):
     template = Template(folders=(("Ops",), ("Ops", "Café")), pages=(TemplatePage(("Ops", "Café", "Deploy"), "How?"),))
-    plan = planning.plan("shop", template, BankContents(True, nodes=list(nodes)), Abilities("1", True, True))
+    plan = planning.plan("shop", template, ExistingContents(True, nodes=list(nodes)), Abilities("1", True, True))
     return [change.subject for change in plan.changes]
 
 

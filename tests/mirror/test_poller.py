@@ -21,7 +21,7 @@ class Reader:
 
     def __call__(self, connection, poll, this):
         self.read.append(poll.bank)
-        answer = self.answers.get(poll.bank, poller.Result())
+        answer = self.answers.get(poll.bank, poller.ReadResult())
         if isinstance(answer, Exception):
             raise answer
         return answer() if callable(answer) else answer
@@ -37,7 +37,7 @@ class Reader:
 @pytest.fixture
 def reader(db, monkeypatch):
     reader = Reader()
-    quiet = lambda *_: poller.Result()  # noqa: E731
+    quiet = lambda *_: poller.ReadResult()  # noqa: E731
     monkeypatch.setattr(poller, "_readers", {Feed.PAGES: (quiet, 8), Feed.OPERATIONS: (reader, 60)})
     monkeypatch.setattr(poller, "TURN_SECONDS", 600)
     return reader
@@ -56,7 +56,7 @@ def test_a_new_bank_is_read_at_once_and_then_at_its_interval(reader):
 def test_quiet_banks_take_turns_and_busy_ones_need_none(reader):
     quiet, busy = [f"q{n}" for n in range(25)], [f"b{n}" for n in range(15)]
     add(*quiet, *busy)
-    reader.answers = dict.fromkeys(busy, poller.Result(busy=True))
+    reader.answers = dict.fromkeys(busy, poller.ReadResult(busy=True))
     reader.round()
     rounds = [reader.round(61) for _ in range(3)]
     assert [len(read) for read in rounds] == [len(busy) + poller.TURNS] * 3
@@ -78,7 +78,7 @@ def test_one_invalidate_reaches_the_list_the_tree_and_every_feed(reader):
 
 def test_a_write_that_crosses_a_read_brings_another_but_cannot_hold_up_the_round(reader):
     add("a")
-    reader.answers["a"] = lambda: invalidate(SERVER, "a") or poller.Result()
+    reader.answers["a"] = lambda: invalidate(SERVER, "a") or poller.ReadResult()
     assert reader.round() == ["a", "a"]
     del reader.answers["a"]
     assert [reader.round(), reader.round()] == [["a"], []]
@@ -113,7 +113,7 @@ def test_a_bank_that_is_gone_is_not_asked_for_again(reader):
 @pytest.mark.parametrize(("cost", "wait"), [(0.01, 60), (2, 200), (30, backoff.MAX_SECONDS)])
 def test_a_slow_bank_is_read_less_often(reader, cost, wait):
     add("a")
-    reader.answers["a"] = poller.Result(cost=cost)
+    reader.answers["a"] = poller.ReadResult(cost=cost)
     reader.round()
     row = Poll.objects.get()
     assert row.due_at - row.synced_at == timedelta(seconds=wait)

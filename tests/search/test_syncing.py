@@ -73,7 +73,7 @@ def test_a_renamed_page_is_read_once_and_found_by_its_new_name(library, next_rou
     assert (typed("walrus"), typed("known")) == (["Walrus"], ["Walrus"])
 
 
-def test_idle_banks_take_turns_within_the_allowance_and_a_busy_one_goes_first(library, next_round, monkeypatch):
+def test_idle_banks_take_turns_within_the_quota_and_a_busy_one_goes_first(library, next_round, monkeypatch):
     monkeypatch.setattr(poller, "TURNS", 2)
     banks = [library.bank() for _ in range(5)]
     next_round()

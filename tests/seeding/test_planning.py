@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from dashboard.hindsight.abilities import Abilities
 from dashboard.hindsight.types import Directive, Model, Node
 from pages.seeding import planning
-from pages.seeding.bank_contents import BankContents
+from pages.seeding.bank_contents import ExistingContents
 from pages.seeding.formats.template import Template, TemplateDirective, TemplateModel, TemplatePage
 
 TEMPLATE = Template(
@@ -21,7 +21,7 @@ TEMPLATE = Template(
         TemplatePage(("Ops", "Deploy"), "How?", tags=("a", "b"), id="deploy"),
     ),
 )
-NO_BANK = BankContents()
+NO_BANK = ExistingContents()
 
 
 def plan(template=TEMPLATE, contents=NO_BANK, *, bank="shop", llm=True, import_text=True):
@@ -58,7 +58,7 @@ def seeded(template=TEMPLATE, contents=NO_BANK):
         else:
             nodes.append(Node(new.id, "page", new.name, new.parent_id, new.model_id))
             models[new.model_id] = model(new.model_id, new, new.body)
-    return BankContents(True, settings, settings, directives, nodes, models)
+    return ExistingContents(True, settings, settings, directives, nodes, models)
 
 
 def with_page(name, **changes):
@@ -110,7 +110,7 @@ def test_a_conflict_is_overwritten_only_with_the_token_of_what_was_shown():
 
 
 def test_label_groups_are_compared_one_by_one():
-    bank = BankContents(True, {"entity_labels": [{"key": "a", "type": "text", "optional": True}, {"key": "b"}]})
+    bank = ExistingContents(True, {"entity_labels": [{"key": "a", "type": "text", "optional": True}, {"key": "b"}]})
     wanted = [{"key": "a", "type": "text"}, {"key": "b", "type": "text"}, {"key": "c"}]
     made = plan(Template({"entity_labels": wanted}), bank)
     assert [change.state for change in made.changes] == ["unchanged", "conflict", "created"]
@@ -118,13 +118,13 @@ def test_label_groups_are_compared_one_by_one():
 
 def test_a_page_is_found_in_any_folder_of_that_name_and_in_any_letter_case():
     nodes = [Node("one", "folder", "OPS"), Node("two", "folder", "ops"), Node("page", "page", "DEPLOY", "two", "mm")]
-    made = plan(contents=BankContents(True, nodes=nodes, models={"mm": model("mm", TEMPLATE.pages[1])}))
+    made = plan(contents=ExistingContents(True, nodes=nodes, models={"mm": model("mm", TEMPLATE.pages[1])}))
     assert names(made, "unchanged") == ["folder:Ops", "page:Ops/Deploy"]
     assert subject(made, "Start").body == "Read [[page:page]]."
 
 
 def test_the_banks_default_trigger_is_used_but_never_refreshes_a_page_without_a_question():
-    made = plan(contents=BankContents(True, {"knowledge_page_default_trigger": {"refresh_cron": "0 6 * * 1"}}))
+    made = plan(contents=ExistingContents(True, {"knowledge_page_default_trigger": {"refresh_cron": "0 6 * * 1"}}))
     assert subject(made, "Ops/Deploy").trigger["refresh_cron"] == "0 6 * * 1"
     assert not any(subject(made, "Start").trigger.get(key) for key in ("refresh_cron", "refresh_after_consolidation"))
 

@@ -89,12 +89,9 @@ class BankCache:
         in_use = self._merge_aliases(in_use)
         polls = poller.polls(connection, Feed.OPERATIONS).values_list("bank", "pk", "changes")
         versions = {bank: (row, changes) for bank, row, changes in polls}
-        due = [
-            bank.bank for bank in banks if self._is_due(bank, versions.get(bank.bank, ()), in_use.get(bank.bank), now)
-        ]
-        due.sort(
-            key=lambda bank: (bank not in in_use, self.by_bank[bank].checked_at if bank in self.by_bank else LONG_AGO)
-        )
+        due = [row.bank for row in banks if self._is_due(row, versions.get(row.bank, ()), in_use.get(row.bank), now)]
+        last_read = {bank: contents.checked_at for bank, contents in self.by_bank.items()}
+        due.sort(key=lambda bank: (bank not in in_use, last_read.get(bank, LONG_AGO)))
 
         def read(bank: str) -> None:
             if time.monotonic() > deadline:
@@ -128,17 +125,11 @@ class BankCache:
     def _count_pages(self, connection: Connection, in_use: BanksInUse, deadline: float) -> None:
         counts = tree_cache.page_counts(connection)
         for bank, contents in list(self.by_bank.items()):
-            is_used = (
-                contents.exists
-                and not contents.error
-                and (contents.conversations or contents.git_heads or bank in in_use)
-            )
-            if bank not in counts and is_used and contents.pages is None and time.monotonic() < deadline:
+            is_used = contents.conversations or contents.git_heads or bank in in_use
+            is_unknown = bank not in counts and contents.pages is None and not contents.error
+            if is_used and is_unknown and time.monotonic() < deadline:
                 with suppress(errors.HindsightError):  # The documents are proof enough without it.
                     counts[bank] = len(tree_cache.get(connection, bank).pages)
-                    # The first copy of a tree counts as one change, which is no reason to read the documents again.
-                    if version := contents.version:
-                        contents = replace(contents, version=(version[0], version[1] + 1))
             if contents.exists and counts.get(bank, contents.pages) != contents.pages:
                 self.by_bank[bank] = replace(contents, pages=counts[bank])
 
