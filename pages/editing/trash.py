@@ -1,4 +1,4 @@
-"""Deleting pages and folders so that they can be brought restored, with their ids, text, settings and history."""
+"""Deleting pages and folders so that they can be brought back, with their ids, text, settings and history."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -77,7 +77,7 @@ def delete(
 
 
 def restore(connection: Connection, entry: Trashed) -> None:
-    """Put restored whatever of the entry is missing from the tree, so repeating it after a fault adds nothing twice."""
+    """Put back whatever of the entry is missing from the tree, so repeating it after a fault adds nothing twice."""
     bank = entry.bank
     tree = tree_cache.get(connection, bank, max_age=0)
     pages = [snapshots.load(page) for page in entry.pages if page["id"] not in tree.nodes]
@@ -86,7 +86,7 @@ def restore(connection: Connection, entry: Trashed) -> None:
     try:
         folders, ids = _folders(connection, entry, tree, by_import)
         if not by_import:
-            # Such a page comes restored under a new id, so an earlier attempt is known by its place and question.
+            # Such a page comes back under a new id, so an earlier attempt is known by its place and question.
             restored = {(node.parent_id, node.name, node.question) for node in tree.pages}
             pages = [page for page in pages if (ids.get(page.parent_id), page.name, page.question) not in restored]
         pages = [_placed(page, ids, tree) for page in pages]
@@ -135,7 +135,7 @@ def _placed(page: ArchivePage, ids: dict[str | None, str | None], tree: Tree) ->
 
 
 def _recreate_without_text(connection: Connection, bank: str, page: ArchivePage) -> None:
-    """Where the server cannot import, the page comes restored under a new id, to be rebuilt from memories."""
+    """Where the server cannot import, the page comes back under a new id, to be rebuilt from memories."""
     connection.client.knowledge.create_page(
         bank,
         page.name,

@@ -33,7 +33,7 @@ class SeedOptions:
 
 
 class Seeder:
-    """The constructor checks the template's keys against the server's schema, and raises Invalid."""
+    """The constructor checks the template's keys against the server's schema, and raises InvalidTemplate."""
 
     def __init__(self, connection: Connection, source: ParsedFile) -> None:
         self.connection, self.client = connection, connection.client

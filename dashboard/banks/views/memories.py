@@ -44,7 +44,7 @@ def detail(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
 
 @require_safe
 def uses(request: HttpRequest, bank: str) -> HttpResponse:
-    """What cites ?memory= or on the facts of ?document=. It takes a while, so their screens load it afterwards."""
+    """What cites ?memory= or the facts of ?document=. It takes a while, so their screens load it afterwards."""
     server = connection.current()
     if document_id := request.GET.get("document"):
         memory_ids = {memory.id for memory in server.client.memories.all(bank, document_id=document_id)}
