@@ -1,10 +1,12 @@
 """The `hindsight-dashboard` command: runs one of our management commands, by default `serve`."""
 
 import argparse
+import ast
 import io
 import os
 import signal
 import sys
+from pathlib import Path
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -21,9 +23,9 @@ def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        django.setup()
         name, arguments = _split(sys.argv[1:] if argv is None else argv)
-        load_command_class(commands()[name], name).run_from_argv([PROGRAM, name, *arguments])
+        django.setup()
+        load_command_class(get_commands()[name], name).run_from_argv([PROGRAM, name, *arguments])
     except SystemExit as leaving:
         return int(leaving.code or 0)
     except ImproperlyConfigured as error:
@@ -37,9 +39,12 @@ def main(argv: list[str] | None = None) -> int:
     return 0
 
 
-def commands() -> dict[str, str]:
-    """Our commands, each with its app. Django's own, and the development server, are left to manage.py."""
-    return {name: app for name, app in get_commands().items() if not app.startswith("django") and name != "runserver"}
+def commands() -> dict[str, Path]:
+    """Our commands, found without the settings. Django's own, and the development server, are left to manage.py."""
+    root = Path(__file__).parents[1]
+    apps = [app for package in ("dashboard", "pages", "explorer") for app in (package, f"{package}/*")]
+    files = (file for app in apps for file in root.glob(f"{app}/management/commands/[!_]*.py"))
+    return {file.stem: file for file in files if file.stem != "runserver"}
 
 
 def _split(argv: list[str]) -> tuple[str, list[str]]:
@@ -47,7 +52,7 @@ def _split(argv: list[str]) -> tuple[str, list[str]]:
     at = 2 if argv[:1] == ["--api-url"] else 1 if argv and argv[0].startswith("--api-url=") else 0
     first = argv[at] if at < len(argv) else ""
     if first in commands():
-        return first, argv[at + 1 :] + argv[:at]
+        return first, argv[:at] + argv[at + 1 :]
     if first in {"-h", "--help", "--version"} or (first and not first.startswith("-")):
         _overview().parse_args(argv[at:])
     return "serve", argv
@@ -57,6 +62,6 @@ def _overview() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(PROGRAM, epilog=f"Run '{PROGRAM} COMMAND --help' for a command's options.")
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     names = parser.add_subparsers(metavar="COMMAND")
-    for name, app in sorted(commands().items()):
-        names.add_parser(name, help=load_command_class(app, name).help)
+    for name, file in sorted(commands().items()):
+        names.add_parser(name, help=ast.get_docstring(ast.parse(file.read_bytes())))
     return parser

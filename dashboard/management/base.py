@@ -12,18 +12,19 @@ from dashboard.server import connection
 
 
 class DashboardCommand(BaseCommand):
-    """Adds --api-url, migrates first, and shows an expected error as a sentence, with --json also as JSON."""
+    """Adds --api-url, migrates first, and shows an expected error as a sentence, with --json also as JSON.
+
+    The module's docstring is the command's help, which `hindsight-dashboard --help` reads without loading Django.
+    """
 
     requires_system_checks = []
-    suppressed_base_arguments = {
-        *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color")
-    }
 
     def run(self, options: argparse.Namespace) -> int:
         """Does the work, and returns the exit status."""
         raise NotImplementedError
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        self.help = sys.modules[self.__module__].__doc__ or ""
         parser = super().create_parser(prog_name, subcommand, **kwargs)
         parser.add_argument(
             "--api-url", default="", metavar="URL", help="the Hindsight server; beats HINDSIGHT_API_URL"
@@ -32,6 +33,10 @@ class DashboardCommand(BaseCommand):
             # So that a flag may stand between the words of a query.
             parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign]
         return parser
+
+    def add_base_argument(self, parser: CommandParser, *flags: str, **kwargs: Any) -> None:
+        """Django's own flags get their defaults only. As flags, they would make abbreviations of ours ambiguous."""
+        parser.set_defaults(**{flags[-1].removeprefix("--").replace("-", "_"): kwargs.get("default")})
 
     def handle(self, **options: Any) -> None:
         connection.reset(options["api_url"])

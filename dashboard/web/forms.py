@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -16,6 +17,8 @@ from dashboard.problems import Problem
 MAX_TEXT = 100_000
 MAX_TAGS = 50
 MAX_TAG_LENGTH = 256
+
+_QUOTED_TAG = re.compile(r'(?:^|[,\n]) *+"(?:[^"]|"")*+("?)')
 
 
 class MultilineField(forms.CharField):
@@ -40,8 +43,11 @@ class TagsField(forms.CharField):
         return ", ".join('"{}"'.format(tag.replace('"', '""')) if {",", '"'} & set(tag) else tag for tag in value)
 
     def to_python(self, value: Any) -> Any:
+        text = self.prepare_value(value)
+        if any(not closing for closing in _QUOTED_TAG.findall(text)):
+            raise forms.ValidationError("A tag begins with a double quote that is never closed.")
         try:
-            rows = list(csv.reader(io.StringIO(self.prepare_value(value), newline=""), skipinitialspace=True))
+            rows = list(csv.reader(io.StringIO(text, newline=""), skipinitialspace=True))
         except csv.Error:
             raise forms.ValidationError("That is too long to be a list of tags.") from None
         return tuple(dict.fromkeys(tag.strip() for row in rows for tag in row if tag.strip()))

@@ -104,6 +104,13 @@ def test_an_emptied_bank_setting_goes_back_to_the_default_and_an_empty_list_is_a
         BankSettingsForm(sent(opened, opened_on=""), {})
 
 
+def test_an_unclosed_quote_is_refused_and_one_inside_a_tag_is_text():
+    for typed in ('"open, b, c', 'a, "b"", c'):
+        with pytest.raises(forms.ValidationError, match="never closed"):
+            TagsField().clean(typed)
+    assert TagsField().clean('5" disk, "a,b" , c') == ('5" disk', "a,b", "c")
+
+
 def test_an_expected_failure_goes_on_the_form_and_a_bug_does_not():
     form = submit(SampleForm(initial=STORED))
     with errors_on(form):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from dashboard.hindsight.types import Node
 from dashboard.problems import Problem
+from dashboard.web.forms import TagsField
 from pages.editing import corrections, validation
-from pages.editing.forms import TagsField
 from pages.editing.history import diffs
 from pages.editing.writing import merging
 

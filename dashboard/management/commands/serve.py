@@ -1,4 +1,4 @@
-"""`serve`: the web server, with the workers and the embedded server where they are needed."""
+"""Run the dashboard (the default)."""
 
 import argparse
 import contextlib
@@ -27,8 +27,6 @@ MAX_REQUEST_BYTES = 2**30
 
 
 class Command(DashboardCommand):
-    help = "Run the dashboard (the default)."
-
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
         parser.add_argument("--port", type=int, default=8000, help="the port; 0 picks a free one (default: 8000)")

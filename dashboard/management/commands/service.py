@@ -1,4 +1,4 @@
-"""`service`: keep the dashboard, and with it the embedded server, running from login."""
+"""Keep the dashboard and its server running from login."""
 
 import argparse
 from dataclasses import asdict
@@ -15,8 +15,6 @@ from dashboard.text import printable
 
 
 class Command(DashboardCommand):
-    help = "Keep the dashboard and its server running from login."
-
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         actions = parser.add_subparsers(metavar="ACTION", required=True)
         for function in (_install, _status, _uninstall):

@@ -1,4 +1,4 @@
-"""`worker`: Celery workers and beat in a process of their own, for a deployment with a broker."""
+"""Run jobs from the broker in CELERY_BROKER_URL."""
 
 import argparse
 import contextlib
@@ -19,8 +19,6 @@ from dashboard.problems import Problem
 
 
 class Command(DashboardCommand):
-    help = "Run jobs from the broker in CELERY_BROKER_URL."
-
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             "--queue", action="append", choices=workers.QUEUES, help="take only this queue's jobs (default: both)"

@@ -1,4 +1,4 @@
-"""The `explore` command."""
+"""Survey a repo and publish its first pages."""
 
 import argparse
 from typing import Any
@@ -27,8 +27,6 @@ _CAPS = {
 
 
 class Command(DashboardCommand):
-    help = "Survey a repo and publish its first pages."
-
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         add = parser.add_argument
         add("repos", nargs="*", metavar="REPO", help="a folder under git, or a git URL on an allowed host")

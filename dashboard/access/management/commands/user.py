@@ -1,4 +1,4 @@
-"""`user`: accounts from the terminal, which is also the way back in for an admin who is locked out."""
+"""Manage accounts."""
 
 import argparse
 import getpass
@@ -18,8 +18,6 @@ from dashboard.text import decode
 
 
 class Command(DashboardCommand):
-    help = "Manage accounts."
-
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         actions = parser.add_subparsers(metavar="ACTION", required=True)
         made = {}

@@ -1,4 +1,4 @@
-"""`connect`: shows the change to an agent's config, and makes it on a yes."""
+"""Point a coding agent at this server."""
 
 import argparse
 import sys
@@ -15,8 +15,6 @@ from dashboard.text import printable
 
 
 class Command(DashboardCommand):
-    help = "Point a coding agent at this server."
-
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         agents = f"one of {', '.join(AGENT_LABELS)}; or {mcp.AGENT}, for the recipe for any MCP client"
         parser.add_argument("agent", metavar="AGENT", type=str.lower, choices=[*AGENT_LABELS, mcp.AGENT], help=agents)

@@ -1,4 +1,4 @@
-"""`status`: whether memory works, for a person at a terminal or for a cron job."""
+"""Say for each repo and agent whether memory works."""
 
 import argparse
 import shutil
@@ -24,8 +24,6 @@ _INDENT = " " * 15
 
 
 class Command(DashboardCommand):
-    help = "Say for each repo and agent whether memory works."
-
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             "--home", type=Path, metavar="DIR", help="read this home folder, such as a copy of another's"

@@ -1,4 +1,4 @@
-"""`page get` and `page put`: a page's text on standard output and standard input."""
+"""Read or write a page's text."""
 
 import argparse
 import re
@@ -21,8 +21,6 @@ _MAX_BYTES = 4 * validation.MAX_TEXT + 4
 
 
 class Command(DashboardCommand):
-    help = "Read or write a page's text."
-
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", metavar="{get,put}", required=True)
         get = actions.add_parser("get", help="print a page's text")

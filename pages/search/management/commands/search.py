@@ -1,4 +1,4 @@
-"""`search`: the results page, in the terminal."""
+"""Search pages and memories."""
 
 import argparse
 import os
@@ -28,8 +28,6 @@ TIMEOUT_SECONDS = 20
 
 
 class Command(DashboardCommand):
-    help = "Search pages and memories."
-
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("query", nargs="+", metavar="QUERY", help='words, "phrases", bank:ID, tag:TAG, in:FOLDER')
         parser.add_argument("--bank", default="", metavar="ID", help="search this bank only, and its memories too")

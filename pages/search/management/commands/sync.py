@@ -1,4 +1,4 @@
-"""`sync`: bring our copy of the pages and the search index up to date."""
+"""Bring our copy of the pages and the search index up to date."""
 
 import argparse
 import time
@@ -18,8 +18,6 @@ PROGRESS_SECONDS = 3
 
 
 class Command(DashboardCommand):
-    help = "Bring our copy of the pages and the search index up to date."
-
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("bank", nargs="?", metavar="BANK", help="the bank's id (default: every bank)")
         parser.add_argument("--json", action="store_true", help="print the outcome as JSON")

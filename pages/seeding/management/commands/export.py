@@ -1,4 +1,4 @@
-"""`export BANK DIR`"""
+"""Write a bank's pages to a folder of Markdown files."""
 
 import argparse
 from pathlib import Path
@@ -13,8 +13,6 @@ from pages.seeding.management import paths
 
 
 class Command(DashboardCommand):
-    help = "Write a bank's pages to a folder of Markdown files."
-
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("bank", metavar="BANK", help="the bank's id")
         parser.add_argument("folder", metavar="DIR", help="a folder, or a file that ends in .zip")

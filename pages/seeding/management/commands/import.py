@@ -1,4 +1,4 @@
-"""`import BANK DIR`"""
+"""Read such a folder into a bank."""
 
 import argparse
 
@@ -10,8 +10,6 @@ from pages.seeding.seeder import Seeder, SeedOptions
 
 
 class Command(DashboardCommand):
-    help = "Read such a folder into a bank."
-
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("bank", metavar="BANK", help="the bank's id; it is created if need be")
         parser.add_argument("folder", metavar="DIR", help="a folder or ZIP of Markdown files, or one such file")

@@ -1,4 +1,4 @@
-"""`seed BANK TEMPLATE`"""
+"""Apply a template to a bank."""
 
 import argparse
 import sys
@@ -14,8 +14,6 @@ from pages.seeding.seeder import Seeder, SeedOptions
 
 
 class Command(DashboardCommand):
-    help = "Apply a template to a bank."
-
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("bank", metavar="BANK", help="the bank's id; it is created if need be")
         parser.add_argument(
