@@ -7,7 +7,7 @@ import ctypes
 import platform
 from functools import cache
 
-_M_ARENA_MAX = -8
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 @cache
@@ -19,6 +19,7 @@ def tune() -> None:
     """Call before any thread starts."""
     if libc := _glibc():
         libc.mallopt(_M_ARENA_MAX, 2)
+        libc.mallopt(_M_MMAP_THRESHOLD, 256 * 1024)
 
 
 def trim() -> None:
