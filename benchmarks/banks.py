@@ -1,4 +1,4 @@
-"""The home page with 1,000 banks, and what collecting in the background costs an agent."""
+"""The home page with 1,000 banks, and what the poller costs an agent."""
 
 import signal
 import statistics
@@ -31,7 +31,7 @@ def run(bench):
         assert bench.web.get("/").status_code == 200
     bench.report(f"Calls of the first home page, {count:,} banks", sent.call_count, "", at_most=1)
 
-    # The first sync gives every bank a visit to catch up on. The target is for a server on which nothing changes.
+    # The first sync leaves every bank's operations to catch up on. The target is for a server on which nothing changes.
     bench.command("sync")
     while Poll.objects.filter(Poll.BEHIND | Q(busy=True)).exists():
         poller.run(bench.connection)
@@ -72,12 +72,12 @@ def recall(bench, dashboard, bank):
         dashboard.popen.send_signal(signal.SIGCONT)
     alone, beside = samples.values()
     bench.report(
-        "Median recall beside background collection",
+        "Median recall beside the poller",
         statistics.median(beside),
         baseline=statistics.median(alone),
         against="without the dashboard",
         at_most=1.1,
     )
-    # A dashboard that collected nothing would meet the target too.
-    visited = Poll.objects.filter(feed=Feed.OPERATIONS, synced_at__gt=began).count()
-    bench.report("Quiet banks visited meanwhile", visited, "", at_least=0 if bench.quick else 1)
+    # A dashboard that polled nothing would meet the target too.
+    polled = Poll.objects.filter(feed=Feed.OPERATIONS, synced_at__gt=began).count()
+    bench.report("Quiet banks polled meanwhile", polled, "", at_least=0 if bench.quick else 1)
