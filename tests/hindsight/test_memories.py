@@ -17,7 +17,10 @@ def test_retained_text_becomes_facts_entities_and_observations(hindsight_llm, ll
     note = Note("We run Postgres behind Pgbouncer.", "chat/1?", "a chat", ["db"], {"harness": "codex"})
     done = llm_api.operations.complete(bank, llm_api.memories.retain(bank, [note]))
     hindsight_llm.settle(bank)
-    assert (done.facts_stored, done.extraction_errors, len(done.children)) == (1, 0, 1)
+    # The server reads a parent before its children. If the last one ends in between, it answers "completed" with the
+    # parent's counts still missing, so they are taken from the child.
+    [child] = [llm_api.operations.get(bank, each.id) for each in done.children]
+    assert (child.facts_stored, child.extraction_errors) == (1, 0)
 
     [fact] = llm_api.memories.list(bank, type="world").items
     [observation] = llm_api.memories.list(bank, type="observation").items
