@@ -2,11 +2,19 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Self
 
 from dashboard.hindsight.knowledge import Node
+
+
+def folders_above(node: Node, nodes: Mapping[str, Node]) -> list[Node]:
+    """Outermost first."""
+    found: list[Node] = []
+    while node.parent_id and node.parent_id in nodes and len(found) < len(nodes):
+        found.append(node := nodes[node.parent_id])
+    return found[::-1]
 
 
 class Tree:
@@ -44,12 +52,7 @@ class Tree:
         return found
 
     def ancestors(self, node_id: str) -> list[Node]:
-        """The folders above a node, outermost first."""
-        found: list[Node] = []
-        node = self.nodes[node_id]
-        while node.parent_id in self.nodes and len(found) < len(self.nodes):
-            found.append(node := self.nodes[node.parent_id])
-        return found[::-1]
+        return folders_above(self.nodes[node_id], self.nodes)
 
     def path(self, node_id: str) -> str:
         return "/".join(node.name for node in [*self.ancestors(node_id), self.nodes[node_id]])

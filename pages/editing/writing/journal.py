@@ -22,12 +22,13 @@ from django.utils import timezone
 
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Page
+from dashboard.mirror.tree import folders_above
 from dashboard.mirror.tree_cache import STAGED_PREFIX
 from dashboard.server.connection import Connection
 from pages.editing import corrections, validation
 from pages.editing.history import revisions
 from pages.editing.models import Replacement
-from pages.editing.writing import paths, snapshots
+from pages.editing.writing import snapshots
 
 Step = Replacement.Step
 
@@ -170,7 +171,7 @@ def _reconcile_with_tree(connection: Connection, bank: str, entries: Sequence[Re
         if node := nodes.get(entry.page_id):
             model = connection.client.models.get(bank, entry.page["model_id"])
             page = replace(snapshots.of_model(node.id, node.name, node.parent_id, model), body=entry.page["body"])
-            above = paths.folders_above(node, nodes)
+            above = folders_above(node, nodes)
             _record([entry], page=snapshots.dump(page), folders=snapshots.dump_folders(above))
             continue
         siblings = [n for n in nodes.values() if n.kind == "page" and n.parent_id == entry.page["parent_id"]]

@@ -1,18 +1,11 @@
 """Resolving "Folder/Page" to the nodes of a bank's tree, and planning the folders that are missing. No calls."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from dashboard.hindsight.types import ArchiveFolder, Node
+from dashboard.mirror.tree import folders_above
 from pages.editing.validation import name_key
-
-
-def folders_above(node: Node, nodes: Mapping[str, Node]) -> list[Node]:
-    """Outermost first."""
-    folders: list[Node] = []
-    while node.parent_id and node.parent_id in nodes:
-        folders.insert(0, node := nodes[node.parent_id])
-    return folders
 
 
 def split(path: str) -> list[str]:

@@ -14,12 +14,13 @@ from dashboard.hindsight.models import built_text
 from dashboard.hindsight.types import ArchivePage, Node, Page
 from dashboard.mirror import page_cache
 from dashboard.mirror.changes import invalidate
+from dashboard.mirror.tree import folders_above
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from pages.editing import corrections, validation
 from pages.editing.history import revisions
 from pages.editing.models import Author, Replacement
-from pages.editing.writing import journal, locking, paths, snapshots
+from pages.editing.writing import journal, locking, snapshots
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +104,7 @@ def _write_journal(
                 bank=bank,
                 page_id=node.id,
                 page=snapshots.dump(dataclasses.replace(old, body=body, seen_at=edit.seen_at or old.seen_at)),
-                folders=snapshots.dump_folders(paths.folders_above(node, nodes)),
+                folders=snapshots.dump_folders(folders_above(node, nodes)),
                 old_body=old.body,
                 revision=revisions.unsaved(connection, bank, node.id, body, author, user, note),
                 correction=corrections.describe(node.name, old.body, body) if correct else "",
@@ -132,7 +133,7 @@ def _prepare(connection: Connection, bank: str, entries: list[Replacement]) -> N
                 raise Changed(now)
             seen_at = max(filter(None, [now.seen_at, snapshots.load(entry.page).seen_at]), default=None)
             entry.page = snapshots.dump(dataclasses.replace(now, body=entry.page["body"], seen_at=seen_at))
-            entry.folders = snapshots.dump_folders(paths.folders_above(node, nodes))
+            entry.folders = snapshots.dump_folders(folders_above(node, nodes))
             entry.save(update_fields=["page", "folders"])
     except (errors.HindsightError, Problem):
         journal.discard(entries)
