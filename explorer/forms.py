@@ -66,7 +66,7 @@ class OptionsForm(forms.Form):
         return patterns
 
     def options(self) -> Options:
-        given = {field.name: self.cleaned_data[field.name] for field in fields(Options)}
+        given = {field.name: self.cleaned_data[field.name] for field in fields(Options) if field.name in self.fields}
         return Options(**{name: value for name, value in given.items() if value is not None})
 
 

@@ -25,6 +25,8 @@ class Exploration(models.Model):
     #: The same for all worktrees of a repo, and for all spellings of its URL.
     identity = models.TextField()
     name = models.TextField()
+    #: `Options.path`. Each package of a monorepo has pages and findings of its own.
+    path = models.TextField(blank=True, default="")
     options = models.JSONField()
     #: The dry run whose pages this one publishes, instead of reading the repo.
     publishes = models.ForeignKey("self", models.SET_NULL, null=True, related_name="publications")
@@ -35,8 +37,10 @@ class Exploration(models.Model):
     allotment = models.JSONField(null=True)
 
     commit = models.CharField(max_length=64, blank=True)
+    #: The full name of the branch or tag that led to the commit, if one did.
+    ref = models.TextField(blank=True, default="")
     remote = models.TextField(blank=True)
-    #: The remote is known not to have the commit, so a link to the forge would lead nowhere.
+    #: The remote is not known to have the commit, so a link to the forge might lead nowhere.
     unpushed = models.BooleanField(default=False)
     steps = models.JSONField(default=list)
     spend = models.JSONField(default=dict)
@@ -79,18 +83,60 @@ class Placement(models.Model):
     server = models.TextField()
     bank = models.TextField()
     identity = models.TextField()
+    path = models.TextField(blank=True, default="")
     #: Unique in the bank. Names the repo's documents, and its folder if it has one.
     label = models.TextField()
     at_top = models.BooleanField()
     source = models.TextField()
     remote = models.TextField(blank=True)
     commit = models.CharField(max_length=64)
-    unpushed = models.BooleanField(default=False)
+    #: Those of its pages' commits that the remote is known to have.
+    pushed = models.JSONField(default=list)
+    #: Those of the latest exploration. Following reads the repo with them, and the next exploration starts from them.
+    options = models.JSONField(default=dict)
 
     objects = BankQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_placement_per_label", fields=["server", "bank", "label"])]
+
+    @property
+    def chosen(self) -> Options:
+        return Options.load(self.options)
+
+
+class Following(models.Model):
+    """How far a placement has kept up with its branch. Several processes write it, each only its own fields."""
+
+    placement = models.OneToOneField(Placement, models.CASCADE, primary_key=True)
+    #: The full name of the branch or tag. Empty if none led to the commit, and null until that has been worked out.
+    ref = models.TextField(null=True)  # noqa: DJ001
+
+    #: The commit and the options with which every page was last written.
+    commit = models.CharField(max_length=64, blank=True)
+    options = models.JSONField(default=dict)
+    published_at = models.DateTimeField(null=True)
+    #: The `revision` for which the facts were last seen to, and the same for the git log.
+    facts_revision = models.TextField(blank=True)
+    log_revision = models.TextField(blank=True)
+    #: The exclusions with which the facts were last sent.
+    facts_exclude = models.JSONField(default=list)
+    #: The facts sent to a server with a model on one day, and those that the daily cap still holds back.
+    facts_day = models.DateField(null=True)
+    facts_sent = models.PositiveIntegerField(default=0)
+    facts_waiting = models.PositiveIntegerField(default=0)
+
+    #: Where the branch was last seen, and what git's files looked like then.
+    head = models.CharField(max_length=64, blank=True)
+    fingerprint = models.TextField(blank=True)
+    moved_at = models.DateTimeField(null=True)
+    behind = models.PositiveIntegerField(default=0)
+    behind_since = models.DateTimeField(null=True)
+
+    error = models.TextField(blank=True)
+    failures = models.PositiveIntegerField(default=0)
+    #: When an update last started. Fetches and retries are timed from it.
+    tried_at = models.DateTimeField(null=True)
 
 
 class ExploredPage(models.Model):
@@ -103,6 +149,10 @@ class ExploredPage(models.Model):
     digest = models.CharField(max_length=64, blank=True)
     commit = models.CharField(max_length=64, blank=True)
     cited = models.JSONField(default=list)
+    #: What the survey last wrote in each section, which is the base of the next merge. See `publishing/sections.py`.
+    sections = models.JSONField(default=list)
+    #: The text that is being written, with the sections that it will leave.
+    pending = models.JSONField(null=True)
     #: Text that is not on the page yet: it is being written or, in a conflict, waits for a person to choose.
     offer = models.TextField(blank=True)
     conflict = models.BooleanField(default=False)

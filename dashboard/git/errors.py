@@ -38,3 +38,7 @@ class NotARepository(GitError):
 
 class NoCommits(GitError):
     """The repo, or its current branch, has no commit yet."""
+
+
+class UnknownRef(GitError):
+    """The repo has no branch, tag or commit of that name."""

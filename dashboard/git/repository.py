@@ -11,7 +11,7 @@ from pathlib import Path
 
 from dashboard.git import process, urls
 from dashboard.git.checkouts import Checkout, checkout_at
-from dashboard.git.errors import GitError, GitFailed, NoCommits, NotARepository, PathMissing, PathUnreadable
+from dashboard.git.errors import GitFailed, NoCommits, NotARepository, PathMissing, PathUnreadable
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Repository:
     common_dir: Path  # shared by all worktrees
     head: str
     remote: str  # without credentials; empty when there is none
+    remote_name: str
 
     @property
     def name(self) -> str:
@@ -39,17 +40,18 @@ class Repository:
     def shallow(self) -> bool:
         return (self.common_dir / "shallow").is_file()
 
-    def is_unpushed(self) -> bool:
-        """Whether the repo follows a remote's branches and none of them has its HEAD."""
+    def ask(self, *args: str, accept: tuple[int, ...] = (0, 1)) -> str:
+        """The output of a git command that only reads refs."""
+        return _ask(checkout_at(self.root) or Checkout(self.root, self.common_dir), *args, accept=accept)
 
-        def remote_branch(*filters: str) -> str:
-            arguments = ("for-each-ref", "--count=1", "--format=x", *filters, "refs/remotes")
-            return _ask(Checkout(self.root, self.common_dir), *arguments, accept=(0,))
-
-        try:
-            return bool(self.remote and not remote_branch(f"--contains={self.head}") and remote_branch())
-        except GitError:
+    def is_pushed(self, commit: str) -> bool:
+        """Whether a branch of the remote is known to hold the commit. A bare clone has only what the remote had."""
+        if not self.remote:
             return False
+        tracking = ("for-each-ref", "--count=1", "--format=x", f"refs/remotes/{self.remote_name}/")
+        if self.root == self.common_dir and not self.ask(*tracking):
+            return True
+        return bool(self.ask(*tracking, f"--contains={commit}", accept=(0, 129)))
 
 
 def locate(path: str | Path) -> Repository:
@@ -71,7 +73,7 @@ def locate(path: str | Path) -> Repository:
         raise
     if not head:
         raise NoCommits(f"{as_text(root)} has no commits yet. Only committed files are explored, so commit them first.")
-    return Repository(root, common_dir, head, _remote(checkout))
+    return Repository(root, common_dir, head, *_remote(checkout))
 
 
 def _readable_folder(path: str | Path) -> Path:
@@ -119,11 +121,12 @@ def _ask(checkout: Checkout, *args: str, accept: tuple[int, ...] = (0, 1)) -> st
     return os.fsdecode(process.run(*options, *args, cwd=checkout.folder, accept=accept)).removesuffix("\n")
 
 
-def _remote(checkout: Checkout) -> str:
+def _remote(checkout: Checkout) -> tuple[str, str]:
     lines = _ask(checkout, "config", "--local", "--get-regexp", r"^remote\..*\.url$").splitlines()
-    by_key = {key: url for key, _, url in (line.partition(" ") for line in lines)}
-    url = by_key.get("remote.origin.url") or next(iter(by_key.values()), "")
-    return as_text(urls.without_credentials(url))
+    pairs = (line.partition(" ") for line in lines)
+    by_name = {key.removeprefix("remote.").removesuffix(".url"): url for key, _, url in pairs}
+    name = "origin" if by_name.get("origin") else next(iter(by_name), "")
+    return as_text(urls.without_credentials(by_name.get(name, ""))), name
 
 
 def as_text(path: str | Path) -> str:

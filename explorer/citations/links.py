@@ -18,7 +18,11 @@ def linker(
     def link(code: str) -> str | None:
         if code not in known or not (citation := syntax.parse(code)):
             return None
-        on_forge = None if repo.unpushed else forges.link(repo.remote, commit, citation)
+        on_forge = (
+            None
+            if not (commit in repo.pushed if isinstance(repo, Placement) else not repo.unpushed)
+            else forges.link(repo.remote, commit, citation)
+        )
         return on_forge or f"{viewer}?{urlencode({'at': code})}"
 
     return link

@@ -16,11 +16,13 @@ from django.conf import settings
 
 from dashboard.git import process, urls
 from dashboard.git.snapshot import mask
+from dashboard.jobs import leases
 from dashboard.problems import Problem
 from explorer.processes import guarded
 
 MAX_CLONE_BYTES = 4 * 10**9
 KEEP_SECONDS = 30 * 86400
+LOCK_SECONDS = 45
 
 HOST = r"[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?"
 _PATH = r"[\w~][\w.~/%+-]{0,500}"
@@ -29,6 +31,7 @@ _USER = r"\w[\w.-]{0,63}@"
 _FETCHABLE = re.compile(
     rf"(?:https?|ssh|git)://(?:{_USER})?{HOST}(?::\d{{1,5}})?/{_PATH}|{_USER}{HOST}:/?{_PATH}", re.A | re.I
 )
+_REF = re.compile(r"[^\s:*^~?\[\\+-][^\s:*^~?\[\\]*")
 _USUAL_PORTS = {"https": "443", "http": "80", "ssh": "22", "git": "9418"}
 _SAFE_CONFIG = (
     "http.followRedirects=false",
@@ -70,8 +73,22 @@ def parse(text: str) -> Remote:
     return Remote(text, url.scheme, host, url.path)
 
 
-def fetch(remote: Remote, check: Callable[[], object], max_seconds: float) -> Path:
-    """Bring the clone up to the remote's default branch. Nothing is checked out, so nothing of the repo's runs."""
+def local_ref(ref: str) -> str:
+    """Where a clone keeps the remote's branch or tag of this name, or without one its default branch."""
+    return f"refs/fetched/{hashlib.sha256(ref.encode()).hexdigest()[:16]}" if ref else "refs/heads/explored"
+
+
+def fetch(remote: Remote, check: Callable[[], object], max_seconds: float, ref: str = "") -> Path:
+    """Bring the clone up to the default branch and `ref`. Nothing is checked out, so nothing of the repo's runs."""
+    if ref and not _REF.fullmatch(ref):
+        raise Problem(f"“{ref}” is not the name of a branch or tag.")
+    with leases.hold(f"clone {remote.identity}", LOCK_SECONDS, wait=max_seconds, renew=True) as acquired:
+        if not acquired:
+            raise Problem(f"{remote.url} is still being fetched for another run. Try again when that has finished.")
+        return _fetch(remote, check, max_seconds, ref)
+
+
+def _fetch(remote: Remote, check: Callable[[], object], max_seconds: float, ref: str) -> Path:
     clone, deadline = remote.clone, time.monotonic() + max_seconds
 
     def watch() -> None:
@@ -84,13 +101,14 @@ def fetch(remote: Remote, check: Callable[[], object], max_seconds: float) -> Pa
 
     clone.mkdir(parents=True, exist_ok=True)
     os.utime(clone.parent)
-    # Only one exploration of a repo runs at a time, so any lock here is that of a git which was killed.
-    for leftover in (*clone.glob("*.lock"), *clone.glob("refs/heads/*.lock"), *clone.glob("objects/pack/tmp_*")):
+    # Only one fetch of a repo runs at a time, so any lock here is that of a git which was killed.
+    for leftover in (*clone.glob("*.lock"), *clone.glob("refs/*/*.lock"), *clone.glob("objects/pack/tmp_*")):
         leftover.unlink(missing_ok=True)
     _git(remote, watch, "init", "--quiet", "--bare", "--template=", "--initial-branch=explored")
     _git(remote, watch, "config", "remote.origin.url", remote.url)
     options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--update-shallow")
-    _git(remote, watch, "fetch", *options, "origin", "+HEAD:refs/heads/explored")
+    wanted = [f"+{name or 'HEAD'}:{local_ref(name)}" for name in dict.fromkeys(["", ref])]
+    _git(remote, watch, "fetch", *options, "origin", *wanted)
     return clone
 
 
@@ -119,6 +137,8 @@ def _explain(remote: Remote, output: str) -> str:
     """git has one exit code for every failure, so its words are all there is to go by."""
     if "couldn't find remote ref HEAD" in output:
         return f"{remote.url} has no commits on its default branch."
+    if missing := re.search(r"couldn't find remote ref (.+)", output):
+        return f"{remote.url} has no branch or tag “{missing[1]}”."
     if re.search(r"error: 30\d", output):
         return f"{remote.url} redirects elsewhere, and redirects are not followed. Give the repo's final address."
     if "could not read Username" in output or "Permission denied" in output:

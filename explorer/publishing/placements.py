@@ -31,8 +31,9 @@ def find(connection: Connection, exploration: Exploration, node_ids: Collection[
 
 
 def _remember(placement: Placement, exploration: Exploration) -> Placement:
-    for name in ("identity", "source", "remote", "commit", "unpushed"):
+    for name in ("identity", "source", "remote", "commit", "options"):
         setattr(placement, name, getattr(exploration, name))
+    placement.pushed = [*placement.pushed, *[exploration.commit] * (not exploration.unpushed)]
     placement.save()
     return placement
 

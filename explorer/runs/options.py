@@ -26,6 +26,10 @@ class Options(StoredAsJson):
     language: str = ""
     fresh: bool = False
     dry_run: bool = False
+    ref: str = ""  # a branch, tag or commit; empty for what is checked out, or for a URL's default branch
+    path: str = ""  # one folder of the repo, without a slash at either end
+    follow: bool = True
+    follow_facts: int = 0  # how many facts a day following may send to a server with a model
 
     @property
     def paid(self) -> bool:
@@ -34,6 +38,12 @@ class Options(StoredAsJson):
     @property
     def limits(self) -> Limits:
         return Limits(max_files=self.max_files, max_bytes=self.max_bytes)
+
+    @property
+    def selection(self) -> str:
+        """A hash of the options that decide what is read of a commit, and so what is published."""
+        chosen = [self.path, self.exclude, self.max_files, self.max_bytes, self.max_facts]
+        return hashlib.sha256(json.dumps(chosen).encode()).hexdigest()[:16]
 
     @property
     def brief(self) -> str:

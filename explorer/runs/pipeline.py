@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from django.conf import settings
-
 from dashboard.git import urls
 from dashboard.git.snapshot import Coverage, Reason, Snapshot
 from dashboard.hindsight import Client, errors
@@ -19,10 +17,10 @@ from dashboard.server.connection import ServerStarting
 from dashboard.text import count
 from explorer.agents import agent_pass
 from explorer.agents.findings import AgentFindings
-from explorer.git import remotes, sources
+from explorer.git import reading, remotes
 from explorer.models import Exploration, Placement
 from explorer.publishing import facts, pages
-from explorer.runs import allowlist, batches, drafts, starting
+from explorer.runs import batches, drafts, starting
 from explorer.runs.budget import Caps
 from explorer.runs.drafts import ExplorationDraft
 from explorer.runs.progress import ProgressRecorder
@@ -46,17 +44,20 @@ def explore(run: Run) -> None:
 
 def _explored(progress: ProgressRecorder) -> ExplorationDraft:
     options = progress.options
-    folder = _folder(progress)
+    source = progress.exploration.source
+    if urls.looks_remote(source):
+        progress.step(f"Fetching {progress.exploration.name} from {remotes.parse(source).host}")
+    tip = reading.latest(source, options, progress.run.check)
     progress.step("Opening the repo")
-    cache_dir = Path(settings.DATA_DIR, "survey-cache")
-    with Snapshot(folder, exclude=options.exclude, limits=options.limits, cache_dir=cache_dir) as snapshot:
-        progress.save(commit=snapshot.commit, remote=snapshot.repo.remote, unpushed=snapshot.repo.is_unpushed())
+    with reading.snapshot(source, tip.commit, options) as snapshot:
+        repo = snapshot.repo
+        progress.save(commit=tip.commit, ref=tip.ref, remote=repo.remote, unpushed=not repo.is_pushed(tip.commit))
         surveyed = survey(
             snapshot,
             progress=progress.step,
             check=progress.run.check,
             max_seconds=max(options.max_seconds - progress.seconds, 0),
-            cache_dir=cache_dir,
+            cache_dir=reading.cache_dir(),
         )
         cap = _cap_in(surveyed.coverage)
         progress.save(report={"coverage": asdict(surveyed.coverage), "cap": cap})
@@ -74,16 +75,6 @@ def _explored(progress: ProgressRecorder) -> ExplorationDraft:
         maps = {page.key: page.markdown for page in surveyed.pages}
         agent_pass.run(snapshot, maps, findings, Caps(*batches.allot(progress.exploration), seconds), progress)
         return _draft(progress, surveyed, findings, snapshot)
-
-
-def _folder(progress: ProgressRecorder) -> Path:
-    location = progress.exploration.source
-    if not urls.looks_remote(location):
-        return sources.folder_of(location)
-    remote = remotes.parse(location)
-    allowlist.check_host(remote.host)
-    progress.step(f"Fetching {remote.name} from {remote.host}")
-    return remotes.fetch(remote, progress.run.check, progress.options.max_seconds)
 
 
 def _cap_in(coverage: Coverage) -> str:
@@ -131,7 +122,7 @@ def _reviewed(progress: ProgressRecorder) -> ExplorationDraft:
     dry_run = progress.exploration.publishes
     if dry_run is None or dry_run.draft is None:
         raise Problem("That dry run's pages are no longer kept. Explore the repo again.")
-    kept = {name: getattr(dry_run, name) for name in ("commit", "remote", "unpushed", "draft", "findings")}
+    kept = {name: getattr(dry_run, name) for name in ("commit", "ref", "remote", "unpushed", "draft", "findings")}
     progress.save(report={name: dry_run.report[name] for name in ("coverage", "facts_found", "facts_chosen")}, **kept)
     return ExplorationDraft.load(dry_run.draft)
 

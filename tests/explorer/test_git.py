@@ -73,10 +73,11 @@ def test_packed_refs_and_distances_are_asked_of_git(shop):
     assert commits_between(shop.path / ".git", "0" * 40, second) is None
 
 
-def test_a_commit_is_unpushed_only_where_a_remotes_branches_are_known(shop):
+def test_a_commit_is_pushed_only_where_a_branch_of_the_linked_remote_holds_it(shop):
+    first = shop.head
     shop.git("remote", "add", "origin", "https://me:secret@forge.example/shop.git")
-    assert (locate(shop.path).remote, locate(shop.path).is_unpushed()) == ("https://forge.example/shop.git", False)
-    shop.git("update-ref", "refs/remotes/origin/main", "HEAD")
-    assert not locate(shop.path).is_unpushed()
-    shop.commit({"a.py": ""})
-    assert locate(shop.path).is_unpushed()
+    assert (locate(shop.path).remote, locate(shop.path).is_pushed(first)) == ("https://forge.example/shop.git", False)
+    shop.git("update-ref", "refs/remotes/origin/main", first)
+    later = shop.commit({"new.py": "x = 1\n"})
+    shop.git("update-ref", "refs/remotes/fork/main", later)
+    assert [locate(shop.path).is_pushed(commit) for commit in (first, later, "0" * 40)] == [True, False, False]
