@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from dashboard.git.snapshot import Snapshot
-from dashboard.git.snapshot.errors import UnknownCommit
+from dashboard.git.snapshot.errors import UnknownCommit, UnknownFolder
 from explorer.agents import claims
 from explorer.agents.claims import Claim, ClaimDropped
 from explorer.agents.runners.answers import PAGES
@@ -70,7 +70,7 @@ class AgentFindings(StoredAsJson):
         drifts = {}
         if self.claims and self.commit != snapshot.commit:
             cited = {item.citation for claim in self.claims for item in claim.evidence}
-            with suppress(UnknownCommit), _at(snapshot, self.commit) as then:
+            with suppress(UnknownCommit, UnknownFolder), _at(snapshot, self.commit) as then:
                 drifts = {found.citation: found for found in drift.drifted(cited, then, snapshot)}
         moved = {citation: found.now for citation, found in drifts.items() if found.now}
         earlier, self.claims, self.commit = self.claims, [], snapshot.commit
@@ -100,12 +100,14 @@ class AgentFindings(StoredAsJson):
 
 
 def _at(snapshot: Snapshot, commit: str) -> Snapshot:
-    return Snapshot(snapshot.repo.root, commit=commit, exclude=snapshot.exclude, limits=snapshot.limits)
+    return Snapshot(
+        snapshot.repo.root, commit=commit, folder=snapshot.folder, exclude=snapshot.exclude, limits=snapshot.limits
+    )
 
 
 def _changed_files(snapshot: Snapshot, since: str) -> tuple[str, ...] | None:
-    """None when the repo no longer has that commit."""
-    with suppress(UnknownCommit), _at(snapshot, since) as then:
+    """None when the repo no longer has that commit, or the folder was not in it."""
+    with suppress(UnknownCommit, UnknownFolder), _at(snapshot, since) as then:
         paths = then.files.keys() | snapshot.files.keys()
         return tuple(sorted(path for path in paths if then.files.get(path) != snapshot.files.get(path)))
     return None
@@ -113,4 +115,4 @@ def _changed_files(snapshot: Snapshot, since: str) -> tuple[str, ...] | None:
 
 def _cites_excluded(claim: Claim, snapshot: Snapshot) -> bool:
     cited = (item.citation for item in claim.evidence)
-    return any(isinstance(citation, syntax.LineRange) and snapshot.excludes(citation.path) for citation in cited)
+    return any(isinstance(citation, syntax.LineRange) and not snapshot.covers(citation.path) for citation in cited)

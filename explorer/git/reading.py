@@ -29,5 +29,11 @@ def latest(location: str, options: Options, check: Callable[[], object] = lambda
 
 
 def snapshot(location: str, commit: str, options: Options) -> Snapshot:
-    folder = sources.folder_of(location)
-    return Snapshot(folder, commit=commit, exclude=options.exclude, limits=options.limits, cache_dir=cache_dir())
+    return Snapshot(
+        sources.folder_of(location),
+        commit=commit,
+        folder=options.path,
+        exclude=options.exclude,
+        limits=options.limits,
+        cache_dir=cache_dir(),
+    )

@@ -10,7 +10,6 @@ from typing import Any
 
 from dashboard import text
 from dashboard.git import snapshot
-from dashboard.git.repository import Repository
 
 
 @cache
@@ -24,10 +23,10 @@ def _version() -> str:
 
 
 class SurveyCache:
-    """JSON values by key, in one file per repo. Saving keeps only what this survey used, so the file does not grow."""
+    """JSON values by key, in a file for each repo or folder of one. Saving keeps only what this survey used."""
 
-    def __init__(self, folder: Path | None, repo: Repository) -> None:
-        self._path = folder / f"{repo.cache_name}.sqlite3" if folder else None
+    def __init__(self, folder: Path | None, name: str) -> None:
+        self._path = folder / f"{name}.sqlite3" if folder else None
         self._cached = self._load()
         self._used: set[str] = set()
         self._new: dict[str, str] = {}

@@ -40,7 +40,7 @@ def survey(
     """
     tracker = ProgressTracker(progress, check, max_seconds)
     tracker.step("Listing files")
-    cache = SurveyCache(cache_dir, snapshot.repo)
+    cache = SurveyCache(cache_dir, snapshot.cache_name)
     finished = False
     try:
         # git takes about as long to walk the history as the code takes to parse, so both go on at once.

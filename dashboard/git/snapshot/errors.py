@@ -11,6 +11,10 @@ class UnknownCommit(SnapshotError):
     """The commit that was asked for is not in the repo."""
 
 
+class UnknownFolder(SnapshotError):
+    """The folder that was asked for is not in the commit."""
+
+
 class BadExclusion(SnapshotError):
     """A path to exclude is not a valid pattern."""
 

@@ -32,6 +32,15 @@ def exclusion_test(patterns: Iterable[str]) -> Callable[[str], bool]:
         raise BadExclusion(f"A path to exclude is not a valid .gitignore pattern: {error}") from None
 
 
+def within(listing: FileListing, folder: str) -> FileListing:
+    """The part of a listing that is under a folder, which then counts as the top for a `secrets/` of its own."""
+    start = f"{folder}/"
+    files = {path: file for path, file in listing.files.items() if path.startswith(start)}
+    unreadable = {path: reason for path, reason in listing.unreadable.items() if path.startswith(start)}
+    secrets = {path: Reason.SECRET for path in files if path.removeprefix(start).lower().startswith("secrets/")}
+    return FileListing(listing.commit, files, unreadable, listing.unwanted | secrets)
+
+
 def select(
     listing: FileListing, excludes: Callable[[str], bool], limits: Limits
 ) -> tuple[dict[str, TreeFile], dict[str, Reason]]:

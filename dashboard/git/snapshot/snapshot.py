@@ -1,38 +1,45 @@
 """The files and history of one commit, as masked UTF-8 text."""
 
+import hashlib
+import os
 import re
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Self
 
-from dashboard.git.repository import locate
+from dashboard.git.repository import as_text, locate
 from dashboard.git.snapshot.coverage import Coverage, Reason, gaps
-from dashboard.git.snapshot.errors import NotInSnapshot, SnapshotError, UnknownCommit
+from dashboard.git.snapshot.errors import NotInSnapshot, SnapshotError, UnknownCommit, UnknownFolder
 from dashboard.git.snapshot.listing import list_commit
 from dashboard.git.snapshot.listing_cache import cached_listing
-from dashboard.git.snapshot.log import Commit, read_log
+from dashboard.git.snapshot.log import SHORT_HASH, Commit, read_log
 from dashboard.git.snapshot.masking import mask_bytes
 from dashboard.git.snapshot.object_store import ObjectStore
-from dashboard.git.snapshot.selection import Limits, exclusion_test, select
+from dashboard.git.snapshot.selection import Limits, exclusion_test, select, within
 from dashboard.text import decode
 
 _HASH = re.compile(r"[0-9a-fA-F]{4,64}")
 
 
 class Snapshot:
-    """The readable files of one commit, and the history that leads to it. Threads may share one. Close it when done."""
+    """The readable files of one commit, and the history that leads to it. Threads may share one. Close it when done.
+
+    With a `folder`, it holds only the files under that and the commits that touch them. Paths start at the repo's root.
+    """
 
     def __init__(
         self,
         path: str | Path,
         *,
         commit: str | None = None,
+        folder: str = "",
         exclude: Iterable[str] = (),
         limits: Limits | None = None,
         cache_dir: Path | None = None,
     ) -> None:
         self.repo = locate(path)
+        self.folder = folder
         self.limits = limits or Limits()
         self.exclude = tuple(exclude)
         self.excludes = exclusion_test(self.exclude)
@@ -46,6 +53,13 @@ class Snapshot:
                 listing = cached_listing(self._store, self.commit, self.repo, cache_dir)
             else:
                 listing = list_commit(self._store, self.commit)
+            #: Names such as pnpm-lock.yaml, which say how the workspace around the folder is run.
+            self.names_above = _names_above(listing.files, folder) if folder else set()
+            if folder:
+                listing = within(listing, folder)
+                if not (listing.files or listing.unreadable):
+                    where = f"{self.repo.name} has no folder “{as_text(folder)}” in commit {self.commit[:SHORT_HASH]}"
+                    raise UnknownFolder(f"{where}. Give a committed folder's path from the top of the repo.")
             self.files, self.left_out = select(listing, self.excludes, self.limits)
         except BaseException:
             self.close()
@@ -59,6 +73,16 @@ class Snapshot:
 
     def close(self) -> None:
         self._store.close()
+
+    @property
+    def cache_name(self) -> str:
+        """Differs between the folders of a repo, so that they do not evict each other's work."""
+        part = f"-{hashlib.sha256(os.fsencode(self.folder)).hexdigest()[:12]}" if self.folder else ""
+        return self.repo.cache_name + part
+
+    def covers(self, path: str) -> bool:
+        """Whether a path, which need not exist, is under the folder and not excluded."""
+        return (not self.folder or path.startswith(f"{self.folder}/")) and not self.excludes(path)
 
     def read(self, path: str) -> str:
         """A file's text, with secrets masked and "\\n" line endings."""
@@ -104,8 +128,12 @@ class Snapshot:
     def log(
         self, *, path: str = "", limit: int | None = None, since: str | None = None
     ) -> Generator[Commit, None, None]:
-        """History, newest first, after the commit `since`. A commit that touched only excluded paths is left out."""
+        """History, newest first, after the commit `since`. A commit that touched no covered path is left out."""
         args = [f"--max-count={limit}"] if limit is not None else []
+        if self.folder:
+            # Without --full-history git drops side branches, and which ones depends on where the walk starts.
+            args += ["--full-history", "--no-merges"]
+            path = path or self.folder
         args += [self.commit, *([f"^{self._resolve(since)}"] if since else []), "--", *([path] if path else [])]
         return self._commits(*args)
 
@@ -138,15 +166,19 @@ class Snapshot:
     def _commits(self, *args: str) -> Generator[Commit, None, None]:
         with closing(read_log(self._store, *args)) as commits:
             for commit in commits:
-                paths = (
-                    tuple(path for path in commit.paths if not self.excludes(path)) if self.exclude else commit.paths
-                )
-                if paths or not commit.paths:
+                paths = tuple(filter(self.covers, commit.paths)) if self.exclude or self.folder else commit.paths
+                # A merge or an empty commit names no path, so it may be about any folder.
+                if paths or not (commit.paths or self.folder):
                     yield commit._replace(paths=paths)
 
     def _resolve(self, name: str) -> str:
         found = self._store.read(f"{name}^{{commit}}") if _HASH.fullmatch(name) else None
         return found[0] if found else ""
+
+
+def _names_above(paths: Iterable[str], folder: str) -> set[str]:
+    split = (path.rpartition("/") for path in paths)
+    return {name for parent, _, name in split if not parent or folder.startswith(f"{parent}/")}
 
 
 def _as_text(data: bytes, path: str) -> bytes | None:

@@ -57,11 +57,12 @@ class Component:
 
     @property
     def home(self) -> str:
-        return self.package.folder if self.package and self.package.folder else self.folder
+        return self.package.folder if self.package and not self.package.at_top else self.folder
 
 
 class Components:
     def __init__(self, inventory: Inventory, graph: Graph) -> None:
+        self._from_top = inventory.from_top
         self.all = connect(_divide_repo(inventory), graph)
         self._by_path = {path: component for component in self.all for path in component.paths}
         self._by_stem = {stem(component.paths[0]): component for component in self.all if component.is_module}
@@ -69,7 +70,7 @@ class Components:
             folder: component
             for component in reversed(self.all)
             for folder in (component.folder, component.home)
-            if folder and not component.is_module
+            if folder != inventory.top and not component.is_module
         }
         self._by_name = {
             name: component
@@ -100,7 +101,7 @@ class Components:
         if found := self._by_folder.get(folder) or self._by_stem.get(re.sub(r"^test_|_test$|_spec$", "", stem(path))):
             return found
         # It may have moved: look for a folder of the same name, then for the one file of the same name.
-        *folders, name = path.split("/")
+        *folders, name = self._from_top(path).split("/")
         return next((self._by_name[one] for one in folders if one in self._by_name), None) or self._by_file.get(name)
 
     def of_change(self, paths: Iterable[str]) -> Component | None:
@@ -147,19 +148,19 @@ def _divide_repo(inventory: Inventory) -> list[Component]:
     groups: dict[str, list[SourceFile]] = defaultdict(list)
     for source in inventory.sources.values():
         folder = source.path.rpartition("/")[0]
-        while folder and folder not in packages:
+        while folder != inventory.top and folder not in packages:
             folder = folder.rpartition("/")[0]
         groups[folder].append(source)
     total = sum(source.outline.lines for source in inventory.sources.values())
     components = []
     for folder, sources in groups.items():
         main = max(packages[folder], key=lambda package: bool(package.description), default=None)
-        whole = Component(_package_name(main, folder) or inventory.name, sources, main)
-        strays = not folder and not whole.folder and len(groups) > 1 and whole.lines < total * 0.6
+        whole = Component(_package_name(main, inventory.from_top(folder)) or inventory.name, sources, main)
+        strays = folder == whole.folder == inventory.top and len(groups) > 1 and whole.lines < total * 0.6
         if len(groups) == 1 or whole.lines > total * 0.6:
             components += _refine([whole], whole.folder, whole.name if len(groups) > 1 else "", share=0.45)
         else:
-            components += _split(whole, "", "", into_modules=False) if strays else [whole]
+            components += _split(whole, inventory.top, "", into_modules=False) if strays else [whole]
     return _with_unique_names(components)
 
 

@@ -17,6 +17,7 @@ class ImportResolver:
     def __init__(self, inventory: Inventory) -> None:
         self._sources = inventory.sources
         self._files = inventory.roles
+        self._top = inventory.top
         self._folders: dict[str, dict[str, str]] = defaultdict(dict)  # by tool, each package's folder by its name
         for package in inventory.packages:
             if package.name:
@@ -40,14 +41,16 @@ class ImportResolver:
     def package_folder(self, tool: str, folder: str) -> str:
         while folder and folder not in self._roots.get(tool, ()):
             folder = folder.rpartition("/")[0]
-        return folder
+        return folder or self._top
 
     def _module_names(self, path: str) -> set[str]:
         module = path.removesuffix(".py").removesuffix("/__init__")
         root = path.rpartition("/")[0]
         while root and f"{root}/__init__.py" in self._files:
             root = root.rpartition("/")[0]
-        roots = {"", self.package_folder("Python", root), *re.findall(r"^(?:.*/)?(?:src|lib)(?=/)", path)}
+        roots = {"", *re.findall(r"^(?:.*/)?(?:src|lib)(?=/)", path)}
+        if f"{self._top}/__init__.py" not in self._files:
+            roots |= {self._top, self.package_folder("Python", root)}
         if root != path.rpartition("/")[0]:
             roots.add(root)
         return {module.removeprefix(root).lstrip("/").replace("/", ".") for root in roots}

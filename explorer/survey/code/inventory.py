@@ -1,5 +1,6 @@
 """The files of a snapshot, sorted by role, with the product's code outlined and its manifests read."""
 
+import posixpath
 import re
 from collections import Counter, defaultdict
 from dataclasses import asdict
@@ -29,8 +30,9 @@ class SourceFile(NamedTuple):
 class Inventory:
     def __init__(self, snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracker) -> None:
         self.snapshot = snapshot
-        self.name = snapshot.repo.name
-        self.classifier = RoleClassifier(snapshot.files)
+        self.top = snapshot.folder  # empty for a whole repo
+        self.noun = "package" if self.top else "repo"
+        self.classifier = RoleClassifier(snapshot.files, self.top)
         self.roles = {path: self.classifier.of(path) for path in snapshot.files if _citable(path)}
         self.languages = {path: found for path in self.roles if (found := languages.language_of(path))}
         self.folders: dict[str, list[str]] = defaultdict(list)
@@ -45,6 +47,9 @@ class Inventory:
         self._settle_roles()
         self._read_manifests(tracker)
         self._read_sources(tracker)
+        for package in self.packages:
+            package.at_top = package.folder == self.top
+        self.name = self._package_name() if self.top else snapshot.repo.name
 
     def text(self, path: str) -> str:
         try:
@@ -63,13 +68,25 @@ class Inventory:
         paths = (path for folder in folders for path in self.folders.get(folder, ()))
         return [path for path in paths if name.fullmatch(path.rpartition("/")[2])]
 
+    def near_top(self, pattern: str, *folders: str) -> list[str]:
+        """Like `named`, for folders that are given from the top of what is surveyed."""
+        return self.named(pattern, *(posixpath.join(self.top, folder).rstrip("/") for folder in folders))
+
+    def from_top(self, path: str) -> str:
+        return f"{path}/".removeprefix(f"{self.top}/").removesuffix("/")
+
     def guides(self, pattern: str) -> list[str]:
         """Documents of this name, in the places where repos keep them."""
-        return self.named(rf"(?:{pattern})(?:\.(?:md|markdown|rst|adoc|rdoc|txt))?", "", ".github", "docs", "doc")
+        return self.near_top(rf"(?:{pattern})(?:\.(?:md|markdown|rst|adoc|rdoc|txt))?", "", ".github", "docs", "doc")
 
-    def readme(self, folder: str = "") -> str | None:
+    def readme(self, folder: str) -> str | None:
         found = self.named(r"readme(?:\.(?:md|markdown|rst|adoc|rdoc|txt))?", folder)
-        return found[0] if found else None if folder else next(iter(self.guides("readme")), None)
+        return found[0] if found else None if folder != self.top else next(iter(self.guides("readme")), None)
+
+    def _package_name(self) -> str:
+        """A Go module's name is an address, so its folder names it better."""
+        names = (package.name for package in self.packages if package.at_top and package.tool != "Go")
+        return next((name for name in names if name and "$" not in name), self.top.rpartition("/")[2])
 
     def _settle_roles(self) -> None:
         """A few scripts in another language are tooling. In a repo of nothing but examples, those are the product."""

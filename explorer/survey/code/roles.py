@@ -49,9 +49,10 @@ _TOOLING_FILE = re.compile(r"(?:setup|noxfile|fabfile)\.py|build\.rs|.+\.(?:conf
 
 
 class RoleClassifier:
-    def __init__(self, paths: Collection[str]) -> None:
+    def __init__(self, paths: Collection[str], top: str = "") -> None:
         self._paths = paths
-        self._folders: dict[str, Role] = {"": Role.PRODUCT}
+        self._top = top
+        self._folders: dict[str, Role] = {"": Role.PRODUCT, top: Role.PRODUCT}
 
     def of(self, path: str) -> Role:
         folder, _, name = path.rpartition("/")
@@ -82,7 +83,7 @@ class RoleClassifier:
         if name in ("test", "spec") and f"{parent}/__init__.py" in self._paths:
             return Role.PRODUCT  # as django.test is; its test files are still known by their names
         name = name.lower()
-        for role, pattern in (*_FOLDERS.items(), *(() if parent else _TOP_FOLDERS.items())):
+        for role, pattern in (*_FOLDERS.items(), *(_TOP_FOLDERS.items() if parent == self._top else ())):
             if pattern.fullmatch(name) and not _NOT_TESTS.fullmatch(name):
                 return role
         return Role.PRODUCT

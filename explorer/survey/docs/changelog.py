@@ -11,6 +11,7 @@ _UNRELEASED = re.compile(
     r"(?i)unreleased|upcoming|\btbd\b|in development|not yet released|^\W*(?:next|master|main|head)\b|dev\b"
 )
 _VERSION = re.compile(r"\d+\.\d+")
+_NEWS = re.compile(r"/(?:new|feat|add)|\.(?:feature|added)")
 _FRAGMENTS = ("changelog", "changelog.d", "changes", "newsfragments", ".changeset", "changelogs/unreleased")
 
 
@@ -59,7 +60,7 @@ def plans(inventory: Inventory) -> list[ChangelogEntry]:
     found = []
     for path in inventory.guides("roadmap|todo"):
         found += _entries(path, inventory.document(path))
-    if readme := inventory.readme():
+    if readme := inventory.readme(inventory.top):
         document = inventory.document(readme)
         for block in document:
             if block.kind == "heading" and re.match(r"(?i)road ?map|planned|future|to-?do", block.plain):
@@ -95,8 +96,8 @@ def _entries(path: str, blocks: list[Block]) -> list[ChangelogEntry]:
 def _fragments(inventory: Inventory) -> list[ChangelogEntry]:
     """Some repos keep each unreleased entry in a file of its own."""
     found = []
-    for path in inventory.named(r"(?!readme|template|.*\d\.\d)[^.].*\.(?:md|rst|txt)", *_FRAGMENTS)[:60]:
+    for path in inventory.near_top(r"(?!readme|template|.*\d\.\d)[^.].*\.(?:md|rst|txt)", *_FRAGMENTS)[:60]:
         blocks = inventory.document(path)
         if 0 < len(blocks) <= 4:
             found += _entries(path, blocks)[:1]
-    return sorted(found, key=lambda entry: not re.search(r"/(?:new|feat|add)|\.(?:feature|added)", entry.quote.path))
+    return sorted(found, key=lambda entry: not _NEWS.search(inventory.from_top(entry.quote.path)))

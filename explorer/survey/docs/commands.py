@@ -73,8 +73,8 @@ def commands(inventory: Inventory) -> dict[str, list[Command]]:
 def workflows(inventory: Inventory) -> list[str]:
     """CI files, with those most likely to gate a change first."""
     paths = [
-        *inventory.named(r".*\.ya?ml", ".github/workflows", ".circleci", ".buildkite"),
-        *inventory.named(r"\.(?:gitlab-ci|travis)\.yml|azure-pipelines\.yml|\.?appveyor\.yml", ""),
+        *inventory.near_top(r".*\.ya?ml", ".github/workflows", ".circleci", ".buildkite"),
+        *inventory.near_top(r"\.(?:gitlab-ci|travis)\.yml|azure-pipelines\.yml|\.?appveyor\.yml", ""),
     ]
     paths = [path for path in paths if not re.search(r"(?i)release|publish|deploy|stale|label|docs|fuzz|bench", path)]
     return sorted(paths, key=lambda path: not re.search(r"(?i)/(?:ci|tests?|build|main)\b", path))[:8]
@@ -90,9 +90,11 @@ def _gist(text: str) -> list[str]:
 
 def _from_runners(inventory: Inventory) -> Iterator[Command]:
     locks = {"pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun"}
-    manager = next((name for lock, name in locks.items() if lock in inventory.snapshot.files), "npm")
+    beside = {path.rpartition("/")[2] for path in inventory.folders.get(inventory.top, ())}
+    manager = next((name for lock, name in locks.items() if lock in beside | inventory.snapshot.names_above), "npm")
+    at_top = f"in {inventory.top}/" if inventory.top else ""
     with_scripts = [package for package in inventory.packages if package.scripts]
-    for package in [package for package in with_scripts if not package.folder] or with_scripts[:2]:
+    for package in [package for package in with_scripts if package.at_top] or with_scripts[:2]:
         runner = manager if package.tool == "npm" else "composer"
         origin = f"in {package.folder}/" if package.folder else ""
         for name, runs, line in sorted(package.scripts, key=lambda script: len(script.name)):
@@ -105,22 +107,24 @@ def _from_runners(inventory: Inventory) -> Iterator[Command]:
         (r"rakefile", "rake", r"(?:^task|Task\.new)[ (]+:?(\w+)"),
         (r"noxfile\.py", "nox -s", r"^@nox\.session.*\ndef (\w+)"),
     ):
-        for path in inventory.named(pattern, ""):
+        for path in inventory.near_top(pattern, ""):
             for name, runs, line in sorted(
                 ManifestText(inventory.text(path)).stated(target), key=lambda one: len(one.name)
             ):
-                yield Command(_task(name) or _task(f"{runner} {name}"), f"{runner} {name}", "", path, line, runs)
-    for path in inventory.named(r"tox\.ini", ""):
+                yield Command(_task(name) or _task(f"{runner} {name}"), f"{runner} {name}", at_top, path, line, runs)
+    for path in inventory.near_top(r"tox\.ini", ""):
         for runs, _, line in ManifestText(inventory.text(path)).stated(r"^commands *=\s*(.+)")[:1]:
-            yield Command("Test", "tox", "", path, line, runs)
-    for path in inventory.named(r"(?:setup|bootstrap|build|test|lint|format)(?:\.sh|\.ps1)?", "", "script", "scripts"):
+            yield Command("Test", "tox", at_top, path, line, runs)
+    for path in inventory.near_top(
+        r"(?:setup|bootstrap|build|test|lint|format)(?:\.sh|\.ps1)?", "", "script", "scripts"
+    ):
         if inventory.snapshot.files[path].size:
             yield Command(_task(path.rpartition("/")[2].partition(".")[0]), f"./{path}", "", path, 1)
 
 
 def _from_guides(inventory: Inventory) -> Iterator[Command]:
     for path in inventory.guides("contributing|develop(?:ment|ing)|hacking|building|testing|readme"):
-        readme = "readme" in path.lower()
+        readme = "readme" in inventory.from_top(path).lower()
         for block in inventory.document(path):
             if block.kind == "heading" or (readme and not _ABOUT_WORKING.search(" ".join(block.trail[-2:]))):
                 continue

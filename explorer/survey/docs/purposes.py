@@ -32,9 +32,9 @@ class Purposes:
     def repo(self) -> list[Quote]:
         """The main manifest's description and the README's opening, where they say different things."""
         inventory = self._inventory
-        packages = [one for one in inventory.packages if not one.folder or _same(one.name, inventory.name)]
+        packages = [one for one in inventory.packages if one.at_top or _same(one.name, inventory.name)]
         described = next(filter(None, map(described_by, packages)), None)
-        opening = self._opening("", 220)
+        opening = self._opening(inventory.top, 220)
         if described and opening and _overlap(described.text, opening.text) > 0.6:
             described = None
         return [quote for quote in (described, opening) if quote]
@@ -47,14 +47,15 @@ class Purposes:
         return self._known[component]
 
     def _candidates(self, component: Component) -> Iterator[Quote | None]:
-        if component.package and component.package.folder:
+        if component.package and not component.package.at_top:
             yield described_by(component.package)
         places = [component.paths[0]] if component.is_module else [component.home, component.folder]
         short = _short_name(component)
         yield self._file_doc(component, short)
-        yield next((self._glossary[key] for key in (*places, component.name, short) if key in self._glossary), None)
+        keys = (*map(self._inventory.from_top, places), component.name, short)
+        yield next((self._glossary[key] for key in keys if key in self._glossary), None)
         for folder in () if component.is_module else places:
-            yield self._opening(folder, 60) if folder else None
+            yield self._opening(folder, 60) if folder != self._inventory.top else None
         if component.package:
             yield described_by(component.package)
         for definition in self._ranking.best(component.paths)[:5]:
@@ -80,8 +81,9 @@ class Purposes:
         path = self._inventory.readme(folder)
         if path is None:
             return None
-        document = self._inventory.document(path)[: 25 if folder else 80]
-        name = re.escape(folder.rpartition("/")[2] or self._inventory.name).replace("\\-", "[ -]?")
+        at_top = folder == self._inventory.top
+        document = self._inventory.document(path)[: 80 if at_top else 25]
+        name = re.escape((self._inventory.name if at_top else folder).rpartition("/")[2]).replace("\\-", "[ -]?")
         defining = re.compile(rf"(?i)\b{name}\S{{0,4}} (?:is|are) (?:an?|the) ")
         for block in document:
             if block.kind == "paragraph" or block.text.startswith("<"):

@@ -40,7 +40,7 @@ class DecisionRecord:
 
 
 def decision_records(inventory: Inventory) -> list[DecisionRecord]:
-    folders = [folder for folder in inventory.folders if _FOLDER.search(folder)]
+    folders = [folder for folder in inventory.folders if _FOLDER.search(inventory.from_top(folder))]
     paths = [
         path
         for folder in folders
@@ -78,7 +78,7 @@ def explanations(inventory: Inventory) -> list[tuple[str, Quote]]:
         document = inventory.document(path)
         whole_log = any(
             re.search(r"(?i)decisions|design ?doc|rationale", text)
-            for text in (path, *(block.text for block in document[:1]))
+            for text in (inventory.from_top(path), *(block.text for block in document[:1]))
         )
         for block in document:
             wanted = block.kind == "heading" and (block.level > 1 if whole_log else _WHY.search(block.plain))

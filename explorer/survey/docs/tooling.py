@@ -87,7 +87,7 @@ class Tool(NamedTuple):
 
 def tools(inventory: Inventory) -> list[Tool]:
     found = []
-    folders = list(dict.fromkeys(["", *(package.folder for package in inventory.packages)]))[:5]
+    folders = list(dict.fromkeys([inventory.top, *(package.folder for package in inventory.packages)]))[:5]
     for name, pattern in _CONFIGS.items():
         for path in inventory.named(pattern, *folders)[:1]:
             source = inventory.text(path)
@@ -129,7 +129,9 @@ def written_rules(inventory: Inventory) -> list[Quote]:
             heading = " ".join(block.trail[-1:])
             if block.kind not in ("item", "paragraph") or _NOT_ABOUT_CODE.search(heading):
                 continue
-            if "readme" in path.lower() and not re.search(r"(?i)contribut|style|convention", heading):
+            if "readme" in inventory.from_top(path).lower() and not re.search(
+                r"(?i)contribut|style|convention", heading
+            ):
                 continue
             sentences = prose.sentences(block.plain)
             for at, sentence in enumerate(sentences):

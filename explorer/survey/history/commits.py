@@ -86,7 +86,7 @@ class History:
 
 def read_history(snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracker) -> History:
     shallow = snapshot.repo.common_dir / "shallow"
-    view = repr((snapshot.exclude, shallow.read_bytes() if shallow.is_file() else None))
+    view = repr((snapshot.folder, snapshot.exclude, shallow.read_bytes() if shallow.is_file() else None))
     key = f"history {hashlib.sha256(view.encode()).hexdigest()}"
     cached = cache.get(key)
     if cached and cached["commit"] == snapshot.commit:

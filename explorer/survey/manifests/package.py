@@ -27,6 +27,7 @@ class Package:
     scripts: list[ManifestValue] = field(default_factory=list)
     toolchain: list[ManifestValue] = field(default_factory=list)
     workspace_line: int = 0  # where it lists its members
+    at_top: bool = False  # whether it stands at the top of what is surveyed
 
     @property
     def folder(self) -> str:

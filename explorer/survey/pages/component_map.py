@@ -64,7 +64,9 @@ def _overview(builder: PageBuilder, analysis: RepoAnalysis) -> None:
         builder.paragraph(f"> {cited_quote(quote)}")
         builder.fact(f"the project describes itself as {cited_quote(quote)}", 1)
     if not analysis.purposes.repo:
-        builder.paragraph("No README or manifest says what this repo is for.")
+        builder.paragraph(f"No README or manifest says what this {inventory.noun} is for.")
+    if inventory.top:
+        builder.paragraph(f"These pages cover only {code(inventory.top + '/')}, and the commits that touch it.")
     lines: Counter[str] = Counter()
     for source in inventory.sources.values():
         lines[source.language.name] += source.outline.lines
@@ -90,7 +92,7 @@ def _entry_points(builder: PageBuilder, analysis: RepoAnalysis) -> None:
     ]
     started = [program for program in _programs(components) if program[0] not in {one.value for _, one in declared}]
     found += [f"A program starts at {cite(*program)}" for program in started[:3]]
-    fronts = [one for one in components if one.package and (one.name == inventory.name or not one.package.folder)]
+    fronts = [one for one in components if one.package and (one.name == inventory.name or one.package.at_top)]
     found += [
         f"{code(one.name)} is imported through {cite(entry_file)}"
         for one in fronts[:1]
@@ -204,7 +206,7 @@ def _smaller(builder: PageBuilder, analysis: RepoAnalysis, components: list[Comp
     if dropped:
         builder.bullet(f"Also {listed(names(dropped), 200)}")
     known = {component.package.folder for component in analysis.components.all if component.package}
-    others = {one.folder: one for one in inventory.packages if one.name and one.folder and one.folder not in known}
+    others = {one.folder: one for one in inventory.packages if one.name and not one.at_top and one.folder not in known}
     if others:
         builder.heading("Other packages")
     for package in others.values():
@@ -265,7 +267,7 @@ def _surroundings(builder: PageBuilder, analysis: RepoAnalysis) -> None:
     packages: dict[Role, list[str]] = defaultdict(list)
     for folder, paths in inventory.folders.items():
         role = inventory.classifier.of_folder(folder)
-        if role is not Role.PRODUCT and not folder.startswith("."):
+        if role is not Role.PRODUCT and not inventory.from_top(folder).startswith("."):
             top = folder
             while inventory.classifier.of_folder(parent := top.rpartition("/")[0]) is role:
                 top = parent
@@ -274,7 +276,7 @@ def _surroundings(builder: PageBuilder, analysis: RepoAnalysis) -> None:
                 packages[role].append(folder)
     unread = [gap for gap in inventory.snapshot.coverage().not_read if gap.reason in (*CAPS, Reason.EXCLUDED)]
     if folders or unread or inventory.unparsed or inventory.notes:
-        builder.heading("The rest of the repo")
+        builder.heading(f"The rest of the {inventory.noun}")
     for role in (role for role in Role if role in folders):
         where = listed((code(f"{folder}/") for folder, _ in folders[role].most_common()), 4)
         named = f"; packages there: {listed(map(code, packages[role]), 30)}" if packages[role] else ""
@@ -293,7 +295,7 @@ def _surroundings(builder: PageBuilder, analysis: RepoAnalysis) -> None:
 def _subpage(analysis: RepoAnalysis, component: Component) -> PageBuilder:
     builder = PageBuilder(analysis.inventory.name, COMPONENTS, component.name)
     _describe(builder, analysis, component, 0.6)
-    builder.bullet(f"**The whole repo:** {mention(COMPONENTS.name)}")
+    builder.bullet(f"**The whole {analysis.inventory.noun}:** {mention(COMPONENTS.name)}")
     builder.heading("What to learn first")
     best = symbols.best(analysis, component.paths, 10)
     for rank, one in enumerate(best):

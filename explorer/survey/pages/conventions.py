@@ -122,10 +122,11 @@ def _tests(builder: PageBuilder, analysis: RepoAnalysis) -> None:
 
 def _test_home(analysis: RepoAnalysis, folder: str) -> str:
     parts = folder.split("/")
-    for depth in range(1, len(parts) + 1):
+    top = analysis.inventory.top.split("/") if analysis.inventory.top else []
+    for depth in range(len(top) + 1, len(parts) + 1):
         if analysis.inventory.classifier.of_folder("/".join(parts[:depth])) is Role.TEST:
-            if depth == 1:
-                return f"under {code(parts[0] + '/')}"
+            if parts[: depth - 1] == top:
+                return f"under {code('/'.join(parts[:depth]) + '/')}"
             name = "/".join(parts[depth - 2 : depth]) if parts[depth - 2] == "src" else parts[depth - 1]
             return f"under a package's own {code(name + '/')}"
     return "beside the code that they test"
@@ -240,7 +241,7 @@ def _commits(builder: PageBuilder, analysis: RepoAnalysis) -> None:
     coding = [one for one in recent if any(path in inventory.sources for path in one.paths)]
     for phrase, belongs in (
         ("tests", lambda path: inventory.roles.get(path) is Role.TEST),
-        ("the changelog", lambda path: re.match(r"(?i)\.?change|history|news", path)),
+        ("the changelog", lambda path: re.match(r"(?i)\.?change|history|news", inventory.from_top(path))),
     ):
         both = [one for one in coding if any(map(belongs, one.paths))]
         if len(both) >= max(len(coding) / 4, 3):

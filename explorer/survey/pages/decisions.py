@@ -36,8 +36,8 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
         else "the one commit"
     )
     builder.paragraph(
-        f"Why the code is as it is, in its authors' words: from the repo's documents, its comments and {read}. "
-        "A decision that a later commit reverted or changed is marked as superseded."
+        f"Why the code is as it is, in its authors' words: from the {inventory.noun}'s documents, its comments and "
+        f"{read}. A decision that a later commit reverted or changed is marked as superseded."
     )
     if inventory.snapshot.repo.shallow:
         builder.paragraph(
@@ -156,7 +156,8 @@ def _records(builder: PageBuilder, analysis: RepoAnalysis) -> None:
         builder.heading("Written down")
     if not found:
         builder.paragraph(
-            f"The repo keeps no decision records{', but its documents explain some choices' * bool(explained)}."
+            f"The {analysis.inventory.noun} keeps no decision records"
+            f"{', but its documents explain some choices' * bool(explained)}."
         )
     for rank, record in enumerate(reversed(found)):
         newer = record.successor

@@ -35,7 +35,7 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     _entries(builder, log.unreleased, 20, 0.85, "not yet released")
     if not log.unreleased:
         builder.paragraph(
-            f"{code(log.path)} has no unreleased entries." if log.path else "The repo keeps no changelog."
+            f"{code(log.path)} has no unreleased entries." if log.path else f"The {inventory.noun} keeps no changelog."
         )
     _threads(builder, analysis, work)
     if breaking := [one for one in window if one.breaking or re.search(r"(?i)\bdeprecate\b|drop support", one.subject)]:
