@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from dashboard.git.snapshot import Coverage
 
 # Escapes and inline code are matched only to be passed over: a repo's own text may look like a mention.
-_MENTION = re.compile(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|\*“(?P<name>[^”\n]+)”\*")
+MENTION = re.compile(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|\*“(?P<name>[^”\n]+)”\*")
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ class Survey:
     pages: tuple[SurveyPage, ...]  # the five, then their sub-pages
     documents: tuple[FactDocument, ...]
     coverage: Coverage
+    summary: str = ""  # what the repo is for, in its own words
+    out_of_time: bool = False
 
     @property
     def fact_count(self) -> int:
@@ -66,11 +68,16 @@ class Survey:
         return tuple(document for document in documents if document.facts)
 
 
+def mentioned(match: re.Match[str]) -> str:
+    """The name of the page that a match of MENTION means. Empty for what is only passed over."""
+    return re.sub(r"\\(.)", r"\1", match["name"] or "")
+
+
 def link_pages(markdown: str, ids: Mapping[str, str]) -> str:
     """Turn mentions of other pages into links, given their ids on the server by page name."""
 
     def link(match: re.Match[str]) -> str:
-        page_id = match["name"] and ids.get(re.sub(r"\\(.)", r"\1", match["name"]))
+        page_id = ids.get(mentioned(match))
         return f"[[page:{page_id}]]" if page_id else match[0]
 
-    return _MENTION.sub(link, markdown)
+    return MENTION.sub(link, markdown)

@@ -28,6 +28,7 @@ _WRITERS = (component_map, concepts, conventions, decisions, initiatives)
 def survey(
     snapshot: Snapshot,
     *,
+    name: str = "",
     progress: Callable[[str, int, int], object] = lambda step, done, total: None,
     check: Callable[[], object] = lambda: None,
     max_seconds: float | None = None,
@@ -35,6 +36,7 @@ def survey(
 ) -> Survey:
     """Write the pages of a snapshot.
 
+    They call it `name`, by default the repo's or the package's own.
     `check` raises to stop. As `max_seconds` runs out, reading stops and the pages are written from what was read.
     With a `cache_dir`, which all repos may share, only files and commits that are new since the last survey are read.
     """
@@ -45,7 +47,7 @@ def survey(
     try:
         # git takes about as long to walk the history as the code takes to parse, so both go on at once.
         with tracker.in_background(partial(read_history, snapshot, cache)) as history_when_read:
-            inventory = Inventory(snapshot, cache, tracker)
+            inventory = Inventory(snapshot, cache, tracker, name)
             pages_by_name = manual(inventory, cache)
             tracker.step("Reading history")
             history = history_when_read()
@@ -64,7 +66,10 @@ def survey(
     builders.sort(key=lambda builder: bool(builder.part))
     documents = tuple(document for builder in builders if (document := builder.document()).facts)
     pages = tuple(builder.page() for builder in builders)
-    return Survey(inventory.name, snapshot.commit, pages, documents, _coverage(inventory, history))
+    summary = next((quote.text for quote in analysis.purposes.repo), "")
+    out_of_time = bool(inventory.unparsed) or not history.complete
+    coverage = _coverage(inventory, history)
+    return Survey(inventory.name, snapshot.commit, pages, documents, coverage, summary, out_of_time)
 
 
 def _coverage(inventory: Inventory, history: History) -> Coverage:

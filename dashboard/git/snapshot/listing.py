@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from dashboard.git.errors import GitError
+from dashboard.git.snapshot import wiki_files
 from dashboard.git.snapshot.coverage import Reason
 from dashboard.git.snapshot.filters import NameFilter, is_manifest, is_unsafe
 from dashboard.git.snapshot.object_store import ObjectStore
@@ -83,7 +84,7 @@ def _list_tree(store: ObjectStore, commit: str, *paths: str) -> tuple[dict[str, 
             left_out[path] = Reason.SYMLINK
         elif not size.isdigit():
             left_out[path] = Reason.ABSENT
-        else:
+        elif not wiki_files.is_stored(store, path, blob):
             files[path] = TreeFile(path, blob, int(size))
     return files, dict(sorted(left_out.items()))
 

@@ -27,7 +27,8 @@ def cached_listing(store: ObjectStore, commit: str, repo: Repository, folder: Pa
 @cache
 def _version() -> str:
     """Changes with the rules, so that a stricter filter never meets an older one's verdicts."""
-    rules = (Path(__file__).with_name(name).read_bytes() for name in ("filters.py", "listing.py", "coverage.py"))
+    names = ("filters.py", "listing.py", "coverage.py", "wiki_files.py")
+    rules = (Path(__file__).with_name(name).read_bytes() for name in names)
     return hashlib.sha256(b"".join(rules)).hexdigest()
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from dashboard.git.repository import as_text, locate
+from dashboard.git.snapshot import order, wiki_files
 from dashboard.git.snapshot.coverage import Coverage, Reason, gaps
 from dashboard.git.snapshot.errors import NotInSnapshot, SnapshotError, UnknownCommit, UnknownFolder
 from dashboard.git.snapshot.listing import list_commit
@@ -34,12 +35,14 @@ class Snapshot:
         *,
         commit: str | None = None,
         folder: str = "",
+        merges: bool = True,
         exclude: Iterable[str] = (),
         limits: Limits | None = None,
         cache_dir: Path | None = None,
     ) -> None:
         self.repo = locate(path)
         self.folder = folder
+        self.merges = merges and not folder
         self.limits = limits or Limits()
         self.exclude = tuple(exclude)
         self.excludes = exclusion_test(self.exclude)
@@ -76,8 +79,8 @@ class Snapshot:
 
     @property
     def cache_name(self) -> str:
-        """Differs between the folders of a repo, so that they do not evict each other's work."""
-        part = f"-{hashlib.sha256(os.fsencode(self.folder)).hexdigest()[:12]}" if self.folder else ""
+        """Differs between views of a repo that are in use side by side, so that none evicts another's work."""
+        part = "" if self.merges else f"-{hashlib.sha256(os.fsencode(self.folder)).hexdigest()[:12]}"
         return self.repo.cache_name + part
 
     def covers(self, path: str) -> bool:
@@ -130,9 +133,10 @@ class Snapshot:
     ) -> Generator[Commit, None, None]:
         """History, newest first, after the commit `since`. A commit that touched no covered path is left out."""
         args = [f"--max-count={limit}"] if limit is not None else []
+        args += [] if self.merges else ["--no-merges"]
         if self.folder:
             # Without --full-history git drops side branches, and which ones depends on where the walk starts.
-            args += ["--full-history", "--no-merges"]
+            args += ["--full-history"]
             path = path or self.folder
         args += [self.commit, *([f"^{self._resolve(since)}"] if since else []), "--", *([path] if path else [])]
         return self._commits(*args)
@@ -147,6 +151,20 @@ class Snapshot:
     def descends_from(self, name: str) -> bool:
         commit = self._resolve(name)
         return bool(commit) and not self._store.run("rev-list", "--max-count=1", commit, f"^{self.commit}", "--")
+
+    def is_linear_since(self, commit: str) -> bool:
+        """Whether no merge came after this commit."""
+        return not self._store.run("rev-list", "--merges", "--max-count=1", self.commit, f"^{commit}", "--")
+
+    def ranks(self) -> dict[str, order.Rank]:
+        return order.ranks(self._store, self.commit)
+
+    def renamed_since(self, commit: str) -> dict[str, str]:
+        """The new path by the old one, for each file that git finds to be renamed, also with edits."""
+        args = ("diff-tree", "-r", "-z", "--name-status", "-M", "--diff-filter=R", self._resolve(commit), self.commit)
+        # git gives up with 128 in a partial clone that lacks the contents to compare.
+        fields = self._store.run(*args, accept=(0, 128)).decode(errors="replace").split("\0")
+        return {old: new for old, new in zip(fields[1::3], fields[2::3], strict=False) if new in self.files}
 
     def added_since(self, commit: str) -> list[str]:
         """The files that `commit` did not have, under this name or, with the same content, another."""
@@ -166,7 +184,8 @@ class Snapshot:
     def _commits(self, *args: str) -> Generator[Commit, None, None]:
         with closing(read_log(self._store, *args)) as commits:
             for commit in commits:
-                paths = tuple(filter(self.covers, commit.paths)) if self.exclude or self.folder else commit.paths
+                paths = wiki_files.other_paths(self._store, commit, self.commit)
+                paths = tuple(filter(self.covers, paths)) if self.exclude or self.folder else paths
                 # A merge or an empty commit names no path, so it may be about any folder.
                 if paths or not (commit.paths or self.folder):
                     yield commit._replace(paths=paths)

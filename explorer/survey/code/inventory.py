@@ -28,7 +28,7 @@ class SourceFile(NamedTuple):
 
 
 class Inventory:
-    def __init__(self, snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracker) -> None:
+    def __init__(self, snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracker, name: str = "") -> None:
         self.snapshot = snapshot
         self.top = snapshot.folder  # empty for a whole repo
         self.noun = "package" if self.top else "repo"
@@ -49,7 +49,7 @@ class Inventory:
         self._read_sources(tracker)
         for package in self.packages:
             package.at_top = package.folder == self.top
-        self.name = self._package_name() if self.top else snapshot.repo.name
+        self.name = name or (self._package_name() if self.top else snapshot.repo.name)
 
     def text(self, path: str) -> str:
         try:

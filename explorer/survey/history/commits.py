@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from dashboard.git.snapshot import Commit, Snapshot
+from dashboard.git.snapshot.order import Rank
 from explorer.survey.cache import SurveyCache
 from explorer.survey.docs import prose
 from explorer.survey.history import reasons
@@ -74,6 +75,9 @@ class ExplainedCommit(NamedTuple):
         return bool(self.is_revert or self.undoes or self.amends or self.reconsiders or self.settings)
 
 
+C = TypeVar("C", RecentCommit, ExplainedCommit)
+
+
 @dataclass
 class History:
     """Each list has the newest commit first."""
@@ -93,23 +97,36 @@ def read_history(snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracke
         return _from_json(cached)
     if cached and not snapshot.descends_from(cached["commit"]):
         cached = None
+    older = _from_json(cached) if cached else History()
+    # A line of commits on top of the cached ones comes in order. A merge brings in some that belong among those.
+    ranks = None if cached and snapshot.is_linear_since(cached["commit"]) else snapshot.ranks()
+    known = set(older.hashes)
     history = History()
     with closing(snapshot.log(since=cached["commit"] if cached else None)) as commits:
         for commit in commits:
             tracker.step("Reading history", len(history.hashes))
             if len(history.hashes) >= RECENT and tracker.time_is_up(SHARE_OF_TIME):
                 history.complete = False
-                return history
-            _note(history, commit)
-    if cached:
-        older = _from_json(cached)
-        history = History(
-            history.hashes + older.hashes, history.recent + older.recent, history.explained + older.explained
-        )
-    history.recent = history.recent[:RECENT]
-    history.explained = _weightiest(history.explained)
-    cache.put(key, {"commit": snapshot.commit, **vars(history)})
+                break
+            if commit.short not in known:  # where clocks were wrong, git's "since" lets older commits through
+                _note(history, commit)
+            if len(history.recent) > 2 * RECENT:
+                history.recent = _newest_first(history.recent, ranks)[:RECENT]
+    if history.complete:
+        history.hashes += older.hashes
+        history.recent += older.recent
+        history.explained += older.explained
+    if ranks:
+        history.hashes.sort(key=ranks.__getitem__, reverse=True)
+    history.recent = _newest_first(history.recent, ranks)[:RECENT]
+    history.explained = _weightiest(_newest_first(history.explained, ranks))
+    if history.complete:
+        cache.put(key, {"commit": snapshot.commit, **vars(history)})
     return history
+
+
+def _newest_first(commits: list[C], ranks: dict[str, Rank] | None) -> list[C]:
+    return sorted(commits, key=lambda commit: ranks[commit.short], reverse=True) if ranks else commits
 
 
 def _from_json(cached: dict[str, Any]) -> History:
@@ -137,7 +154,7 @@ def _note(history: History, commit: Commit) -> None:
         subject, body = prose.lead(subject, 1, 120), f"{subject}\n{body}"
     found = reasons.paragraphs(body) if body else []
     paths = commit.paths[:: len(commit.paths) // MAX_PATHS + 1]
-    if not (commit.is_merge or routine) and len(history.recent) < RECENT:
+    if not (commit.is_merge or routine):
         breaking = "BREAKING CHANGE" in body or "!:" in subject[:40]
         history.recent.append(
             RecentCommit(
