@@ -69,6 +69,7 @@ class ArchiveDocument:
     context: str = ""
     metadata: Mapping[str, str] = field(default_factory=dict)
     observation_scopes: str | Sequence[Sequence[str]] | None = None
+    own_metadata: Mapping[str, str] = field(default_factory=dict)  # Unlike `metadata`, not copied to its facts.
 
 
 def pack(
@@ -144,11 +145,11 @@ def _document(document: ArchiveDocument, now: datetime) -> dict[str, Any]:
         )
         for fact in document.facts
     ]
+    metadata = {**document.metadata, **document.own_metadata}
     return {
         "id": document.id,
         "original_text": document.text,
-        "retain_params": without_none(context=document.context or None, metadata=dict(document.metadata) or None)
-        or None,
+        "retain_params": without_none(context=document.context or None, metadata=metadata or None) or None,
         "tags": list(document.tags),
         "chunks": [{"chunk_index": 0, "chunk_text": document.text}],
         "facts": facts,

@@ -1,65 +1,67 @@
-"""Sending the facts behind the pages. The server embeds each, and one with a model pays to consolidate it, so only
-documents that differ from the bank's are sent.
+"""Sending the facts behind the pages. The server embeds each, and one with a model pays to consolidate it, so little
+more is sent than what the bank lacks. Each document lists its facts, so the bank alone says what that is.
 """
 
 import hashlib
 import json
-import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from dashboard.hindsight import Client, errors
-from dashboard.hindsight.types import ArchiveDocument, ArchiveFact
+from dashboard.hindsight.types import ArchiveDocument, ArchiveFact, Document
 from dashboard.jobs.running import Cancelled
 from explorer.models import Placement
-from explorer.publishing import plugin
+from explorer.publishing import packing, plugin
 from explorer.publishing.pages import project_tag
 from explorer.runs.drafts import ExplorationDraft
-from explorer.survey import Fact, FactDocument
 
 #: On every document of ours. The unified plugin deletes untagged documents, so none may go without.
 TAG = "source:explorer"
-FACTS_PER_DOCUMENT = 24
 IMPORT_TIMEOUT_SECONDS = 3600
+EARLIER_IMPORT_SECONDS = 120
+_PREFIX = "survey:"
 
 
 @dataclass(frozen=True)
 class FactsPlan:
     documents: list[ArchiveDocument]
     obsolete: list[str]
+    #: How many facts the cap held back.
+    waiting: int = 0
 
     @property
     def fact_count(self) -> int:
         return sum(len(document.facts) for document in self.documents)
 
 
-def documents_for(draft: ExplorationDraft, placement: Placement) -> list[ArchiveDocument]:
-    ours = [part for document in draft.documents for part in _parts(document, placement)]
-    return [_with_metadata(document, placement) for document in [*ours, *plugin.documents(draft, placement)]]
+def plan(
+    client: Client, draft: ExplorationDraft, placement: Placement, *, purge: bool = False, max_facts: int | None = None
+) -> FactsPlan:
+    """What makes the bank hold the draft's facts, each once.
 
+    A survey that was cut short, or a draft without facts, takes away only what it replaces. With `purge` everything
+    of ours that is not in the draft goes, whatever `max_facts` says. That caps the facts sent, old ones included.
+    """
+    _wait_for_imports(client, placement.bank)
+    ours = client.documents.all(placement.bank, tags=[TAG])
+    stored = {document.id: document for document in ours if document.metadata.get("repo") == placement.label}
+    removes = purge or (draft.complete and bool(draft.documents))
 
-def plan(client: Client, draft: ExplorationDraft, placement: Placement) -> FactsPlan:
-    stored = {
-        document.id: document.metadata.get("digest")
-        for document in client.documents.all(placement.bank, tags=[TAG])
-        if document.metadata.get("repo") == placement.label
-    }
-    wanted = documents_for(draft, placement)
-    differing = [
-        document
-        for document in wanted
-        if stored.get(document.id) != document.metadata["digest"]
-        # The plugin writes under its own ids too, and what it wrote stays.
-        and (document.id in stored or document.facts or not client.documents.exists(placement.bank, document.id))
-    ]
-    obsolete = stored.keys() - {document.id for document in wanted}
-    if not (draft.complete and draft.documents):
-        # A survey that was cut short, or a cap of no facts, takes away only the other parts of what it replaces.
-        replaced = {document.id.rpartition(":")[0] for document in wanted}
-        obsolete = {each for each in obsolete if each.rpartition(":")[0] in replaced}
-    return FactsPlan(differing, sorted(obsolete))
+    topics = [topic for topic in _topics(client, draft, placement, stored) if topic.source or removes]
+    cost = sum(topic.cost for topic in topics)
+    if max_facts is not None:
+        packing.hold_back(topics, max(max_facts, 0), purge=purge)
+    documents = [document for topic in topics for document in _documents(topic, placement)]
+    obsolete = {name for topic in topics for name in topic.broken} - {document.id for document in documents}
+
+    for_plugin = [_with_metadata(document, placement) for document in plugin.documents(draft, placement)]
+    documents += [each for each in for_plugin if _is_due(client, placement.bank, each, stored.get(each.id))]
+    if removes:
+        obsolete |= {name for name in stored if not name.startswith(_PREFIX)} - {each.id for each in for_plugin}
+    return FactsPlan(documents, sorted(obsolete), cost - sum(topic.cost for topic in topics))
 
 
 def send(client: Client, bank: str, plan: FactsPlan, check: Callable[[], object]) -> None:
@@ -77,23 +79,56 @@ def send(client: Client, bank: str, plan: FactsPlan, check: Callable[[], object]
             client.documents.delete(bank, document_id)
 
 
-def _parts(document: FactDocument, placement: Placement) -> Iterator[ArchiveDocument]:
-    """A document is replaced whole, so a long one is split, by each fact's own text: one new fact alters one part."""
-    count = 1 << ((len(document.facts) - 1) // FACTS_PER_DOCUMENT).bit_length()
-    parts: dict[int, set[Fact]] = {}
-    for fact in document.facts:
-        parts.setdefault(zlib.crc32(fact.text.encode()) % count, set()).add(replace(fact, weight=0))
-    for number, unordered in sorted(parts.items()):
-        facts = sorted(unordered, key=lambda fact: (fact.date, fact.text))
-        yield ArchiveDocument(
-            id=f"survey:{placement.label}:{document.id.removeprefix('survey:')}:{number + 1}",
+def _wait_for_imports(client: Client, bank: str) -> None:
+    """The server goes on with the import of a run that was killed, and what that brings must not be sent again."""
+    with suppress(errors.Timeout, errors.NotFound):
+        for operation in client.operations.list(bank, kind="import_documents", limit=10).items:
+            if not operation.finished:
+                client.operations.wait(bank, operation.id, timeout=EARLIER_IMPORT_SECONDS)
+
+
+def _topics(
+    client: Client, draft: ExplorationDraft, placement: Placement, stored: dict[str, Document]
+) -> list[packing.Topic]:
+    sources = {f"{_PREFIX}{placement.label}:{each.id.removeprefix(_PREFIX)}": each for each in draft.documents}
+    held: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for name, document in stored.items():
+        if name.startswith(_PREFIX):
+            held[name.rpartition(":")[0]][name] = _keys(client, placement.bank, document)
+    return [packing.Topic(prefix, sources.get(prefix), held[prefix]) for prefix in [*(sources | held)]]
+
+
+def _keys(client: Client, bank: str, document: Document) -> list[str]:
+    if "facts" in document.metadata:
+        return str(document.metadata["facts"]).split()
+    # An earlier release stored it. Its text is its facts, where the server keeps texts.
+    if text := client.documents.get(bank, document.id).text:
+        return [packing.key_of(fact) for fact in text.split("\n\n")]
+    return [packing.key_of(fact.text) for fact in client.memories.all(bank, document_id=document.id)]
+
+
+def _documents(topic: packing.Topic, placement: Placement) -> Iterator[ArchiveDocument]:
+    if topic.source is None:
+        return
+    for name, facts in topic.documents():
+        document = ArchiveDocument(
+            id=name,
             text="\n\n".join(fact.text for fact in facts),
             facts=[
                 ArchiveFact(fact.text, occurred_at=_time(fact.date), mentioned_at=_time(fact.date)) for fact in facts
             ],
-            tags=[document.tag],
-            context=f"{document.title} of the repository {placement.label}",
+            tags=[topic.source.tag],
+            context=f"{topic.source.title} of the repository {placement.label}",
+            own_metadata={"facts": " ".join(packing.key_of(fact.text) for fact in facts)},
         )
+        yield _with_metadata(document, placement)
+
+
+def _is_due(client: Client, bank: str, document: ArchiveDocument, stored: Document | None) -> bool:
+    if stored:
+        return stored.metadata.get("digest") != document.metadata["digest"]
+    # The plugin writes under its own ids too, and what it wrote stays.
+    return not client.documents.exists(bank, document.id)
 
 
 def _with_metadata(document: ArchiveDocument, placement: Placement) -> ArchiveDocument:

@@ -4,19 +4,17 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from dashboard.git import commit_log
-from dashboard.git.checkouts import Checkout, checkout_of, head_of
+from dashboard.git.checkouts import checkout_of, head_of
 from dashboard.hindsight import errors
-from dashboard.hindsight.types import Note
 from dashboard.mirror.changes import invalidate
 from dashboard.plugins import versions
 from dashboard.plugins.catalog import CLINE, CURSOR, OPENCODE, UNIFIED
-from dashboard.plugins.files import count_of
 from dashboard.plugins.machine import Machine
 from dashboard.plugins.settings import Setup, load_setup
 from dashboard.problems import Problem
 from dashboard.repos import explorations
 from dashboard.repos.agents import banks_for
+from dashboard.repos.connect import git_log
 from dashboard.repos.connect.banks import uses_server
 from dashboard.repos.connect.configs import shares_banks
 from dashboard.repos.connect.server import TargetServer
@@ -24,9 +22,6 @@ from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.reports import report_store
 from dashboard.server import extraction
 from dashboard.server.connection import Connection
-
-#: The unified plugin's default `seedLimit`.
-GIT_LOG_COMMITS = 300
 
 #: By server and folder: the repo's commit and the agents' last activity when its bank was last maintained.
 _last_maintained: dict[tuple[str, str], tuple[object, ...]] = {}
@@ -85,8 +80,12 @@ def maintain_banks(connection: Connection, folders: Iterable[Path]) -> None:
             if extraction.fitted_strategies(client, bank):
                 extraction.fit_strategies(client, bank)
                 invalidate(connection, bank)
-        elif setup.values.get("gitIngest") != "none":
-            _store_git_log(connection, bank, checkout, count_of(setup.values.get("seedLimit")) or GIT_LOG_COMMITS)
+        elif head := head_of(checkout):
+            # A repo that cannot be read must not hold up the others.
+            with suppress(Problem):
+                git_log.store(
+                    connection, bank, checkout.folder, head, explorations.excluded_in(connection, checkout.folder)
+                )
 
 
 def _has_model_free_config(setup: Setup) -> bool:
@@ -94,17 +93,3 @@ def _has_model_free_config(setup: Setup) -> bool:
     if versions.has_model_free_settings(versions.unified_version(setup.machine)):
         return setup.values.get("retainExtractionMode") == extraction.CHUNKS
     return setup.values.get("autoSeed") is False and setup.values.get("autoReflect") is False
-
-
-def _store_git_log(connection: Connection, bank: str, checkout: Checkout, commits: int) -> None:
-    """Under the plugin's own id and tags, so that a later version takes it over."""
-    client, name, head = connection.client, checkout.main_worktree.name, head_of(checkout)
-    if not head or client.documents.list(bank, tags=[f"gitlog-head:{head}"], limit=1).items:
-        return
-    # A repo that cannot be read, or whose name cannot be sent, must not hold up the others.
-    with suppress(Problem, UnicodeError):
-        if text := commit_log.read(checkout.folder, commits, explorations.excluded_in(connection, checkout.folder)):
-            tags = ["source:git", "source:git-log", f"gitlog-head:{head}"]
-            strategy = extraction.strategy_for(client, bank)
-            client.memories.retain(bank, [Note(text, f"gitlog:{name}", f"Git log of {name}", tags, strategy=strategy)])
-            invalidate(connection, bank)
