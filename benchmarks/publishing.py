@@ -14,7 +14,7 @@ import psutil
 from dashboard.git.snapshot import Snapshot
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact
 from dashboard.server.embedded.environment import DEFAULTS
-from explorer.publishing.facts import FACTS_PER_DOCUMENT
+from explorer.publishing.packing import FACTS_PER_DOCUMENT
 from explorer.survey import survey
 from tests.support import servers
 
