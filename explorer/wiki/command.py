@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from dashboard import terminal
-from dashboard.git import refs, urls
+from dashboard.git import refs
 from dashboard.git.repository import as_text, locate
 from dashboard.git.snapshot import Snapshot, wiki_files
 from dashboard.problems import Problem
@@ -35,8 +35,6 @@ def run(source: RepoSource, options: Options, directory: str, *, check: bool, as
     folder = WikiFolder(directory, repo)
     recorded = folder.own.get(wiki_files.SETTINGS)
     chosen = (WikiSettings() if recorded is None else settings.parse(recorded, folder.path)).updated(options)
-    if urls.looks_remote(source.location) and not chosen.path:  # the clone's folder is not named after the repo
-        chosen = replace(chosen, name=chosen.name or source.name)
     # A CI clone has a remote even where the author's repo had none.
     if not chosen.forge and (recorded is None or not check):
         chosen = replace(chosen, forge=forges.forge_home(repo.remote) or "")
