@@ -199,4 +199,4 @@ def test_pruning_drops_only_old_rewrites(wiki, monkeypatch):
 
     revisions.prune(wiki.connection)
 
-    assert history(wiki, page) == [("person", "Mine"), ("server", "B"), ("server", "C")]
+    assert history(wiki, page) == [("server", page.body), ("person", "Mine"), ("server", "B"), ("server", "C")]

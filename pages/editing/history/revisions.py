@@ -11,8 +11,10 @@ from dashboard.hindsight import types
 from dashboard.server.connection import Connection
 from pages.editing.models import Author, Revision
 
-#: For each page. The server itself keeps 50.
+AUTOMATIC = (Author.SERVER, Author.EXPLORER)
+#: Automatic revisions, for each page. The server itself keeps 50.
 MAX_REWRITES = 200
+_BATCH = 500
 _INSTANT = timedelta(microseconds=1)
 
 
@@ -99,11 +101,25 @@ def merge_server_history(
 
 def prune(connection: Connection) -> None:
     """A busy page is rewritten many times a day. What people wrote is kept for good."""
-    rewrites = Revision.objects.on(connection).filter(author=Author.SERVER, flag=None)
-    for page in rewrites.values("bank", "page_id").annotate(count=Count("pk")).filter(count__gt=MAX_REWRITES):
-        of_one_page = rewrites.filter(bank=page["bank"], page_id=page["page_id"])
-        oldest_kept = of_one_page.order_by("-at").values_list("at", flat=True)[MAX_REWRITES - 1]
-        of_one_page.filter(at__lt=oldest_kept).delete()
+    automatic = Revision.objects.on(connection).filter(author__in=AUTOMATIC)
+    for page in automatic.values("bank", "page_id").annotate(count=Count("pk")).filter(count__gt=MAX_REWRITES):
+        history = of_page(connection, page["bank"], page["page_id"])
+        old = {*history.filter(author__in=AUTOMATIC).reverse().values_list("pk", flat=True)[MAX_REWRITES:]}
+        pruned = sorted(old - _lasting(history))
+        for start in range(0, len(pruned), _BATCH):
+            history.filter(pk__in=pruned[start : start + _BATCH], flag=None, replacement=None).delete()
+
+
+def _lasting(history: QuerySet[Revision]) -> set[int | None]:
+    """The text that each person started from, the explorer's latest, and the page's own."""
+    lasting: set[int | None] = set()
+    latest = explored = None
+    for pk, author, status in history.values_list("pk", "author", "status"):
+        if author == Author.PERSON:
+            lasting.add(latest)
+        if status == Revision.Status.SAVED:
+            latest, explored = pk, pk if author == Author.EXPLORER else explored
+    return lasting | {latest, explored}
 
 
 def _is_new(revision: Revision, known: list[Revision]) -> bool:

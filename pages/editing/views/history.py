@@ -9,7 +9,7 @@ from dashboard.hindsight import errors
 from dashboard.server import connection
 from dashboard.web import paging
 from pages.editing import writing
-from pages.editing.history import diffs, revisions, timeline
+from pages.editing.history import diffs, folding, revisions, timeline
 from pages.editing.models import Flag, Revision
 from pages.editing.views.screens import node_context, parse_id, user_of
 from pages.links import render_page
@@ -29,11 +29,11 @@ def listing(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
         except errors.HindsightError as error:
             outage = str(error)
     entries = timeline.entries(server, bank, page_id)
-    shown = paging.page_of(request, entries, PAGE_SIZE)
+    unfolded = "all" in request.GET
+    shown = paging.page_of(request, folding.fold(entries, enabled=not unfolded), PAGE_SIZE)
     current = next((entry.revision for entry in entries if entry.is_current), None)
-    return render(
-        request, "editing/history.html", node_context(tree, node, entries=shown, current=current, outage=outage)
-    )
+    context = node_context(tree, node, folds=shown, unfolded=unfolded, current=current, outage=outage)
+    return render(request, "editing/history.html", context)
 
 
 @require_safe
