@@ -45,6 +45,7 @@ class ArchivePage:
     max_tokens: int = 4096
     evidence: Mapping[str, Any] | None = None  # As in `Model.evidence`; it may cite an `ArchiveFact.id`.
     seen_at: datetime | None = None  # The next refresh reads the memories after this; by default, after the import.
+    refreshed_at: datetime | None = None  # The wait between two refreshes counts from this; by default, from now.
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +119,7 @@ def _model(page: ArchivePage) -> dict[str, Any]:
         # With this set, the next refresh edits the text instead of rebuilding it.
         last_refreshed_source_query=page.question,
         last_memory_seen_at=page.seen_at and page.seen_at.isoformat(),
+        last_refreshed_at=page.refreshed_at and page.refreshed_at.isoformat(),
         content=page.body,
         tags=list(page.tags),
         max_tokens=page.max_tokens,

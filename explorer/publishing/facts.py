@@ -5,11 +5,12 @@ more is sent than what the bank lacks. Each document lists its facts, so the ban
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from dashboard.banks.spend import refresh_overrides
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact, Document
 from dashboard.jobs.running import Cancelled
@@ -23,6 +24,7 @@ TAG = "source:explorer"
 IMPORT_TIMEOUT_SECONDS = 3600
 EARLIER_IMPORT_SECONDS = 120
 _PREFIX = "survey:"
+_EMPTIED = "The facts that were here no longer hold."
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class FactsPlan:
     obsolete: list[str]
     #: How many facts the cap held back.
     waiting: int = 0
+    #: Documents without facts, to delete before the import.
+    leftovers: Sequence[str] = ()
 
     @property
     def fact_count(self) -> int:
@@ -61,10 +65,14 @@ def plan(
     documents += [each for each in for_plugin if _is_due(client, placement.bank, each, stored.get(each.id))]
     if removes:
         obsolete |= {name for name in stored if not name.startswith(_PREFIX)} - {each.id for each in for_plugin}
-    return FactsPlan(documents, sorted(obsolete), cost - sum(topic.cost for topic in topics))
+    waiting = cost - sum(topic.cost for topic in topics)
+    if max_facts is None or purge or client.abilities().llm is False:
+        return FactsPlan(documents, sorted(obsolete), waiting)
+    return _without_refreshes(client, placement, documents, [stored[name] for name in sorted(obsolete)], waiting)
 
 
 def send(client: Client, bank: str, plan: FactsPlan, check: Callable[[], object]) -> None:
+    _delete(client, bank, plan.leftovers, check)
     if plan.documents:
         operation = client.archive.submit(bank, documents=plan.documents, on_conflict="replace")
         try:
@@ -73,10 +81,43 @@ def send(client: Client, bank: str, plan: FactsPlan, check: Callable[[], object]
             with suppress(errors.HindsightError):
                 client.operations.cancel(bank, operation)
             raise
-    for document_id in plan.obsolete:
+    _delete(client, bank, plan.obsolete, check)
+
+
+def _delete(client: Client, bank: str, document_ids: Sequence[str], check: Callable[[], object]) -> None:
+    for document_id in document_ids:
         check()
         with suppress(errors.NotFound):
             client.documents.delete(bank, document_id)
+
+
+def _without_refreshes(
+    client: Client, placement: Placement, documents: list[ArchiveDocument], obsolete: list[Document], waiting: int
+) -> FactsPlan:
+    """Deleting any document makes the server refresh each page that cites a lost fact, whatever its interval.
+
+    An import does not. So documents are emptied by import, and deleted by a later run, when no such page is stale.
+    """
+    emptied = [
+        _with_metadata(ArchiveDocument(each.id, _EMPTIED, own_metadata={"facts": ""}), placement)
+        for each in obsolete
+        if each.fact_count
+    ]
+    leftovers = [each for each in obsolete if not each.fact_count]
+    if any(plugin.is_marker(each.id) for each in documents):
+        # The plugin must find a marker at any moment, so the latest outlasts the import of the next.
+        markers = [each for each in leftovers if plugin.is_marker(each.id)]
+        latest = max(markers, key=lambda each: (each.updated_at is not None, each.updated_at), default=None)
+        leftovers = [each for each in leftovers if each is not latest]
+    if leftovers and _may_cite_lost_facts(client, placement.bank):
+        leftovers = []
+    return FactsPlan([*emptied, *documents], [], waiting, [each.id for each in leftovers])
+
+
+def _may_cite_lost_facts(client: Client, bank: str) -> bool:
+    """Only a model that is read singly counts as stale for that reason."""
+    automatic = (each for each in client.models.list(bank, content=True) if refresh_overrides.timing(each.trigger))
+    return any(model.is_stale and model.citations for model in (client.models.get(bank, each.id) for each in automatic))
 
 
 def _wait_for_imports(client: Client, bank: str) -> None:

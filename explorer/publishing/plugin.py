@@ -10,6 +10,7 @@ from dashboard.hindsight.types import ArchiveDocument
 from explorer.models import Placement
 from explorer.runs.drafts import ExplorationDraft
 
+_MARKER = "survey-baseline:"
 _FINDINGS = {
     "components": "repository-component-map",
     "concepts": "repository-core-concepts",
@@ -27,8 +28,12 @@ def documents(draft: ExplorationDraft, placement: Placement) -> Iterator[Archive
             yield ArchiveDocument(_FINDINGS[page.key], page.markdown, tags=["source:upload"], context=page.name)
     # Last, since documents are imported in order and a marker without findings reads as a survey that died.
     yield ArchiveDocument(
-        f"survey-baseline:{placement.commit}",
+        f"{_MARKER}{placement.commit}",
         f"hindsight-dashboard explored {placement.label} at commit {placement.commit}.",
         tags=["source:survey-baseline", "survey-state:done"],
         context="survey marker",
     )
+
+
+def is_marker(document_id: str) -> bool:
+    return document_id.startswith(_MARKER)

@@ -27,7 +27,7 @@ from dashboard.mirror.tree_cache import STAGED_PREFIX
 from dashboard.server.connection import Connection
 from pages.editing import corrections, validation
 from pages.editing.history import revisions
-from pages.editing.models import Replacement
+from pages.editing.models import Author, Replacement
 from pages.editing.writing import snapshots
 
 Step = Replacement.Step
@@ -158,6 +158,7 @@ def _confirm_written(connection: Connection, bank: str, entry: Replacement) -> P
         history = client.models.history(bank, entry.page["model_id"])
         if not any(each.previous_body == entry.page["body"] for each in history if not each.failed):
             return None
+    if page.body != entry.page["body"] or entry.page.get("refreshed_at"):
         at = client.models.get(bank, entry.page["model_id"]).created_at
     revisions.confirm(entry.revision, at)
     _record([entry], step=Step.TIDY)
@@ -184,6 +185,10 @@ def _reconcile_with_tree(connection: Connection, bank: str, entries: Sequence[Re
 def _staged(entry: Replacement) -> ArchivePage:
     page = snapshots.load(entry.page)
     ending = f" (being saved, {entry.token.hex[:6]})"
+    if entry.revision.author == Author.EXPLORER:
+        # The explorer writes at every commit, and embedding the text is most of what an import costs. The evidence is
+        # not embedded, so the copy still proves that the server takes this much.
+        page = replace(page, body=page.name, evidence={**(page.evidence or {}), "staged_text": page.body})
     return replace(
         page,
         id=f"{STAGED_PREFIX}{entry.token.hex}",

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 
@@ -125,6 +125,7 @@ def _prepare(connection: Connection, bank: str, entries: list[Replacement]) -> N
         journal.wait_for_refreshes(connection, bank, entries)
         # Staging takes a while, so look again. A name, place or setting that changed meanwhile is carried along.
         nodes = {node.id: node for node in connection.client.knowledge.tree(bank)}
+        waiting = _waiting_to_refresh(connection, bank, entries)
         for entry in entries:
             node = _page_in(nodes, entry.page_id)
             model = connection.client.models.get(bank, entry.page["model_id"])
@@ -132,6 +133,9 @@ def _prepare(connection: Connection, bank: str, entries: list[Replacement]) -> N
             if now.body != entry.old_body:
                 raise Changed(now)
             seen_at = max(filter(None, [now.seen_at, snapshots.load(entry.page).seen_at]), default=None)
+            if model.id in waiting and model.refreshed_at:
+                # Not quite the same time, since that is how readers of the tree notice a new text.
+                now = dataclasses.replace(now, refreshed_at=model.refreshed_at + timedelta(milliseconds=1))
             entry.page = snapshots.dump(dataclasses.replace(now, body=entry.page["body"], seen_at=seen_at))
             entry.folders = snapshots.dump_folders(folders_above(node, nodes))
             entry.save(update_fields=["page", "folders"])
@@ -141,6 +145,17 @@ def _prepare(connection: Connection, bank: str, entries: list[Replacement]) -> N
             journal.tidy(connection, bank, entries)
         raise
     journal.commit(entries)
+
+
+def _waiting_to_refresh(connection: Connection, bank: str, entries: list[Replacement]) -> set[str | None]:
+    """The models whose refresh waits for their interval to pass.
+
+    An import starts the interval again, so under a steady flow of commits that refresh would never run.
+    """
+    client = connection.client
+    if entries[0].revision.author != Author.EXPLORER or client.abilities().llm is False:
+        return set()
+    return {each.model_id for each in client.operations.all(bank, status="pending", kind="refresh_mental_model")}
 
 
 def _page_in(nodes: Mapping[str, Node], page_id: str) -> Node:
