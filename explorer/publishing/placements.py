@@ -1,33 +1,45 @@
-"""Which place in a bank is a repo's. Several plugins keep all repos in one bank, and the five names fit only once."""
+"""Which place in a bank is a repo's, or one package's.
 
-import os
-from collections.abc import Collection
-from contextlib import suppress
+Several plugins keep all repos in one bank, and the five names fit only once.
+"""
 
-from dashboard.git import urls
-from dashboard.git.snapshot import Snapshot, SnapshotError
-from dashboard.problems import Problem
+import re
+from collections.abc import Collection, Iterator
+from itertools import count
+
 from dashboard.server.connection import Connection
-from explorer.citations import forges
-from explorer.git import sources
+from explorer.git.kinship import Sighting
 from explorer.models import Exploration, Placement
 
 
 def find(connection: Connection, exploration: Exploration, node_ids: Collection[str]) -> Placement:
     """The repo's place, made if need be. `node_ids` are those in the bank's tree now."""
+    if placement := existing(connection, exploration):
+        return _remember(placement, exploration)
     others = []
-    for placement in Placement.objects.on(connection, exploration.bank).order_by("pk"):
-        if _is_same_repo(placement, exploration):
-            return _remember(placement, exploration)
+    for placement in Placement.objects.on(connection, exploration.bank):
         if any(page_id in node_ids for page_id in placement.pages.values_list("page_id", flat=True)):
             others.append(placement)
         else:
             placement.delete()
     taken = {placement.label.casefold() for placement in others}
-    labels = (exploration.name, *(f"{exploration.name} ({number})" for number in range(2, len(taken) + 3)))
-    label = next(label for label in labels if label.casefold() not in taken)
+    label = next(label for label in _labels(exploration.name, exploration.path) if label.casefold() not in taken)
     at_top = not any(other.at_top for other in others)
-    return _remember(Placement(server=connection.key, bank=exploration.bank, label=label, at_top=at_top), exploration)
+    new = Placement(server=connection.key, bank=exploration.bank, path=exploration.path, label=label, at_top=at_top)
+    return _remember(new, exploration)
+
+
+def existing(connection: Connection, exploration: Exploration, bank: str = "") -> Placement | None:
+    """The place that the exploration's repo and path already have in its bank, or in the one given."""
+    repo = sighting(exploration)
+    placed = Placement.objects.on(connection, bank or exploration.bank).filter(path=exploration.path).order_by("pk")
+    exact_first = sorted(placed, key=lambda placement: placement.identity != exploration.identity)
+    return next((placement for placement in exact_first if repo.is_same_repo(sighting(placement))), None)
+
+
+def sighting(row: Exploration | Placement) -> Sighting:
+    name = row.name if isinstance(row, Exploration) else _repo_name(row)
+    return Sighting(row.source, row.identity, name, row.remote, row.commit)
 
 
 def _remember(placement: Placement, exploration: Exploration) -> Placement:
@@ -38,14 +50,20 @@ def _remember(placement: Placement, exploration: Exploration) -> Placement:
     return placement
 
 
-def _is_same_repo(placement: Placement, exploration: Exploration) -> bool:
-    """Also when it is another clone, or the folder has moved."""
-    home = forges.forge_home(placement.remote)
-    if placement.identity == exploration.identity or (home and home == forges.forge_home(exploration.remote)):
-        return True
-    is_gone = not urls.looks_remote(placement.source) and not os.path.exists(sources.folder_of(placement.source))
-    if placement.label != exploration.name and not is_gone:
-        return False
-    with suppress(SnapshotError, Problem), Snapshot(sources.folder_of(exploration.source)) as snapshot:
-        return snapshot.descends_from(placement.commit)
-    return False
+def _labels(name: str, path: str) -> Iterator[str]:
+    """A label names a folder and documents, so it holds no slash."""
+    longest = name
+    for suffix in _suffixes(path):
+        yield (longest := name + suffix)
+    yield from (f"{longest} ({number})" for number in count(2))
+
+
+def _suffixes(path: str) -> list[str]:
+    """For packages/api, "-api" and then "-packages-api"."""
+    return [f"-{'-'.join(path.split('/')[-depth:])}" for depth in (1, 2)] if path else [""]
+
+
+def _repo_name(placement: Placement) -> str:
+    label = re.sub(r" \(\d+\)$", "", placement.label)
+    suffix = max((each for each in _suffixes(placement.path) if label.endswith(each)), key=len, default="")
+    return label.removesuffix(suffix)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from dashboard.git import refs, urls
 from explorer.models import Exploration
 from explorer.runs.budget import Spend
 
@@ -19,6 +20,9 @@ def summary(exploration: Exploration) -> dict[str, Any]:
         "cap": report.cap or None,
         "repo": exploration.source,
         "commit": exploration.commit,
+        "ref": ref_name(exploration) or None,
+        "path": exploration.path,
+        "follow": exploration.chosen.follow,
         "bank": exploration.bank,
         "runner": exploration.chosen.runner,
         "dry_run": exploration.chosen.dry_run,
@@ -49,6 +53,12 @@ def summary(exploration: Exploration) -> dict[str, Any]:
         "facts": {"found": report.facts_found, "chosen": report.facts_chosen, "sent": report.facts_sent},
         "spend": _spend(exploration.spent),
     }
+
+
+def ref_name(exploration: Exploration) -> str:
+    """The branch or tag that was read, or else what was asked for. A URL's clone has names of its own."""
+    own = "" if urls.looks_remote(exploration.source) else exploration.ref
+    return refs.short_name(own or exploration.chosen.ref)
 
 
 def of_batch(summaries: Sequence[dict[str, Any]]) -> dict[str, Any]:

@@ -16,12 +16,13 @@ from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from explorer.git.sources import RepoSource
 from explorer.models import Exploration
-from explorer.runs.options import Options
+from explorer.runs import remembered
+from explorer.runs.options import STATIC, Options
 
 KIND = "explore"
 MAX_REPOS = 200
 
-#: A job's arguments, which are the fields of its new Exploration.
+#: A job's arguments: the fields of its new Exploration, and the two that `remembered` reads.
 JobArgs = dict[str, Any]
 
 
@@ -33,7 +34,7 @@ def args_for(sources: Sequence[RepoSource], bank: str, options: Options) -> list
         if problem := bank_id_problem(chosen):
             raise Problem(problem if bank else f"The agents of {source.name} use the bank “{chosen}”. {problem}")
         repo = {"source": source.location, "identity": source.identity, "name": source.name}
-        made.append({**repo, "bank": chosen, "options": options.dump()})
+        made.append({**repo, "bank": chosen, "path": options.path, "options": options.dump()})
     return as_batch(made)
 
 
@@ -42,27 +43,47 @@ def as_batch(wanted: list[JobArgs]) -> list[JobArgs]:
     return [job_args | batch for job_args in wanted]
 
 
+def with_caps(job_args: JobArgs, usd: float, tokens: int) -> JobArgs:
+    """Caps for this run alone. The repo goes on remembering its own."""
+    options = job_args["options"]
+    own = {name: options[name] for name in ("max_usd", "max_tokens")}
+    return {**job_args, "options": {**options, "max_usd": usd, "max_tokens": tokens}, remembered.OWN_CAPS: own}
+
+
 def args_to_repeat(exploration: Exploration) -> JobArgs:
     """The same exploration once more. What an agent has finished is inherited, so this is also how one resumes."""
-    repo = {name: getattr(exploration, name) for name in ("source", "identity", "name", "bank")}
-    return {**repo, "options": options_to_resume(exploration).dump()}
+    job_args = _carried(exploration, exploration.server, fresh=False)
+    return with_caps(job_args, *_share(exploration, Options.load(job_args["options"])))
 
 
-def options_to_resume(exploration: Exploration) -> Options:
+def args_to_use_findings(exploration: Exploration) -> JobArgs:
+    """A run that works in what a stopped agent had found, and spends nothing."""
+    if exploration.chosen.dry_run:
+        # Only an agent's run inherits from a dry run, and with these caps the agent is never started.
+        return with_caps(_carried(exploration, exploration.server, fresh=False), 0, 0)
+    return _carried(exploration, exploration.server, fresh=False, runner=STATIC, model="", focus="", language="")
+
+
+def args_to_publish(dry_run: Exploration, server: str = "") -> JobArgs:
+    return {**_carried(dry_run, server or dry_run.server, dry_run=False), "publishes_id": dry_run.pk}
+
+
+def _carried(exploration: Exploration, server: str, **changes: Any) -> JobArgs:
+    memory = remembered.recall_for(server, exploration)
+    options = replace(remembered.carried(exploration, memory), **changes)
+    repo = {name: getattr(exploration, name) for name in ("source", "identity", "name", "bank", "path")}
+    return {**repo, "options": options.dump(), remembered.BEFORE: memory.options.dump()}
+
+
+def _share(exploration: Exploration, now: Options) -> tuple[float, int]:
     """One of several repos gets an even share, so that resuming them all renews their caps only once."""
     chosen, size = exploration.chosen, exploration.batch_size
+    if not (chosen.max_usd or chosen.max_tokens):
+        chosen = remembered.own_options(exploration)
     usd = Decimal(str(chosen.max_usd)) / size
     # Down to the figure that the button shows.
     usd = usd.quantize(Decimal("0.01" if usd >= Decimal("0.1") else "0.0001"), ROUND_DOWN)
-    return replace(chosen, fresh=False, max_usd=float(usd), max_tokens=chosen.max_tokens // size)
-
-
-def args_to_publish(dry_run: Exploration) -> JobArgs:
-    return {
-        **args_to_repeat(dry_run),
-        "options": replace(dry_run.chosen, dry_run=False).dump(),
-        "publishes_id": dry_run.pk,
-    }
+    return min(float(usd), now.max_usd), min(chosen.max_tokens // size, now.max_tokens)
 
 
 def submit(connection: Connection, wanted: Sequence[JobArgs], user: str) -> list[Exploration]:
@@ -78,7 +99,8 @@ def run_now(connection: Connection, job_args: JobArgs, on_step: Callable[[str], 
 
 
 def exploration_of(job: Job) -> Exploration:
-    exploration, made = Exploration.objects.get_or_create(job=job, defaults={"server": job.server, **job.args})
+    fields = {name: value for name, value in job.args.items() if name not in (remembered.BEFORE, remembered.OWN_CAPS)}
+    exploration, made = Exploration.objects.get_or_create(job=job, defaults={"server": job.server, **fields})
     if made:
         Job.objects.filter(pk=job.pk).update(next_url=reverse("explorer:report", args=[job.pk]))
     return exploration

@@ -22,7 +22,8 @@ from explorer.agents.runners import AGENTS
 from explorer.citations import links
 from explorer.git import sources
 from explorer.models import Exploration
-from explorer.runs import report_json, starting
+from explorer.runs import report_json, starting, superseded
+from explorer.runs.options import Options
 from explorer.runs.reports import CAP_NAMES
 
 LIVE_STEPS = 12
@@ -65,14 +66,15 @@ def report(request: HttpRequest, run_id: int) -> HttpResponse:
         "agent": None if run.publishes_id else AGENTS.get(run.chosen.runner),
         "cap": CAP_NAMES.get(outcome.cap),
         "caps": run.allotment or (run.chosen.max_usd, run.chosen.max_tokens),
-        "renewed": starting.options_to_resume(run),
         "pages": _page_rows(run),
         "dropped": [(count, claims.DROP_REASONS[reason]) for reason, count in outcome.claims_dropped.items()],
         "steps": run.steps[-LIVE_STEPS:] if run.job.active else run.steps,
-        "publishable": not run.job.active and _is_publishable(run),
         "publication": run.publications.order_by("pk").only("pk").last(),
         "unfinished": not run.publishes_id and bool(outcome.pages_left or run.job.status != "done"),
+        "ref": report_json.ref_name(run),
     }
+    if not run.job.active:
+        context |= _actions(run)
     return render(request, "explorer/_report.html" if "seen" in request.GET else "explorer/report.html", context)
 
 
@@ -97,8 +99,10 @@ def preview(request: HttpRequest, run_id: int, number: int) -> HttpResponse:
 @require_POST
 def again(request: HttpRequest, run_id: int) -> HttpResponse:
     run = find(run_id)
-    sources.resolve(run.source)  # It may be gone by now, or no longer allowed.
-    return _queued(request, starting.args_to_repeat(run))
+    job_args = starting.args_to_use_findings(run) if request.POST.get("free") else starting.args_to_repeat(run)
+    options = Options.load(job_args["options"])
+    sources.resolve(run.source).check_has(options.ref, options.path)  # It may be gone by now, or no longer allowed.
+    return _queued(request, job_args)
 
 
 @require_POST
@@ -106,6 +110,7 @@ def publish(request: HttpRequest, run_id: int) -> HttpResponse:
     run = find(run_id)
     if run.job.active or not _is_publishable(run):
         raise Problem("This exploration has no unpublished pages.")
+    superseded.check(connection.current(), run)
     return _queued(request, starting.args_to_publish(run))
 
 
@@ -121,12 +126,16 @@ def batch(request: HtmxRequest, batch: str) -> HttpResponse:
     if request.htmx and not active:
         return HttpResponseClientRefresh()
     context = {"runs": runs, "active": active, "batch": batch, "spend": report_json.total(run.spent for run in runs)}
-    return render(request, "explorer/batch.html", context | {"unpublished": 0 if active else len(_unpublished(runs))})
+    ready, refused = _drafts([] if active else runs)
+    return render(request, "explorer/batch.html", context | {"unpublished": len(ready), "refused": refused})
 
 
 @require_POST
 def publish_batch(request: HttpRequest, batch: str) -> HttpResponse:
-    if not (runs := _unpublished(listed().filter(batch=batch).reverse())):
+    runs, refused = _drafts(listed().filter(batch=batch).reverse())
+    if refused and not runs:
+        raise superseded.Superseded(" ".join(f"{run.name}: {reason}" for run, reason in refused))
+    if not runs:
         raise Problem("These explorations have no unpublished pages.")
     jobs = starting.as_batch([starting.args_to_publish(run) for run in runs])
     return started(starting.submit(connection.current(), jobs, request.user.get_username()))
@@ -148,8 +157,23 @@ def _queued(request: HttpRequest, job_args: starting.JobArgs) -> HttpResponse:
     return started(starting.submit(connection.current(), [job_args], request.user.get_username()))
 
 
-def _unpublished(runs: Iterable[Exploration]) -> list[Exploration]:
-    return [run for run in runs if not run.job.active and _is_publishable(run) and not run.publications.exists()]
+def _actions(run: Exploration) -> dict[str, Any]:
+    """What the buttons of a run that has ended need to know."""
+    has_draft = _is_publishable(run)
+    refusal = superseded.reason(connection.current(), run) if has_draft else None
+    return {
+        "renewed": starting.args_to_repeat(run)["options"] if run.chosen.paid else None,
+        "publishable": has_draft and not refusal,
+        "refusal": refusal,
+        "findings_left_out": isinstance(refusal, superseded.FindingsLeftOut),
+    }
+
+
+def _drafts(runs: Iterable[Exploration]) -> tuple[list[Exploration], list[tuple[Exploration, Problem]]]:
+    """The runs whose drafts can be published, and those whose drafts would undo something."""
+    waiting = [run for run in runs if not run.job.active and _is_publishable(run) and not run.publications.exists()]
+    judged = [(run, superseded.reason(connection.current(), run)) for run in waiting]
+    return [run for run, reason in judged if not reason], [(run, reason) for run, reason in judged if reason]
 
 
 def _is_publishable(run: Exploration) -> bool:

@@ -26,7 +26,8 @@ def test_the_first_releases_row_loads_and_is_written_back_the_same():
     assert Options.load(options) == Options()
     assert ExplorationDraft.load(draft).fact_count == 5
     assert Spend.load(spend) == Spend()
-    for kind, stored in ((Options, options), (ExplorationReport, report), (ExplorationDraft, draft)):
+    assert Options.load(options).dump() == options | {"ref": "", "path": "", "follow": True, "follow_facts": 0}
+    for kind, stored in ((ExplorationReport, report), (ExplorationDraft, draft)):
         assert kind.load(stored).dump() == stored
 
 

@@ -12,7 +12,7 @@ from dashboard.text import dollars, printable
 from explorer.forms import RUNNERS, OptionsForm
 from explorer.git import sources
 from explorer.models import Exploration
-from explorer.runs import report_json, starting
+from explorer.runs import report_json, starting, superseded
 from explorer.runs.options import Options
 from explorer.runs.reports import CAP_NAMES
 
@@ -82,7 +82,8 @@ def _publication(options: argparse.Namespace) -> list[starting.JobArgs]:
     dry_run = unpublished.filter(pk=options.publish).first() if abs(options.publish) < 2**63 else None
     if dry_run is None:
         raise Problem(f"There is no unpublished run {options.publish} whose pages are still kept.")
-    return [starting.args_to_publish(dry_run)]
+    superseded.check(server := connection.current(), dry_run)
+    return [starting.args_to_publish(dry_run, server.key)]
 
 
 def _print_result(result: dict[str, Any], *, pages: bool) -> None:
