@@ -11,16 +11,50 @@ from dashboard.hindsight.addresses import bank_id_problem
 from dashboard.problems import Problem
 from explorer.agents.runners import AGENTS
 from explorer.git import sources
-from explorer.runs import starting
+from explorer.runs import choices, remembered, starting
 from explorer.runs.options import STATIC, Options
 
 RUNNERS = [STATIC, *AGENTS]
 
+_VERBATIM = {"spellcheck": "false", "autocomplete": "off"}
+_SWITCH = {"true": True, "on": True, "yes": True, "1": True, "false": False, "off": False, "no": False, "0": False}
+
 
 class OptionsForm(forms.Form):
-    """A field left empty takes the default of `Options`."""
+    """A field left empty takes what the repo remembers, or else the default of `Options`."""
 
     bank = forms.CharField(required=False, strip=False)
+    ref = forms.RegexField(
+        r"^[^\s\x00-\x1f\x7f:-][^\s\x00-\x1f\x7f:]*\Z",
+        required=False,
+        max_length=250,
+        strip=True,
+        label="Branch or tag",
+        help_text="Default: HEAD, which is what is checked out.",
+        widget=forms.TextInput(_VERBATIM),
+        error_messages={"invalid": "That is not the name of a branch, tag or commit."},
+    )
+    path = forms.CharField(
+        required=False,
+        max_length=1000,
+        label="Folder in the repo",
+        help_text="One package of a monorepo. Default: “.”, the whole repo.",
+        widget=forms.TextInput(_VERBATIM),
+    )
+    # Not a check box, which could not tell "no" from "as remembered".
+    follow = forms.CharField(
+        required=False,
+        label="Follow new commits",
+        help_text="Default: yes. Following uses no model.",
+        widget=forms.Select(choices=[("", "As remembered"), ("true", "Yes"), ("false", "No")]),
+    )
+    follow_facts = forms.IntegerField(
+        required=False,
+        min_value=0,
+        max_value=100_000,
+        label="Facts a day, at most",
+        help_text="That following may send to a server with a model. Default: 0.",
+    )
     runner = forms.ChoiceField(required=False, choices=[(name, name) for name in RUNNERS])
     model = forms.RegexField(
         r"^\w[\w.:/@+\[\]-]*\Z",
@@ -41,8 +75,13 @@ class OptionsForm(forms.Form):
         max_length=20_000,
         widget=forms.Textarea({"rows": 3, "class": "mono", "spellcheck": "false"}),
         label="Paths to leave out",
-        help_text="One pattern a line, as in .gitignore. Secrets, ignored files and build output are always left out.",
+        help_text=(
+            "One pattern a line, as in .gitignore, added to those that the repo remembers. "
+            "Secrets, ignored files and build output are always left out."
+        ),
     )
+    clear_excludes = forms.BooleanField(required=False)
+    drop_exclude = forms.Field(required=False, widget=forms.MultipleHiddenInput)
     focus = forms.CharField(required=False, max_length=2000, help_text="Such as “how payments are retried”.")
     language = forms.CharField(required=False, max_length=60, help_text="Of the agent's findings.")
     fresh = forms.BooleanField(required=False, label="Discard what agents found before")
@@ -57,6 +96,12 @@ class OptionsForm(forms.Form):
     def clean_runner(self) -> str:
         return self.cleaned_data["runner"] or STATIC
 
+    def clean_follow(self) -> bool | None:
+        text = self.cleaned_data["follow"].lower()
+        if text and text not in _SWITCH:
+            raise forms.ValidationError("Give true or false for whether to follow, or nothing for what is remembered.")
+        return _SWITCH.get(text)
+
     def clean_exclude(self) -> tuple[str, ...]:
         patterns = tuple(filter(None, map(str.strip, self.cleaned_data["exclude"].lstrip("\ufeff").splitlines())))
         try:
@@ -65,9 +110,14 @@ class OptionsForm(forms.Form):
             raise forms.ValidationError(str(error)) from None
         return patterns
 
-    def options(self) -> Options:
-        given = {field.name: self.cleaned_data[field.name] for field in fields(Options) if field.name in self.fields}
-        return Options(**{name: value for name, value in given.items() if value is not None})
+    def given(self) -> choices.Given:
+        data = self.cleaned_data
+        names = (field.name for field in fields(Options) if field.name != "exclude")
+        values = {name: data[name] for name in names if data[name] not in (None, "")}
+        if values.get("ref") == "HEAD":
+            values["ref"] = ""
+        dropped = tuple(data["drop_exclude"] or ())
+        return choices.Given(values, data["bank"], data["exclude"], dropped, data["clear_excludes"])
 
 
 class _RepoInput(forms.TextInput):
@@ -86,15 +136,14 @@ class StartForm(OptionsForm):
     repo = forms.CharField(
         max_length=100_000,
         strip=False,
-        widget=_RepoInput({"placeholder": "A folder or a git URL", "spellcheck": "false", "autocomplete": "off"}),
+        widget=_RepoInput({"placeholder": "A folder or a git URL", **_VERBATIM}),
         error_messages={"required": "Give a repo's folder or git URL, or pick one from the list."},
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for name, field in self.fields.items():
-            if name.startswith("max_"):
-                field.initial = int(getattr(Options, name))
+        for name in remembered.CAPS:
+            self.fields[name].help_text = f"Default: {getattr(Options, name):,.0f}."
 
     def clean_repo(self) -> list[sources.RepoSource]:
         lines = [line for line in self.cleaned_data["repo"].splitlines() if line.strip()]
@@ -110,5 +159,17 @@ class StartForm(OptionsForm):
             raise forms.ValidationError(list(dict.fromkeys(problems)))
         return found
 
-    def jobs(self) -> list[starting.JobArgs]:
-        return starting.args_for(self.cleaned_data["repo"], self.cleaned_data["bank"], self.options())
+    def given(self) -> choices.Given:
+        given = super().given()
+        # The form of 0.1.0, which has no ref, came with every cap filled in. A default there is nobody's choice.
+        if "ref" not in self.data and all(name in given.values for name in remembered.CAPS):
+            for name in remembered.CAPS:
+                if given.values[name] == getattr(Options, name):
+                    del given.values[name]
+        return given
+
+    def jobs(self, server: str) -> list[starting.JobArgs]:
+        repos = self.cleaned_data["repo"]
+        if self.cleaned_data["drop_exclude"] and len({repo.identity for repo in repos}) > 1:
+            raise Problem("An exclusion is dropped for one repo at a time. Explore that repo by itself.")
+        return choices.jobs(choices.choose_all(server, repos, self.given()))

@@ -21,11 +21,11 @@ from explorer.git import sources
 from explorer.models import Exploration
 from explorer.runs import report_json, starting
 from explorer.runs.options import STATIC
-from explorer.views import picker, runs
+from explorer.views import picker, recalling, runs
 
 RECENT = 8
 ABILITIES_SECONDS = 2
-_FURTHER = ("exclude", "max_seconds", "max_files", "max_bytes", "fresh")
+_FURTHER = ("exclude", "max_seconds", "max_files", "max_bytes", "fresh", "follow", "follow_facts")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -33,12 +33,15 @@ def start(request: HttpRequest) -> HttpResponse:
     if not permissions.of(request).edit:
         return redirect("explorer:history")
     if request.method != "POST":
-        asked = {name: request.GET[name] for name in ("repo", "bank", "runner") if name in request.GET}
-        return _screen(request, StartForm(initial=asked))
+        asked = {name: request.GET[name] for name in ("repo", "bank", "runner", "ref", "path") if name in request.GET}
+        return _screen(request, StartForm(initial=recalling.from_run(request.GET.get("from", "")) | asked))
     form, running = StartForm(request.POST), None
+    if "look" in request.POST:
+        return _screen(request, form)
     if form.is_valid():
         try:
-            started = starting.submit(connection.current(), form.jobs(), request.user.get_username())
+            server = connection.current()
+            started = starting.submit(server, form.jobs(server.key), request.user.get_username())
         except Problem as problem:
             form.add_error(None, str(problem))
             running = problem.job if isinstance(problem, AlreadyRunning) else None
@@ -60,8 +63,8 @@ def folders(request: HttpRequest) -> HttpResponse:
 @roles.editor
 @require_safe
 def banks(request: HttpRequest) -> HttpResponse:
-    """What the typed repo is, and which bank it would go to."""
-    return render(request, "explorer/_bank_hint.html", _hint(request.GET.get("repo", "")))
+    """What the typed repo is, which bank it would go to, and what it remembers."""
+    return render(request, "explorer/_hints.html", recalling.hints(StartForm(request.GET)))
 
 
 def _screen(request: HttpRequest, form: StartForm, status: int = 200, **more: Any) -> HttpResponse:
@@ -72,11 +75,12 @@ def _screen(request: HttpRequest, form: StartForm, status: int = 200, **more: An
         "form": form,
         "runner": form["runner"].value() or STATIC,
         "agents": [(agent, agent.readiness() if local else None) for agent in AGENTS.values()],
-        "further_open": any(form[name].errors for name in _FURTHER) or bool(form["exclude"].value()),
+        "further_open": any(form[name].errors or form[name].value() for name in _FURTHER),
         "ticked": repo.split("\n") if "\n" in repo else [],
         "recent": runs.listed()[:RECENT],
         "abilities": None,
-        **_hint("" if "\n" in repo or form["repo"].errors else repo),
+        **recalling.hints(form),
+        **({"repo_problem": ""} if form["repo"].errors else {}),
         **_picker(request),
     }
     try:
@@ -86,13 +90,6 @@ def _screen(request: HttpRequest, form: StartForm, status: int = 200, **more: An
     except errors.HindsightError as error:
         context["server_problem"] = str(error)
     return render(request, "explorer/start.html", context | more, status=status)
-
-
-def _hint(repo: str) -> dict[str, Any]:
-    try:
-        return {"choices": sources.resolve(repo).banks() if repo.strip() else []}
-    except Problem as problem:
-        return {"repo_problem": str(problem)}
 
 
 def _picker(request: HttpRequest) -> dict[str, Any]:

@@ -52,11 +52,11 @@ def shop(tmp_path):
 
 @pytest.fixture
 def explore(connection, bank):
-    """Runs an exploration to its end, as the command does, and returns its row."""
+    """Runs an exploration to its end with just these options, none remembered, and returns its row."""
 
-    def explore(repo, bank=bank, **options):
+    def explore(repo, bank=bank, on_step=lambda step: None, **options):
         (order,) = starting.args_for([sources.resolve(str(repo))], bank, Options(**options))
-        return starting.run_now(connections.current(), order, lambda step: None)
+        return starting.run_now(connections.current(), order, on_step)
 
     return explore
 

@@ -1,0 +1,103 @@
+"""What the form shows of a repo's remembered options."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from dashboard.hindsight.addresses import bank_id_problem
+from dashboard.problems import Problem
+from dashboard.server import connection
+from dashboard.text import printable
+from explorer.forms import StartForm
+from explorer.git import sources
+from explorer.runs import remembered
+from explorer.views import runs
+
+MAX_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Recalled:
+    name: str
+    memory: remembered.Memory
+    rows: list[tuple[str, str]]  # a field's label and its value, for all but the exclusions
+
+
+def hints(form: StartForm) -> dict[str, Any]:
+    """For a form in any state, valid or not."""
+    lines = [line for line in dict.fromkeys((form["repo"].value() or "").split("\n")) if line.strip()]
+    found, problem = {}, ""
+    for line in lines[:MAX_SHOWN]:
+        try:
+            source = sources.resolve(line)
+            found[source.identity] = source
+        except Problem as error:
+            problem = str(error)
+    recalled = [each for source in found.values() if (each := _recalled(form, source))]
+    context: dict[str, Any] = {
+        "recalled": recalled,
+        "several": len(found) > 1,
+        "not_shown": len(lines[MAX_SHOWN:]),
+        "dropped": form["drop_exclude"].value() or (),
+        "repo_problem": problem,
+    }
+    if len(found) == 1:
+        (source,) = found.values()
+        context["choices"] = source.banks()
+        bank = remembered.recall(connection.current().key, source, "", _path(form, source)).bank
+        context["remembered_bank"] = "" if bank == context["choices"][0].bank else bank
+    return context
+
+
+def from_run(run_id: str) -> dict[str, Any]:
+    """The fields that lead to an earlier run's repo and, for a dry run, to the options that it tried."""
+    run = runs.listed().filter(pk=int(run_id)).first() if re.fullmatch(r"[0-9]{1,18}", run_id) else None
+    if run is None:
+        return {}
+    memory = remembered.recall_for(run.server, run)
+    now, wanted = memory.options, remembered.carried(run, memory)
+    initial = {"repo": run.source, "bank": run.bank}
+    if run.path or runs.listed().filter(identity=run.identity).exclude(path="").exists():
+        initial["path"] = run.path or "."
+    if not run.chosen.dry_run:
+        return initial
+    tried = remembered.values(remembered.own_options(run), ("ref", *remembered.FOLLOWING, *remembered.CAPS))
+    return {
+        **initial,
+        **{name: _typed(name, value) for name, value in tried.items() if value != getattr(now, name)},
+        "exclude": "\n".join(pattern for pattern in wanted.exclude if pattern not in now.exclude),
+        "drop_exclude": [pattern for pattern in now.exclude if pattern not in wanted.exclude],
+    }
+
+
+def _recalled(form: StartForm, source: sources.RepoSource) -> Recalled | None:
+    bank = form["bank"].value() or ""
+    bank = "" if bank_id_problem(bank) or printable(bank) != bank else bank
+    path = _path(form, source)
+    memory = remembered.recall(connection.current().key, source, bank, path)
+    unusual = remembered.unusual(memory.options)
+    if path is not None:
+        unusual.pop("path", None)
+    rows = [(str(form[name].label), _shown(value)) for name, value in unusual.items() if name != "exclude"]
+    return Recalled(source.name, memory, rows) if unusual else None
+
+
+def _path(form: StartForm, source: sources.RepoSource) -> str | None:
+    with suppress(Problem):
+        if typed := (form["path"].value() or "").strip():
+            return source.subfolder(typed)
+    return None
+
+
+def _typed(name: str, value: Any) -> str:
+    """The value as one would enter it in its field."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return (value or "HEAD") if name == "ref" else f"{value:.15g}"
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    return value if isinstance(value, str) else f"{value:,.15g}"
