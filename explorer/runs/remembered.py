@@ -167,7 +167,9 @@ def _exclusions(run: Exploration, memory: Memory) -> tuple[str, ...]:
     own, before, now = run.chosen.exclude, _before(run).exclude, memory.options.exclude
     if _was_taken_in(run) and not memory.inherited:
         return now
-    if not _is_newer(memory, run):
+    if memory.run and _is_newer(memory, run):
+        before += _before(memory.run).exclude  # What that run knew of and dropped stays dropped.
+    else:
         if now == before:
             return own
         now = tuple(pattern for pattern in now if pattern in own or pattern not in before)

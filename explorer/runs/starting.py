@@ -47,7 +47,8 @@ def with_caps(job_args: JobArgs, usd: float, tokens: int) -> JobArgs:
     """Caps for this run alone. The repo goes on remembering its own."""
     options = job_args["options"]
     own = {name: options[name] for name in ("max_usd", "max_tokens")}
-    return {**job_args, "options": {**options, "max_usd": usd, "max_tokens": tokens}, remembered.OWN_CAPS: own}
+    caps = {"max_usd": usd, "max_tokens": tokens}
+    return job_args if caps == own else {**job_args, "options": options | caps, remembered.OWN_CAPS: own}
 
 
 def args_to_repeat(exploration: Exploration) -> JobArgs:
