@@ -34,6 +34,18 @@ def test_a_reviewed_dry_run_is_published_to_the_bank_that_the_plugin_is_set_to(
     assert done.stdout.count("created") == len(published()) == 5
 
 
+def test_an_old_dry_run_is_not_published_over_newer_pages(program, hindsight, shop, bank):
+    program.use(hindsight).run("explore", shop, "--bank", bank, "--dry-run")
+    assert "--exclude would change nothing" in program.run("explore", "--publish", 1, "--exclude", "shop/").stderr
+    head = shop.commit({"shop/tax.py": "RATE = 19\n"})
+    program.run("explore", shop, "--bank", bank, "--max-facts", 0)
+
+    done = program.run("explore", "--publish", 1)
+
+    assert (done.returncode, done.stdout) == (1, "")
+    assert f"since been written from commit {head[:8]}" in done.stderr
+
+
 def test_bad_input_fails_with_its_cause(program, shop):
     for arguments, cause in [
         ((shop.path / "missing",), "does not exist"),

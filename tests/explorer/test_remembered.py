@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from dashboard.jobs import queue
 from dashboard.problems import Problem
 from explorer.git import sources
-from explorer.models import Exploration, Placement
+from explorer.models import AllowlistEntry, Exploration, Placement
 from explorer.runs import remembered
 from explorer.runs.options import Options
 from tests.explorer.repos import SHOP, Repo
@@ -131,6 +131,12 @@ def test_a_mistyped_ref_or_path_starts_nothing(client, ask, shop, tmp_path):
     shop.git("branch", "-D", "stable")
     assert "remembered from an earlier run" in client.post("/explore/", {"repo": shop}).text
     assert ask(shop, ref="HEAD").chosen.ref == ""
+
+
+def test_a_urls_ref_and_path_are_not_remembered_before_they_are_found(ask):
+    AllowlistEntry.objects.create(kind="host", value="git.example")
+    ask("https://git.example/team/shop", ref="stabel", path="aps", exclude="private/")
+    assert ask("git@git.example:team/shop.git").chosen == Options(exclude=("private/",))
 
 
 def test_a_folder_is_spelled_one_way(db, shop):
