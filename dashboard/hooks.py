@@ -39,6 +39,32 @@ class Attention:
 
 
 @dataclass(frozen=True)
+class State:
+    """How a page or a repo stands, as a badge shows it."""
+
+    tone: Literal["bad", "warn", "busy", "off", "ok"]
+    label: str
+    url: str = ""
+    #: For a warning in the tree, where there is room for one word.
+    word: str = ""
+
+
+def worst(states: Iterable[tuple[str, State]]) -> dict[str, State]:
+    """For each key, the state that most needs saying."""
+    order = ("ok", "off", "busy", "warn", "bad")
+    return dict(sorted(states, key=lambda pair: order.index(pair[1].tone)))
+
+
+@dataclass(frozen=True)
+class RepoState:
+    """How a repo's explored pages in one bank stand."""
+
+    identity: str
+    bank: str
+    state: State
+
+
+@dataclass(frozen=True)
 class Destination:
     """A screen that the search box can jump to."""
 
@@ -65,5 +91,8 @@ destinations: Hook[[Connection], Destination] = Hook()
 page_counts: Hook[[Connection], tuple[str, int]] = Hook()
 #: Given a bank and a page's id: functions that turn the page's inline code into a URL, or None.
 code_links: Hook[[Connection, str, str], Callable[[str], str | None]] = Hook()
+#: Given a bank: pairs of a page's id and its state, for the pages of which we know more than the server.
+page_states: Hook[[Connection, str], tuple[str, State]] = Hook()
+repo_states: Hook[[Connection], RepoState] = Hook()
 #: Each exploration since a moment that used a model.
 exploration_spend: Hook[[Connection, datetime], ExplorationSpend] = Hook()

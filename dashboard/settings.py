@@ -164,6 +164,7 @@ EXPLORE_WORKERS = env.number("DASHBOARD_EXPLORE_WORKERS", 2)
 # Exploring. Admins add to both lists on the Sources screen.
 EXPLORE_FOLDERS = env.items("DASHBOARD_EXPLORE_FOLDERS")
 EXPLORE_HOSTS = env.items("DASHBOARD_EXPLORE_HOSTS")
+FOLLOW_FETCH_SECONDS = env.number("DASHBOARD_FOLLOW_FETCH_SECONDS", 300)
 
 LOGGING = {
     "version": 1,

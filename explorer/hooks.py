@@ -8,11 +8,13 @@ from django.db.models import Max
 from django.urls import reverse
 
 from dashboard import hooks
-from dashboard.mirror import tree_cache
 from dashboard.repos import explorations
 from dashboard.server.connection import Connection
+from dashboard.text import count
 from explorer.citations import links
+from explorer.following import states, watching
 from explorer.models import Exploration, ExploredPage, Placement
+from explorer.publishing import records
 
 
 @hooks.exploration_spend.register
@@ -55,16 +57,31 @@ def explored_repos(connection: Connection) -> Iterator[explorations.ExplorationS
 def citation_links(connection: Connection, bank: str, page_id: str) -> Iterator[Callable[[str], str | None]]:
     if record := ExploredPage.find(connection, bank, page_id):
         viewer = reverse("explorer:page_code", args=[bank, page_id])
-        yield links.linker(record.placement, record.commit, record.cited, viewer)
+        yield links.linker(record.placement.remote, records.commits_cited(record), record.placement.pushed, viewer)
+
+
+hooks.page_states.register(states.of_pages)
+
+
+@hooks.repo_states.register
+def repo_states(connection: Connection) -> Iterator[hooks.RepoState]:
+    for following, state in states.of_repos(connection):
+        yield hooks.RepoState(following.placement.identity, following.placement.bank, state)
 
 
 @hooks.attention.register
-def waiting_offers(connection: Connection) -> Iterator[hooks.Attention]:
-    conflicts = ExploredPage.objects.filter(placement__in=Placement.objects.on(connection), conflict=True)
-    rows = conflicts.order_by("placement__bank", "pk").values_list("placement__bank", "page_id")
-    for bank, group in groupby(rows, key=lambda row: row[0]):
-        tree = tree_cache.cached(connection, bank)
-        if waiting := [page_id for _, page_id in group if tree is None or page_id in tree.nodes]:
-            count = "a page" if len(waiting) == 1 else f"{len(waiting)} pages"
-            text = f"An exploration has newer text for {count} that a person or the server has changed."
-            yield hooks.Attention("warn", text, bank, reverse("explorer:offer", args=[bank, waiting[0]]), "Compare")
+def stuck_following(connection: Connection) -> Iterator[hooks.Attention]:
+    for following in watching.of_server(connection).exclude(error="", behind_since=None):
+        if cause := states.trouble(following):
+            text = f"The pages of {following.placement.label} are not being kept up. {cause}"
+            url = reverse("explorer:following", args=[following.pk])
+            yield hooks.Attention("bad", text, following.placement.bank, url, "See why")
+
+
+@hooks.attention.register
+def waiting_decisions(connection: Connection) -> Iterator[hooks.Attention]:
+    for bank, group in groupby(states.waiting_pages(connection), key=lambda page: page.bank):
+        first, *others = group
+        pages = f"“{first.name}” and {count(len(others), 'other page')} wait" if others else f"“{first.name}” waits"
+        text = f"{pages} for a decision, since the survey could not be merged with what was written there."
+        yield hooks.Attention("warn", text, bank, reverse("explorer:offer", args=[bank, first.page_id]), "Decide")

@@ -64,6 +64,10 @@ class Exploration(models.Model):
         return Options.load(self.options)
 
     @property
+    def pushed(self) -> list[str]:
+        return [] if self.unpushed else [self.commit]
+
+    @property
     def spent(self) -> Spend:
         return Spend.load(self.spend)
 
@@ -112,14 +116,14 @@ class Following(models.Model):
     #: The full name of the branch or tag. Empty if none led to the commit, and null until that has been worked out.
     ref = models.TextField(null=True)  # noqa: DJ001
 
-    #: The commit and the options with which every page was last written.
+    #: The commit and the options with which every page was last written. No options: they need another look.
     commit = models.CharField(max_length=64, blank=True)
     options = models.JSONField(default=dict)
     published_at = models.DateTimeField(null=True)
-    #: The `revision` for which the facts were last seen to, and the same for the git log.
+    #: What the facts and the git log were last sent for. See `following/backlog.py`.
     facts_revision = models.TextField(blank=True)
     log_revision = models.TextField(blank=True)
-    #: The exclusions with which the facts were last sent.
+    #: The exclusions that both the pages and the facts are known to respect.
     facts_exclude = models.JSONField(default=list)
     #: The facts sent to a server with a model on one day, and those that the daily cap still holds back.
     facts_day = models.DateField(null=True)
@@ -145,20 +149,21 @@ class ExploredPage(models.Model):
     placement = models.ForeignKey(Placement, models.CASCADE, related_name="pages")
     key = models.TextField()
     page_id = models.TextField(db_index=True)
-    #: The text that we last wrote: its digest, its commit, and its citations. Empty if we never wrote any.
+    #: Of the surveyed text that the page was last merged with. Empty if it never had any.
     digest = models.CharField(max_length=64, blank=True)
     commit = models.CharField(max_length=64, blank=True)
     cited = models.JSONField(default=list)
-    #: What the survey last wrote in each section, which is the base of the next merge. See `publishing/sections.py`.
+    #: That text by section, as `records.WrittenSection`: the base of the next merge.
     sections = models.JSONField(default=list)
-    #: The text that is being written, with the sections that it will leave.
+    #: While the page is being written: the digest of its new text, and the fields that follow from it.
     pending = models.JSONField(null=True)
-    #: Text that is not on the page yet: it is being written or, in a conflict, waits for a person to choose.
+    #: The latest survey's text.
     offer = models.TextField(blank=True)
-    conflict = models.BooleanField(default=False)
     offer_commit = models.CharField(max_length=64, blank=True)
     offer_cited = models.JSONField(default=list)
-    #: The digest of an offer that was turned down, which is not made again.
+    #: Some of that text waits for a person to decide.
+    conflict = models.BooleanField(default=False)
+    #: The digest of the text that was turned down for a rebuilt page, which is then left alone.
     declined = models.CharField(max_length=64, blank=True)
     #: The citations that had drifted when the repo stood at `checked_head`.
     checked_head = models.CharField(max_length=64, blank=True)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from explorer.views import allowlist, code, explored, runs, start
+from explorer.views import allowlist, code, explored, following, runs, start
 
 app_name = "explorer"
 urlpatterns = [
@@ -9,6 +9,9 @@ urlpatterns = [
     path("explore/banks/", start.banks, name="banks"),
     path("explore/sources/", allowlist.sources, name="sources"),
     path("explore/sources/<int:allowance_id>/remove/", allowlist.remove, name="remove_source"),
+    path("explore/repos/", following.listing, name="repos"),
+    path("explore/repos/<int:placement_id>/", following.detail, name="following"),
+    path("explore/repos/<int:placement_id>/update/", following.update, name="update"),
     path("explore/runs/", runs.history, name="history"),
     path("explore/runs/<int:run_id>/", runs.report, name="report"),
     path("explore/runs/<int:run_id>/again/", runs.again, name="again"),

@@ -8,11 +8,13 @@ from django.core.paginator import Page
 from django.http import HttpRequest
 
 from dashboard.hindsight.knowledge import Node
+from dashboard.hooks import State
 from dashboard.mirror.models import PageCopy
 from dashboard.mirror.tree import Tree
 from dashboard.server.connection import Connection
 from dashboard.web import paging
 from pages.links import Links
+from pages.states import PageStates
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class PageRow:
     node: Node
     url: str
     folder: str
-    empty: bool
+    state: State
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class PageTable:
     state: str
 
 
-def build(connection: Connection, tree: Tree, folder: Node | None, request: HttpRequest) -> PageTable:
+def build(connection: Connection, tree: Tree, folder: Node | None, states: PageStates, request: HttpRequest) -> PageTable:
     """The pages under a folder, at any depth, that match ?name=, ?tag= and ?state=stale|failed."""
     pages = [node for node in tree.descendants(folder.id) if node.kind == "page"] if folder else tree.pages
     query = request.GET
@@ -45,7 +47,7 @@ def build(connection: Connection, tree: Tree, folder: Node | None, request: Http
         for node in pages
         if all(word in node.name.casefold() for word in words)
         and (not tag or tag in node.tags)
-        and (state != "stale" or node.is_stale)
+        and (state != "stale" or (node.is_stale and node.id not in states.known) or states.of(node).word == "behind")
         and (state != "failed" or node.failed_at)
     ]
     page, links = paging.page_of(request, matching), Links(tree)
@@ -53,7 +55,7 @@ def build(connection: Connection, tree: Tree, folder: Node | None, request: Http
     copies = PageCopy.objects.on(connection, tree.bank).filter(page_id__in=[node.id for node in page])
     empty = set(copies.filter(body="").values_list("page_id", flat=True))
     rows = [
-        PageRow(node, links.url(node), " / ".join(above.name for above in tree.ancestors(node.id)), node.id in empty)
+        PageRow(node, links.url(node), " / ".join(above.name for above in tree.ancestors(node.id)), states.of(node, empty=node.id in empty))
         for node in page
     ]
     tags = sorted({each for node in pages for each in node.tags} | ({tag} if tag else set()))

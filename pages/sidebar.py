@@ -5,17 +5,21 @@ from html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from dashboard.hindsight.knowledge import Node
+from dashboard.hooks import State
 from dashboard.mirror.tree import Tree
 from dashboard.templatetags.ui import icon
 from pages.links import Links
+from pages.states import PageStates
 
 #: A tree up to this size is drawn open. In a larger one, a closed folder's rows are fetched when it is opened.
 ALL_OPEN = 60
 MAX_ROWS_PER_FOLDER = 150
+_ICONS = {"bad": "circle-x", "warn": "clock"}
 
 
 class Sidebar:
-    def __init__(self, tree: Tree, current: Node | None = None) -> None:
+    def __init__(self, tree: Tree, states: PageStates, current: Node | None = None) -> None:
+        self._states = states
         self._tree, self._current, self._links = tree, current, Links(tree)
         self._trail = {node.id for node in [*tree.ancestors(current.id), current]} if current else set()
 
@@ -36,7 +40,7 @@ class Sidebar:
         current = ' aria-current="page"' if self._current and node.id == self._current.id else ""
         link = f'<a href="{url}" data-node="{escape(node.id)}" data-kind="{node.kind}"{current}><span>{name}</span>'
         if node.kind == "page":
-            return f"<li>{link}{_freshness(node)}</a></li>"
+            return f"<li>{link}{_mark(self._states.of(node))}</a></li>"
         if node.id in self._trail or len(self._tree.nodes) <= ALL_OPEN:
             state, rows = "open", str(self.rows(node))
         else:
@@ -46,7 +50,7 @@ class Sidebar:
         return f"<li>{link}</a><details {state}>{summary}<ul>{rows}</ul></details></li>"
 
 
-def _freshness(node: Node) -> str:
-    if node.failed_at:
-        return f'<small class="bad">{icon("circle-x")}failed</small>'
-    return f'<small class="warn">{icon("clock")}stale</small>' if node.is_stale else ""
+def _mark(state: State) -> str:
+    if state.tone not in _ICONS:
+        return ""
+    return f'<small class="{state.tone}">{icon(_ICONS[state.tone])}{state.word}</small>'

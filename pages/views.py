@@ -16,6 +16,7 @@ from pages import page_table
 from pages.links import render_page
 from pages.lookup import node_or_404
 from pages.sidebar import Sidebar
+from pages.states import PageStates
 
 #: Half the polling interval, so that every poll of a lone tab reaches the server.
 POLL_MAX_AGE_SECONDS = 5
@@ -27,28 +28,31 @@ def folder(request: HtmxRequest, bank: str, node_id: str | None = None) -> HttpR
         tree, node = node_or_404(bank, node_id, "folder", _max_age(request))
     else:
         tree, node = tree_cache.get(connection.current(), bank, _max_age(request)), None
-    state = _state(tree, tree.digest, tree.error)
+    states = PageStates(connection.current(), tree.bank)
+    state = _state(tree, states, tree.digest, tree.error)
     if request.GET.get("seen") == state:
         return HttpResponse(status=204)
-    table = page_table.build(connection.current(), tree, node, request)
-    return _screen(request, "folder", tree, node, state, table=table)
+    table = page_table.build(connection.current(), tree, node, states, request)
+    return _screen(request, "folder", tree, node, state, states, table=table)
 
 
 @require_safe
 def page(request: HtmxRequest, bank: str, node_id: str) -> HttpResponse:
     tree, node = node_or_404(bank, node_id, "page", _max_age(request))
     copy = _text(tree, node, _max_age(request))
-    state = _state(tree, packing.digest(copy.digest, repr(node)), tree.error or copy.error)
+    states = PageStates(connection.current(), tree.bank)
+    state = _state(tree, states, packing.digest(copy.digest, repr(node)), tree.error or copy.error)
     if request.GET.get("seen") == state:
         return HttpResponse(status=204)
     text = render_page(connection.current(), tree, node, copy.body)
-    return _screen(request, "page", tree, node, state, page=copy, text=text, empty=not copy.body)
+    shown = states.of(node, empty=not copy.body)
+    return _screen(request, "page", tree, node, state, states, page=copy, text=text, state_shown=shown)
 
 
 @require_safe
 def rows(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
     tree, node = node_or_404(bank, node_id, "folder")
-    return HttpResponse(Sidebar(tree).rows(node))
+    return HttpResponse(Sidebar(tree, PageStates(connection.current(), tree.bank)).rows(node))
 
 
 def _max_age(request: HttpRequest) -> float:
@@ -63,11 +67,12 @@ def _text(tree: Tree, node: Node, max_age: float) -> PageCopy:
     return page_cache.get(server, tree.bank, node.id, max_age)
 
 
-def _state(tree: Tree, content: str, error: str) -> str:
-    return f"{tree.digest}.{content}.{packing.digest(error) if error else ''}"
+def _state(tree: Tree, states: PageStates, content: str, error: str) -> str:
+    known = packing.digest(repr(sorted(states.known.items()))) if states.known else ""
+    return f"{tree.digest}{known}.{content}{known}.{packing.digest(error) if error else ''}"
 
 
-def _screen(request: HtmxRequest, name: str, tree: Tree, node: Node | None, state: str, **context: Any) -> HttpResponse:
+def _screen(request: HtmxRequest, name: str, tree: Tree, node: Node | None, state: str, states: PageStates, **context: Any) -> HttpResponse:
     copy = context.get("page")
     seen = request.GET.get("seen", "").split(".")
     polled = len(seen) == 3 and bool(request.htmx)
@@ -79,12 +84,12 @@ def _screen(request: HtmxRequest, name: str, tree: Tree, node: Node | None, stat
         "tree": tree,
         "node": node,
         "trail": tree.ancestors(node.id) if node else [],
-        "sidebar": Sidebar(tree, node),
+        "sidebar": Sidebar(tree, states, node),
         "poll_query": query.urlencode(),
         "outage": tree.error or (copy and copy.error),
         "copied_at": copy.checked_at if copy and copy.error else tree.fetched_at,
         "content_template": f"pages/_{name}.html",
-        "tree_is_new": polled and seen[0] != tree.digest,
+        "tree_is_new": polled and seen[0] != state.split(".")[0],
         "content_is_new": polled and seen[1] != state.split(".")[1],
     }
     # The links that the fragments draw must not carry the poll's own parameter.

@@ -26,7 +26,7 @@ def review(connection: Connection, state: BankState) -> None:
     tree = tree_cache.cached(connection, state.bank)
     blank = set(PageCopy.objects.on(connection, state.bank).filter(body="").values_list("page_id", "stamp"))
     pages = [(node, (node.id, node.updated_at) in blank) for node in (tree.pages if tree else ())]
-    findings = [*_operations(state), *_pages(connection, pages), *_spend(state, [node for node, _ in pages])]
+    findings = [*_operations(state), *_pages(connection, state.bank, pages), *_spend(state, [node for node, _ in pages])]
     if findings != state.findings:
         state.change(findings=findings)
 
@@ -49,7 +49,7 @@ def _operations(state: BankState) -> Iterator[Finding]:
         yield _finding("warn", text, "Review or cancel", "banks:operations", "status=attention")
 
 
-def _pages(connection: Connection, pages: list[tuple[Node, bool]]) -> Iterator[Finding]:
+def _pages(connection: Connection, bank: str, pages: list[tuple[Node, bool]]) -> Iterator[Finding]:
     now = timezone.now()
     failed = [node for node, _ in pages if node.failed_at]
     aged = [(node, empty, now - (node.updated_at or now)) for node, empty in pages if not node.failed_at]
@@ -58,6 +58,9 @@ def _pages(connection: Connection, pages: list[tuple[Node, bool]]) -> Iterator[F
     # Without a language model every page falls behind, and nothing here could mend that.
     if stale and connection.client.abilities().llm is False:
         stale = []
+    elif stale:  # An explored page follows its repo instead.
+        known = dict(hooks.page_states.collect(connection, bank))
+        stale = [node for node in stale if node.id not in known]
     for level, nodes, what, remedy in [
         ("bad", failed, "failed to refresh, and will not try again unasked", "Open and refresh"),
         ("warn", empty, "came out empty", "See why"),

@@ -54,7 +54,7 @@ def fingerprint(folder: Path, ref: str) -> str:
         return ""
     pushed = ("refs/remotes/origin", f"refs/remotes/origin/{short_name(ref)}")
     stamps = []
-    for name in (ref or "HEAD", *pushed, "packed-refs", "reftable/tables.list"):
+    for name in (*([ref] if ref else ["HEAD", "logs/HEAD"]), *pushed, "packed-refs", "reftable/tables.list"):
         with suppress(OSError):
             found = os.stat(f"{checkout.common_dir}/{name}")
             stamps.append(f"{found.st_ino}.{found.st_mtime_ns}")

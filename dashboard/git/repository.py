@@ -6,6 +6,7 @@ The git commands here see the repo's own config, so they only read refs and sett
 import hashlib
 import os
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,13 +46,16 @@ class Repository:
         return _ask(checkout_at(self.root) or Checkout(self.root, self.common_dir), *args, accept=accept)
 
     def is_pushed(self, commit: str) -> bool:
-        """Whether a branch of the remote is known to hold the commit. A bare clone has only what the remote had."""
-        if not self.remote:
-            return False
-        tracking = ("for-each-ref", "--count=1", "--format=x", f"refs/remotes/{self.remote_name}/")
-        if self.root == self.common_dir and not self.ask(*tracking):
-            return True
-        return bool(self.ask(*tracking, f"--contains={commit}", accept=(0, 129)))
+        return bool(self.pushed([commit]))
+
+    def pushed(self, commits: Collection[str]) -> set[str]:
+        """Those that a branch of the remote is known to hold. A bare clone has only what the remote had."""
+        if not (self.remote and commits):
+            return set()
+        if not self.ask("for-each-ref", "--count=1", f"refs/remotes/{self.remote_name}/"):
+            return set(commits) if self.root == self.common_dir else set()
+        known = self.ask("rev-list", "--ignore-missing", "--no-walk", *commits, "--").split()
+        return set(known) - set(self.ask("rev-list", *known, "--not", f"--remotes={self.remote_name}", "--").split())
 
 
 def locate(path: str | Path) -> Repository:

@@ -44,6 +44,13 @@ def badge(tone: str, word: str) -> SafeString:
     return format_html('<span class="badge {}">{}{}</span>', tone, icon(_TONE_ICONS[tone]), word)
 
 
+@register.simple_tag
+def state_of(state: State | None) -> SafeString:
+    """A state's badge, which leads to the screen that explains it."""
+    shown = badge(state.tone, state.label) if state else mark_safe("")
+    return format_html('<a class="state" href="{}">{}</a>', state.url, shown) if state and state.url else shown
+
+
 @register.filter
 def since(moment: datetime | None) -> str:
     """Such as "3 hours ago", as plain text."""

@@ -1,12 +1,12 @@
-"""The drift of a published page's citations against the repo's HEAD on this machine, cached on its record."""
+"""The drift of a published page's citations against its branch on this machine, cached on its record."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
-from dashboard.git.checkouts import checkout_at, head_of
 from dashboard.git.snapshot import Snapshot
 from explorer.citations import drift, syntax
-from explorer.git import sources
-from explorer.models import ExploredPage
+from explorer.following import tracking
+from explorer.models import ExploredPage, Following
 
 
 @dataclass(frozen=True)
@@ -16,18 +16,19 @@ class DriftStatus:
     drifts: list[dict[str, str]] | None  # None until they have been worked out for this head
 
 
-def known(record: ExploredPage, body: str) -> DriftStatus:
+def known(record: ExploredPage, following: Following | None, body: str) -> DriftStatus:
     """Reads a few small files at most, so a page can ask each time that it is drawn."""
-    checkout = checkout_at(sources.folder_of(record.placement.source))
-    return _status(record, body, head_of(checkout) if checkout else "")
+    return _status(record, body, following.head if following and tracking.fingerprint(following) else "")
 
 
-def checked(record: ExploredPage, body: str) -> DriftStatus:
-    if (status := known(record, body)).drifts is not None or not status.head:
+def checked(record: ExploredPage, following: Following | None, body: str) -> DriftStatus:
+    if (status := known(record, following, body)).drifts is not None or not status.head:
         return status
-    folder = sources.folder_of(record.placement.source)
-    with Snapshot(folder, commit=record.commit) as then, Snapshot(folder) as now:
-        found = drift.drifted(filter(None, map(syntax.parse, record.cited)), then, now)
+    folder, found = tracking.folder_of(record.placement), []
+    with Snapshot(folder, commit=status.head) as now:
+        for commit, citations in _true_at(record).items():
+            with Snapshot(folder, commit=commit) as then:
+                found += drift.drifted(filter(None, map(syntax.parse, citations)), then, now)
     record.checked_head = now.commit
     record.drift = [{"citation": str(each.citation), "kind": each.kind, "now": str(each.now or "")} for each in found]
     unchanged = ExploredPage.objects.filter(pk=record.pk, commit=record.commit, digest=record.digest)
@@ -35,10 +36,19 @@ def checked(record: ExploredPage, body: str) -> DriftStatus:
     return _status(record, body, now.commit)
 
 
+def _true_at(record: ExploredPage) -> dict[str, list[str]]:
+    """The citations by the latest commit at which they are known to hold. A held section's is older."""
+    held = {text: section["commit"] for section in record.sections if section["held"] for text in section["cited"]}
+    by_commit = defaultdict(list)
+    for text in record.cited:
+        by_commit[held.get(text, record.commit)].append(text)
+    return by_commit
+
+
 def _status(record: ExploredPage, body: str, head: str) -> DriftStatus:
     # A person or the server may have rewritten the page. Only the citations that are still on it count.
     cited = {citation for citation in record.cited if f"`{citation}`" in body}
-    if head == record.commit or not cited:
+    if _true_at(record).keys() == {head} or not cited:
         return DriftStatus(head, len(cited), [])
     if head and head == record.checked_head:
         return DriftStatus(head, len(cited), [each for each in record.drift if each["citation"] in cited])

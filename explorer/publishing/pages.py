@@ -1,7 +1,7 @@
-"""Writing a draft's pages. Text is replaced only where it is ours or there is none; anything else gets an offer."""
+"""Writing a draft's pages, each merged with what people and the server have written on it."""
 
-import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -11,189 +11,177 @@ from django.utils import timezone
 from dashboard.hindsight import errors
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchivePage, Node
-from dashboard.jobs import leases
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
-from explorer.models import Exploration, ExploredPage, Placement
-from explorer.publishing import placements
+from explorer.merging import sections
+from explorer.models import ExploredPage, Placement
+from explorer.publishing import records, triggers
 from explorer.runs.drafts import ExplorationDraft
 from explorer.survey import SurveyPage, link_pages
-from pages import standard_pages
 from pages.editing import trash, writing
-from pages.editing.writing import locking, snapshots
+from pages.editing.writing import snapshots
 from pages.editing.writing.paths import PathResolver
 
-LOCK_SECONDS = 900
+#: How often one publication merges again because someone saved a page meanwhile.
+MAX_MERGES = 10
 
 Outcomes = dict[str, dict[str, Any]]
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.strip().encode()).hexdigest()
 
 
 def project_tag(placement: Placement) -> str:
     return f"project:{placement.label}"
 
 
-def publish(
-    connection: Connection, exploration: Exploration, draft: ExplorationDraft, check: Callable[[], object]
-) -> tuple[Placement, Outcomes]:
-    connection.client.archive.require()
-    with leases.hold(
-        f"explored {connection.key} {exploration.bank}", LOCK_SECONDS, wait=locking.WAIT_SECONDS
-    ) as acquired:
-        if not acquired:
-            raise Problem("Another exploration is still writing to this bank. Try again when it has finished.")
-        # A command has no worker beside it to finish what a failed run left half written.
-        writing.recover(connection)
-        with writing.locked(connection, exploration.bank):
-            try:
-                nodes = {node.id: node for node in connection.client.knowledge.tree(exploration.bank)}
-            except errors.NotFound:
-                nodes = {}
-        placement = placements.find(connection, exploration, nodes)
-        publication = _Publication(connection, exploration, placement, nodes, check)
-        return placement, publication.write(draft, _seen_at(connection, exploration, draft))
-
-
-def _seen_at(connection: Connection, exploration: Exploration, draft: ExplorationDraft) -> datetime | None:
-    """The server calls a page stale once a memory is newer than this moment, and our facts follow our pages.
-
-    Without a model no refresh would ever clear that, so there the moment lies past the end of their import.
-    """
-    if connection.client.abilities().llm is not False:
-        return None
-    agent = exploration.chosen.max_seconds if exploration.chosen.paid else 0
-    return timezone.now() + timedelta(seconds=agent + 60 + draft.fact_count / 2)
-
-
-def accept(connection: Connection, record: ExploredPage, base: str, user: str) -> None:
-    """Put the offered text on the page, in place of `base`. The page's history keeps what was there."""
-    edit = writing.Edit(record.page_id, record.offer, base)
-    note = _note(record.offer_commit)
-    writing.replace(connection, record.placement.bank, [edit], author=writing.Author.EXPLORER, user=user, note=note)
-    _mark_published(record)
-
-
-def decline(record: ExploredPage) -> None:
-    record.declined, record.offer, record.conflict = digest(record.offer), "", False
-    record.save()
+def tree_of(connection: Connection, bank: str) -> dict[str, Node]:
+    """The bank's nodes, with no page missing because it is being saved. None if there is no such bank."""
+    with writing.locked(connection, bank), suppress(errors.NotFound):
+        return {node.id: node for node in connection.client.knowledge.tree(bank)}
+    return {}
 
 
 @dataclass
-class _PageTarget:
-    page: SurveyPage
+class _Target:
     record: ExploredPage
     node: Node | None
-    parent_id: str | None
+    parent_id: str | None = None
+    page: SurveyPage | None = None  # None once the survey has dropped it
 
 
-class _Publication:
-    def __init__(
-        self,
-        connection: Connection,
-        exploration: Exploration,
-        placement: Placement,
-        nodes: dict[str, Node],
-        check: Callable[[], object],
-    ) -> None:
-        self.connection, self.bank, self.placement = connection, exploration.bank, placement
-        self.commit, self.user, self.nodes, self.check = exploration.commit, exploration.job.user, nodes, check
-        self.records = {record.key: record for record in placement.pages.all()}
-        self.resolver = PathResolver(nodes.values())
-        self.outcomes: Outcomes = {}
+@dataclass
+class Publication:
+    """The caller holds `locks.records`."""
 
-    def write(self, draft: ExplorationDraft, seen_at: datetime | None) -> Outcomes:
-        targets = [self._target(page) for page in draft.pages]
-        ids = {target.page.name: target.record.page_id for target in targets}
-        new, edits = [], {}
+    connection: Connection
+    placement: Placement
+    nodes: dict[str, Node]
+    commit: str
+    check: Callable[[], object]
+    user: str = ""
+    #: Nobody asked for it, so a page that someone deleted stays deleted.
+    automatic: bool = False
+    #: There is a new exclusion.
+    purge: bool = False
+    #: The commit does not descend from the one that was published before.
+    rewritten: bool = False
+
+    def __post_init__(self) -> None:
+        self.bank = self.placement.bank
+        self._records = {record.key: record for record in self.placement.pages.all()}
+        self._resolver = PathResolver(self.nodes.values())
+        self._outcomes: Outcomes = {}
+
+    def write(self, draft: ExplorationDraft) -> Outcomes:
+        targets = [target for page in draft.pages if (target := self._target(page))]
+        ids = {target.page.name: target.record.page_id for target in targets if target.page}
+        if draft.complete or self.purge:
+            dropped = self._records.keys() - {page.key for page in draft.pages}
+            targets += [_Target(self._records[key], self.nodes.get(self._records[key].page_id)) for key in sorted(dropped)]
+        seen_at, new, edits = self._seen_at(draft), [], {}
         for target in targets:
             self.check()
-            text = link_pages(target.page.markdown, ids)
-            body = self._body(target.record) if target.node else ""
-            outcome = _decide(target.record, body, text) if target.node else "created"
-            self._report(target.record, target.node.name if target.node else target.page.name, outcome)
-            target.record.conflict = outcome == "conflict"
-            if outcome == "kept":
-                target.record.offer = ""
-                target.record.save()
-                continue
-            # Saved first, so that after a kill the text is still known to be ours.
-            self._offer(target.record, text, draft.cited[target.page.key])
-            if outcome == "created":
-                new.append(target)
-            elif outcome == "updated":
-                edits[target.record.page_id] = (target, writing.Edit(target.record.page_id, text, body, seen_at))
-            elif outcome == "unchanged":
-                _mark_published(target.record)
-        self._create(new, seen_at)
+            record, page = target.record, target.page
+            body = self.connection.client.knowledge.page(self.bank, record.page_id).body if target.node else ""
+            records.catch_up(self.connection, record, body)
+            record.offer = link_pages(page.markdown, ids) if page else ""
+            record.offer_commit, record.offer_cited = self.commit, draft.cited[page.key] if page else []
+            if target.node and page:
+                triggers.update(self.connection, self.bank, page, target.node)
+            if target.node and (edit := self._merge(target, body, seen_at)):
+                edits[record.page_id] = target, edit
+            elif not target.node and page:
+                fields = records.fields_after(record, sections.fresh(record.offer), rewritten=True)
+                records.announce(record, record.offer, fields)
+                self._report(record, page.name, "created")
+                new.append(self._new_page(target, page, seen_at))
+            elif not target.node:
+                record.delete()
+        self._create(new, [target for target in targets if target.page and not target.node])
         self._replace(edits)
-        if draft.complete:
-            self._remove(record for key, record in self.records.items() if key not in self.outcomes)
-        return self.outcomes
+        return self._outcomes
 
-    def _target(self, page: SurveyPage) -> _PageTarget:
-        record = self.records.get(page.key) or ExploredPage(placement=self.placement, key=page.key)
+    def _seen_at(self, draft: ExplorationDraft) -> datetime | None:
+        """The server calls a page stale once a memory is newer than this moment, and our facts follow our pages.
+
+        Without a model no refresh would ever clear that, so there the moment lies past the end of their import.
+        """
+        if self.connection.client.abilities().llm is not False:
+            return None
+        options = self.placement.chosen
+        agent = options.max_seconds if options.paid and not self.automatic else 0
+        return timezone.now() + timedelta(seconds=agent + 60 + draft.fact_count / 2)
+
+    def _target(self, page: SurveyPage) -> _Target | None:
+        record = self._records.get(page.key) or ExploredPage(placement=self.placement, key=page.key)
         # A page that the user has renamed or moved is still found by its id.
         if node := self.nodes.get(record.page_id):
-            return _PageTarget(page, record, node, node.parent_id)
+            return _Target(record, node, node.parent_id, page)
+        if self.automatic and record.digest:
+            return None
         parent_id = None
         for name in filter(None, ["" if self.placement.at_top else self.placement.label, page.folder]):
-            parent_id = self.resolver.folder(parent_id, name, new_id("kf", self.bank, parent_id or "", name))
-        node = self.resolver.child("page", parent_id, page.name)
+            parent_id = self._resolver.folder(parent_id, name, new_id("kf", self.bank, parent_id or "", name))
+        node = self._resolver.child("page", parent_id, page.name)
         # An import that a killed run left queued may still arrive, and does no harm under the same id.
         pending_id = record.page_id if not record.digest else ""
         record.page_id = node.id if node else pending_id or new_id("kp")
-        record.declined = ""
-        return _PageTarget(page, record, node, parent_id)
+        record.declined = record.digest = ""
+        return _Target(record, node, parent_id, page)
 
-    def _body(self, record: ExploredPage) -> str:
-        body = self.connection.client.knowledge.page(self.bank, record.page_id).body
-        if record.offer and digest(record.offer) == digest(body):
-            _mark_published(record)
-        return body
-
-    def _offer(self, record: ExploredPage, text: str, cited: list[str]) -> None:
-        record.offer, record.offer_commit, record.offer_cited = text, self.commit, cited
-        record.save()
+    def _merge(self, target: _Target, body: str, seen_at: datetime | None) -> writing.Edit | None:
+        """The edit that a page needs. Without one, the page has been seen to."""
+        assert target.node
+        record, name = target.record, target.node.name
+        # A sub-page whose subject is gone keeps only what others wrote on it.
+        merged = records.merge(record, body, purge=self.purge or not target.page)
+        if not target.page:
+            if body.strip() and not merged.text.strip():
+                trash.delete(self.connection, self.bank, record.page_id, 1, self.user)
+                self._report(record, name, "removed")
+                record.delete()
+                return None
+            merged = sections.Merge(merged.text, sections.fresh("").base)
+        is_changed, is_news = merged.text.strip() != body.strip(), records.digest(record.offer) != record.digest
+        fields = records.fields_after(record, merged, rewritten=self.rewritten)
+        if target.page:
+            as_surveyed = "unchanged" if body.strip() == record.offer.strip() else "kept"
+            is_clash = fields["conflict"] and (is_news or not merged.rebuilt)
+            self._report(record, name, "conflict" if is_clash else "updated" if is_changed else as_surveyed)
+        if not is_changed:
+            record.pending = None
+            records.confirm(record, fields)
+            return None
+        records.announce(record, merged.text, fields)
+        return writing.Edit(record.page_id, merged.text, body, seen_at)
 
     def _report(self, record: ExploredPage, name: str, outcome: str) -> None:
-        self.outcomes[record.key] = {
-            "name": name,
-            "id": record.page_id,
-            "outcome": outcome,
-            "order": len(self.outcomes),
-        }
+        order = self._outcomes.get(record.key, {}).get("order", len(self._outcomes))
+        self._outcomes[record.key] = {"name": name, "id": record.page_id, "outcome": outcome, "order": order}
 
-    def _create(self, targets: list[_PageTarget], seen_at: datetime | None) -> None:
-        if not targets:
+    def _create(self, pages: list[ArchivePage], targets: list[_Target]) -> None:
+        if not pages:
             return
         writing.create(
             self.connection,
             self.bank,
-            [self._new_page(target, seen_at) for target in targets],
-            folders=self.resolver.folders_to_import(target.parent_id for target in targets),
+            pages,
+            folders=self._resolver.folders_to_import(page.parent_id for page in pages),
             author=writing.Author.EXPLORER,
             user=self.user,
-            note=_note(self.commit),
+            note=records.note_for(self.commit),
             on_poll=lambda operation: self.check(),
         )
         for target in targets:
-            _mark_published(target.record)
+            records.confirm(target.record)
 
-    def _new_page(self, target: _PageTarget, seen_at: datetime | None) -> ArchivePage:
-        tags, trigger = [target.page.tag], dict(standard_pages.TRIGGER)
-        if not self.placement.at_top:
-            tags.append(project_tag(self.placement))
-            trigger["tags_match"] = "all_strict"
+    def _new_page(self, target: _Target, page: SurveyPage, seen_at: datetime | None) -> ArchivePage:
+        at_top = self.placement.at_top
         return writing.new_page(
-            target.page.name,
+            page.name,
             target.record.offer,
-            question=target.page.question,
+            question=page.question,
             parent_id=target.parent_id,
-            tags=tags,
-            trigger=trigger,
+            tags=[page.tag] if at_top else [page.tag, project_tag(self.placement)],
+            trigger=triggers.trigger_for(page, at_top),
             seen_at=seen_at,
             page_id=target.record.page_id,
             model_id=new_id("mm", target.record.page_id),
@@ -201,8 +189,10 @@ class _Publication:
             max_tokens=min(max(snapshots.DEFAULT_MAX_TOKENS, len(target.record.offer) // 3), 8192),
         )
 
-    def _replace(self, edits: dict[str, tuple[_PageTarget, writing.Edit]]) -> None:
-        while edits:
+    def _replace(self, edits: dict[str, tuple[_Target, writing.Edit]]) -> None:
+        for _ in range(MAX_MERGES):
+            if not edits:
+                return
             self.check()
             try:
                 writing.replace(
@@ -211,43 +201,14 @@ class _Publication:
                     [edit for _, edit in edits.values()],
                     author=writing.Author.EXPLORER,
                     user=self.user,
-                    note=_note(self.commit),
+                    note=records.note_for(self.commit),
                 )
             except writing.Changed as changed:
-                record = edits.pop(changed.page_id)[0].record
-                self.outcomes[record.key]["outcome"], record.conflict = "conflict", True
-                record.save()
+                target, edit = edits.pop(changed.page_id)
+                if again := self._merge(target, changed.body, edit.seen_at):
+                    edits[changed.page_id] = target, again
                 continue
             while edits:
-                _mark_published(edits.popitem()[1][0].record)
-
-    def _remove(self, records: Iterable[ExploredPage]) -> None:
-        """Sub-pages about parts that the repo no longer has go to the trash, unless someone has written on them."""
-        for record in list(records):
-            if node := self.nodes.get(record.page_id):
-                if digest(self._body(record)) != record.digest:
-                    continue
-                trash.delete(self.connection, self.bank, node.id, 1, self.user)
-                self._report(record, node.name, "removed")
-            record.delete()
-
-
-def _decide(record: ExploredPage, body: str, text: str) -> str:
-    if digest(body) == digest(text):
-        return "unchanged"
-    if not body.strip() or digest(body) == record.digest:
-        return "updated"
-    # Someone else has written here. That is a conflict only if we have something new to say.
-    return "kept" if digest(text) in (record.digest, record.declined) else "conflict"
-
-
-def _mark_published(record: ExploredPage) -> None:
-    """The offered text is on the page."""
-    record.digest, record.commit, record.cited = digest(record.offer), record.offer_commit, record.offer_cited
-    record.offer = record.offer_commit = record.declined = record.checked_head = ""
-    record.offer_cited, record.drift, record.conflict = [], [], False
-    record.save()
-
-
-def _note(commit: str) -> str:
-    return f"Explored at {commit[:8]}"
+                records.confirm(edits.popitem()[1][0].record)
+        if edits:
+            raise Problem("The pages kept changing while they were being renewed.")

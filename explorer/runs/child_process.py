@@ -21,6 +21,16 @@ from explorer.processes import guarded
 
 _START = "import django; django.setup(); from explorer.runs.child_process import child; child()"
 
+#: Whether this process is one of those.
+is_child = False
+
+
+def is_wanted() -> bool:
+    """A command is a process of its own already."""
+    from celery import current_task
+
+    return bool(current_task) and os.name == "posix"
+
 
 def execute(run: running.Run) -> None:
     """The child updates the job's row, notices a cancel and records the end. The parent only makes sure it ends."""
@@ -47,6 +57,8 @@ def execute(run: running.Run) -> None:
 
 
 def child() -> None:
+    global is_child
+    is_child = True
     signal.signal(signal.SIGTERM, lambda *_: running.stopping.set())
     request = json.load(sys.stdin)
     job = Job.objects.get(pk=request["job"], attempt=request["attempt"])

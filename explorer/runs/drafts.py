@@ -3,10 +3,14 @@
 import re
 from dataclasses import dataclass, replace
 
-from dashboard.git.snapshot import Snapshot
+from django.db.models import QuerySet
+
+from dashboard.git.snapshot import Coverage, Reason, Snapshot
 from dashboard.git.snapshot.log import SHORT_HASH
 from explorer.agents.claims import Claim
+from explorer.agents.findings import AgentFindings
 from explorer.citations import syntax
+from explorer.models import Exploration
 from explorer.runs.stored import StoredAsJson
 from explorer.survey import Fact, FactDocument, Survey, SurveyPage
 from explorer.survey.pages import markup
@@ -16,6 +20,7 @@ HEADING = "## From a closer reading"
 CAVEAT = "A model wrote this section. Its citations and the words it relied on were checked; its reasoning was not."
 CLAIM_WEIGHT = 0.95
 
+_CAPS = {Reason.TIME_CAP: "seconds", Reason.FILE_CAP: "files", Reason.BYTE_CAP: "bytes"}
 _FENCE_OR_SECTION = re.compile(r"^(`{3,})[^\n]*\n.*?^\1`*$|^(## )", re.MULTILINE | re.DOTALL)
 _CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 
@@ -31,6 +36,17 @@ class ExplorationDraft(StoredAsJson):
     @property
     def fact_count(self) -> int:
         return sum(len(document.facts) for document in self.documents)
+
+
+def cap_in(coverage: Coverage) -> str:
+    """The cap that cut a survey short, if one did."""
+    reasons = {gap.reason for gap in coverage.not_read}
+    return next((cap for reason, cap in _CAPS.items() if reason in reasons), "")
+
+
+def latest_findings(explorations: QuerySet[Exploration]) -> AgentFindings:
+    stored = explorations.filter(findings__isnull=False).order_by("-pk").values_list("findings", flat=True).first()
+    return AgentFindings.load(stored or {})
 
 
 def compose(

@@ -2,12 +2,15 @@
 
 import os
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 
+from django.db.models import QuerySet
+
 from dashboard.git import urls
-from dashboard.git.snapshot import Coverage, Reason, Snapshot
+from dashboard.git.snapshot import Snapshot
 from dashboard.hindsight import Client, errors
 from dashboard.jobs.models import Job
 from dashboard.jobs.running import Run
@@ -17,29 +20,41 @@ from dashboard.server.connection import ServerStarting
 from dashboard.text import count
 from explorer.agents import agent_pass
 from explorer.agents.findings import AgentFindings
+from explorer.following import backlog, tracking, updating
 from explorer.git import reading, remotes
-from explorer.models import Exploration, Placement
-from explorer.publishing import facts, pages
-from explorer.runs import batches, drafts, starting
+from explorer.models import Exploration, Following, Placement
+from explorer.publishing import facts, locks, pages, placements
+from explorer.runs import batches, drafts, starting, superseded
 from explorer.runs.budget import Caps
 from explorer.runs.drafts import ExplorationDraft
 from explorer.runs.progress import ProgressRecorder
 from explorer.survey import Survey, survey
 
-_CAPS = {Reason.TIME_CAP: "seconds", Reason.FILE_CAP: "files", Reason.BYTE_CAP: "bytes"}
-
 
 def explore(run: Run) -> None:
     progress = ProgressRecorder(run, starting.exploration_of(run.job))
-    if not progress.options.dry_run:
+    if progress.options.dry_run:
+        _explored(progress)
+    else:
         with suppress(errors.HindsightError):  # The survey needs no server, and publishing asks again.
             _follow_alias(progress, run.connection.client)
-    draft = _reviewed(progress) if progress.exploration.publishes_id else _explored(progress)
-    if not (progress.options.dry_run or progress.report.withheld):
-        _send_facts(progress, draft, _publish(progress, draft))
+        with _repo_locked(progress):
+            draft = _reviewed(progress) if progress.exploration.publishes_id else _explored(progress)
+            if not progress.report.withheld:
+                _send_facts(progress, draft, _publish(progress, draft))
     if progress.report.agent_error:
         kept = "The draft holds" if progress.options.dry_run else "The bank has"
         raise Problem(f"{progress.report.agent_error} {kept} the pages that need no model.")
+
+
+@contextmanager
+def _repo_locked(progress: ProgressRecorder) -> Iterator[None]:
+    while True:
+        with locks.repo(progress.run.connection, progress.exploration.identity, wait=1) as acquired:
+            if acquired:
+                yield
+                return
+        progress.step("Waiting for an automatic update to end")
 
 
 def _explored(progress: ProgressRecorder) -> ExplorationDraft:
@@ -52,6 +67,11 @@ def _explored(progress: ProgressRecorder) -> ExplorationDraft:
     with reading.snapshot(source, tip.commit, options) as snapshot:
         repo = snapshot.repo
         progress.save(commit=tip.commit, ref=tip.ref, remote=repo.remote, unpushed=not repo.is_pushed(tip.commit))
+        if not options.dry_run:
+            # Even if this run fails, following must not go on publishing what has just been excluded.
+            for placement in _placed(progress):
+                placement.options["exclude"] = list(options.exclude)
+                placement.save(update_fields=["options"])
         surveyed = survey(
             snapshot,
             progress=progress.step,
@@ -59,11 +79,11 @@ def _explored(progress: ProgressRecorder) -> ExplorationDraft:
             max_seconds=max(options.max_seconds - progress.seconds, 0),
             cache_dir=reading.cache_dir(),
         )
-        cap = _cap_in(surveyed.coverage)
+        cap = drafts.cap_in(surveyed.coverage)
         progress.save(report={"coverage": asdict(surveyed.coverage), "cap": cap})
         findings = _inherited(progress, snapshot)
         draft = _draft(progress, surveyed, findings, snapshot)
-        if cap == "seconds" and not options.dry_run and _has_pages(progress):
+        if cap == "seconds" and not options.dry_run and _placed(progress).exists():
             # Half a survey must not take the place of a whole one unasked.
             progress.save(report={"withheld": True})
         if not options.paid or progress.report.withheld:
@@ -77,29 +97,19 @@ def _explored(progress: ProgressRecorder) -> ExplorationDraft:
         return _draft(progress, surveyed, findings, snapshot)
 
 
-def _cap_in(coverage: Coverage) -> str:
-    reasons = {gap.reason for gap in coverage.not_read}
-    return next((cap for reason, cap in _CAPS.items() if reason in reasons), "")
-
-
-def _has_pages(progress: ProgressRecorder) -> bool:
-    exploration = progress.exploration
-    return (
-        Placement.objects.on(progress.run.connection, exploration.bank).filter(identity=exploration.identity).exists()
-    )
+def _placed(progress: ProgressRecorder) -> QuerySet[Placement]:
+    run = progress.exploration
+    return Placement.objects.on(progress.run.connection, run.bank).filter(identity=run.identity, path=run.path)
 
 
 def _inherited(progress: ProgressRecorder, snapshot: Snapshot) -> AgentFindings:
     """What agents found before, brought up to this commit, so that nothing is paid for twice or lost."""
     exploration, options = progress.exploration, progress.options
-    earlier = Exploration.objects.on(progress.run.connection).filter(
-        identity=exploration.identity, findings__isnull=False
-    )
+    earlier = Exploration.objects.on(progress.run.connection).filter(identity=exploration.identity, path=exploration.path)
     if not options.paid:
         # Findings that were never meant for this bank must not slip in with a free run.
         earlier = earlier.filter(bank=exploration.bank, options__dry_run=False)
-    stored = None if options.fresh else earlier.order_by("-pk").values_list("findings", flat=True).first()
-    findings = AgentFindings.load(stored or {})
+    findings = AgentFindings() if options.fresh else drafts.latest_findings(earlier)
     if options.paid:
         findings.set_brief(options.brief, options.language)
     findings.carry_to(snapshot)
@@ -112,7 +122,7 @@ def _inherited(progress: ProgressRecorder, snapshot: Snapshot) -> AgentFindings:
 def _draft(
     progress: ProgressRecorder, surveyed: Survey, findings: AgentFindings, snapshot: Snapshot
 ) -> ExplorationDraft:
-    complete = not _cap_in(surveyed.coverage)
+    complete = not drafts.cap_in(surveyed.coverage)
     draft = drafts.compose(surveyed, findings.claims, snapshot, max_facts=progress.options.max_facts, complete=complete)
     progress.save(draft=draft.dump(), report={"facts_found": draft.facts_found, "facts_chosen": draft.fact_count})
     return draft
@@ -122,15 +132,25 @@ def _reviewed(progress: ProgressRecorder) -> ExplorationDraft:
     dry_run = progress.exploration.publishes
     if dry_run is None or dry_run.draft is None:
         raise Problem("That dry run's pages are no longer kept. Explore the repo again.")
+    superseded.check(progress.run.connection, dry_run)
     kept = {name: getattr(dry_run, name) for name in ("commit", "ref", "remote", "unpushed", "draft", "findings")}
     progress.save(report={name: dry_run.report[name] for name in ("coverage", "facts_found", "facts_chosen")}, **kept)
     return ExplorationDraft.load(dry_run.draft)
 
 
-def _publish(progress: ProgressRecorder, draft: ExplorationDraft) -> Placement:
+def _publish(progress: ProgressRecorder, draft: ExplorationDraft) -> Following:
+    connection, exploration = progress.run.connection, progress.exploration
     _follow_alias(progress, _client(progress))
     progress.step(f"Publishing {count(len(draft.pages), 'page')}")
-    placement, outcomes = pages.publish(progress.run.connection, progress.exploration, draft, progress.run.check)
+    connection.client.archive.require()
+    with locks.records(connection, exploration.bank):
+        nodes = pages.tree_of(connection, exploration.bank)
+        placement = placements.find(connection, exploration, nodes)
+        # A new one is stored only once all of its pages are there.
+        following = Following.objects.filter(pk=placement.pk).first() or Following()
+        following.placement = placement
+        tracking.save(following, ref=exploration.ref)
+        outcomes = updating.write_pages(progress.run, following, nodes, draft, automatic=False)
     if os.path.isabs(placement.source):
         maintenance.join_banks(progress.run.connection, Path(placement.source), placement.bank)
     for key, first in progress.report.pages.items():
@@ -139,15 +159,16 @@ def _publish(progress: ProgressRecorder, draft: ExplorationDraft) -> Placement:
         if later["outcome"] == "unchanged" or (first["outcome"], later["outcome"]) == ("created", "updated"):
             later["outcome"] = first["outcome"]
     progress.save(report={"pages": outcomes, "folder": "" if placement.at_top else placement.label})
-    return placement
+    return following
 
 
-def _send_facts(progress: ProgressRecorder, draft: ExplorationDraft, placement: Placement) -> None:
-    client = _client(progress)
-    plan = facts.plan(client, draft, placement)
+def _send_facts(progress: ProgressRecorder, draft: ExplorationDraft, following: Following) -> None:
+    client, placement = _client(progress), following.placement
+    plan = facts.plan(client, draft, placement, purge=backlog.has_new_exclusion(following, placement.chosen))
     if plan.fact_count:
         progress.step(f"The pages can be read. Sending {count(plan.fact_count, 'fact')}")
     facts.send(client, placement.bank, plan, progress.run.check)
+    tracking.mark_facts_sent(following, placement.commit, placement.chosen)
     progress.save(report={"facts_sent": plan.fact_count, "published": True})
 
 

@@ -7,7 +7,9 @@ from dashboard.server import connection
 from dashboard.templatetags.ui import badge
 from dashboard.text import dollars
 from explorer.citations import page_drift
+from explorer.following import states
 from explorer.models import ExploredPage
+from explorer.publishing import decisions, records
 from explorer.runs.budget import Spend
 
 register = template.Library()
@@ -23,8 +25,8 @@ _BADGES = {
     "created": ("ok", "Created"),
     "updated": ("ok", "Updated"),
     "unchanged": ("off", "Unchanged"),
-    "kept": ("off", "Edited, left alone"),
-    "conflict": ("warn", "Edited, not replaced"),
+    "kept": ("off", "Edited, nothing new"),
+    "conflict": ("warn", "Waiting for a decision"),
     "removed": ("off", "Removed"),
     "draft": ("off", "Not published"),
 }
@@ -45,5 +47,16 @@ def cost(spend: Spend) -> str:
 
 @register.simple_tag
 def explored(bank: str, page_id: str, body: str) -> dict[str, Any] | None:
-    record = ExploredPage.find(connection.current(), bank, page_id)
-    return {"record": record, "drift_status": page_drift.known(record, body)} if record else None
+    server = connection.current()
+    if not (record := ExploredPage.find(server, bank, page_id)) or record.digest == records.digest(""):
+        return None
+    following = states.following_of(record)
+    return {
+        "record": record,
+        "following": following,
+        "trouble": following and states.trouble(following),
+        "kept": sum(section["kept"] for section in record.sections),
+        # Only these few pages pay for a merge each time that they are drawn.
+        "comparison": decisions.compare(server, record, body) if record.conflict or record.declined else None,
+        "drift_status": page_drift.known(record, following, body),
+    }

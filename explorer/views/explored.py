@@ -10,9 +10,18 @@ from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.web.htmx import HtmxRequest
 from explorer.citations import page_drift
+from explorer.following import states
+from explorer.merging import outline
 from explorer.models import ExploredPage
-from explorer.publishing import pages as publishing
+from explorer.publishing import decisions, records
 from pages.editing.history import diffs
+
+_DONE = {
+    decisions.REPLACE: "The page has the surveyed text. Its history keeps what was there.",
+    decisions.TAKE: "The surveyed text is in place. The page's history keeps what was there.",
+    decisions.RESTORE: "The surveyed sections are back, above the page's own text.",
+    decisions.KEEP: "The text stays as it is.",
+}
 
 
 def find(bank: str, page_id: str) -> ExploredPage:
@@ -25,9 +34,10 @@ def find(bank: str, page_id: str) -> ExploredPage:
 def drifted(request: HtmxRequest, bank: str, page_id: str) -> HttpResponse:
     record = find(bank, page_id)
     page = page_cache.get(connection.current(), bank, page_id)
-    context = {"bank": bank, "record": record, "page": page}
+    following = states.following_of(record)
+    context = {"bank": bank, "record": record, "page": page, "following": following}
     try:
-        context["drift_status"] = page_drift.checked(record, page.body)
+        context["drift_status"] = page_drift.checked(record, following, page.body)
     except Problem as problem:
         context["problem"] = str(problem)
     if request.htmx:
@@ -38,20 +48,39 @@ def drifted(request: HtmxRequest, bank: str, page_id: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def offer(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     record, server = find(bank, page_id), connection.current()
-    if not record.conflict:
-        return redirect("pages:page", bank, page_id)
     page = page_cache.get(server, bank, page_id, max_age=0)
-    seen = publishing.digest(page.body + record.offer)
-    if request.method == "POST" and request.POST.get("seen") != seen:
-        messages.warning(request, "One of the two texts changed while you were comparing them. Look again.")
-        return redirect("explorer:offer", bank, page_id)
-    if request.method == "POST":
-        if request.POST.get("action") == "replace":
-            publishing.accept(server, record, page.body, request.user.get_username())
-            messages.success(request, "The page has the exploration's text. Its history keeps what was there.")
-        else:
-            publishing.decline(record)
-            messages.success(request, "The page stays as it is.")
+    now = decisions.compare(server, record, page.body)
+    if not now.is_open:
+        decisions.review(server, record, page.body)
         return redirect("pages:page", bank, page_id)
-    context = {"record": record, "page": page, "seen": seen, "diff": diffs.compare(page.body, record.offer)}
+    if request.method == "POST":
+        return _decide(request, record)
+    kept = records.kept(record)
+    clashes = [
+        {"title": _title(clash.on_page), "kept": clash.key in kept, "dropped": not clash.surveyed}
+        | {"diff": diffs.compare(clash.on_page, clash.surveyed)}
+        for clash in now.merged.clashes
+    ]
+    context = {"record": record, "page": page, "seen": now.version, "clashes": clashes}
+    if now.merged.rebuilt:
+        context["diff"] = diffs.compare(page.body, record.offer)
     return render(request, "explorer/offer.html", context | {"bank": bank, "tab": "pages"})
+
+
+def _decide(request: HttpRequest, record: ExploredPage) -> HttpResponse:
+    place, posted = (record.placement.bank, record.page_id), request.POST
+    action = posted["action"] if posted.get("action") in _DONE else decisions.KEEP
+    number = {str(n): n for n in range(len(record.sections))}.get(posted.get("section", ""))
+    try:
+        user = request.user.get_username()
+        decisions.decide(connection.current(), record, str(action), posted.get("seen", ""), user, number)
+    except decisions.Outdated as problem:
+        messages.warning(request, str(problem))
+        return redirect("explorer:offer", *place)
+    messages.success(request, _DONE[str(action)])
+    return redirect("explorer:offer" if record.conflict else "pages:page", *place)
+
+
+def _title(section: str) -> str:
+    first = outline.split(section)[:2][-1]
+    return first.text.partition("\n")[0].lstrip("# ") if first.level and section.startswith(first.text) else ""

@@ -1,10 +1,11 @@
-"""What editing adds to the home screen: saves that are stuck, and pages that a refresh wiped."""
+"""What editing adds to the home screen and the reader: saves that are stuck, and pages that a refresh wiped."""
 
 from collections.abc import Iterator
 
 from django.urls import reverse
 
 from dashboard import hooks
+from dashboard.mirror import tree_cache
 from dashboard.mirror.models import PageCopy
 from dashboard.server.connection import Connection
 from pages.editing.models import Flag, Replacement
@@ -25,3 +26,14 @@ def attention(connection: Connection) -> Iterator[hooks.Attention]:
         if (bank, page_id) in places:
             text = f"A refresh removed most of “{name}”."
             yield hooks.Attention("warn", text, bank, reverse("pages:page", args=[bank, page_id]), "Restore it")
+
+
+@hooks.page_states.register
+def flagged_pages(connection: Connection, bank: str) -> Iterator[tuple[str, hooks.State]]:
+    if not (flags := list(Flag.objects.on(connection, bank).filter(dismissed=False))):
+        return
+    tree = tree_cache.cached(connection, bank)
+    for flag in flags:
+        if tree and (node := tree.nodes.get(flag.page_id)) and flag.is_news(node.question):
+            label = "Mostly removed" if flag.kind == Flag.Kind.WIPE else "Question replaced"
+            yield flag.page_id, hooks.State("warn", label, word="check")

@@ -113,3 +113,7 @@ class Flag(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_flag_of_a_kind", fields=["page_id", "bank", "server", "kind"])]
+
+    def is_news(self, question: str) -> bool:
+        """A changed question is news only once something else has replaced it."""
+        return self.kind == Flag.Kind.WIPE or question != self.after

@@ -15,7 +15,7 @@ from dashboard.hindsight.types import ArchiveFolder, ArchivePage
 from dashboard.jobs import queue, registry
 from dashboard.repos.models import RepoStatus
 from explorer.git import sources
-from explorer.models import AllowlistEntry, ExploredPage
+from explorer.models import AllowlistEntry, ExploredPage, Placement
 from explorer.runs import starting
 from explorer.runs.options import Options
 from pages.editing import trash, writing
@@ -103,9 +103,9 @@ class World:
         (order,) = starting.args_for([sources.resolve(str(self.repo))], self.bank, Options(max_facts=3))
         run = starting.run_now(connection, order | {"batch": "batch"}, lambda step: None)
         assert run.status == "done", run.job.error
-        self.ids |= {"run_id": run.pk, "number": 1, "batch": "batch"}
+        self.ids |= {"run_id": run.pk, "number": 1, "batch": "batch", "placement_id": Placement.objects.get().pk}
         record = ExploredPage.objects.get(key="concepts")
-        ExploredPage.objects.filter(pk=record.pk).update(conflict=True, offer=TEXT)
+        ExploredPage.objects.filter(pk=record.pk).update(conflict=True, offer=TEXT, sections=[], digest="0")
         for name in ("drift", "offer", "page_code"):
             self.special[f"explorer:{name}"] = {"page_id": record.page_id}
         cited = {"at": next(citation for citation in record.cited if "money" in citation)}

@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from dashboard import hooks
 from dashboard.jobs.models import Job
 from dashboard.plugins.files import text_of
 from dashboard.plugins.machine import Machine
@@ -51,23 +52,35 @@ def repo_list(request: HtmxRequest) -> HttpResponse:
     page = paging.page_of(request, rows.values_list("digest", "report"), PAGE_SIZE)
     shown = list(page)
     counts = stored_scan.overview.get("counts", {})
+    states = _states(connection)
     context = {
-        "repos": [report for _, report in shown],
+        "repos": [_with_state(report, states) for _, report in shown],
         "counts": [(name, counts[name]) for name in VERDICTS if name in counts],
         "all": sum(counts.values()),
         "query": query,
         "verdict": verdict if verdict in VERDICTS else "",
         "page": page,
     }
-    return _live(request, "repos/list.html", stored_scan, context, [fingerprint for fingerprint, _ in shown])
+    return _live(request, "repos/list.html", stored_scan, context, ([fingerprint for fingerprint, _ in shown], repr(states)))
 
 
 @require_safe
 def repo(request: HtmxRequest, key: str) -> HttpResponse:
     connection = connections.current()
     row = report_store.row_of(connection, key)
-    context = {"repo": row.report, "keep_tag": KEEP_TAG}
-    return _live(request, "repos/repo.html", report_store.scan_of(connection), context, row.digest)
+    report = _with_state(row.report, _states(connection))
+    content = row.digest, repr(report["state"])
+    context = {"repo": report, "keep_tag": KEEP_TAG}
+    return _live(request, "repos/repo.html", report_store.scan_of(connection), context, content)
+
+
+def _states(connection: connections.Connection) -> dict[str, hooks.State]:
+    """Read for each screen, since a stored scan could disagree with the pages themselves."""
+    return hooks.worst((each.identity, each.state) for each in hooks.repo_states.collect(connection))
+
+
+def _with_state(report: dict[str, Any], states: dict[str, hooks.State]) -> dict[str, Any]:
+    return report | {"state": states.get((report["exploration"] or {}).get("identity", ""))}
 
 
 def _live(

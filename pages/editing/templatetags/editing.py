@@ -10,6 +10,6 @@ register = template.Library()
 
 @register.simple_tag
 def raised_flags(bank: str, node: Node) -> list[Flag]:
-    """One query, and no call to the server. A changed question is news only once the old one is back."""
+    """One query, and no call to the server."""
     flags = timeline.flags(connection.current(), bank, node.id).filter(dismissed=False)
-    return [flag for flag in flags if flag.kind == Flag.Kind.WIPE or node.question != flag.after]
+    return [flag for flag in flags if flag.is_news(node.question)]

@@ -1,0 +1,99 @@
+"""Publishing a followed branch's latest commit. It runs no agent, and spends only what the user has allowed."""
+
+from django.utils import timezone
+
+from dashboard.git.repository import storable
+from dashboard.hindsight.types import Node
+from dashboard.jobs.running import Run
+from dashboard.problems import Problem
+from dashboard.repos.connect import git_log
+from explorer.following import backlog, tracking
+from explorer.git import reading
+from explorer.models import Exploration, Following, Placement
+from explorer.publishing import facts, locks, pages
+from explorer.runs import drafts
+from explorer.runs.drafts import ExplorationDraft
+from explorer.runs.options import Options
+from explorer.survey import survey
+
+
+def update(run: Run, following: Following) -> None:
+    with locks.repo(run.connection, following.placement.identity) as acquired:
+        if not acquired:  # An exploration is at work, and the next round sees what it left.
+            return
+        # It may have just ended.
+        following.refresh_from_db()
+        following.placement.refresh_from_db()
+        placement, options, commit = following.placement, following.placement.chosen, following.head
+        if not commit:
+            return
+        pages_due, facts_due = backlog.pages_due(following, options), backlog.facts_due(following, options)
+        if pages_due or facts_due:
+            draft = _draft(run, placement, commit, options)
+            if pages_due:
+                _write_pages(run, following, commit, draft)
+            _send_facts(run, following, commit, draft)
+        if following.log_revision != (revision := backlog.log_revision(commit, options)):
+            run.step("Storing the git log")
+            folder, force = tracking.folder_of(placement), not following.log_revision.endswith(options.selection)
+            git_log.store(run.connection, placement.bank, folder, commit, options.exclude, force=force)
+            tracking.save(following, log_revision=revision)
+
+
+def _draft(run: Run, placement: Placement, commit: str, options: Options) -> ExplorationDraft:
+    run.step("Surveying")
+    with reading.snapshot(storable(tracking.folder_of(placement)), commit, options) as snapshot:
+        surveyed = survey(snapshot, check=run.check, max_seconds=options.max_seconds, cache_dir=reading.cache_dir())
+        cap = drafts.cap_in(surveyed.coverage)
+        if cap == "seconds":
+            raise Problem(f"The survey took longer than the cap of {options.max_seconds:g} seconds. Explore again with a higher one.")
+        earlier = Exploration.objects.on(run.connection, placement.bank).filter(options__dry_run=False)
+        findings = drafts.latest_findings(earlier.filter(identity=placement.identity, path=placement.path))
+        findings.carry_to(snapshot)
+        return drafts.compose(surveyed, findings.claims, snapshot, max_facts=options.max_facts, complete=not cap)
+
+
+def _write_pages(run: Run, following: Following, commit: str, draft: ExplorationDraft) -> None:
+    placement = following.placement
+    run.step("Publishing the pages")
+    with locks.records(run.connection, placement.bank):
+        if not (nodes := pages.tree_of(run.connection, placement.bank)):
+            raise Problem(f"The bank {placement.bank} has no pages left. Explore the repo again, or stop following it.")
+        placement.commit = commit
+        placement.save(update_fields=["commit"])
+        write_pages(run, following, nodes, draft, automatic=True)
+
+
+def write_pages(
+    run: Run, following: Following, nodes: dict[str, Node], draft: ExplorationDraft, *, automatic: bool
+) -> pages.Outcomes:
+    """Publish the draft of the placement's commit. The caller holds `locks.records`."""
+    placement = following.placement
+    tracking.save(following, options={})  # If this is cut off, following finishes it.
+    publication = pages.Publication(
+        run.connection,
+        placement,
+        nodes,
+        placement.commit,
+        run.check,
+        run.job.user,
+        automatic=automatic,
+        purge=backlog.has_new_exclusion(following, placement.chosen),
+        rewritten=tracking.is_rewritten(following, placement.commit),
+    )
+    outcomes = publication.write(draft)
+    tracking.mark_published(following, placement.commit, placement.options)
+    return outcomes
+
+
+def _send_facts(run: Run, following: Following, commit: str, draft: ExplorationDraft) -> None:
+    placement, options, client = following.placement, following.placement.chosen, run.connection.client
+    run.step("Sending facts")
+    left = None if client.abilities().llm is False else backlog.facts_left_today(following, options)
+    plan = facts.plan(client, draft, placement, purge=backlog.has_new_exclusion(following, options), max_facts=left)
+    if left is not None:
+        # Counted before they go, so that a kill cannot pass the cap.
+        before = following.facts_sent * (following.facts_day == timezone.localdate())
+        tracking.save(following, facts_day=timezone.localdate(), facts_sent=before + plan.fact_count)
+    facts.send(client, placement.bank, plan, run.check)
+    tracking.mark_facts_sent(following, commit, options, plan.waiting)
