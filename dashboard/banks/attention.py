@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.urls import reverse
 from django.utils import timezone
 
+from dashboard import hooks
 from dashboard.banks.models import Budget, RefreshOverride
 from dashboard.banks.operations import sync
 from dashboard.banks.spend import budgets, refresh_overrides, waste

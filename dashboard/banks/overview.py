@@ -29,6 +29,7 @@ class BankRow:
     unreachable: str | None
     pages: int | None
     repos: Sequence[RepoLink]
+    following: hooks.State | None
     level: str  # Of the worst thing that needs attention, if any does.
     recent: int
     spark: str  # An SVG path with a bar for each day.
@@ -66,6 +67,7 @@ def rows(
 ) -> list[BankRow]:
     states = {s.bank: s for s in BankState.objects.on(connection).filter(bank__in=banks).defer("findings")}
     levels = {item.bank: item.level for item in reversed(items)}
+    following = hooks.worst((each.bank, each.state) for each in hooks.repo_states.collect(connection))
     today = timezone.now().date()
     days = [(today - timedelta(days=back)).isoformat() for back in reversed(range(ACTIVITY_DAYS))]
     found = []
@@ -81,6 +83,7 @@ def rows(
                 unreachable=bank_id_problem(bank, new=False),
                 pages=pages.get(bank),
                 repos=repos.get(bank, ()),
+                following=following.get(bank),
                 level=levels.get(bank, ""),
                 recent=sum(counts),
                 spark=_sparkline(counts) if any(counts) else "",

@@ -13,6 +13,7 @@ from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
 
 from dashboard import text
+from dashboard.hooks import State
 from dashboard.problems import Problem
 from dashboard.server import connection
 

@@ -1,8 +1,10 @@
 import os
+from datetime import timedelta
 
 import pytest
 
 from dashboard.server import connection as connections
+from explorer.following import watching
 from explorer.git import sources
 from explorer.runs import starting
 from explorer.runs.options import Options
@@ -74,3 +76,16 @@ def published(hindsight, bank):
         return found
 
     return published
+
+
+@pytest.fixture
+def rounds(monkeypatch, run_jobs):
+    """One round of the watcher and the jobs that it queues, which are returned. Nothing waits for a branch to rest."""
+    for wait in ("REST", "FIRST_RETRY"):
+        monkeypatch.setattr(watching, wait, timedelta(0))
+
+    def rounds(connection):
+        watching.watch(connection)
+        return run_jobs()
+
+    return rounds
