@@ -36,7 +36,9 @@ class PageTable:
     state: str
 
 
-def build(connection: Connection, tree: Tree, folder: Node | None, states: PageStates, request: HttpRequest) -> PageTable:
+def build(
+    connection: Connection, tree: Tree, folder: Node | None, states: PageStates, request: HttpRequest
+) -> PageTable:
     """The pages under a folder, at any depth, that match ?name=, ?tag= and ?state=stale|failed."""
     pages = [node for node in tree.descendants(folder.id) if node.kind == "page"] if folder else tree.pages
     query = request.GET
@@ -55,7 +57,12 @@ def build(connection: Connection, tree: Tree, folder: Node | None, states: PageS
     copies = PageCopy.objects.on(connection, tree.bank).filter(page_id__in=[node.id for node in page])
     empty = set(copies.filter(body="").values_list("page_id", flat=True))
     rows = [
-        PageRow(node, links.url(node), " / ".join(above.name for above in tree.ancestors(node.id)), states.of(node, empty=node.id in empty))
+        PageRow(
+            node,
+            links.url(node),
+            " / ".join(above.name for above in tree.ancestors(node.id)),
+            states.of(node, empty=node.id in empty),
+        )
         for node in page
     ]
     tags = sorted({each for node in pages for each in node.tags} | ({tag} if tag else set()))

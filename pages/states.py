@@ -1,5 +1,8 @@
 """The one state of each page, as the reader, its tree and the table of pages show it."""
 
+from dataclasses import dataclass
+from typing import Self
+
 from dashboard import hooks
 from dashboard.hindsight.knowledge import Node
 from dashboard.hooks import State
@@ -9,10 +12,14 @@ FAILED, EMPTY = State("bad", "Refresh failed", word="failed"), State("off", "Emp
 STALE, CURRENT = State("warn", "Stale", word="stale"), State("ok", "Current")
 
 
+@dataclass(frozen=True)
 class PageStates:
-    def __init__(self, connection: Connection, bank: str) -> None:
-        #: An explored page is judged by its repo, and not by the memories that it has yet to read.
-        self.known = hooks.worst(hooks.page_states.collect(connection, bank))
+    #: By page id. An explored page is judged by its repo, and not by the memories that it has yet to read.
+    known: dict[str, State]
+
+    @classmethod
+    def load(cls, connection: Connection, bank: str) -> Self:
+        return cls(hooks.worst(hooks.page_states.collect(connection, bank)))
 
     def of(self, node: Node, *, empty: bool = False) -> State:
         if node.failed_at:

@@ -28,7 +28,7 @@ def folder(request: HtmxRequest, bank: str, node_id: str | None = None) -> HttpR
         tree, node = node_or_404(bank, node_id, "folder", _max_age(request))
     else:
         tree, node = tree_cache.get(connection.current(), bank, _max_age(request)), None
-    states = PageStates(connection.current(), tree.bank)
+    states = PageStates.load(connection.current(), tree.bank)
     state = _state(tree, states, tree.digest, tree.error)
     if request.GET.get("seen") == state:
         return HttpResponse(status=204)
@@ -40,7 +40,7 @@ def folder(request: HtmxRequest, bank: str, node_id: str | None = None) -> HttpR
 def page(request: HtmxRequest, bank: str, node_id: str) -> HttpResponse:
     tree, node = node_or_404(bank, node_id, "page", _max_age(request))
     copy = _text(tree, node, _max_age(request))
-    states = PageStates(connection.current(), tree.bank)
+    states = PageStates.load(connection.current(), tree.bank)
     state = _state(tree, states, packing.digest(copy.digest, repr(node)), tree.error or copy.error)
     if request.GET.get("seen") == state:
         return HttpResponse(status=204)
@@ -52,7 +52,7 @@ def page(request: HtmxRequest, bank: str, node_id: str) -> HttpResponse:
 @require_safe
 def rows(request: HttpRequest, bank: str, node_id: str) -> HttpResponse:
     tree, node = node_or_404(bank, node_id, "folder")
-    return HttpResponse(Sidebar(tree, PageStates(connection.current(), tree.bank)).rows(node))
+    return HttpResponse(Sidebar(tree, PageStates.load(connection.current(), tree.bank)).rows(node))
 
 
 def _max_age(request: HttpRequest) -> float:
@@ -72,7 +72,9 @@ def _state(tree: Tree, states: PageStates, content: str, error: str) -> str:
     return f"{tree.digest}{known}.{content}{known}.{packing.digest(error) if error else ''}"
 
 
-def _screen(request: HtmxRequest, name: str, tree: Tree, node: Node | None, state: str, states: PageStates, **context: Any) -> HttpResponse:
+def _screen(
+    request: HtmxRequest, name: str, tree: Tree, node: Node | None, state: str, states: PageStates, **context: Any
+) -> HttpResponse:
     copy = context.get("page")
     seen = request.GET.get("seen", "").split(".")
     polled = len(seen) == 3 and bool(request.htmx)

@@ -27,7 +27,11 @@ def review(connection: Connection, state: BankState) -> None:
     tree = tree_cache.cached(connection, state.bank)
     blank = set(PageCopy.objects.on(connection, state.bank).filter(body="").values_list("page_id", "stamp"))
     pages = [(node, (node.id, node.updated_at) in blank) for node in (tree.pages if tree else ())]
-    findings = [*_operations(state), *_pages(connection, state.bank, pages), *_spend(state, [node for node, _ in pages])]
+    findings = [
+        *_operations(state),
+        *_pages(connection, state.bank, pages),
+        *_spend(state, [node for node, _ in pages]),
+    ]
     if findings != state.findings:
         state.change(findings=findings)
 

@@ -9,7 +9,9 @@ from urllib.parse import urlencode
 from explorer.citations import forges, syntax
 
 
-def linker(remote: str, commits: Mapping[str, str], pushed: Collection[str], viewer: str) -> Callable[[str], str | None]:
+def linker(
+    remote: str, commits: Mapping[str, str], pushed: Collection[str], viewer: str
+) -> Callable[[str], str | None]:
     """`commits` has the commit of each citation."""
 
     def link(code: str) -> str | None:

@@ -1,1 +1,1 @@
-"""Keeping an explored repo's pages in step with its branch: `watching` notices a commit, and `updating` publishes it."""
+"""Keeping a repo's pages in step with its branch: `watching` notices a commit, and `updating` publishes it."""

@@ -52,7 +52,9 @@ def trouble(following: Following) -> str:
     if following.error:
         return following.error
     if following.behind_since and timezone.now() - following.behind_since > STALLED_AFTER:
-        explorations = Job.objects.filter(kind=starting.KIND, lock=following.placement.identity, status=Job.Status.RUNNING)
+        explorations = Job.objects.filter(
+            kind=starting.KIND, lock=following.placement.identity, status=Job.Status.RUNNING
+        )
         if not explorations.exists():
             return "A commit has waited for over ten minutes. Check that a worker is running."
     return ""

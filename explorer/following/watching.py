@@ -1,7 +1,7 @@
 """The round that looks at every explored repo, and queues an update for those that need one. It calls no server."""
 
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -28,13 +28,13 @@ def of_server(connection: Connection) -> QuerySet[Following]:
 
 
 def watch(connection: Connection) -> None:
-    now, due = timezone.now(), []
+    due = []
     for following in of_server(connection):
         is_remote = urls.looks_remote(following.placement.source)
         # Each worker has its own clone, so only the one that has just fetched knows where the branch is.
         if not is_remote:
             tracking.look_if_moved(following)
-        if is_followed(following) and _is_due(following, now, is_remote):
+        if is_followed(following) and _is_due(following, is_remote):
             due.append(following)
     if not due:
         return
@@ -59,10 +59,13 @@ def submit(connection: Connection, following: Following, user: str = "") -> None
     Job.objects.on(connection).filter(kind=KIND, lock=lock).exclude(status__in=Job.ACTIVE).delete()
     args = {"placement": following.pk, "remote": urls.looks_remote(placement.source)}
     with suppress(queue.AlreadyRunning):
-        queue.submit(KIND, connection, args, bank=placement.bank, title=f"Updating {placement.label}", lock=lock, user=user)
+        queue.submit(
+            KIND, connection, args, bank=placement.bank, title=f"Updating {placement.label}", lock=lock, user=user
+        )
 
 
-def _is_due(following: Following, now: datetime, is_remote: bool) -> bool:
+def _is_due(following: Following, is_remote: bool) -> bool:
+    now = timezone.now()
     waited = now - following.tried_at if following.tried_at else timedelta.max
     if following.failures:
         return waited >= min(FIRST_RETRY * 2 ** min(following.failures - 1, 10), LAST_RETRY)

@@ -75,7 +75,9 @@ class Publication:
         ids = {target.page.name: target.record.page_id for target in targets if target.page}
         if draft.complete or self.purge:
             dropped = self._records.keys() - {page.key for page in draft.pages}
-            targets += [_Target(self._records[key], self.nodes.get(self._records[key].page_id)) for key in sorted(dropped)]
+            targets += [
+                _Target(self._records[key], self.nodes.get(self._records[key].page_id)) for key in sorted(dropped)
+            ]
         seen_at, new, edits = self._seen_at(draft), [], {}
         for target in targets:
             self.check()

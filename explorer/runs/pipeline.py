@@ -105,7 +105,9 @@ def _placed(progress: ProgressRecorder) -> QuerySet[Placement]:
 def _inherited(progress: ProgressRecorder, snapshot: Snapshot) -> AgentFindings:
     """What agents found before, brought up to this commit, so that nothing is paid for twice or lost."""
     exploration, options = progress.exploration, progress.options
-    earlier = Exploration.objects.on(progress.run.connection).filter(identity=exploration.identity, path=exploration.path)
+    earlier = Exploration.objects.on(progress.run.connection).filter(
+        identity=exploration.identity, path=exploration.path
+    )
     if not options.paid:
         # Findings that were never meant for this bank must not slip in with a free run.
         earlier = earlier.filter(bank=exploration.bank, options__dry_run=False)

@@ -54,5 +54,9 @@ def _show(
             context |= {"found": found, "paths": found.paths[:MAX_PATHS], "at": datetime.fromtimestamp(found.time, UTC)}
         else:
             raise Http404(f"{at} is not a commit of this repo.")
-    context |= {"citation": citation, "commit": commit, "forge": commit in pushed and forges.link(remote, commit, citation)}
+    context |= {
+        "citation": citation,
+        "commit": commit,
+        "forge": commit in pushed and forges.link(remote, commit, citation),
+    }
     return render(request, "explorer/code.html", context)

@@ -85,7 +85,7 @@ def preview(request: HttpRequest, run_id: int, number: int) -> HttpResponse:
         raise Http404("That page is no longer kept. Only a repo's last few explorations keep theirs.")
     page = run.draft["pages"][number - 1]
     viewer = reverse("explorer:run_code", args=[run.pk])
-    code_link = links.linker(run, run.commit, run.draft["cited"][page["key"]], viewer)
+    code_link = links.linker(run.remote, dict.fromkeys(run.draft["cited"][page["key"]], run.commit), run.pushed, viewer)
     context = {
         "run": run,
         "page": page,

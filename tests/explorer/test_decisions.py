@@ -17,7 +17,7 @@ def clash(explore, shop, published, connection, bank, rounds):
     page = published()["Core concepts"]
     edit(connection, bank, page, page.body.replace("whole cents", "whole pennies"))
     shop.commit(NEW_TYPE | {MONEY: "\n" + SHOP[MONEY].replace("whole cents", "whole mills")})
-    rounds(connection)
+    assert [job.error for job in rounds(connection)] == [""]
     return f"/banks/{bank}/pages/{page.id}/"
 
 

@@ -1,6 +1,5 @@
 """Commits reach an explored repo's pages with nobody pressing anything."""
 
-import time
 from datetime import timedelta
 
 import pytest
@@ -115,7 +114,11 @@ def test_a_fault_is_shown_leaves_the_pages_whole_and_ends_by_itself(
     assert cause in client.get(f"/explore/repos/{Placement.objects.get().pk}/").text
     end()
     assert [job.status for job in rounds(connection)] == ["done"]
-    assert (alarms(connection), states(connection), Job.objects.filter(kind=watching.KIND).count()) == ("", ["Current"], 1)
+    assert (alarms(connection), states(connection), Job.objects.filter(kind=watching.KIND).count()) == (
+        "",
+        ["Current"],
+        1,
+    )
     assert "TaxRate" in published()["Core concepts"].body
 
 
@@ -127,7 +130,9 @@ def test_a_commit_that_no_worker_takes_shows_as_stalled(followed, connection):
     assert "Check that a worker is running" in alarms(connection)
 
 
-def test_a_branch_is_still_followed_when_its_worktree_is_removed(explore, shop, rounds, connection, published, tmp_path):
+def test_a_branch_is_still_followed_when_its_worktree_is_removed(
+    explore, shop, rounds, connection, published, tmp_path
+):
     shop.git("worktree", "add", "--quiet", "-b", "feature", tmp_path / "worktree")
     explore(tmp_path / "worktree", max_facts=0)
     shop.git("worktree", "remove", tmp_path / "worktree")
@@ -269,9 +274,8 @@ def test_a_running_dashboard_catches_up_at_start_and_after_a_kill(program, hinds
 
     first = program.serve()
     eventually(lambda: len(proxy.seen("transfer/import", "POST")) > imports + 1, 120)
-    first.process.kill()
-    first.process.wait()
-    time.sleep(0.5)
+    first.kill()
+    first.wait()
     shop.commit({"shop/tax.py": NEW_TYPE["shop/tax.py"].replace("net price", "gross price")})
     program.serve()
 

@@ -12,6 +12,7 @@ from dashboard.mirror import packing, page_cache, tree_cache
 from dashboard.mirror.changes import invalidate
 from dashboard.mirror.tree import Tree
 from pages import sidebar
+from pages.states import PageStates
 
 
 @st.composite
@@ -48,7 +49,7 @@ def test_every_node_is_listed_once_and_after_its_folders(nodes):
 
 def test_the_sidebar_of_a_huge_folder_is_short_and_holds_the_current_page():
     tree = Tree("bank", [Node(f"kp-{n}", "page", f"Page {n:04}") for n in range(2000)])
-    rows = sidebar.Sidebar(tree, tree.nodes["kp-1500"]).rows()
+    rows = sidebar.Sidebar(tree, PageStates({}), tree.nodes["kp-1500"]).rows()
     assert rows.count("data-node") == sidebar.MAX_ROWS_PER_FOLDER
     assert 'data-node="kp-1500"' in rows
     assert "1,850 more" in rows

@@ -61,7 +61,9 @@ def repo_list(request: HtmxRequest) -> HttpResponse:
         "verdict": verdict if verdict in VERDICTS else "",
         "page": page,
     }
-    return _live(request, "repos/list.html", stored_scan, context, ([fingerprint for fingerprint, _ in shown], repr(states)))
+    return _live(
+        request, "repos/list.html", stored_scan, context, ([fingerprint for fingerprint, _ in shown], repr(states))
+    )
 
 
 @require_safe
