@@ -82,6 +82,7 @@ def stuck_following(connection: Connection) -> Iterator[hooks.Attention]:
 def waiting_decisions(connection: Connection) -> Iterator[hooks.Attention]:
     for bank, group in groupby(states.waiting_pages(connection), key=lambda page: page.bank):
         first, *others = group
-        pages = f"“{first.name}” and {count(len(others), 'other page')} wait" if others else f"“{first.name}” waits"
+        named = f"“{first.name}”" if first.name else "A page"
+        pages = f"{named} and {count(len(others), 'other')} wait" if others else f"{named} waits"
         text = f"{pages} for a decision, since the survey could not be merged with what was written there."
         yield hooks.Attention("warn", text, bank, reverse("explorer:offer", args=[bank, first.page_id]), "Decide")

@@ -108,7 +108,7 @@ def waiting_pages(connection: Connection) -> list[WaitingPage]:
     for bank, group in groupby(rows, key=lambda row: row[0]):
         tree = tree_cache.cached(connection, bank)
         found += [
-            WaitingPage(bank, page_id, placement, tree.nodes[page_id].name if tree else "A page")
+            WaitingPage(bank, page_id, placement, tree.nodes[page_id].name if tree else "")
             for _, page_id, placement in group
             if tree is None or page_id in tree.nodes
         ]

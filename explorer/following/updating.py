@@ -27,17 +27,24 @@ def update(run: Run, following: Following) -> None:
         placement, options, commit = following.placement, following.placement.chosen, following.head
         if not commit:
             return
-        pages_due, facts_due = backlog.pages_due(following, options), backlog.facts_due(following, options)
-        if pages_due or facts_due:
+        if backlog.pages_due(following, options) or backlog.facts_due(following, options):
             draft = _draft(run, placement, commit, options)
-            if pages_due:
-                _write_pages(run, following, commit, draft)
+            _write_pages(run, following, commit, draft)
             _send_facts(run, following, commit, draft)
-        if following.log_revision != (revision := backlog.log_revision(commit, options)):
-            run.step("Storing the git log")
-            folder, force = tracking.folder_of(placement), not following.log_revision.endswith(options.selection)
-            git_log.store(run.connection, placement.bank, folder, commit, options.exclude, force=force)
-            tracking.save(following, log_revision=revision)
+        store_log(run, following)
+
+
+def store_log(run: Run, following: Following) -> None:
+    """Up to the commit of the pages. The log is of a whole repo, so a package of one has none."""
+    placement, options = following.placement, following.placement.chosen
+    if following.log_revision == (revision := backlog.log_revision(following.commit, options)):
+        return
+    if not options.path:
+        run.step("Storing the git log")
+        force = bool(options.exclude) and not following.log_revision.endswith(options.selection)
+        folder = tracking.folder_of(placement)
+        git_log.store(run.connection, placement.bank, folder, following.commit, options.exclude, force=force)
+    tracking.save(following, log_revision=revision)
 
 
 def _draft(run: Run, placement: Placement, commit: str, options: Options) -> ExplorationDraft:

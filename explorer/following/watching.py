@@ -44,7 +44,8 @@ def watch(connection: Connection) -> None:
     for following in sorted(due, key=lambda each: each.tried_at.timestamp() if each.tried_at else 0):
         placement = following.placement
         is_remote = urls.looks_remote(placement.source)
-        if placement.identity not in explored and [*updating.values()].count(is_remote) < UPDATES_AT_ONCE:
+        is_busy = placement.identity in explored or str(following.pk) in updating
+        if not is_busy and [*updating.values()].count(is_remote) < UPDATES_AT_ONCE:
             submit(connection, following)
             updating[str(following.pk)] = is_remote
 

@@ -64,6 +64,8 @@ def merge(base: dict[Key, str], page: str, surveyed: str, *, take: Collection[Ke
     if _is_rebuilt(old, present):
         text = _purged(page, outline.join(base.values()), surveyed)[0] if purge else page
         return Merge(text, base, rebuilt=True)
+    if list(base.items()) == [(key, section.text) for key, section in new.items()]:
+        return Merge(page, base)
     placed = _identify(old, present, new)
     found = {key: section for key, section in placed if key}
     result, texts = Merge("", fresh(surveyed).base), {}

@@ -78,7 +78,7 @@ def catch_up(connection: Connection, record: ExploredPage, body: str) -> None:
     if record.sections:
         return
     texts = {digest(text): text for text in ours.values_list("body", flat=True)}
-    if digest(body) == digest(record.offer) or (digest(body) in texts and not record.digest):
+    if body.strip() and (digest(body) == digest(record.offer) or (digest(body) in texts and not record.digest)):
         record.digest, record.commit, record.cited = digest(body), record.offer_commit, record.offer_cited
     if text := (texts | {digest(body): body}).get(record.digest, ""):
         base = sections.fresh(text).base

@@ -70,7 +70,7 @@ def _explored(progress: ProgressRecorder) -> ExplorationDraft:
         if not options.dry_run:
             # Even if this run fails, following must not go on publishing what has just been excluded.
             for placement in _placed(progress):
-                placement.options["exclude"] = list(options.exclude)
+                placement.options |= {"exclude": list(options.exclude), "follow": options.follow}
                 placement.save(update_fields=["options"])
         surveyed = survey(
             snapshot,
@@ -166,10 +166,13 @@ def _publish(progress: ProgressRecorder, draft: ExplorationDraft) -> Following:
 
 def _send_facts(progress: ProgressRecorder, draft: ExplorationDraft, following: Following) -> None:
     client, placement = _client(progress), following.placement
-    plan = facts.plan(client, draft, placement, purge=backlog.has_new_exclusion(following, placement.chosen))
+    purge = backlog.has_new_exclusion(following, placement.chosen)
+    plan = facts.plan(client, draft, placement, purge=purge)
     if plan.fact_count:
         progress.step(f"The pages can be read. Sending {count(plan.fact_count, 'fact')}")
     facts.send(client, placement.bank, plan, progress.run.check)
+    if purge and following.log_revision:
+        updating.store_log(progress.run, following)
     tracking.mark_facts_sent(following, placement.commit, placement.chosen)
     progress.save(report={"facts_sent": plan.fact_count, "published": True})
 

@@ -29,8 +29,8 @@ def decide(client, url, action, **more):
 def test_a_clash_waits_alone_until_the_surveyed_text_is_taken(clash, published, connection, client):
     assert "pennies" in published()["Core concepts"].body and "mills" not in published()["Core concepts"].body
     assert "shop/tax.py" in published()[RECENT].body
-    assert states(connection) == ["Waiting for a decision"] and "“Core concepts” waits" in alarms(connection)
     screen = client.get(clash).text
+    assert states(connection) == ["Waiting for a decision"] and "“Core concepts” waits" in alarms(connection)
     assert "Waiting for a decision" in screen and ">Current<" not in screen
     assert "<del>pennies</del><ins>mills</ins>" in client.get(f"{clash}offer/").text
 

@@ -1,6 +1,7 @@
 """What becomes of people's and the server's text when the survey writes a page again."""
 
 import random
+import re
 
 import pytest
 
@@ -145,3 +146,20 @@ def test_additions_outlast_any_run_of_surveys_and_leave_the_surveyed_text_exact(
         assert not merged.clashes and not merged.rebuilt
         assert [merged.text.count(note.strip()) for note in notes] == [1] * len(notes)
         assert sorted(words(merged.text)) == sorted(words(surveyed))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_however_a_page_is_mangled_no_written_word_is_lost_or_doubled(seed):
+    chance = random.Random(seed)
+    for _ in range(10):
+        lines = BASE.split("\n")
+        for turn in range(chance.randint(1, 5)):
+            at, word = chance.randrange(len(lines)), f"word{turn}"
+            taken = lines.pop(at)
+            written = [taken, f"{taken} {word}", "", f"## {word}", f"### {word}", f"## Types\n{word}", "```"]
+            lines.insert(chance.choice([at, chance.randrange(len(lines))]), chance.choice(written))
+        page = "\n".join(lines)
+
+        assert merge(page, BASE).text == page
+        merged = merge(page)
+        assert sorted(re.findall(r"word\d", merged.text)) == sorted(re.findall(r"word\d", page)), page

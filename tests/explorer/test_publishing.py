@@ -8,13 +8,10 @@ from dashboard.hindsight.types import ArchiveDocument, ArchivePage
 from explorer.models import Placement
 from pages.editing import writing
 from pages.standard_pages import STANDARD_PAGES
-from tests.explorer.repos import SHOP, Repo
+from tests.explorer.following import NEW_TYPE, edit
+from tests.explorer.repos import Repo
 
 NAMES = [topic.name for topic in STANDARD_PAGES]
-NEW_TYPE = {
-    "shop/tax.py": 'class TaxRate:\n    """A share of the net price."""\n',
-    "shop/orders.py": SHOP["shop/orders.py"] + "\nfrom shop.tax import TaxRate\n\nRATE = TaxRate()\n",
-}
 
 
 def outcomes(run):
@@ -23,10 +20,6 @@ def outcomes(run):
 
 def writes(proxy):
     return [request for request in proxy.seen() if request.method != "GET" and "_dashboard-probe" not in request.path]
-
-
-def edit(connection, bank, page, text):
-    writing.replace(connection, bank, [writing.Edit(page.id, text)], author=writing.Author.PERSON)
 
 
 def test_five_pages_and_their_facts_reach_the_bank_and_a_second_run_writes_nothing(
@@ -228,15 +221,20 @@ def test_a_sub_page_goes_with_its_component_unless_someone_wrote_on_it(explore, 
     assert [page.body for page in about("billing")] == ["Still worth knowing."]
 
 
-def test_a_server_with_a_model_keeps_the_pages_current_from_the_facts(explore, shop, connect, hindsight_llm, bank):
+def test_a_server_with_a_model_refreshes_the_pages_from_the_facts_but_not_at_once(
+    explore, shop, connect, hindsight_llm, bank
+):
     connect(hindsight_llm)
+    client = hindsight_llm.client
     explore(shop, max_facts=6)
     hindsight_llm.settle(bank)
 
-    pages = [node for node in hindsight_llm.client.knowledge.tree(bank) if node.kind == "page"]
-    assert all(node.trigger["refresh_after_consolidation"] and not node.failed_at for node in pages)
-    assert all(hindsight_llm.client.knowledge.page(bank, node.id).body for node in pages)
-    assert any(hindsight_llm.client.models.get(bank, node.model_id).citations for node in pages)
+    pages = [node for node in client.knowledge.tree(bank) if node.kind == "page"]
+    assert all(node.trigger["refresh_after_consolidation"] for node in pages)
+    assert not any(client.models.history(bank, node.model_id) for node in pages)
+    for node in pages:
+        client.operations.complete(bank, client.models.refresh(bank, node.model_id))
+    assert any(client.models.get(bank, node.model_id).citations for node in pages)
     assert not {"updated", "conflict", "created"} & set(outcomes(explore(shop, max_facts=6)).values())
 
 

@@ -17,6 +17,7 @@ from dashboard.problems import Problem
 from explorer.git import remotes, sources
 from explorer.models import AllowlistEntry, Exploration
 from explorer.runs import allowlist
+from tests.explorer.following import NEW_TYPE, alarms, states
 from tests.explorer.repos import SHOP, Repo
 
 
@@ -77,6 +78,30 @@ def test_a_repo_is_explored_by_url_and_fetched_again_when_it_moves_on(git_server
     shop.git("update-server-info")
     assert explore(server.url, dry_run=True).commit == shop.head
     assert "could not be fetched" in explore(server.url.replace("shop", "other"), dry_run=True).job.error
+
+
+def test_a_url_is_fetched_on_a_schedule_and_a_remote_that_is_down_is_shown(
+    git_server, explore, shop, rounds, connection, published, settings
+):
+    shop.git("branch", "stable")
+    server = git_server()
+    allowlist.add("host", server.host)
+    explore(server.url, ref="stable", max_facts=0)
+    rounds(connection)
+    shop.commit({"shop/stray.py": 'class Stray:\n    """Only on main."""\n'})
+    shop.git("checkout", "--quiet", "stable")
+    shop.commit(NEW_TYPE)
+    shop.git("update-server-info")
+    assert rounds(connection) == []
+
+    settings.FOLLOW_FETCH_SECONDS, server.moved_to = 0, server.url
+    rounds(connection)
+    assert "redirects elsewhere" in alarms(connection)
+    server.moved_to = ""
+    rounds(connection)
+
+    body = published()["Core concepts"].body
+    assert ("TaxRate" in body, "Stray" in body, states(connection)) == (True, False, ["Current"])
 
 
 def test_a_host_that_is_not_allowed_is_never_contacted(git_server, explore, client, run_jobs):

@@ -8,6 +8,7 @@ import contextlib
 import os
 import tempfile
 import uuid
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
@@ -55,11 +56,15 @@ class Server:
         return self.api("POST", bank, "/memories", json={"items": [{"content": text, **item}]})
 
     def settle(self, bank):
-        """Wait until the bank has no operation queued or running."""
+        """Wait until the bank has no operation queued or running, but for refreshes that wait out an interval."""
+
+        def is_deferred(row):
+            until = row.get("next_retry_at")
+            return until and datetime.fromisoformat(until) > datetime.now(UTC) + timedelta(minutes=10)
 
         def quiet():
             rows = self.api("GET", bank, "/operations", params={"limit": 100})["operations"]
-            return not any(row["status"] in ("pending", "processing") for row in rows)
+            return not any(row["status"] in ("pending", "processing") and not is_deferred(row) for row in rows)
 
         eventually(lambda: quiet() and quiet(), 300, f"the operations of {bank} to finish")
 
