@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 import psutil
 
+from benchmarks import cpu
 from dashboard.git.snapshot import Snapshot
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact
 from dashboard.server.embedded.environment import DEFAULTS
@@ -38,10 +39,10 @@ def run(bench):
     # They take turns, so that a busy spell of the machine does not fall on one.
     for number in range(rounds):
         for side in (ours, theirs):
-            cpu, began = _cpu_seconds(side.supervisor), time.perf_counter()
+            used, began = cpu.seconds(*side.supervisor.children()), time.perf_counter()
             side.server.client.archive.write(f"round-{number}", documents=_documents(texts), timeout=3600)
             side.wall.append(time.perf_counter() - began)
-            side.cpu.append(_cpu_seconds(side.supervisor) - cpu)
+            side.cpu.append(cpu.seconds(*side.supervisor.children()) - used)
 
     for name, figure, target in [("the server's CPU time", "cpu", 0.5), ("time until it is done", "wall", None)]:
         value, baseline = (statistics.median(getattr(side, figure)) for side in (ours, theirs))
@@ -81,15 +82,6 @@ def _side(bench, name, settings):
     server = bench.stack.enter_context(contextlib.closing(servers.Server(status.url, status.token)))
     server.client.archive.write("warm-up", documents=_documents(["The gateway listens on port 8080."]))
     return Side(server, servers.embedded_processes(folder)["supervisor"])
-
-
-def _cpu_seconds(supervisor):
-    """In user and kernel mode, of Hindsight and PostgreSQL, with the database's processes that have ended."""
-    seconds = 0
-    for process in supervisor.children(recursive=True):
-        with contextlib.suppress(psutil.NoSuchProcess):
-            seconds += sum(process.cpu_times()[:4])
-    return seconds
 
 
 def _similarities(server, question):
