@@ -90,6 +90,17 @@ def test_conventions_come_from_runners_guides_ci_code_and_commits(make_repo, pag
         assert expected in page
 
 
+def test_commits_that_leave_the_code_alone_change_no_page_of_a_long_history(make_repo, pages_of):
+    repo = make_repo(SHOP)
+    for number in range(55):
+        subject = f"fix(money): round step {number} of the sum" if number % 5 else f"Round step {number}"
+        repo.commit({"shop/steps.py": f"STEP = {number}\n"}, subject)
+    before = pages_of(repo)
+    assert "About 80% of the last 50 subjects follow Conventional Commits, `type" in before["conventions"]
+    repo.commit({"notes.txt": "A note.\n"}, "docs: add a note")
+    assert pages_of(repo) == before
+
+
 def test_initiatives_give_the_unreleased_changelog_themes_and_new_code(make_repo, pages_of):
     log = "# Changes\n\n## [Unreleased]\n\n### Added\n\n- Gift cards at the till\n\n## 1.0.0\n\n- The first release\n"
     repo = make_repo({**SHOP, "CHANGELOG.md": log})

@@ -30,6 +30,8 @@ _SUBJECT_STYLES = {
     "are a plain phrase in lower case": r"[a-z]+ [^:]*$",
     "end with the number of their pull request": r".*\(#\d+\)$",
 }  # fmt: skip
+#: How many commits the habits are taken from: the most that the history can fill. A shorter one is counted exactly.
+_WINDOWS = (200, 100, 50)
 
 
 def write(analysis: RepoAnalysis) -> list[PageBuilder]:
@@ -222,15 +224,19 @@ def _errors(builder: PageBuilder, analysis: RepoAnalysis) -> None:
 
 
 def _commits(builder: PageBuilder, analysis: RepoAnalysis) -> None:
-    recent = analysis.history.recent[:200]
+    """Worded so that few commits change it, since a followed repo's page is written again each time that one does."""
+    recent = analysis.history.recent
+    recent = recent[: next((size for size in _WINDOWS if size <= len(recent)), None)]
     if len(recent) < 5:
         return
+    is_exact = len(recent) not in _WINDOWS
 
     def habit(matching: list[RecentCommit], phrase: str, share: float, *, show: bool = False) -> None:
         if len(matching) >= len(recent) * share:
-            example = next((change for change in matching if 25 < len(change.subject) < 75), matching[0])
+            example = _example([change for change in matching if 25 < len(change.subject) < 75] or matching)
+            amount = len(matching) if is_exact else _roughly(len(matching), len(recent))
             words = f"{quoted(example.subject)} " if show else ""
-            line = f"{len(matching)} of the last {len(recent)} {phrase}, such as {words}{cite_commit(example.short)}"
+            line = f"{amount} of the last {len(recent)} {phrase}, such as {words}{cite_commit(example.short)}"
             builder.claim(line, 0.65, "commit style")
 
     for phrase, pattern in _SUBJECT_STYLES.items():
@@ -246,4 +252,17 @@ def _commits(builder: PageBuilder, analysis: RepoAnalysis) -> None:
         both = [one for one in coding if any(map(belongs, one.paths))]
         if len(both) >= max(len(coding) / 4, 3):
             line = f"{len(both)} of the last {len(coding)} commits to the code also change {phrase}"
-            builder.claim(f"{line}, such as {cite_commit(both[0].short)}", 0.6, "commit style")
+            if not is_exact:
+                among = f"the commits to the code among the last {len(recent)}"
+                line = f"{_roughly(len(both), len(coding))} of {among} also change {phrase}"
+            builder.claim(f"{line}, such as {cite_commit(_example(both).short)}", 0.6, "commit style")
+
+
+def _roughly(part: int, whole: int) -> str:
+    percent = round(10 * part / whole) * 10
+    return "All" if part == whole else "Nearly all" if percent == 100 else f"About {percent}%"
+
+
+def _example(commits: list[RecentCommit]) -> RecentCommit:
+    """The lowest hash stays while commits come and go, where the newest or the oldest would not."""
+    return min(commits, key=lambda commit: commit.short)

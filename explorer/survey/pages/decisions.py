@@ -29,12 +29,10 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     total, kept = decisions(history, superseded, inventory, analysis.components, MAX_DECISIONS)
     first = _first(kept)
     subpages = _subpages(analysis, [decision for decision in kept if decision not in first])
-    whole = history.complete and not inventory.snapshot.repo.shallow
-    read = (
-        f"{'all' if whole else 'the newest'} {len(history.hashes):,} commits"
-        if history.hashes[1:]
-        else "the one commit"
-    )
+    # No count where it can be avoided, since that would have the page written again at every commit.
+    read = "its newest commits" if inventory.snapshot.repo.shallow else "all its commits"
+    if not history.complete:
+        read = f"the newest {count(len(history.hashes), 'commit')}"
     builder.paragraph(
         f"Why the code is as it is, in its authors' words: from the {inventory.noun}'s documents, its comments and "
         f"{read}. A decision that a later commit reverted or changed is marked as superseded."

@@ -74,6 +74,7 @@ def _touches_product(analysis: RepoAnalysis, change: RecentCommit) -> bool:
 
 
 def _summary(builder: PageBuilder, window: list[RecentCommit], work: list[RecentCommit], busiest: list[str]) -> None:
+    """Of the work on the code where there is any, so that a commit to the docs or the build leaves it as it is."""
     if not window:
         builder.paragraph("The history holds no commit other than merges, releases and those of bots.")
         return
@@ -83,15 +84,17 @@ def _summary(builder: PageBuilder, window: list[RecentCommit], work: list[Recent
         for kind, noun, plural in (("feature", "addition", ""), ("fix", "fix", "fixes"), ("change", "other change", ""))
         if kind in kinds
     ]
-    authors = count(len({change.author for change in window}), "author")
-    oldest, newest = (f"{day(change.time)} ({cite_commit(change.short)})" for change in (window[-1], window[0]))
-    span = f"From {oldest} to {newest}" if len(window) > 1 else f"On {newest}"
-    summary = f"{span}, {authors} made {count(len(window), 'commit')}, not counting merges, releases and bots."
+    counted = work or window
+    authors = count(len({change.author for change in counted}), "author")
+    oldest, newest = (f"{day(change.time)} ({cite_commit(change.short)})" for change in (counted[-1], counted[0]))
+    span = f"From {oldest} to {newest}" if len(counted) > 1 else f"On {newest}"
+    scope = " to the product's code, not counting upkeep," if work else ", not counting"
+    summary = f"{span}, {authors} made {count(len(counted), 'commit')}{scope} merges, releases and bots."
     if mix:
         summary += f" Going by their subjects, the code gained {listed(mix)}"
         summary += f", most of all in {listed(map(code, busiest))}." if busiest else "."
     builder.paragraph(summary)
-    builder.fact(summary, 0.8, day(window[0].time))
+    builder.fact(summary, 0.8, day(counted[0].time))
 
 
 def _change(builder: PageBuilder, change: RecentCommit, weight: float, about: str) -> None:
@@ -137,6 +140,7 @@ def _new_code(builder: PageBuilder, analysis: RepoAnalysis, window: list[RecentC
             lines.append(f"{quoted(prose.lead(doc.text))} {cite(path, doc.start, doc.end)}")
     if lines:
         builder.heading("New code")
-        builder.paragraph(f"From the largest of the files added since {day(window[-1].time)}:")
+        # The month alone, since the window's first day moves with most commits.
+        builder.paragraph(f"From the largest of the new files, added in {day(window[-1].time)[:7]} or later:")
     for line in lines:
         builder.claim(line, 0.6, "newly added")
