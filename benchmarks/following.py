@@ -17,9 +17,11 @@ import psutil
 
 from benchmarks import cpu, quiet_repos
 from dashboard.jobs.models import Job
+from dashboard.mirror import poller
 from explorer.following import backlog, states
 from explorer.models import Following
 from pages.editing import writing
+from pages.editing.models import Revision
 from pages.standard_pages import COMPONENTS, CONVENTIONS, DECISIONS, INITIATIVES
 from tests.support import processes
 from tests.support.waiting import eventually
@@ -28,7 +30,9 @@ from tests.support.waiting import eventually
 HURRIED = """
 import datetime, signal, sys
 from dashboard.cli import main
-signal.signal(signal.SIGUSR1, lambda *_: setattr(sys.modules["explorer.following.watching"], "REST", datetime.timedelta()))
+def hurry(*_):
+    sys.modules["explorer.following.watching"].REST = datetime.timedelta()
+signal.signal(signal.SIGUSR1, hurry)
 sys.exit(main())
 """
 LINE = "A person added this line."
@@ -68,14 +72,17 @@ def replay(bench):
         _edit(bench, bank)
         time.sleep(idle_seconds * 0.6)
         cpu.calibrate(meters, idle_seconds)
-        costs, waits = [], []
+        costs, waits, wrote = [], [], []
         for number, commit in enumerate(commits):
             if number == unhurried:
                 os.kill(dashboard.pid, signal.SIGUSR1)
-            began = time.time()
+            began, revisions = time.time(), Revision.objects.count()
             _git(bench, clone, "merge", "--ff-only", commit)
             waits.append(_caught_up(commit).published_at.timestamp() - began)
+            # The poller reads what changed, and commits that shared one of its rounds would seem cheaper.
+            time.sleep(0 if bench.quick else max(began + poller.ROUND_SECONDS - time.time(), 0))
             costs.append((ours.lap(), server.lap()))
+            wrote.append(Revision.objects.count() > revisions)
 
     print(f"  {bench.repo.name}: {len(commits)} commits, up to {commits[-1][:8]}")
     bench.report("pages unlike a fresh exploration plus the edits", _differing(bench, clone, bank, caps), "", at_most=0)
@@ -86,6 +93,9 @@ def replay(bench):
     bench.report("  without the first git log", median, baseline=exploration, against="first exploration")
     for name, shares in zip(("the dashboard", "Hindsight and PostgreSQL"), zip(*costs, strict=True), strict=True):
         bench.report(f"  median of {name}", statistics.median(shares))
+    for name, kind in (("changed a page", True), ("changed none", False)):
+        if some := [total for total, did in zip(totals, wrote, strict=True) if did is kind]:
+            bench.report(f"  median of the {len(some)} that {name}", statistics.median(some), baseline=whole)
     bench.report("CPU time of the mean commit", statistics.mean(totals), baseline=whole, against="first exploration")
     bench.report("CPU time of the dearest commit", max(totals), baseline=whole, against="first exploration")
     if unhurried:

@@ -32,7 +32,7 @@ sys.exit(any(main(["explore", repo, "--bank", bank]) for repo, bank in zip(sys.a
 
 
 def measure(bench):
-    count, settling, seconds = (1, 1, 3) if bench.quick else (50, 5, 60)
+    count, settling, seconds = (1, 2, 2) if bench.quick else (50, 5, 60)
     repos = [_repo(bench, number) for number in range(count)]
     with contextlib.ExitStack() as stack:
         proxies, dashboards = [], []
