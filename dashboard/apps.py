@@ -8,10 +8,11 @@ from dashboard import allocator
 
 class DashboardConfig(AppConfig):
     name = "dashboard"
+    #: The modules to load from each app. `contributions` is the name that release 0.1.0 documented for `hooks`.
+    discovered: tuple[str, ...] = ("tasks", "hooks", "receivers", "contributions")
 
     def ready(self) -> None:
         allocator.tune()
         import_module("dashboard.server.hooks")
-        # `contributions` is the name that release 0.1.0 documented for `hooks`.
-        for module in ("tasks", "hooks", "receivers", "contributions"):
+        for module in self.discovered:
             autodiscover_modules(module)

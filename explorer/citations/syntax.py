@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from markdown_it import MarkdownIt
-
 _LINES = re.compile(r"(?:\./)?(?P<path>[^\s:][^:\n]*):(?P<start>[0-9]{1,9})(?:[-–](?P<end>[0-9]{1,9}))?")
 _HASH = re.compile(r"[0-9a-f]{7,40}|[0-9a-f]{64}")
 
@@ -41,6 +39,8 @@ def parse(text: str) -> Citation | None:
 
 def find_all(markdown: str) -> list[Citation]:
     """A page's citations, each once, in order. Code blocks hold none."""
+    from markdown_it import MarkdownIt  # Following loads this module at every commit, and seldom gets here.
+
     blocks = MarkdownIt("commonmark", {"html": False}).enable("table").parse(markdown)
     spans = (span.content for block in blocks for span in block.children or () if span.type == "code_inline")
     return list(dict.fromkeys(filter(None, map(parse, spans))))

@@ -19,7 +19,7 @@ from dashboard.problems import Problem
 from dashboard.server import connection, discovery
 from explorer.processes import guarded
 
-_START = "import django; django.setup(); from explorer.runs.child_process import child; child()"
+_START = "from explorer.runs.child_start import main; main()"
 
 #: Whether this process is one of those.
 is_child = False

@@ -3,7 +3,6 @@ import uuid
 from django.db import models
 
 from dashboard.querysets import BankQuerySet
-from pages.seeding.formats import reading
 from pages.seeding.formats.source import ParsedFile
 
 
@@ -33,6 +32,8 @@ class SeedDraft(models.Model):
         db_table = "seeding_draft"
 
     def source(self) -> ParsedFile:
+        from pages.seeding.formats import reading  # Every process loads the models, and few need YAML.
+
         source = reading.parse(self.text, self.name)
         source.notes += self.notes
         return source
