@@ -243,17 +243,18 @@ def test_with_a_model_following_spends_only_what_is_allowed_and_keeps_what_the_m
     explore(shop)
     hindsight_llm.settle(bank)
     node = next(node for node in client.knowledge.tree(bank) if node.name == "Core concepts")
-    model.on(text="Refunds are negative entries.")
-    client.operations.wait(bank, client.models.refresh(bank, node.model_id))
-    assert "Refunds are negative" in client.knowledge.page(bank, node.id).body
+    surveyed = set(client.knowledge.page(bank, node.id).body.splitlines())
+    client.operations.complete(bank, client.models.refresh(bank, node.model_id))
+    by_model = set(client.knowledge.page(bank, node.id).body.splitlines()) - surveyed
     calls = len(model.calls())
+    assert by_model and calls
     shop.commit(NEW_TYPE)
 
     assert [job.status for job in rounds(connection)] == ["done"]
 
     hindsight_llm.settle(bank)
     body = client.knowledge.page(bank, node.id).body
-    assert "TaxRate" in body and "Refunds are negative" in body
+    assert "TaxRate" in body and by_model <= set(body.splitlines())
     assert len(model.calls()) == calls and not client.documents.exists(bank, f"gitlog:{model.marker}")
     waiting = Following.objects.get().facts_waiting
     assert waiting > 2 and rounds(connection) == []
