@@ -9,6 +9,7 @@ from typing import Literal
 from dashboard.git.repository import Repository, as_text
 from dashboard.git.snapshot import wiki_files
 from dashboard.problems import Problem
+from pages.seeding.formats import directories
 
 Outcome = Literal["created", "updated", "unchanged", "removed"]
 
@@ -54,7 +55,8 @@ class WikiFolder:
                 if outcome == "removed":
                     (self.path / name).unlink(missing_ok=True)
                 elif outcome != "unchanged":
-                    _replace(self.path / name, files[name].encode())
+                    # A file that was cut off before its mark would pass for someone else's.
+                    directories.replace(self.path / name, files[name].encode())
 
     @contextmanager
     def _named_errors(self, verb: str) -> Iterator[None]:
@@ -85,14 +87,3 @@ def _own_content(file: Path) -> bytes | None:
         return None
     content = file.read_bytes().replace(b"\r\n", b"\n")
     return content if wiki_files.is_ours(file.name, content) else None
-
-
-def _replace(file: Path, content: bytes) -> None:
-    """A file that was cut off before its mark would pass for someone else's."""
-    draft = file.with_name(f".{file.name}.{os.urandom(4).hex()}")
-    try:
-        with draft.open("xb") as stream:
-            stream.write(content)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -11,6 +11,7 @@ from explorer.models import ExploredPage, Following, Placement
 from pages.editing import trash, writing
 from tests.explorer.following import MONEY, NEW_TYPE, alarms, edit, states
 from tests.explorer.repos import SHOP, Repo
+from tests.explorer.scripted import one_claim_a_page
 from tests.support.waiting import eventually
 
 
@@ -233,6 +234,21 @@ def test_a_new_exclusion_removes_what_was_published_and_following_keeps_to_it(
     shop.commit(NEW_TYPE | {"private/plan.py": f"{secret}\nclass Rival(Takeover):\n    pass\n"})
     rounds(connection)
     assert "taxrate" in everything() and "rival" not in everything()
+
+
+def test_following_starts_no_agent_and_keeps_what_one_found(
+    explore, shop, rounds, published, connection, log_in, scripted
+):
+    log_in("api")
+    scripted.script = one_claim_a_page
+    assert explore(shop, runner="api", max_facts=0).outcome.claims_kept == 5
+    asked = len(scripted.requests)
+    shop.commit(NEW_TYPE | {MONEY: "# Moved down.\n" + SHOP[MONEY]})
+
+    rounds(connection)
+
+    assert len(scripted.requests) == asked and "TaxRate" in published()["Core concepts"].body
+    assert all("From a closer reading" in page.body for page in published().values())
 
 
 def test_with_a_model_following_spends_only_what_is_allowed_and_keeps_what_the_model_wrote(

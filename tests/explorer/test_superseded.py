@@ -1,10 +1,9 @@
 """No draft is published over newer work."""
 
 import pytest
-from django.utils import timezone
 
 from dashboard.jobs import queue
-from explorer.models import Exploration, Following, Placement
+from explorer.models import Exploration, Placement
 from explorer.runs import superseded
 from tests.explorer.repos import SHOP, Repo
 from tests.explorer.scripted import one_claim_a_page
@@ -33,13 +32,13 @@ def refusal(client):
     return refusal
 
 
-def test_a_draft_does_not_put_the_pages_back(explore, shop, refusal, connection):
+def test_a_draft_does_not_put_the_pages_back(explore, shop, refusal, connection, rounds):
     explore(shop, max_facts=0)
     old = explore(shop, dry_run=True)
     superseded.check(connection, old)
-    followed = {"commit": "f" * 40, "published_at": timezone.now()}
-    Following.objects.update_or_create(placement=Placement.objects.get(), defaults=followed)
-    assert "from commit ffffffff" in refusal(old)
+    followed = shop.commit({"NOTES.md": "Notes.\n"})
+    rounds(connection)
+    assert f"from commit {followed[:8]}" in refusal(old)
 
     head = shop.commit(TAX)
     explore(shop, max_facts=0)
