@@ -163,6 +163,8 @@ class ExploredPage(models.Model):
     offer_cited = models.JSONField(default=list)
     #: Some of that text waits for a person to decide.
     conflict = models.BooleanField(default=False)
+    #: How many sections a person has chosen to keep against that text.
+    kept = models.PositiveIntegerField(default=0)
     #: The digest of the text that was turned down for a rebuilt page, which is then left alone.
     declined = models.CharField(max_length=64, blank=True)
     #: The citations that had drifted when the repo stood at `checked_head`.
@@ -176,6 +178,13 @@ class ExploredPage(models.Model):
     def find(cls, connection: "Connection", bank: str, page_id: str) -> "ExploredPage | None":
         records = cls.objects.filter(page_id=page_id, placement__in=Placement.objects.on(connection, bank))
         return records.select_related("placement").first()
+
+
+class EarlierBase(models.Model):
+    """What `ExploredPage.sections` once was, in case a text from that time is put back on the page."""
+
+    page = models.ForeignKey(ExploredPage, models.CASCADE, related_name="earlier")
+    sections = models.JSONField()
 
 
 class AllowlistEntry(models.Model):

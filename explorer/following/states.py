@@ -92,12 +92,14 @@ def of_pages(connection: Connection, bank: str) -> Iterator[tuple[str, State]]:
         return
     # A sub-page whose subject is gone holds nothing of the survey's any more.
     surveyed = ExploredPage.objects.filter(placement__in=list(repos)).exclude(digest=records.digest(""))
-    for page_id, placement, waiting, declined in surveyed.values_list("page_id", "placement", "conflict", "declined"):
-        if waiting or declined:
-            url = reverse("explorer:offer", args=[bank, page_id])
-            yield page_id, State("warn", WAITING, url, "waiting") if waiting else State("off", NOT_FOLLOWED, url)
-        else:
+    rows = surveyed.values_list("page_id", "placement", "conflict", "declined", "kept")
+    for page_id, placement, waiting, declined, kept in rows:
+        if not (waiting or declined or (kept and repos[placement].tone == "ok")):
             yield page_id, repos[placement]
+            continue
+        url = reverse("explorer:offer", args=[bank, page_id])
+        left = NOT_FOLLOWED if declined else f"{count(kept, 'section')} not followed"
+        yield page_id, State("warn", WAITING, url, "waiting") if waiting else State("off", left, url)
 
 
 def waiting_pages(connection: Connection) -> list[WaitingPage]:

@@ -23,8 +23,14 @@ class Clash(Exception):
     """Someone changed a line that the survey has also changed, or dropped."""
 
 
-def merge(base: Sequence[Line], page: Sequence[Line], new: Sequence[Line]) -> list[Line]:
-    return _Merge(base, page, new).lines()
+def merge(base: Sequence[Line], page: Sequence[Line], new: Sequence[Line], *, force: bool = False) -> list[Line]:
+    """With `force`, the survey has its way with the lines that clash."""
+    return _Merge(base, page, new, force).lines()
+
+
+def wording(text: str) -> tuple[str, ...]:
+    """A line without its punctuation, which a formatter may change."""
+    return tuple(_WORD.findall(text))
 
 
 def shape(text: str) -> str:
@@ -33,8 +39,8 @@ def shape(text: str) -> str:
 
 
 class _Merge:
-    def __init__(self, base: Sequence[Line], page: Sequence[Line], new: Sequence[Line]) -> None:
-        self.base, self.page, self.new = base, page, new
+    def __init__(self, base: Sequence[Line], page: Sequence[Line], new: Sequence[Line], force: bool) -> None:
+        self.base, self.page, self.new, self.force = base, page, new, force
         self.successors = _successors(base, new)
         self.fresh = {line.text for line in new} - {line.text for line in base}
         #: By place in `new`: what stands there instead, and what is added after it.
@@ -62,17 +68,19 @@ class _Merge:
         deleted = [at for at in range(start, end) if at not in edits.values()]
         written = [at for at in range(page_start, page_end) if at not in edits]
         for at in deleted:
-            if (successor := self.successors.get(at)) is not None:
-                self.replaced[successor] = None
+            successor = self.successors.get(at)
             # With other lines in its place, it was rewritten.
             if written and (successor is None or shape(self.base[at].text) != shape(self.new[successor].text)):
-                raise Clash
+                self._clash()
+                written.remove(max(written, key=lambda each: len(_words(self.page[each]) & _words(self.base[at]))))
+            elif successor is not None:
+                self.replaced[successor] = None
         after, place = start - 1, None
         for at in range(page_start, page_end):
             if at in edits:
                 after, place = edits[at], None
                 self._edit(after, self.page[at].text)
-            elif self.page[at].text not in self.fresh:
+            elif at in written and self.page[at].text not in self.fresh:
                 following = next((each for each in range(after + 1, len(self.base)) if each not in deleted), None)
                 place = self._place(self.page[at], after, following) if place is None else place
                 self.added[place].append(self.page[at])
@@ -83,7 +91,8 @@ class _Merge:
         if edited in self.fresh:
             return
         if (successor := self.successors.get(at)) is None:
-            raise Clash
+            self._clash()
+            return
         old, new = self.base[at].text, self.new[successor].text
         if old in edited:
             self.replaced[successor] = edited.replace(old, new, 1)
@@ -91,9 +100,13 @@ class _Merge:
             moved = {a[0]: b[0] for a, b in zip(_CITATION.finditer(old), _CITATION.finditer(new), strict=False)}
             self.replaced[successor] = _CITATION.sub(lambda found: moved.get(found[0], found[0]), edited)
         elif (merged := merging.merge(old, edited, new)).conflicts:
-            raise Clash
+            self._clash()
         else:
             self.replaced[successor] = merged.text
+
+    def _clash(self) -> None:
+        if not self.force:
+            raise Clash
 
     def _place(self, line: Line, after: int, following: int | None) -> int:
         """The place in `new` of the line that an added one is to follow."""

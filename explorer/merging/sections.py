@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -19,7 +20,8 @@ Key = tuple[str, int]
 class Clash(NamedTuple):
     key: Key
     on_page: str
-    surveyed: str  # empty if the survey has dropped the section
+    #: With the survey's text for the lines that clash. Empty if nothing is left of the section.
+    surveyed: str
 
 
 @dataclass
@@ -59,7 +61,7 @@ def merge(base: dict[Key, str], page: str, surveyed: str, *, take: Collection[Ke
     """
     if not page.strip() or page.strip() == surveyed.strip():
         return fresh(surveyed)
-    old = {key: outline.split(text)[-1] for key, text in base.items()}
+    old = {key: _section(text) for key, text in base.items()}
     new, present = keyed(outline.split(surveyed)), outline.split(page)
     if _is_rebuilt(old, present):
         text = _purged(page, outline.join(base.values()), surveyed)[0] if purge else page
@@ -74,20 +76,47 @@ def merge(base: dict[Key, str], page: str, surveyed: str, *, take: Collection[Ke
         if key not in found:
             texts[key] = "" if was and was.text else new[key].text
             continue
-        try:
-            texts[key] = _merge_section(was, found[key], now)
-        except lines.Clash:
-            offered = now.text if now else ""
-            if key in take:
-                texts[key] = offered
-                continue
-            texts[key], result.base[key] = found[key].text, base[key]
-            if purge:
-                texts[key], result.base[key] = _purged(texts[key], base[key], offered)
-            result.clashes.append(Clash(key, texts[key], offered))
+        on_page = found[key]
+        if purge and was and _merged(was, on_page, now) is None:
+            on_page, was = (_section(text) for text in _purged(on_page.text, was.text, now.text if now else ""))
+        if (clean := _merged(was, on_page, now)) is not None:
+            texts[key] = clean
+            continue
+        texts[key] = offered = _merge_section(was, on_page, now, force=True)
+        if was and key not in take:
+            texts[key], result.base[key] = on_page.text, was.text
+            result.clashes.append(Clash(key, on_page.text, offered))
     merged = outline.join(_arrange(texts, placed, list(old), list(new)))
     result.text = page if outline.lines_of(merged) == outline.lines_of(page) else merged
     return result
+
+
+def lacks_lines(page: str, base: str) -> bool:
+    return not _texts(base) <= _texts(page)
+
+
+def closest(current: str, earlier: Sequence[str], page: str) -> int | None:
+    """Which of the earlier bases the page was written from, if it was not the current one.
+
+    That happens when an old revision is restored, or a copy is edited elsewhere and put back after an update.
+    """
+    now, there = _texts(current), _texts(page)
+    best, least = None, len(now ^ there)
+    for at, then in enumerate(map(_texts, earlier)):
+        # Deleting a new line, or bringing back an old one, is an edit. An old copy does both.
+        if (then - now) & there and (now - then) - there and len(then ^ there) < least:
+            best, least = at, len(then ^ there)
+    return best
+
+
+def _texts(markdown: str) -> set[str]:
+    return {line.text for line in outline.lines_of(markdown)}
+
+
+def _section(text: str) -> Section:
+    """A section's text may hold headings that someone has put in it."""
+    opening, *others = outline.split(text)
+    return (others[0] if others and not opening.text else opening)._replace(text=text)
 
 
 def _is_rebuilt(old: dict[Key, Section], present: list[Section]) -> bool:
@@ -125,14 +154,20 @@ def _identify(
     return placed
 
 
-def _merge_section(was: Section | None, on_page: Section, now: Section | None) -> str:
+def _merged(was: Section | None, on_page: Section, now: Section | None) -> str | None:
+    with suppress(lines.Clash):
+        return _merge_section(was, on_page, now)
+    return None
+
+
+def _merge_section(was: Section | None, on_page: Section, now: Section | None, *, force: bool = False) -> str:
     if was and on_page.lines == was.lines:
         return now.text if now else ""
     if was and now and was.text == now.text:
         return on_page.text
     # A section that only the page has, or that the survey has dropped, is its heading to the survey.
     heading = (was or on_page).lines[: bool(on_page.level)]
-    merged = lines.merge(was.lines if was else heading, on_page.lines, now.lines if now else heading)
+    merged = lines.merge(was.lines if was else heading, on_page.lines, now.lines if now else heading, force=force)
     return outline.text_of(merged) if now or len(merged) > len(heading) else ""
 
 
@@ -167,10 +202,13 @@ def _arrange(
 def _purged(page: str, base: str, surveyed: str) -> tuple[str, str]:
     """The page and its base, without the lines that only an earlier survey had."""
     wanted = {lines.shape(line.text) for line in outline.lines_of(surveyed)}
-    untouched = {line for section in outline.split(base) for line in section.body}
-    untouched &= {line.text for line in outline.lines_of(page)}
-    gone = {text for text in untouched if lines.shape(text) not in wanted}
+    surveyed_lines = {line for section in outline.split(base) for line in section.body}
+    gone = {lines.wording(text) for text in surveyed_lines if lines.shape(text) not in wanted}
+    gone &= {lines.wording(text) for text in _texts(page)} - {()}
     if not gone:
         return page, base
-    page, base = (outline.text_of([n for n in outline.lines_of(text) if n.text not in gone]) for text in (page, base))
+    page, base = (
+        outline.text_of([line for line in outline.lines_of(text) if lines.wording(line.text) not in gone])
+        for text in (page, base)
+    )
     return page, base

@@ -56,6 +56,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="exploredpage",
+            name="kept",
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="exploredpage",
             name="pending",
             field=models.JSONField(null=True),
         ),
@@ -78,5 +83,18 @@ class Migration(migrations.Migration):
             model_name="placement",
             name="pushed",
             field=models.JSONField(default=list),
+        ),
+        migrations.CreateModel(
+            name="EarlierBase",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("sections", models.JSONField()),
+                (
+                    "page",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="earlier", to="explorer.exploredpage"
+                    ),
+                ),
+            ],
         ),
     ]

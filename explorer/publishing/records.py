@@ -66,9 +66,18 @@ def commits_cited(record: ExploredPage) -> dict[str, str]:
 
 
 def catch_up(connection: Connection, record: ExploredPage, body: str) -> None:
-    """Bring a record in line with a write that was cut off, or with what 0.1.0 stored. It is not saved."""
-    if record.sections and not record.pending:
-        return
+    """Give a record the base that the page's text was really written from. It is not saved."""
+    if record.pending or not record.sections:
+        _recover(connection, record, body)
+    current = _text(record.sections)
+    if record.pk and sections.lacks_lines(body, current):
+        earlier = list(record.earlier.order_by("-pk").values_list("sections", flat=True))
+        if (found := sections.closest(current, list(map(_text, earlier)), body)) is not None:
+            record.sections = earlier[found]
+
+
+def _recover(connection: Connection, record: ExploredPage, body: str) -> None:
+    """After a write that was cut off, or from what 0.1.0 stored."""
     ours = revisions.of_page(connection, record.placement.bank, record.page_id).filter(author=Author.EXPLORER)
     if record.pending:
         latest = ours.filter(status=Revision.Status.SAVED).values_list("body", flat=True).last()
@@ -108,6 +117,7 @@ def fields_after(
         "commit": record.offer_commit,
         "cited": list(dict.fromkeys(text for section in after for text in section.cited)),
         "conflict": any(section.held and not section.kept for section in after),
+        "kept": sum(section.kept for section in after),
         "declined": "",
         "checked_head": "",
         "drift": [],
@@ -122,8 +132,18 @@ def announce(record: ExploredPage, text: str, fields: dict[str, Any]) -> None:
 
 def confirm(record: ExploredPage, fields: dict[str, Any] | None = None) -> None:
     """The page has the text that was announced, or needed no writing and has these fields."""
+    before = record.sections
     vars(record).update(record.pending["fields"] if record.pending else fields or {}, pending=None)
     record.save()
+    if before and _text(before) != _text(record.sections):
+        record.earlier.create(sections=before)
+        # The oldest stays, since the page's first revision is the likeliest one to be restored.
+        surplus = list(record.earlier.order_by("-pk").values_list("pk", flat=True))[revisions.MAX_REWRITES : -1]
+        record.earlier.filter(pk__in=surplus).delete()
+
+
+def _text(stored: list[dict[str, Any]]) -> str:
+    return outline.join(section["text"] for section in stored)
 
 
 def _section(key: Key, text: str, commit: str, cited: list[str]) -> WrittenSection:

@@ -5,7 +5,7 @@ from typing import Any
 
 from dashboard.git import urls
 from dashboard.text import dollars
-from explorer.models import Exploration
+from explorer.models import Exploration, Placement
 from explorer.runs import report_json
 from explorer.runs.reports import CAP_NAMES
 
@@ -36,6 +36,22 @@ def following(run: Exploration) -> str:
     if urls.looks_remote(run.source):
         subject = f"“{name}”" if name else "The default branch"
     return f"{subject} is followed while the dashboard runs: new commits reach the pages, and no agent is started."
+
+
+def exclusions_unmet(run: Exploration) -> list[str]:
+    """Where something that this run left out may still be read."""
+    if not (run.chosen.exclude and run.outcome.published):
+        return []
+    placed = Placement.objects.filter(server=run.server, identity=run.identity, path=run.path).order_by("bank")
+    remarks = [
+        f"The bank {other.bank} also has pages of {run.name}, and does not leave out {', '.join(lacking)}. "
+        "Explore into that bank to change it."
+        for other in placed.exclude(bank=run.bank)
+        if (lacking := [pattern for pattern in run.chosen.exclude if pattern not in other.chosen.exclude])
+    ]
+    if any(page["outcome"] == "conflict" for page in run.outcome.pages.values()):
+        remarks.append("A section that waits for a decision keeps its edited lines, even those about excluded paths.")
+    return remarks
 
 
 def closing(result: dict[str, Any]) -> list[str]:

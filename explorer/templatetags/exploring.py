@@ -51,12 +51,15 @@ def explored(bank: str, page_id: str, body: str) -> dict[str, Any] | None:
     if not (record := ExploredPage.find(server, bank, page_id)) or record.digest == records.digest(""):
         return None
     following = states.following_of(record)
+    # Only these few pages pay for a merge each time that they are drawn.
+    comparison = decisions.compare(server, record, body) if record.conflict or record.declined else None
     return {
         "record": record,
         "following": following,
         "trouble": following and states.trouble(following),
-        "kept": sum(section["kept"] for section in record.sections),
-        # Only these few pages pay for a merge each time that they are drawn.
-        "comparison": decisions.compare(server, record, body) if record.conflict or record.declined else None,
+        "comparison": comparison,
+        "undecided": len({clash.key for clash in comparison.merged.clashes} - records.kept(record))
+        if comparison
+        else 0,
         "drift_status": page_drift.known(record, following, body),
     }

@@ -22,7 +22,7 @@ from explorer.agents.runners import AGENTS
 from explorer.citations import links
 from explorer.git import sources
 from explorer.models import Exploration
-from explorer.runs import report_json, starting, superseded
+from explorer.runs import remarks, report_json, starting, superseded
 from explorer.runs.options import Options
 from explorer.runs.reports import CAP_NAMES
 
@@ -165,6 +165,7 @@ def _actions(run: Exploration) -> dict[str, Any]:
         "renewed": starting.args_to_repeat(run)["options"] if run.chosen.paid else None,
         "publishable": has_draft and not refusal,
         "refusal": refusal,
+        "exclusions_unmet": remarks.exclusions_unmet(run),
         "findings_left_out": isinstance(refusal, superseded.FindingsLeftOut),
     }
 

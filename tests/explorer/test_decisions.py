@@ -45,7 +45,23 @@ def test_a_section_that_is_kept_asks_no_more(clash, shop, published, connection,
     shop.commit({MONEY: SHOP[MONEY].replace("whole cents", "whole grains")})
     rounds(connection)
     assert "pennies" in published()["Core concepts"].body and states(connection) == ["Current"]
-    assert "1 section is kept as edited" in client.get(clash).text
+    screen = client.get(clash).text
+    assert "1 section not followed" in screen and ">Current<" not in screen
+
+
+def test_an_old_copy_that_is_put_back_is_renewed_and_keeps_its_edit(explore, shop, published, connection, bank, rounds):
+    explore(shop, max_facts=0)
+    copy = published()["Core concepts"]
+    shop.commit(NEW_TYPE | {MONEY: SHOP[MONEY].replace("whole cents", "whole mills")})
+    rounds(connection)
+    renewed = published()["Core concepts"].body
+
+    edit(connection, bank, copy, f"{copy.body}\n## Owners\n\nAsk billing.\n")
+
+    assert states(connection) == ["Checking"]
+    rounds(connection)
+    assert published()["Core concepts"].body == f"{renewed}\n## Owners\n\nAsk billing.\n"
+    assert (rounds(connection), states(connection)) == ([], ["Current"])
 
 
 def test_undoing_the_edit_ends_the_clash(clash, published, connection, bank, rounds):

@@ -236,6 +236,15 @@ def test_a_new_exclusion_removes_what_was_published_and_following_keeps_to_it(
     assert "taxrate" in everything() and "rival" not in everything()
 
 
+def test_a_new_exclusion_names_another_bank_that_still_lacks_it(explore, shop, bank, client):
+    explore(shop, bank=f"{bank}-other", max_facts=0)
+    run = explore(shop, exclude=("private/",), max_facts=0)
+    assert (
+        f"{bank}-other also has pages of shop, and does not leave out private/"
+        in client.get(run.get_absolute_url()).text
+    )
+
+
 def test_following_starts_no_agent_and_keeps_what_one_found(
     explore, shop, rounds, published, connection, log_in, scripted
 ):

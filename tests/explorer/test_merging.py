@@ -80,6 +80,28 @@ def test_a_clash_holds_up_its_own_section_until_it_is_decided():
     assert sections.merge(merged.base, merged.text, NEW, take=[("", 0)]).text == NEW
 
 
+@pytest.mark.parametrize("reworded", ["Shop is far too many lines of Python.", "Shop is small."])
+def test_taking_the_surveyed_text_keeps_what_was_added_beside_the_clash(reworded):
+    page = BASE.replace("Shop is 120 lines of Python.", f"Read this first.\n\n{reworded}\n\nAsk billing.")
+    assert merge(page).clashes
+    taken = merge(page, take=[("", 0)]).text
+    assert "Shop is 150 lines of Python." in taken and reworded not in taken
+    assert "Read this first." in taken and "Ask billing." in taken
+
+
+def test_only_an_old_copy_is_merged_from_an_earlier_base():
+    assert sections.closest(NEW, ["Other.\n", BASE], f"{BASE}\nA note.\n") == 1
+    without_the_new_line = NEW.replace("- Add tax rates (`22222222`)\n", "")
+    for page in (f"{NEW}\nA note.\n", without_the_new_line, f"{NEW}\nShop is 120 lines of Python.\n"):
+        assert sections.closest(NEW, [without_the_new_line, BASE], page) is None
+
+
+def test_a_new_exclusion_takes_out_a_section_that_was_only_reformatted():
+    new = BASE.partition("## Recent work")[0].rstrip() + "\n"
+    merged = merge(BASE.replace("- Keep", "* Keep"), new, purge=True)
+    assert (merged.text, merged.clashes) == (new, [])
+
+
 def test_a_note_follows_its_line_and_its_section_when_the_survey_reorders_them():
     base = "## A\n\n- first one\n- second one\n\n## B\n\nText of b.\n"
     new = "## B\n\nText of b.\n\n## A\n\n- second one\n- first one\n- third one\n"

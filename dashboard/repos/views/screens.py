@@ -78,11 +78,12 @@ def repo(request: HtmxRequest, key: str) -> HttpResponse:
 
 def _states(connection: connections.Connection) -> dict[str, hooks.State]:
     """Read for each screen, since a stored scan could disagree with the pages themselves."""
-    return hooks.worst((each.identity, each.state) for each in hooks.repo_states.collect(connection))
+    return hooks.worst((f"{each.identity} {each.bank}", each.state) for each in hooks.repo_states.collect(connection))
 
 
 def _with_state(report: dict[str, Any], states: dict[str, hooks.State]) -> dict[str, Any]:
-    return report | {"state": states.get((report["exploration"] or {}).get("identity", ""))}
+    identity = (report["exploration"] or {}).get("identity", "")
+    return report | {"state": states.get(f"{identity} {report['bank']}")}
 
 
 def _live(

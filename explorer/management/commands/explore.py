@@ -78,7 +78,8 @@ class Command(DashboardCommand):
                 )
             _print_result(results[-1], pages=not options.json)
             if run and run.outcome.published:
-                terminal.note(remarks.following(run))
+                for line in (*remarks.exclusions_unmet(run), remarks.following(run)):
+                    terminal.note(line)
         whole = report_json.of_batch(results) if len(options.repos) > 1 else results[0]
         if options.json:
             terminal.print_json(whole)
