@@ -40,7 +40,7 @@ def run(bench):
     calls = proxy.requests[before:]
 
     bench.report(f"Calls while idle, {count} banks and {REPOS} repos", len(calls) * 60 / seconds, "a minute")
-    for kind, number in Counter(map(_kind, calls)).most_common():
+    for kind, number in Counter(map(kind_of, calls)).most_common():
         bench.report(f"  {kind}", number * 60 / seconds, "a minute")
     bench.report("Calls before that, to start and catch up", before, "")
     # Asked last, since a screen may wake the dashboard. One that overlooked the repos would seem quiet too.
@@ -48,7 +48,7 @@ def run(bench):
     assert all(repo.name in screen for repo in repos), screen
 
 
-def _kind(request):
+def kind_of(request):
     """The route, without the ids in it."""
     path = re.sub(r"^/v1/default/banks/[^/]+", "bank", request.path).removeprefix("/v1/default/")
     return f"{request.method} " + re.sub(r"(/(?:pages|documents|operations|mental-models))/[^/]+", r"\1/ID", path)

@@ -4,15 +4,19 @@ import contextlib
 import subprocess
 import sys
 import time
+from collections import Counter
 
 import psutil
 
 from benchmarks import cpu
-from benchmarks.idle import IDENTITY
+from benchmarks.idle import IDENTITY, kind_of
+from dashboard.repos.scan import scanner
 from tests.support import processes
 from tests.support.proxy import Proxy
 from tests.support.waiting import eventually
 
+#: The scan of Repos reads each bank that was written to, in one of its next two rounds.
+SETTLING_SECONDS = 2 * scanner.IDLE_SECONDS + 10
 #: The poller's calls depend on the banks and on timing, not on following, and would hide a few added ones.
 WITHOUT_POLLER = """
 import os, sys, django
@@ -32,7 +36,7 @@ sys.exit(any(main(["explore", repo, "--bank", bank]) for repo, bank in zip(sys.a
 
 
 def measure(bench):
-    count, settling, seconds = (1, 2, 2) if bench.quick else (50, 5, 60)
+    count, settling, seconds = (1, 2, 2) if bench.quick else (50, SETTLING_SECONDS, 60)
     repos = [_repo(bench, number) for number in range(count)]
     with contextlib.ExitStack() as stack:
         proxies, dashboards = [], []
@@ -51,12 +55,16 @@ def measure(bench):
         time.sleep(settling)
         meters, before = [cpu.Meter(each) for each in dashboards], [len(proxy.requests) for proxy in proxies]
         cpu.calibrate(meters, seconds)
-        calls = [len(proxy.requests) - earlier for proxy, earlier in zip(proxies, before, strict=True)]
+        calls = [
+            Counter(map(kind_of, proxy.requests[earlier:])) for proxy, earlier in zip(proxies, before, strict=True)
+        ]
 
     following, alone = (meter.idle_share * 100 for meter in meters)
     bench.report(f"CPU added by {count} quiet repos", following - alone, "% of a core", at_most=1)
     bench.report("  the dashboard with none", alone, "% of a core")
-    bench.report(f"calls added by them in {seconds} s", calls[0] - calls[1], "", at_most=0)
+    bench.report(f"calls added by them in {seconds} s", calls[0].total() - calls[1].total(), "", at_most=0)
+    for kind in sorted(calls[0] | calls[1]):
+        print(f"    {kind}: {calls[0][kind]}, and with none {calls[1][kind]}")
 
 
 def _repo(bench, number):
