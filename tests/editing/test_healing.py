@@ -1,6 +1,7 @@
 """An edited page goes on learning: the real server, with only its language model scripted."""
 
 from explorer.git import sources
+from explorer.publishing import triggers
 from explorer.runs import starting
 from explorer.runs.options import Options
 from pages.standard_pages import DECISIONS
@@ -11,7 +12,10 @@ from tests.support.waiting import eventually
 SECTION = "## Rounding\n\nTotals are rounded **once**, after tax; see `shop/orders.py:1`."
 
 
-def test_an_explored_page_keeps_an_edit_and_gains_a_decision_that_amends_an_older_one(living, model, tmp_path):
+def test_an_explored_page_keeps_an_edit_and_gains_a_decision_that_amends_an_older_one(
+    living, model, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(triggers, "MIN_REFRESH_SECONDS", 0)
     repo = sources.resolve(str(Repo(tmp_path / "shop", SHOP)))
     (order,) = starting.args_for([repo], living.bank, Options(runner="static"))
     assert starting.run_now(living.connection, order, lambda step: None).status == "done"

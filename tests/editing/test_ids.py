@@ -43,9 +43,9 @@ def publish(nodes=()):
     placement, _ = Placement.objects.get_or_create(server="s", bank="shop", label="Ops", at_top=False)
     ExploredPage.objects.get_or_create(placement=placement, key="k", page_id="kp-1")
     page = SimpleNamespace(key="k", name="Deploy", folder="Café", markdown="Text", question="How?", tag="t")
-    draft = SimpleNamespace(pages=[page], cited={"k": []}, complete=False)
-    exploration = SimpleNamespace(bank="shop", commit="c", job=SimpleNamespace(user=""))
-    publishing._Publication(None, exploration, placement, {n.id: n for n in nodes}, lambda: None).write(draft, None)
+    draft = SimpleNamespace(pages=[page], cited={"k": []}, complete=False, fact_count=0)
+    server = SimpleNamespace(key="s", client=SimpleNamespace(abilities=lambda: Abilities("1", True, True)))
+    publishing.Publication(server, placement, {n.id: n for n in nodes}, "c", lambda: None).write(draft)
 
 
 def test_the_page_command_names_folders_by_bank_parent_and_lowercase_name(created):
