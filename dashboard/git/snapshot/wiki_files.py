@@ -40,12 +40,20 @@ def is_stored(store: ObjectStore, path: str, blob: str) -> bool:
 
 def other_paths(store: ObjectStore, commit: Commit, tip: str) -> tuple[str, ...]:
     """The paths of a commit but for a wiki's. The line for AGENTS.md comes with a wiki, so alone it counts as part."""
+    # The index never changes without a page, so the many commits to an ordinary README need no look at its text.
+    if not any(path.endswith((".md", SETTINGS)) and _is_page_or_settings(path) for path in commit.paths):
+        return commit.paths
     others = tuple(path for path in commit.paths if not _was_ours(store, commit.hash, path, tip))
     if len(others) < len(commit.paths):
         names = NameFilter([])
         if all(names.reason(path) is Reason.AGENT for path in others):
             return ()
     return others
+
+
+def _is_page_or_settings(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return name == SETTINGS or _PAGE.fullmatch(name) is not None
 
 
 def _was_ours(store: ObjectStore, commit: str, path: str, tip: str) -> bool:
