@@ -21,8 +21,8 @@ def facts_due(following: Following, options: Options) -> bool:
     return bool(has_new_day) or following.facts_revision != facts_revision(following.head, options)
 
 
-def facts_left_today(following: Following, options: Options) -> int:
-    return max(options.follow_facts - following.facts_sent * (following.facts_day == timezone.localdate()), 0)
+def facts_sent_today(following: Following) -> int:
+    return following.facts_sent if following.facts_day == timezone.localdate() else 0
 
 
 def log_revision(commit: str, options: Options) -> str:

@@ -58,7 +58,7 @@ def look_if_moved(following: Following) -> None:
         save(following, head="", fingerprint=seen, failures=0)
 
 
-def look(following: Following) -> Repository:
+def look(following: Following) -> None:
     placement = following.placement
     repo = repository_of(placement)
     if following.ref is None:
@@ -74,7 +74,6 @@ def look(following: Following) -> Repository:
     cited = {commit for record in placement.pages.all() for commit in records.commits_cited(record).values()}
     placement.pushed = sorted(repo.pushed(cited - {""}))
     Placement.objects.filter(pk=placement.pk).update(pushed=placement.pushed)
-    return repo
 
 
 def is_rewritten(following: Following, commit: str) -> bool:

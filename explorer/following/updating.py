@@ -96,11 +96,13 @@ def write_pages(
 def _send_facts(run: Run, following: Following, commit: str, draft: ExplorationDraft) -> None:
     placement, options, client = following.placement, following.placement.chosen, run.connection.client
     run.step("Sending facts")
-    left = None if client.abilities().llm is False else backlog.facts_left_today(following, options)
+    left = (
+        None if client.abilities().llm is False else max(options.follow_facts - backlog.facts_sent_today(following), 0)
+    )
     plan = facts.plan(client, draft, placement, purge=backlog.has_new_exclusion(following, options), max_facts=left)
     if left is not None:
         # Counted before they go, so that a kill cannot pass the cap.
-        before = following.facts_sent * (following.facts_day == timezone.localdate())
-        tracking.save(following, facts_day=timezone.localdate(), facts_sent=before + plan.fact_count)
+        sent = backlog.facts_sent_today(following) + plan.fact_count
+        tracking.save(following, facts_day=timezone.localdate(), facts_sent=sent)
     facts.send(client, placement.bank, plan, run.check)
     tracking.mark_facts_sent(following, commit, options, plan.waiting)

@@ -52,11 +52,15 @@ def kept(record: ExploredPage) -> set[Key]:
     return {key for key, section in written(record).items() if section.kept}
 
 
+def undecided(record: ExploredPage, merged: Merge) -> set[Key]:
+    return {clash.key for clash in merged.clashes} - kept(record)
+
+
 def is_waiting(record: ExploredPage, merged: Merge) -> bool:
     """Whether a person has yet to decide something."""
     if merged.rebuilt:
         return not record.declined
-    return bool({clash.key for clash in merged.clashes} - kept(record))
+    return bool(undecided(record, merged))
 
 
 def commits_cited(record: ExploredPage) -> dict[str, str]:

@@ -58,8 +58,6 @@ def explored(bank: str, page_id: str, body: str) -> dict[str, Any] | None:
         "following": following,
         "trouble": following and states.trouble(following),
         "comparison": comparison,
-        "undecided": len({clash.key for clash in comparison.merged.clashes} - records.kept(record))
-        if comparison
-        else 0,
+        "undecided": len(records.undecided(record, comparison.merged)) if comparison else 0,
         "drift_status": page_drift.known(record, following, body),
     }
