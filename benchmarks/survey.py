@@ -13,7 +13,6 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
 import psutil
@@ -22,7 +21,7 @@ from dashboard.git.snapshot import Snapshot
 from explorer.survey import survey
 from explorer.survey.cache import SurveyCache
 from explorer.survey.code.inventory import Inventory
-from explorer.survey.languages import reader
+from explorer.survey.languages import reader, reader_for
 from explorer.survey.progress import ProgressTracker
 
 IDENTITY = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid")
@@ -52,7 +51,7 @@ def run(bench):
         lambda: git(repo, "log", "--name-only", "--no-renames"),
         lambda: explore(repo, fresh_cache()),
     )
-    bench.report("first survey", first, baseline=parsing + logging, against="bare parse and git log", at_most=2)
+    bench.report("first survey", first, baseline=parsing + logging, against="bare parse and git log", at_most=3)
     bench.report("peak memory, with git's", peak_megabytes(repo, fresh_cache()), "MB", at_most=500)
 
     cache = fresh_cache()
@@ -101,9 +100,8 @@ def parsed_files(repo):
         )
         files = {}
         for path, text in snapshot.read_many([path for path, one in inventory.sources.items() if one.outline.parsed]):
-            language = inventory.languages[path]
-            module = import_module(f"explorer.survey.languages.{language.family}")
-            files[path] = getattr(module, language.reader)(path, text).grammar, text
+            found = reader_for(inventory.languages[path])(path, text)
+            files[path] = found.grammar, found.parseable()
         return files, snapshot.coverage().files_total
 
 

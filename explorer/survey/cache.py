@@ -3,6 +3,7 @@
 import hashlib
 import json
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
@@ -17,7 +18,9 @@ def _version() -> str:
     """Changes with the code that fills the cache, so that a better parser or mask never meets an older one's work."""
     digest = hashlib.sha256()
     here = Path(__file__).parent
-    for path in sorted([*here.rglob("*.py"), *Path(snapshot.__file__).parent.glob("*.py"), Path(text.__file__)]):
+    for path in sorted(
+        [*here.rglob("*.py"), *here.rglob("*.scm"), *Path(snapshot.__file__).parent.glob("*.py"), Path(text.__file__)]
+    ):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 
@@ -39,6 +42,13 @@ class SurveyCache:
     def put(self, key: str, value: object) -> None:
         if self._path:
             self._new[key] = json.dumps(value, separators=(",", ":"))
+
+    def remembered(self, key: str, work: Callable[[], object]) -> Any:
+        """The value as JSON gives it back, whether or not it had to be worked out."""
+        self._used.add(key)
+        if key not in self._cached and key not in self._new:
+            self._new[key] = json.dumps(work(), separators=(",", ":"))
+        return json.loads(self._cached.get(key) or self._new[key])
 
     def save(self, *, prune: bool) -> None:
         if self._path is None:

@@ -12,7 +12,7 @@ MENTION = re.compile(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|\*“(?P<name>[^”\n
 
 @dataclass(frozen=True)
 class SurveyPage:
-    key: str  # stable between runs: "components", or "components/<part>" for a sub-page
+    key: str  # stable between runs: "components", or "components/<part>" for a sub-page; "--2" ends a second part
     name: str
     folder: str  # empty for the five pages at the top
     tag: str
@@ -43,7 +43,7 @@ class FactDocument:
 class Survey:
     repo: str
     commit: str
-    pages: tuple[SurveyPage, ...]  # the five, then their sub-pages
+    pages: tuple[SurveyPage, ...]  # the five, then the rest
     documents: tuple[FactDocument, ...]
     coverage: Coverage
     summary: str = ""  # what the repo is for, in its own words

@@ -12,23 +12,51 @@ from explorer.survey.cache import SurveyCache
 from explorer.survey.code.components import Components
 from explorer.survey.code.graph import Graph
 from explorer.survey.code.inventory import Inventory
+from explorer.survey.code.matching import Matches
+from explorer.survey.code.names import Names
 from explorer.survey.code.ranking import Ranking
 from explorer.survey.docs.manual import manual
 from explorer.survey.docs.purposes import Purposes
 from explorer.survey.history.commits import History, read_history
-from explorer.survey.pages import component_map, concepts, conventions, decisions, initiatives
-from explorer.survey.pages.builder import RepoAnalysis
+from explorer.survey.history.files import FileHistory
+from explorer.survey.pages import (
+    api,
+    changes,
+    commands,
+    component_map,
+    concepts,
+    configuration,
+    conventions,
+    data,
+    decisions,
+    documents,
+    files,
+    flows,
+    initiatives,
+    topics,
+)
+from explorer.survey.pages.builder import PageBuilder, RepoAnalysis
 from explorer.survey.pages.markup import listed
 from explorer.survey.progress import ProgressTracker
+from explorer.survey.reference.api.reading import read as read_api
+from explorer.survey.reference.code import Code
+from explorer.survey.reference.commands.reading import read as read_commands
+from explorer.survey.reference.data.reading import read as read_schema
+from explorer.survey.reference.settings.reading import read as read_settings
 from explorer.survey.results import Survey
 
-_WRITERS = (component_map, concepts, conventions, decisions, initiatives)
+# A page can point to those that are written before it.
+_WRITERS = (
+    *(api, data, configuration, commands, flows, documents, files, changes),
+    *(concepts, conventions, decisions, initiatives, component_map),
+)
 
 
 def survey(
     snapshot: Snapshot,
     *,
     name: str = "",
+    people: bool = True,
     progress: Callable[[str, int, int], object] = lambda step, done, total: None,
     check: Callable[[], object] = lambda: None,
     max_seconds: float | None = None,
@@ -36,7 +64,7 @@ def survey(
 ) -> Survey:
     """Write the pages of a snapshot.
 
-    They call it `name`, by default the repo's or the package's own.
+    They call it `name`, by default the repo's or the package's own. Without `people` they name no author or owner.
     `check` raises to stop. As `max_seconds` runs out, reading stops and the pages are written from what was read.
     With a `cache_dir`, which all repos may share, only files and commits that are new since the last survey are read.
     """
@@ -45,39 +73,71 @@ def survey(
     cache = SurveyCache(cache_dir, snapshot.cache_name)
     finished = False
     try:
-        # git takes about as long to walk the history as the code takes to parse, so both go on at once.
-        with tracker.in_background(partial(read_history, snapshot, cache)) as history_when_read:
-            inventory = Inventory(snapshot, cache, tracker, name)
-            pages_by_name = manual(inventory, cache)
-            tracker.step("Reading history")
-            history = history_when_read()
+        analysis = _analyse(snapshot, cache, tracker, name, people)
+        builders = _write(analysis, tracker)
         finished = True
     finally:
         cache.save(prune=finished)
-    tracker.step("Linking references")
-    graph = Graph(inventory)
-    components = Components(inventory, graph)
-    ranking = Ranking(inventory, graph, components, pages_by_name)
-    analysis = RepoAnalysis(inventory, graph, components, ranking, Purposes(inventory, ranking, pages_by_name), history)
-    builders = []
-    for done, writer in enumerate(_WRITERS):
-        tracker.step("Writing pages", done, len(_WRITERS))
-        builders += writer.write(analysis)
-    builders.sort(key=lambda builder: bool(builder.part))
-    documents = tuple(document for builder in builders if (document := builder.document()).facts)
-    pages = tuple(builder.page() for builder in builders)
+    inventory, history = analysis.inventory, analysis.history
+    facts = tuple(document for builder in builders if (document := builder.document()).facts)
+    pages = tuple(sorted((page for one in builders for page in one.pages()), key=lambda page: bool(page.folder)))
     summary = next((quote.text for quote in analysis.purposes.repo), "")
     out_of_time = bool(inventory.unparsed) or not history.complete
-    coverage = _coverage(inventory, history)
-    return Survey(inventory.name, snapshot.commit, pages, documents, coverage, summary, out_of_time)
+    coverage = _coverage(inventory, history, analysis.matches)
+    return Survey(inventory.name, snapshot.commit, pages, facts, coverage, summary, out_of_time)
 
 
-def _coverage(inventory: Inventory, history: History) -> Coverage:
+def _analyse(snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracker, name: str, people: bool) -> RepoAnalysis:
+    # git takes about as long to walk the history as the code takes to parse, so both go on at once.
+    with tracker.in_background(partial(read_history, snapshot, cache)) as history_when_read:
+        inventory = Inventory(snapshot, cache, tracker, name)
+        pages_by_name = manual(inventory, cache)
+        tracker.step("Linking references")
+        graph = Graph(inventory)
+        matches = Matches(inventory, cache, tracker)
+        code = Code(inventory, graph, matches, Names(inventory, graph, matches))
+        routes, schema, settings, jobs = read_api(code), read_schema(code), read_settings(code), read_commands(code)
+        tracker.step("Reading history")
+        history = history_when_read()
+    components = Components(inventory, graph)
+    models = {(table.model.path, table.model.name) for table in schema.tables if table.model}
+    ranking = Ranking(inventory, graph, components, pages_by_name, models)
+    purposes = Purposes(inventory, ranking, pages_by_name)
+    by_file = FileHistory(history, inventory.roles)
+    return RepoAnalysis(
+        inventory,
+        graph,
+        components,
+        ranking,
+        purposes,
+        history,
+        by_file,
+        matches,
+        code.names,
+        routes,
+        schema,
+        settings,
+        jobs,
+        people,
+    )
+
+
+def _write(analysis: RepoAnalysis, tracker: ProgressTracker) -> list[PageBuilder]:
+    for done, writer in enumerate(_WRITERS):
+        tracker.step("Writing pages", done, len(_WRITERS))
+        analysis.written += writer.write(analysis)
+    order = list(topics.GIVES)
+    return sorted(analysis.written, key=lambda builder: (not builder.is_main, order.index(builder.topic)))
+
+
+def _coverage(inventory: Inventory, history: History, matches: Matches) -> Coverage:
     coverage = inventory.snapshot.coverage()
     notes = [*coverage.notes, *inventory.notes[:20]]
     if broken := [path for path, source in inventory.sources.items() if source.outline.broken]:
         files = count(len(broken), "file")
         notes.append(f"The parser met syntax that it could not read in {files} and kept the rest: {listed(broken, 3)}.")
+    if matches.cut:
+        notes.append(f"Too much is declared to read all of it in {listed(sorted(matches.cut), 3)}.")
     if not history.complete:
         notes.append(f"Time ran out after the newest {count(len(history.hashes), 'commit')}; older ones were not read.")
     return replace(

@@ -3,16 +3,9 @@
 from dashboard.git.snapshot.wiki_files import INDEX, LLMS, mark
 from explorer.survey import Survey, SurveyPage
 from explorer.survey.pages.markup import mention, text
+from explorer.survey.pages.topics import GIVES, topic_of
 from explorer.wiki.links import Linker
-from pages.standard_pages import COMPONENTS, CONCEPTS, CONVENTIONS, DECISIONS, INITIATIVES
 
-_GIVES = {
-    COMPONENTS.key: "What the pieces are, where to start reading and what depends on what",
-    CONCEPTS.key: "The types and functions that the code leans on most",
-    CONVENTIONS.key: "How to build, test and lint, and the habits of the code and its commits",
-    DECISIONS.key: "Why the code is as it is, in its authors' words",
-    INITIATIVES.key: "Recent work, the latest release and plans",
-}
 _ORIGIN = "These pages are generated from the committed code and its history, and cite their sources."
 
 
@@ -24,20 +17,24 @@ def file_name(page: SurveyPage) -> str:
 def render(survey: Survey, linker: Linker) -> dict[str, str]:
     """The text of each file, by its name."""
     title = f"{text(survey.repo)} wiki"
-    tops = {page.key: page for page in survey.pages if not page.folder}
+    tops = {topic_of(page.key): page for page in survey.pages if _is_top(page)}
     files = {}
     for page in survey.pages:
-        above = f" › {mention(tops[_topic(page)].name)}" if page.folder else ""
+        top = tops.get(topic_of(page.key), page)
+        above = f" › {mention(top.name)}" if top is not page else ""
         trail = f"[{_label(title)}]({INDEX}){linker.linked(above)}"
         name = file_name(page)
         files[name] = _joined(f"# {text(page.name)}", mark(name), trail, linker.linked(page.markdown))
     summary = f"> {text(survey.summary)}" if survey.summary else ""
     contents = [
-        _entry(page, "  " * bool(page.folder), linker) for key in tops for page in survey.pages if _topic(page) == key
+        _entry(page, "  " * (page is not top), linker)
+        for topic, top in tops.items()
+        for page in survey.pages
+        if topic_of(page.key) is topic
     ]
     files[INDEX] = _joined(f"# {title}", mark(INDEX), summary, _ORIGIN, "\n".join(contents))
     main = "\n".join(_entry(page, "", linker) for page in tops.values())
-    further = "\n".join(_entry(page, "", linker) for page in survey.pages if page.folder)
+    further = "\n".join(_entry(page, "", linker) for page in survey.pages if not _is_top(page))
     files[LLMS] = _joined(
         f"# {text(survey.repo)}",
         summary or f"> How {text(survey.repo)} is built, and why.",
@@ -49,12 +46,12 @@ def render(survey: Survey, linker: Linker) -> dict[str, str]:
     return files
 
 
-def _topic(page: SurveyPage) -> str:
-    return page.key.partition("/")[0]
+def _is_top(page: SurveyPage) -> bool:
+    return page.key == topic_of(page.key).key
 
 
 def _entry(page: SurveyPage, indent: str, linker: Linker) -> str:
-    gives = "" if page.folder else f": {_GIVES[page.key]}"
+    gives = f": {GIVES[topic_of(page.key)]}" if _is_top(page) else ""
     return f"{indent}- {linker.linked(mention(page.name))}{gives}"
 
 

@@ -124,9 +124,9 @@ def test_a_syntax_error_costs_only_the_broken_part_and_is_reported(make_repo, su
 
 
 def test_a_language_without_a_parser_still_gets_components_and_says_what_is_missing(make_repo, pages_of):
-    pages = pages_of(make_repo({"money/Ledger.kt": "class Ledger\n", "orders/Book.kt": "class Book\n"}))
+    pages = pages_of(make_repo({"money/Ledger.scala": "class Ledger\n", "orders/Book.scala": "class Book\n"}))
     assert "### money" in pages["components"]
-    assert "does not parse Kotlin" in pages["concepts"]
+    assert "does not parse Scala" in pages["concepts"]
 
 
 SOURCES = [

@@ -26,6 +26,7 @@ def surveyed_with(repo, folder="", cache=None):
 @pytest.mark.parametrize(("seed", "folder"), [(1, ""), (2, "shop")])
 def test_merges_wrong_clocks_and_rewrites_leave_no_trace_of_the_cache(make_repo, tmp_path, monkeypatch, seed, folder):
     monkeypatch.setattr(commits, "RECENT", 6)
+    monkeypatch.setattr(commits, "MAX_CHANGES", 7)
     monkeypatch.setattr(commits, "MAX_EXPLAINED", 4)
     repo, dice = make_repo(SHOP), random.Random(seed)
 

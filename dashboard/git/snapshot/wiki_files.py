@@ -15,7 +15,10 @@ INDEX = "README.md"
 LLMS = "llms.txt"
 SETTINGS = "hindsight-wiki.json"
 MARK_WITHIN_BYTES = 4000
-_PAGE = re.compile(r"(?:components|concepts|conventions|decisions|initiatives)(?:-[a-z0-9-]+)?\.md")
+_PAGE = re.compile(
+    r"(?:components|concepts|conventions|decisions|initiatives|api|data|configuration|commands|flows|changes|docs|files)"
+    r"(?:-[a-z0-9-]+)?\.md"
+)
 
 
 def mark(name: str) -> str:

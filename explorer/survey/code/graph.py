@@ -27,7 +27,7 @@ class Definition:
 class Graph:
     def __init__(self, inventory: Inventory) -> None:
         self._sources = inventory.sources
-        self._resolver = ImportResolver(inventory)
+        self.resolver = ImportResolver(inventory)
         self.defined: dict[str, dict[str, Definition]] = {}  # by file, then name
         self.uses: dict[str, dict[str, Definition]] = {path: {} for path in self._sources}  # by file, then name
         # For each file, the files that it needs: with the line that imports one, or else a name that it takes from it.
@@ -62,7 +62,7 @@ class Graph:
         if family in ("python", "javascript", ""):
             return
         folder = path.rpartition("/")[0]
-        scope = self._resolver.package_folder("Cargo", folder) if family == "rust" else folder if family == "go" else ""
+        scope = self.resolver.package_folder("Cargo", folder) if family == "rust" else folder if family == "go" else ""
         if path.endswith("/lib.rs") or (family, scope) not in self._entry_files:
             self._entry_files[family, scope] = path
         for name, definition in own.items():
@@ -70,7 +70,7 @@ class Graph:
                 namespace = scope if family in ("go", "rust") else definition.symbol.namespace
                 self._scopes[family, namespace].setdefault(name, []).append(definition)
         if family == "csharp":
-            project = self._resolver.package_folder(".NET", folder)
+            project = self.resolver.package_folder(".NET", folder)
             self._global_usings[project] += [
                 found.target for found in source.outline.imports if "global" in found.names
             ]
@@ -88,8 +88,8 @@ class Graph:
         for target, line, names in source.outline.imports:
             if source.language.family == "python" and len(names) == 1:  # `from shop import money` may name a module
                 module = f"{target}{'.' * (not target.endswith('.'))}{names[0]}"
-                target = module if self._resolver.resolve("python", path, module) else target
-            if found := self._resolver.resolve(source.language.family, path, target):
+                target = module if self.resolver.resolve("python", path, module) else target
+            if found := self.resolver.resolve(source.language.family, path, target):
                 if line != FOR_TYPES_ONLY:
                     self.needs[path].setdefault(found, line)
                 for name in () if facade else names:
@@ -110,7 +110,7 @@ class Graph:
             source = self._sources[path]
             for target, _, names in source.outline.imports:
                 if name in names or EVERYTHING in names:
-                    inner = self._resolver.resolve(source.language.family, path, target)
+                    inner = self.resolver.resolve(source.language.family, path, target)
                     if inner and (found := self._exported(inner, name, depth + 1)):
                         self._exports[path, name] = found
                         break
@@ -119,7 +119,7 @@ class Graph:
     def _link_go(self, source: SourceFile) -> None:
         path = source.path
         for target, line, names in source.outline.imports:
-            folder = self._resolver.resolve("go", path, target)
+            folder = self.resolver.resolve("go", path, target)
             if folder is not None and ("go", folder) in self._entry_files:
                 self.needs[path].setdefault(self._entry_files["go", folder], line)
                 for name in names:
@@ -128,16 +128,16 @@ class Graph:
 
     def _link_rust(self, source: SourceFile) -> None:
         path = source.path
-        own = self._resolver.resolve("rust", path, "crate")
+        own = self.resolver.resolve("rust", path, "crate")
         for target, line, names in source.outline.imports:
-            crate = self._resolver.resolve("rust", path, target)
+            crate = self.resolver.resolve("rust", path, target)
             if crate is None or ("rust", crate) not in self._entry_files:
                 continue
             if crate != own:
                 self.needs[path].setdefault(self._entry_files["rust", crate], line)
             # A facade passes on other crates under names of its own.
             passed_on = self._sources[self._entry_files["rust", crate]].outline.imports if crate != own else ()
-            crates = [crate, *(self._resolver.resolve("rust", path, one.target) for one in passed_on)]
+            crates = [crate, *(self.resolver.resolve("rust", path, one.target) for one in passed_on)]
             for name in names:
                 tables = (self._scopes.get(("rust", one), {}) for one in crates if one is not None)
                 found = next((table[name] for table in tables if name in table), [])
@@ -146,7 +146,7 @@ class Graph:
 
     def _link_c(self, source: SourceFile) -> None:
         for target, line, _ in source.outline.imports:
-            if found := self._resolver.resolve("c", source.path, target):
+            if found := self.resolver.resolve("c", source.path, target):
                 self.needs[source.path].setdefault(found, line)
         self._link_mentions(source, {"": 0}, needs=False)
 
@@ -159,14 +159,19 @@ class Graph:
                 self._use(source.path, _closest(source.path, self._scopes["java", package].get(name)), line)
         self._link_mentions(source, scopes)
 
+    def _link_php(self, source: SourceFile) -> None:
+        self._link_mentions(source, {source.outline.namespace: 0})
+
+    _link_kotlin = _link_swift = _link_php
+
     def _link_csharp(self, source: SourceFile) -> None:
-        project = self._resolver.package_folder(".NET", source.path.rpartition("/")[0])
+        project = self.resolver.package_folder(".NET", source.path.rpartition("/")[0])
         scopes = dict.fromkeys([*_enclosing(source.outline.namespace), *self._global_usings[project]], 0)
         self._link_mentions(source, scopes | {found.target: found.line for found in source.outline.imports})
 
     def _link_ruby(self, source: SourceFile) -> None:
         for target, line, _ in source.outline.imports:
-            if found := self._resolver.resolve("ruby", source.path, target):
+            if found := self.resolver.resolve("ruby", source.path, target):
                 self.needs[source.path].setdefault(found, line)
         scopes = _enclosing(source.outline.namespace)
         self._link_mentions(source, dict.fromkeys(scopes, 0))

@@ -23,7 +23,16 @@ def is_error(definition: Definition) -> bool:
 class Ranking:
     """Scores by reach on the reference graph, and by what the repo's authors chose to explain and to show."""
 
-    def __init__(self, inventory: Inventory, graph: Graph, components: Components, manual: Collection[str]) -> None:
+    def __init__(
+        self,
+        inventory: Inventory,
+        graph: Graph,
+        components: Components,
+        manual: Collection[str],
+        models: Collection[tuple[str, str]],
+    ) -> None:
+        """`models` has the path and the name of each class that stands for a table."""
+        self._models = models
         self._graph = graph
         self._owner = {path: component for component in components.all for path in component.paths}
         guides = " ".join(inventory.text(path)[:60_000] for path in inventory.guides("readme|index")[:2])

@@ -16,6 +16,7 @@ from explorer.survey.progress import ProgressTracker
 
 SHARE_OF_TIME = 0.9
 RECENT = 400
+MAX_CHANGES = 4000
 MAX_EXPLAINED = 1200
 MAX_PATHS = 20
 _BOT = re.compile(r"(?i)\[bot\]|\bbot\b|dependabot|renovate|greenkeeper|github-actions")
@@ -53,6 +54,7 @@ class RecentCommit(NamedTuple):
     breaking: bool
     has_body: bool
     signed_off: bool
+    size: int  # how many files it touches. From MAX_PATHS on, `paths` is a sample
 
 
 class ExplainedCommit(NamedTuple):
@@ -83,9 +85,13 @@ class History:
     """Each list has the newest commit first."""
 
     hashes: list[str] = field(default_factory=list)
-    recent: list[RecentCommit] = field(default_factory=list)  # by people, without merges and releases
+    changes: list[RecentCommit] = field(default_factory=list)  # by people, without merges and releases
     explained: list[ExplainedCommit] = field(default_factory=list)
     complete: bool = True
+
+    @property
+    def recent(self) -> list[RecentCommit]:
+        return self.changes[:RECENT]
 
 
 def read_history(snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracker) -> History:
@@ -110,15 +116,15 @@ def read_history(snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracke
                 break
             if commit.short not in known:  # where clocks were wrong, git's "since" lets older commits through
                 _note(history, commit)
-            if len(history.recent) > 2 * RECENT:
-                history.recent = _newest_first(history.recent, ranks)[:RECENT]
+            if len(history.changes) > 2 * MAX_CHANGES:
+                history.changes = _newest_first(history.changes, ranks)[:MAX_CHANGES]
     if history.complete:
         history.hashes += older.hashes
-        history.recent += older.recent
+        history.changes += older.changes
         history.explained += older.explained
     if ranks:
         history.hashes.sort(key=ranks.__getitem__, reverse=True)
-    history.recent = _newest_first(history.recent, ranks)[:RECENT]
+    history.changes = _newest_first(history.changes, ranks)[:MAX_CHANGES]
     history.explained = _weightiest(_newest_first(history.explained, ranks))
     if history.complete:
         cache.put(key, {"commit": snapshot.commit, **vars(history)})
@@ -132,7 +138,7 @@ def _newest_first(commits: list[C], ranks: dict[str, Rank] | None) -> list[C]:
 def _from_json(cached: dict[str, Any]) -> History:
     return History(
         cached["hashes"],
-        list(map(RecentCommit._make, cached["recent"])),
+        list(map(RecentCommit._make, cached["changes"])),
         list(map(ExplainedCommit._make, cached["explained"])),
     )
 
@@ -156,9 +162,17 @@ def _note(history: History, commit: Commit) -> None:
     paths = commit.paths[:: len(commit.paths) // MAX_PATHS + 1]
     if not (commit.is_merge or routine):
         breaking = "BREAKING CHANGE" in body or "!:" in subject[:40]
-        history.recent.append(
+        history.changes.append(
             RecentCommit(
-                commit.short, commit.time, commit.author, subject, paths, breaking, bool(found), "Signed-off" in body
+                commit.short,
+                commit.time,
+                commit.author,
+                subject,
+                paths,
+                breaking,
+                bool(found),
+                "Signed-off" in body,
+                len(commit.paths),
             )
         )
     message = f"{subject}\n{body[:3000]}"

@@ -2,9 +2,14 @@
 
 import re
 from importlib import import_module
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.survey.languages.outline import Outline
+from explorer.survey.rules.matches import Match, is_named
+
+if TYPE_CHECKING:
+    from explorer.survey.languages.reader import Reader
+    from explorer.survey.rules.rulebook import Rule
 
 
 class Language(NamedTuple):
@@ -26,9 +31,12 @@ _PARSED = {
     "c h": Language("C", "c", "CReader", "cpp"),
     "cc cpp cxx hh hpp hxx": Language("C++", "c", "CppReader", "cpp"),
     "rb": Language("Ruby", "ruby", "RubyReader", "ruby"),
+    "php": Language("PHP", "php", "PhpReader", "php"),
+    "kt": Language("Kotlin", "kotlin", "KotlinReader", "kotlin"),
+    "swift": Language("Swift", "swift", "SwiftReader", "swift"),
 }
 _COUNTED = (
-    "kt:Kotlin scala:Scala swift:Swift php:PHP dart:Dart ex:Elixir erl:Erlang hs:Haskell ml:OCaml clj:Clojure lua:Lua "
+    "scala:Scala dart:Dart ex:Elixir erl:Erlang hs:Haskell ml:OCaml clj:Clojure lua:Lua "
     "zig:Zig jl:Julia r:R pl:Perl pm:Perl m:Objective-C fs:F# groovy:Groovy vue:Vue svelte:Svelte sh:Shell "
     "ps1:PowerShell sql:SQL tf:Terraform sol:Solidity nix:Nix"
 )
@@ -56,7 +64,24 @@ def outline(path: str, source: bytes, language: Language) -> Outline:
         return Outline(lines, generated=True)
     if not language.reader:
         return Outline(lines)
-    # Imported on demand, so that a process which never surveys never loads tree-sitter.
-    reader = getattr(import_module(f"{__name__}.{language.family}"), language.reader)
-    found: Outline = reader(path, source).outline(lines)
-    return found
+    reader = reader_for(language)(path, source)
+    rules = [rule for rule in _rules(language) if rule.wants(path, reader.source)]
+    return reader.outline(lines)._replace(matches=reader.matches(rules))
+
+
+def matches(path: str, source: bytes, language: Language, wanted: str) -> list[Match]:
+    """What one rule, or a folder of rules, finds in a file."""
+    rules = [rule for rule in _rules(language) if is_named(rule.name, wanted)]
+    return reader_for(language)(path, source).matches(rules) if rules else []
+
+
+def reader_for(language: Language) -> type["Reader"]:
+    # Imported on demand, as the rules are, so that a process which never surveys never loads tree-sitter.
+    reader: type[Reader] = getattr(import_module(f"{__name__}.{language.family}"), language.reader)
+    return reader
+
+
+def _rules(language: Language) -> list["Rule"]:
+    from explorer.survey.rules.rulebook import rules_for
+
+    return rules_for(language.name)

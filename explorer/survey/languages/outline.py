@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from explorer.survey.rules.matches import Match
+
 EVERYTHING = "*"
 FOR_TYPES_ONLY = 0  # in place of the line of an import that never runs: its names are used, but it is no dependency
 
@@ -60,10 +62,11 @@ class Outline(NamedTuple):
     raises: Sequence[Tally] = ()
     idioms: Sequence[Tally] = ()
     reasons: Sequence[Remark] = ()  # comments that defend a choice
+    matches: Sequence[Match] = ()
 
     @classmethod
     def from_json(cls, row: list[Any]) -> "Outline":
-        *plain, doc, symbols, imports, raises, idioms, reasons = row
+        *plain, doc, symbols, imports, raises, idioms, reasons, matches = row
         return cls._make(
             [
                 *plain,
@@ -73,5 +76,6 @@ class Outline(NamedTuple):
                 list(map(Tally._make, raises)),
                 list(map(Tally._make, idioms)),
                 list(map(Remark._make, reasons)),
+                list(map(Match.from_json, matches)),
             ]
         )

@@ -7,7 +7,7 @@ its comments and strings blanked out, which costs a fraction of visiting every n
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from typing import ClassVar
 
@@ -15,6 +15,8 @@ from tree_sitter import Language, Node, Parser
 
 from explorer.survey.docs import prose
 from explorer.survey.languages.outline import Import, Outline, Remark, Symbol, Tally
+from explorer.survey.rules import rulebook
+from explorer.survey.rules.matches import Match
 
 MAX_DEPTH = 30
 MAX_SYMBOLS = 2000
@@ -38,13 +40,13 @@ _NOT_A_BASE = frozenset({"extends", "implements", "public", "private", "protecte
 
 
 @cache
-def _grammar(name: str) -> Language:
+def load_grammar(name: str) -> Language:
     module, _, function = name.partition(":")
     return Language(getattr(import_module(module), function or "language")())
 
 
 def parse(grammar: str, source: bytes) -> Node:
-    return Parser(_grammar(grammar)).parse(source).root_node
+    return Parser(load_grammar(grammar)).parse(source).root_node
 
 
 class Reader:
@@ -75,8 +77,15 @@ class Reader:
         """The text to parse, which must keep every offset."""
         return self.source
 
+    @cached_property
+    def root(self) -> Node:
+        return parse(self.grammar, self.parseable())
+
+    def matches(self, rules: Sequence[rulebook.Rule]) -> list[Match]:
+        return rulebook.run(rules, load_grammar(self.grammar), self.path, self.source, self.root) if rules else []
+
     def outline(self, lines: int) -> Outline:
-        root = parse(self.grammar, self.parseable())
+        root = self.root
         self.declarations(root)
         symbols = self.symbols[:MAX_SYMBOLS]
         if len(symbols) > 1:

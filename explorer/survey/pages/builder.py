@@ -2,18 +2,30 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 from explorer.survey.code.components import Component, Components
 from explorer.survey.code.graph import Graph
 from explorer.survey.code.inventory import Inventory
+from explorer.survey.code.matching import Matches
+from explorer.survey.code.names import Names
 from explorer.survey.code.ranking import Ranking
 from explorer.survey.docs.purposes import Purposes
 from explorer.survey.docs.texts import Quote
 from explorer.survey.history.commits import History
-from explorer.survey.pages.markup import cite, code, quoted
+from explorer.survey.history.files import FileHistory
+from explorer.survey.pages import splitting
+from explorer.survey.pages.markup import cite, code, listed, mention, quoted, text
+from explorer.survey.reference.api.routes import Api
+from explorer.survey.reference.code import Place, Unresolved
+from explorer.survey.reference.commands.commands import Commands
+from explorer.survey.reference.data.tables import Schema
+from explorer.survey.reference.settings.settings import Configuration
 from explorer.survey.results import Fact, FactDocument, SurveyPage
-from pages.standard_pages import COMPONENTS, StandardPage
+from pages.standard_pages import COMPONENTS, STANDARD_PAGES, StandardPage
+
+MAX_UNRESOLVED = 30
 
 
 @dataclass
@@ -24,11 +36,22 @@ class RepoAnalysis:
     ranking: Ranking
     purposes: Purposes
     history: History
+    file_history: FileHistory
+    matches: Matches
+    names: Names
+    api: Api
+    schema: Schema
+    configuration: Configuration
+    commands: Commands
+    people: bool  # whether the pages may name authors and owners
+    #: The pages beyond the five that have been written so far. The five come last, so that they can point to these.
+    written: list["PageBuilder"] = field(default_factory=list)
 
 
 class PageBuilder:
-    def __init__(self, repo: str, topic: StandardPage, part: str = "") -> None:
-        self.repo, self.topic, self.part = repo, topic, part
+    def __init__(self, repo: str, topic: StandardPage, part: str = "", title: str = "") -> None:
+        """`part` gives a sub-page its key, and so its id on the server. A `title` renames it and keeps both."""
+        self.repo, self.topic, self.part, self._title = repo, topic, part, title
         self._blocks: list[str] = []
         self._facts: list[Fact] = []
         self._in_list = False
@@ -36,9 +59,13 @@ class PageBuilder:
     @property
     def name(self) -> str:
         # A slash would read as a folder in a page's path.
-        part = re.sub(r"[“”`\s]+", " ", self.part.lstrip("@").replace("/", " › "))
         noun = "component" if self.topic is COMPONENTS else self.topic.key
-        return f"{part} {noun}" if part else self.topic.name
+        name = self._title or (f"{self.part} {noun}" if self.part else self.topic.name)
+        return re.sub(r"[“”`\s]+", " ", name.lstrip("@").replace("/", " › "))
+
+    @property
+    def is_main(self) -> bool:
+        return not self.part and self.topic in STANDARD_PAGES
 
     @property
     def key(self) -> str:
@@ -68,9 +95,27 @@ class PageBuilder:
             self._blocks.append(line)
         self._in_list = True
 
+    def table(self, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+        """The cells are Markdown. A column that is empty throughout is left out, and so is a table without rows."""
+        cells = [[cell.replace("|", "\\|") for cell in row] for row in rows]
+        filled = [at for at in range(len(headers)) if any(row[at] for row in cells)]
+        if filled:
+            lines = (" | ".join(row[at] for at in filled) for row in (headers, ["---"] * len(headers), *cells))
+            self.paragraph("\n".join(f"| {line} |" for line in lines))
+
+    def unresolved(self, found: Iterable[Unresolved]) -> None:
+        """The closing section of a reference page."""
+        left = sorted(set(found))
+        if left:
+            self.heading("Not resolved")
+        for at, why in left[:MAX_UNRESOLVED]:
+            self.bullet(f"{cite_place(at)}: {text(why)}")
+        if rest := dict.fromkeys(at.path for at, _ in left[MAX_UNRESOLVED:]):
+            self.bullet(f"{len(left) - MAX_UNRESOLVED} more, in {listed(map(code, rest), 20)}")
+
     def fact(self, text: str, weight: float, date: str = "") -> None:
-        """Recall returns a fact without its page, so each names its repo. Those of a sub-page weigh less."""
-        weight = min(max(weight * (0.7 if self.part else 1), 0.01), 1)
+        """Recall returns a fact without its page, so each names its repo. Those of the five weigh most."""
+        weight = min(max(weight * (1 if self.is_main else 0.7), 0.01), 1)
         self._facts.append(Fact(f"In {self.repo}: {_unbold(text)}", round(weight, 3), date))
 
     def claim(self, text: str, weight: float, about: str = "") -> None:
@@ -78,10 +123,21 @@ class PageBuilder:
         self.bullet(text)
         self.fact(f"{about}: {text}" if about else text, weight)
 
-    def page(self) -> SurveyPage:
-        folder = self.topic.folder if self.part else ""
+    def pages(self) -> list[SurveyPage]:
+        """The page, and if it is long, the parts that continue it."""
+        first, *rest = splitting.split(self._blocks)
+        pages, onward = [], []
+        for number, part in enumerate(rest, 2):
+            name, holds = f"{self.name}, part {number}", f": {listed(part.titles, 8)}" * bool(part.titles)
+            onward.append(f"- {mention(name)}{holds if len(rest) <= 8 else ''}")
+            opening = f"{text(self.name)} of {text(self.repo)}, continued{holds}. It starts at {mention(self.name)}."
+            pages.append(self._page(f"{self.key}--{number}", name, self.topic.folder, [opening, *part.blocks]))
+        blocks = [*first.blocks, "## Continued", "\n".join(onward)] if rest else first.blocks
+        return [self._page(self.key, self.name, "" if self.is_main else self.topic.folder, blocks), *pages]
+
+    def _page(self, key: str, name: str, folder: str, blocks: list[str]) -> SurveyPage:
         question = self.topic.question(self.repo, self.part)
-        return SurveyPage(self.key, self.name, folder, self.topic.tag, question, "\n\n".join(self._blocks) + "\n")
+        return SurveyPage(key, name, folder, self.topic.tag, question, "\n\n".join(blocks) + "\n")
 
     def document(self) -> FactDocument:
         facts = tuple({fact.text: fact for fact in self._facts}.values())
@@ -90,6 +146,10 @@ class PageBuilder:
 
 def cited_quote(quote: Quote) -> str:
     return f"{quoted(quote.text)} {cite(quote.path, quote.start, quote.end)}"
+
+
+def cite_place(place: Place) -> str:
+    return cite(place.path, place.line)
 
 
 def names(components: list[Component]) -> list[str]:

@@ -1,0 +1,188 @@
+"""What a name in a file stands for, followed through scopes, imports and aliases. What is not certain is None."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from explorer.survey.code.graph import Graph
+from explorer.survey.code.inventory import Inventory
+from explorer.survey.code.matching import Matches
+from explorer.survey.rules.matches import NOTHING, Expression, Kind
+
+MAX_STEPS = 60
+MAX_TEXT = 20_000
+_SELF = ("self", "this", "cls", "static", "Self")
+
+
+class Binding(NamedTuple):
+    """A constant, variable, function, class or method. With an empty name, a module."""
+
+    path: str
+    name: str = ""  # dotted from the top of its file, as "Settings.API_PREFIX"
+    line: int = 1
+    end_line: int = 1
+    value: Expression = NOTHING  # of a constant or variable
+    bases: Sequence[str] = ()
+    reassigned: bool = False
+
+    @property
+    def scope(self) -> list[str]:
+        return self.name.split(".")[:-1]
+
+
+@dataclass
+class _File:
+    defined: dict[str, Binding] = field(default_factory=dict)
+    imported: dict[str, tuple[str, str]] = field(default_factory=dict)  # by alias: a module, and a name in it or ""
+    starred: list[str] = field(default_factory=list)
+
+
+class Names:
+    """Each file that a lookup passes through is parsed once more, so this is for the few names that a page needs."""
+
+    def __init__(self, inventory: Inventory, graph: Graph, matches: Matches) -> None:
+        self._inventory, self._graph, self._matches = inventory, graph, matches
+        self._files: dict[str, _File] = {}
+        self._steps = 0
+
+    def lookup(self, path: str, name: str, scope: Sequence[str] = ()) -> Binding | None:
+        self._steps = 0
+        return self._lookup(path, name.split("."), scope)
+
+    def follow(self, path: str, value: Expression, scope: Sequence[str] = ()) -> Binding | None:
+        """Like `lookup`, for a name as a rule found it, or a `require` of JavaScript."""
+        self._steps = 0
+        return self._follow(path, value, scope, [])
+
+    def member(self, owner: Binding, name: str) -> Binding | None:
+        """Of a module, of a class or one that it extends, or of an instance."""
+        self._steps = 0
+        return self._member(owner, name.split("."))
+
+    def text(self, path: str, value: Expression, scope: Sequence[str] = ()) -> str | None:
+        """The string that an expression comes to, if it is made of literals and constants alone."""
+        self._steps = 0
+        return self._text(path, value, scope)
+
+    def defined_in(self, path: str) -> list[Binding]:
+        return list(self._file(path).defined.values())
+
+    def _text(self, path: str, value: Expression, scope: Sequence[str]) -> str | None:
+        if value.kind == Kind.JOIN:
+            parts = [self._text(path, part, scope) for part in value.items]
+            return None if None in parts else "".join(filter(None, parts))[:MAX_TEXT]
+        if value.kind == Kind.NAME and (found := self._follow(path, value, scope, [])) and not found.reassigned:
+            return self._text(found.path, found.value, found.scope)
+        return value.string
+
+    def _lookup(self, path: str, parts: list[str], scope: Sequence[str]) -> Binding | None:
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            return None
+        file, (head, *rest) = self._file(path), parts
+        for length in range(len(scope), -1, -1):
+            around = file.defined.get(".".join(scope[:length]))
+            if head in _SELF and around and rest and (found := self._member(around, rest)):
+                return found
+            if found := file.defined.get(".".join([*scope[:length], head])):
+                return self._member(found, rest)
+        for length in range(len(parts), 0, -1):
+            if imported := file.imported.get(".".join(parts[:length])):
+                module, name = imported
+                return self._in_module(path, module, [*filter(None, [name]), *parts[length:]])
+        starred = (self._in_module(path, module, parts) for module in file.starred)
+        return next(filter(None, starred), None) or next(filter(None, self._in_package(path, parts)), None)
+
+    def _in_module(self, path: str, module: str, parts: list[str]) -> Binding | None:
+        family = self._inventory.languages[path].family
+        for length in range(len(parts) if family == "python" else 0, -1, -1):  # the first parts may name modules
+            inner = f"{module}{'.' * (not module.endswith('.'))}{'.'.join(parts[:length])}" if length else module
+            if found := self._graph.resolver.resolve(family, path, inner):
+                return self._member(Binding(found), parts[length:])
+        return None
+
+    def _in_package(self, path: str, parts: list[str]) -> Iterator[Binding | None]:
+        """In the languages that import packages or namespaces, a type or function leads to its file."""
+        if path not in self._inventory.sources:
+            return
+        for at, part in enumerate(parts):
+            if (meant := self._graph.uses[path].get(part)) and (not at or part[0].isupper()):
+                yield next((self._member(one, parts[at + 1 :]) for one in self._named(meant.path, part)), None)
+        if self._inventory.languages[path].family == "go":  # the graph knows no constants
+            imports = self._inventory.sources[path].outline.imports
+            packages = [one.target for one in imports if one.target.endswith(parts[0]) and parts[1:]]
+            folder = self._graph.resolver.resolve("go", path, packages[0]) if packages else path.rpartition("/")[0]
+            yield self._in_folder(folder, parts[bool(packages) :]) if folder is not None else None
+
+    def _in_folder(self, folder: str, parts: list[str]) -> Binding | None:
+        for path in self._inventory.folders.get(folder, ()):
+            if path.endswith(".go") and path in self._inventory.sources:
+                defined = self._file(path).defined
+                if found := defined.get(".".join(parts)):
+                    return found
+        return None
+
+    def _named(self, path: str, name: str) -> list[Binding]:
+        return [found for found in self.defined_in(path) if found.name.rpartition(".")[2] == name]
+
+    def _member(self, owner: Binding, parts: list[str]) -> Binding | None:
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            return None
+        path, value = owner.path, owner.value
+        if not owner.name:
+            found = self._lookup(path, parts, ()) if parts else None
+            whole = self._file(path).defined.get("default")
+            return found or (self._member(whole, parts) if whole else None if parts else owner)
+        is_alias = not owner.reassigned and value.text != owner.name
+        if is_alias and (found := self._follow(path, value, owner.scope, parts)):
+            return found
+        if not parts:
+            return owner
+        head, *rest = parts
+        if found := self._file(path).defined.get(f"{owner.name}.{head}"):
+            return self._member(found, rest)
+        if value.kind == Kind.LIST and (entry := value.get(head)):
+            name = f"{owner.name}.{head}"
+            return self._member(Binding(path, name, entry.line, entry.line, entry), rest)
+        for base in [value.text] if value.kind == Kind.CALL and not value.on else owner.bases:
+            if (parent := self._lookup(path, base.split("."), owner.scope)) and (found := self._member(parent, parts)):
+                return found
+        return self._in_folder(path.rpartition("/")[0], [owner.name, *parts]) if path.endswith(".go") else None
+
+    def _follow(self, path: str, value: Expression, scope: Sequence[str], parts: list[str]) -> Binding | None:
+        first, *taken = value.chain
+        if first.kind == Kind.CALL and first.text == "require" and (module := first.get(0).string):
+            names = [name for link in taken for name in link.text.split(".")]
+            return self._in_module(path, module, names + parts) if all(one.kind == Kind.NAME for one in taken) else None
+        return (
+            self._lookup(path, value.text.split(".") + parts, scope) if value.kind == Kind.NAME and not taken else None
+        )
+
+    def _file(self, path: str) -> _File:
+        if path in self._files:
+            return self._files[path]
+        file = self._files[path] = _File()
+        for match in self._matches.in_file(path, "names"):
+            name, module = match.get("name"), match.get("module").text
+            if match.kind == "import" and (alias := match.get("alias") or name):
+                file.imported[alias.text] = module, name.text
+            elif match.kind == "import":
+                file.starred.append(module)
+            else:
+                dotted = ".".join(filter(None, [*match.scope, match.get("owner").name, name.name]))
+                value = match.get("value")
+                if earlier := file.defined.get(dotted):
+                    if value.text != dotted:  # `exports.users = users` defines nothing new
+                        file.defined[dotted] = earlier._replace(reassigned=True)
+                else:
+                    bases = _bases(match.get("bases"))
+                    file.defined[dotted] = Binding(path, dotted, match.line, match.end_line, value, bases)
+        return file
+
+
+def _bases(clause: Expression) -> list[str]:
+    if clause.kind == Kind.OTHER:
+        return [name for name in re.findall(r"[\w.]+", clause.text) if name not in ("extends", "implements")]
+    return [base.text for base in clause.each if base.kind in (Kind.NAME, Kind.INDEX) and not base.key]

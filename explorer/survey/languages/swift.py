@@ -1,0 +1,13 @@
+import re
+
+from tree_sitter import Node
+
+from explorer.survey.languages.reader import C_COMMENT, STRING, Reader
+
+
+class SwiftReader(Reader):
+    grammar = "tree_sitter_swift"
+    noise = re.compile(b"|".join([C_COMMENT, STRING]))
+
+    def declarations(self, root: Node) -> None:
+        self.doc = self.header(root)

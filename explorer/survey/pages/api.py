@@ -1,0 +1,7 @@
+"""API: the HTTP routes."""
+
+from explorer.survey.pages.builder import PageBuilder, RepoAnalysis
+
+
+def write(analysis: RepoAnalysis) -> list[PageBuilder]:
+    return []

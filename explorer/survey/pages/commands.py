@@ -1,0 +1,7 @@
+"""Commands and jobs."""
+
+from explorer.survey.pages.builder import PageBuilder, RepoAnalysis
+
+
+def write(analysis: RepoAnalysis) -> list[PageBuilder]:
+    return []

@@ -1,0 +1,7 @@
+"""Configuration: settings and environment variables."""
+
+from explorer.survey.pages.builder import PageBuilder, RepoAnalysis
+
+
+def write(analysis: RepoAnalysis) -> list[PageBuilder]:
+    return []

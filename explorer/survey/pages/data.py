@@ -1,0 +1,7 @@
+"""Data model: the tables."""
+
+from explorer.survey.pages.builder import PageBuilder, RepoAnalysis
+
+
+def write(analysis: RepoAnalysis) -> list[PageBuilder]:
+    return []

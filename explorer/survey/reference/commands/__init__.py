@@ -1,0 +1,1 @@
+"""Commands with their flags, and background and scheduled jobs."""
