@@ -20,6 +20,21 @@ _VERBATIM = {"spellcheck": "false", "autocomplete": "off"}
 _SWITCH = {"true": True, "on": True, "yes": True, "1": True, "false": False, "off": False, "no": False, "0": False}
 
 
+class _Switch(forms.Field):
+    """Not a check box, which could not tell "no" from "as remembered"."""
+
+    def __init__(self, question: str, **options: Any) -> None:
+        answers = [("", "As remembered"), ("true", "Yes"), ("false", "No")]
+        super().__init__(required=False, widget=forms.Select(choices=answers), **options)
+        self._question = question
+
+    def to_python(self, value: Any) -> bool | None:
+        text = "" if value is None else str(value).strip().lower()
+        if text and text not in _SWITCH:
+            raise forms.ValidationError(f"Give true or false for {self._question}, or nothing for what is remembered.")
+        return _SWITCH.get(text)
+
+
 class OptionsForm(forms.Form):
     """A field left empty takes what the repo remembers, or else the default of `Options`."""
 
@@ -41,12 +56,13 @@ class OptionsForm(forms.Form):
         help_text="One package of a monorepo. Default: “.”, the whole repo.",
         widget=forms.TextInput(_VERBATIM),
     )
-    # Not a check box, which could not tell "no" from "as remembered".
-    follow = forms.CharField(
-        required=False,
-        label="Follow new commits",
-        help_text="Default: yes. Following uses no model.",
-        widget=forms.Select(choices=[("", "As remembered"), ("true", "Yes"), ("false", "No")]),
+    people = _Switch(
+        "whether to name people",
+        label="Name who knows an area",
+        help_text="Default: yes, from CODEOWNERS and commit authors. Never with an address.",
+    )
+    follow = _Switch(
+        "whether to follow", label="Follow new commits", help_text="Default: yes. Following uses no model."
     )
     follow_facts = forms.IntegerField(
         required=False,
@@ -95,12 +111,6 @@ class OptionsForm(forms.Form):
 
     def clean_runner(self) -> str:
         return self.cleaned_data["runner"] or STATIC
-
-    def clean_follow(self) -> bool | None:
-        text = self.cleaned_data["follow"].lower()
-        if text and text not in _SWITCH:
-            raise forms.ValidationError("Give true or false for whether to follow, or nothing for what is remembered.")
-        return _SWITCH.get(text)
 
     def clean_exclude(self) -> tuple[str, ...]:
         patterns = tuple(filter(None, map(str.strip, self.cleaned_data["exclude"].lstrip("\ufeff").splitlines())))

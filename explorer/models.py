@@ -149,6 +149,8 @@ class ExploredPage(models.Model):
     placement = models.ForeignKey(Placement, models.CASCADE, related_name="pages")
     key = models.TextField()
     page_id = models.TextField(db_index=True)
+    #: The name that the survey last gave it. While the page still has that name, the survey may change it.
+    name = models.TextField(blank=True)
     #: Of the surveyed text that the page was last merged with. Empty if it never had any.
     digest = models.CharField(max_length=64, blank=True)
     commit = models.CharField(max_length=64, blank=True)

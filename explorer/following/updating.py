@@ -1,5 +1,7 @@
 """Publishing a followed branch's latest commit. It runs no agent, and spends only what the user has allowed."""
 
+from collections.abc import Callable
+
 from django.utils import timezone
 
 from dashboard.git.repository import storable
@@ -50,9 +52,15 @@ def store_log(run: Run, following: Following) -> None:
 def _draft(run: Run, placement: Placement, commit: str, options: Options) -> ExplorationDraft:
     run.step("Surveying")
     with reading.snapshot(storable(tracking.folder_of(placement)), commit, options) as snapshot:
-        surveyed = survey(snapshot, check=run.check, max_seconds=options.max_seconds, cache_dir=reading.cache_dir())
+        surveyed = survey(
+            snapshot,
+            people=options.people,
+            check=run.check,
+            max_seconds=options.max_seconds,
+            cache_dir=reading.cache_dir(),
+        )
         cap = drafts.cap_in(surveyed.coverage)
-        if cap == "seconds":
+        if cap == "seconds" or surveyed.out_of_time:
             raise Problem(f"The survey passed its cap of {options.max_seconds:g} s. Explore again with a higher one.")
         earlier = Exploration.objects.on(run.connection, placement.bank).filter(options__dry_run=False)
         findings = drafts.latest_findings(earlier.filter(identity=placement.identity, path=placement.path))
@@ -68,11 +76,17 @@ def _write_pages(run: Run, following: Following, commit: str, draft: Exploration
             raise Problem(f"The bank {placement.bank} has no pages left. Explore the repo again, or stop following it.")
         placement.commit = commit
         placement.save(update_fields=["commit"])
-        write_pages(run, following, nodes, draft, automatic=True)
+        write_pages(run, following, nodes, draft, automatic=True, step=run.step)
 
 
 def write_pages(
-    run: Run, following: Following, nodes: dict[str, Node], draft: ExplorationDraft, *, automatic: bool
+    run: Run,
+    following: Following,
+    nodes: dict[str, Node],
+    draft: ExplorationDraft,
+    *,
+    automatic: bool,
+    step: Callable[[str], object],
 ) -> pages.Outcomes:
     """Publish the draft of the placement's commit. The caller holds `locks.records`."""
     placement = following.placement
@@ -87,6 +101,7 @@ def write_pages(
         automatic=automatic,
         purge=backlog.has_new_exclusion(following, placement.chosen),
         rewritten=tracking.is_rewritten(following, placement.commit),
+        step=step,
     )
     outcomes = publication.write(draft)
     tracking.mark_published(following, placement.commit, placement.options)

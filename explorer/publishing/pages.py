@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -13,9 +13,10 @@ from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchivePage, Node
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
+from dashboard.text import count
 from explorer.merging import sections
 from explorer.models import ExploredPage, Placement
-from explorer.publishing import records, triggers
+from explorer.publishing import records, renaming, triggers
 from explorer.runs.drafts import ExplorationDraft
 from explorer.survey import SurveyPage, link_pages
 from pages.editing import trash, writing
@@ -24,6 +25,8 @@ from pages.editing.writing.paths import PathResolver
 
 #: How often one publication merges again because someone saved a page meanwhile.
 MAX_MERGES = 10
+#: More pages than this are written in several goes, the five main ones first, so that those can be read meanwhile.
+BATCH = 15
 
 Outcomes = dict[str, dict[str, Any]]
 
@@ -45,6 +48,12 @@ class _Target:
     node: Node | None
     parent_id: str | None = None
     page: SurveyPage | None = None  # None once the survey has dropped it
+    new: ArchivePage | None = None
+    edit: writing.Edit | None = None
+
+    @property
+    def is_main(self) -> bool:
+        return self.page is not None and not self.page.folder
 
 
 @dataclass
@@ -63,43 +72,58 @@ class Publication:
     purge: bool = False
     #: The commit does not descend from the one that was published before.
     rewritten: bool = False
+    step: Callable[[str], object] = lambda text: None
 
     def __post_init__(self) -> None:
         self.bank = self.placement.bank
         self._records = {record.key: record for record in self.placement.pages.all()}
-        self._resolver = PathResolver(self.nodes.values())
         self._outcomes: Outcomes = {}
 
     def write(self, draft: ExplorationDraft) -> Outcomes:
-        targets = [target for page in draft.pages if (target := self._target(page))]
-        ids = {target.page.name: target.record.page_id for target in targets if target.page}
+        renaming.rename(self.connection, self.bank, draft.pages, self._records, self.nodes)
+        self._resolver = PathResolver(self.nodes.values())
+        self._keys = {page.key for page in draft.pages}
+        placed = {page.name: target for page in draft.pages if (target := self._target(page))}
+        targets, ids = list(placed.values()), {name: target.record.page_id for name, target in placed.items()}
         if draft.complete or self.purge:
-            dropped = self._records.keys() - {page.key for page in draft.pages}
+            dropped = self._records.keys() - self._keys
             targets += [
                 _Target(self._records[key], self.nodes.get(self._records[key].page_id)) for key in sorted(dropped)
             ]
-        seen_at, new, edits = self._seen_at(draft), [], {}
-        for target in targets:
-            self.check()
-            record, page = target.record, target.page
-            body = self.connection.client.knowledge.page(self.bank, record.page_id).body if target.node else ""
-            records.catch_up(self.connection, record, body)
-            record.offer = link_pages(page.markdown, ids) if page else ""
-            record.offer_commit, record.offer_cited = self.commit, draft.cited[page.key] if page else []
-            if target.node and page:
-                triggers.update(self.connection, self.bank, page, target.node)
-            if target.node and (edit := self._merge(target, body, seen_at)):
-                edits[record.page_id] = target, edit
-            elif not target.node and page:
-                fields = records.fields_after(record, sections.fresh(record.offer), rewritten=True)
-                records.announce(record, record.offer, fields)
-                self._report(record, page.name, "created")
-                new.append(self._new_page(target, page, seen_at))
-            elif not target.node:
-                record.delete()
-        self._create(new, [target for target in targets if target.page and not target.node])
-        self._replace(edits)
+        seen_at = self._seen_at(draft)
+        due = [target for target in targets if self._prepare(target, draft, ids, seen_at)]
+        if len(due) > BATCH:
+            self._send([target for target in due if target.is_main])
+            due = [target for target in due if not target.is_main]
+            self.step(f"The main pages can be read. Publishing {count(len(due), 'more page')}")
+        for start in range(0, len(due), BATCH):
+            self._send(due[start : start + BATCH])
         return self._outcomes
+
+    def _prepare(self, target: _Target, draft: ExplorationDraft, ids: dict[str, str], seen_at: datetime | None) -> bool:
+        """Works out what has to be written, if anything."""
+        self.check()
+        record, page = target.record, target.page
+        body = self.connection.client.knowledge.page(self.bank, record.page_id).body if target.node else ""
+        records.catch_up(self.connection, record, body)
+        record.offer = link_pages(page.markdown, ids) if page else ""
+        record.offer_commit, record.offer_cited = self.commit, draft.cited[page.key] if page else []
+        if target.node:
+            if page:
+                triggers.update(self.connection, self.bank, page, target.node)
+            target.edit = self._merge(target, body, seen_at)
+        elif page:
+            fields = records.fields_after(record, sections.fresh(record.offer), rewritten=True)
+            records.announce(record, record.offer, fields)
+            self._report(record, page.name, "created")
+            target.new = self._new_page(target, page, seen_at)
+        else:
+            record.delete()
+        return bool(target.edit or target.new)
+
+    def _send(self, targets: list[_Target]) -> None:
+        self._create([target for target in targets if target.new])
+        self._replace({target.record.page_id: (target, target.edit) for target in targets if target.edit})
 
     def _seen_at(self, draft: ExplorationDraft) -> datetime | None:
         """The server calls a page stale once a memory is newer than this moment, and our facts follow our pages.
@@ -123,10 +147,17 @@ class Publication:
         for name in filter(None, ["" if self.placement.at_top else self.placement.label, page.folder]):
             parent_id = self._resolver.folder(parent_id, name, new_id("kf", self.bank, parent_id or "", name))
         node = self._resolver.child("page", parent_id, page.name)
+        holder = next((other for other in self._records.values() if node and other.page_id == node.id), None)
+        if holder and holder.key in self._keys:
+            return self._target(replace(page, name=f"{page.name} (2)"))
+        if holder:  # The same subject under another key, as when a component has moved.
+            ExploredPage.objects.filter(pk=record.pk).delete()
+            self._records[page.key], holder.key = self._records.pop(holder.key), page.key
+            return _Target(holder, node, parent_id, page)
         # An import that a killed run left queued may still arrive, and does no harm under the same id.
         pending_id = record.page_id if not record.digest else ""
         record.page_id = node.id if node else pending_id or new_id("kp")
-        record.declined = record.digest = ""
+        record.name, record.declined, record.digest = page.name, "", ""
         return _Target(record, node, parent_id, page)
 
     def _merge(self, target: _Target, body: str, seen_at: datetime | None) -> writing.Edit | None:
@@ -159,7 +190,8 @@ class Publication:
         order = self._outcomes.get(record.key, {}).get("order", len(self._outcomes))
         self._outcomes[record.key] = {"name": name, "id": record.page_id, "outcome": outcome, "order": order}
 
-    def _create(self, pages: list[ArchivePage], targets: list[_Target]) -> None:
+    def _create(self, targets: list[_Target]) -> None:
+        pages = [target.new for target in targets if target.new]
         if not pages:
             return
         writing.create(

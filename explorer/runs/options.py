@@ -30,6 +30,7 @@ class Options(StoredAsJson):
     path: str = ""  # one folder of the repo, without a slash at either end
     follow: bool = True
     follow_facts: int = 0  # how many facts a day following may send to a server with a model
+    people: bool = True  # whether the pages name who knows an area
 
     @property
     def paid(self) -> bool:
@@ -43,6 +44,7 @@ class Options(StoredAsJson):
     def selection(self) -> str:
         """A hash of the options that decide what is read of a commit, and so what is published."""
         chosen = [self.path, self.exclude, self.max_files, self.max_bytes, self.max_facts]
+        chosen += [] if self.people else ["no people"]  # so that the hashes that are stored stay valid
         return hashlib.sha256(json.dumps(chosen).encode()).hexdigest()[:16]
 
     @property

@@ -70,10 +70,15 @@ def _explored(progress: ProgressRecorder) -> ExplorationDraft:
         if not options.dry_run:
             # Even if this run fails, following must not go on publishing what has just been excluded.
             for placement in _placed(progress):
-                placement.options |= {"exclude": list(options.exclude), "follow": options.follow}
+                placement.options |= {
+                    "exclude": list(options.exclude),
+                    "follow": options.follow,
+                    "people": options.people,
+                }
                 placement.save(update_fields=["options"])
         surveyed = survey(
             snapshot,
+            people=options.people,
             progress=progress.step,
             check=progress.run.check,
             max_seconds=max(options.max_seconds - progress.seconds, 0),
@@ -152,7 +157,7 @@ def _publish(progress: ProgressRecorder, draft: ExplorationDraft) -> Following:
         following = Following.objects.filter(pk=placement.pk).first() or Following()
         following.placement = placement
         tracking.save(following, ref=exploration.ref)
-        outcomes = updating.write_pages(progress.run, following, nodes, draft, automatic=False)
+        outcomes = updating.write_pages(progress.run, following, nodes, draft, automatic=False, step=progress.step)
     if os.path.isabs(placement.source):
         maintenance.join_banks(progress.run.connection, Path(placement.source), placement.bank)
     for key, first in progress.report.pages.items():

@@ -17,8 +17,8 @@ def flag(name: str) -> str:
 def as_flags(values: dict[str, Any]) -> str:
     words = []
     for name, value in values.items():
-        if name == "follow":
-            words.append("--follow" if value else "--no-follow")
+        if isinstance(value, bool):
+            words.append(flag(name if value else f"no_{name}"))
             continue
         for each in value if name == "exclude" else [value]:
             words += [flag(name), f"{each:.10g}" if isinstance(each, float) else str(each)]

@@ -20,7 +20,7 @@ from explorer.runs.options import Options
 
 CAPS = ("max_usd", "max_tokens", "max_seconds", "max_files", "max_bytes", "max_facts")
 FOLLOWING = ("follow", "follow_facts")
-NAMES = ("exclude", "ref", "path", *FOLLOWING, *CAPS)
+NAMES = ("exclude", "ref", "path", "people", *FOLLOWING, *CAPS)
 
 BEFORE, OWN_CAPS = "remembered", "own_caps"
 

@@ -40,7 +40,12 @@ def check(connection: Connection, draft_run: Exploration) -> None:
             f"The pages in {bank} have since been written from commit {commit[:8]}, and this draft would put them "
             f"back to {draft_run.commit[:8]}. Explore the repo again instead."
         )
-    if gained := remembered.gained(made_by, remembered.recall_for(connection.key, made_by, bank)):
+    memory = remembered.recall_for(connection.key, made_by, bank)
+    if made_by.chosen.people and not remembered.carried(made_by, memory).people:
+        raise Superseded(
+            f"The pages of {draft_run.name} no longer name people, and this draft may. Explore the repo again instead."
+        )
+    if gained := remembered.gained(made_by, memory):
         raise Superseded(
             f"{draft_run.name} now leaves out {', '.join(gained)}, and this draft would publish what it read there. "
             "Explore the repo again instead."

@@ -18,6 +18,7 @@ class SurveyPage:
     tag: str
     question: str
     markdown: str
+    default_name: str = ""  # as made from its key alone, which is what 0.1.0 called it
 
 
 @dataclass(frozen=True)

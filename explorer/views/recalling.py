@@ -62,7 +62,7 @@ def from_run(run_id: str) -> dict[str, Any]:
         initial["path"] = run.path or "."
     if not run.chosen.dry_run:
         return initial
-    tried = remembered.values(remembered.own_options(run), ("ref", *remembered.FOLLOWING, *remembered.CAPS))
+    tried = remembered.values(remembered.own_options(run), ("ref", "people", *remembered.FOLLOWING, *remembered.CAPS))
     return {
         **initial,
         **{name: _typed(name, value) for name, value in tried.items() if value != getattr(now, name)},

@@ -25,7 +25,7 @@ from explorer.views import picker, recalling, runs
 
 RECENT = 8
 ABILITIES_SECONDS = 2
-_FURTHER = ("exclude", "max_seconds", "max_files", "max_bytes", "fresh", "follow", "follow_facts")
+_FURTHER = ("exclude", "max_seconds", "max_files", "max_bytes", "fresh", "follow", "follow_facts", "people")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -23,8 +23,10 @@ from explorer.wiki.settings import WikiSettings
 _FINDINGS = {"created": "missing", "updated": "outdated", "removed": "obsolete", "unchanged": "unchanged"}
 
 
-def run(source: RepoSource, options: Options, directory: str, *, check: bool, as_json: bool) -> int:
-    """Writes the wiki, or with `check` only compares it. Returns the exit status."""
+def run(
+    source: RepoSource, options: Options, directory: str, *, people: bool | None, check: bool, as_json: bool
+) -> int:
+    """Writes the wiki, or with `check` only compares it. Returns the exit status. `people` is as it was given."""
     tip = reading.latest(source.location, options)
     repo = locate(sources.folder_of(source.location))
     if repo.shallow:
@@ -34,7 +36,7 @@ def run(source: RepoSource, options: Options, directory: str, *, check: bool, as
         )
     folder = WikiFolder(directory, repo)
     recorded = folder.own.get(wiki_files.SETTINGS)
-    chosen = (WikiSettings() if recorded is None else settings.parse(recorded, folder.path)).updated(options)
+    chosen = (WikiSettings() if recorded is None else settings.parse(recorded, folder.path)).updated(options, people)
     # A CI clone has a remote even where the author's repo had none.
     if not chosen.forge and (recorded is None or not check):
         chosen = replace(chosen, forge=forges.forge_home(repo.remote) or "")
@@ -68,7 +70,9 @@ def _survey(source: RepoSource, commit: str, options: Options, name: str) -> Sur
         limits=options.limits,
         cache_dir=reading.cache_dir(),
     ) as snapshot:
-        surveyed = survey(snapshot, name=name, max_seconds=options.max_seconds, cache_dir=reading.cache_dir())
+        surveyed = survey(
+            snapshot, name=name, people=options.people, max_seconds=options.max_seconds, cache_dir=reading.cache_dir()
+        )
     if surveyed.out_of_time:
         raise Problem(
             f"The survey did not finish in {options.max_seconds:g} seconds, so nothing was written or compared. "

@@ -21,12 +21,13 @@ class WikiSettings(StoredAsJson):
     exclude: tuple[str, ...] = ()
     max_files: int = Options.max_files
     max_bytes: int = Options.max_bytes
+    people: bool = True
 
     @property
     def text(self) -> str:
         return json.dumps(self.dump(), indent=2) + "\n"
 
-    def updated(self, options: Options) -> "WikiSettings":
+    def updated(self, options: Options, people: bool | None = None) -> "WikiSettings":
         """Exclusions add up, or one machine's would publish what another's left out. Any other option replaces."""
         path = options.path or self.path
         known = set(options.exclude) <= set(self.exclude)
@@ -38,11 +39,17 @@ class WikiSettings(StoredAsJson):
             exclude=self.exclude if known else kept + options.exclude,
             max_files=self.max_files if options.max_files == Options.max_files else options.max_files,
             max_bytes=self.max_bytes if options.max_bytes == Options.max_bytes else options.max_bytes,
+            people=self.people and options.people if people is None else people,
         )
 
     def applied_to(self, options: Options) -> Options:
         return replace(
-            options, path=self.path, exclude=self.exclude, max_files=self.max_files, max_bytes=self.max_bytes
+            options,
+            path=self.path,
+            exclude=self.exclude,
+            max_files=self.max_files,
+            max_bytes=self.max_bytes,
+            people=self.people,
         )
 
 

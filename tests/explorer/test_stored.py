@@ -26,7 +26,13 @@ def test_the_first_releases_row_loads_and_is_written_back_the_same():
     assert Options.load(options) == Options()
     assert ExplorationDraft.load(draft).fact_count == 5
     assert Spend.load(spend) == Spend()
-    assert Options.load(options).dump() == options | {"ref": "", "path": "", "follow": True, "follow_facts": 0}
+    assert Options.load(options).dump() == options | {
+        "ref": "",
+        "path": "",
+        "follow": True,
+        "follow_facts": 0,
+        "people": True,
+    }
     for kind, stored in ((ExplorationReport, report), (ExplorationDraft, draft)):
         assert kind.load(stored).dump() == stored
 

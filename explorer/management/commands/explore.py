@@ -25,7 +25,8 @@ _CAPS = {
     "max_facts": "the most facts to send for one repo",
 }
 _NOT_WITH_WRITE = ("publish", "dry_run", "model", "focus", "language", "fresh", "follow", "follow_facts")
-_SHAPE_A_WIKI = ("exclude", "ref", "path", "max_seconds", "max_files", "max_bytes")
+_SWITCHES = ("follow", "people")
+_SHAPE_A_WIKI = ("exclude", "ref", "path", "people", "max_seconds", "max_files", "max_bytes")
 
 
 class Command(DashboardCommand):
@@ -42,6 +43,7 @@ class Command(DashboardCommand):
             add(f"--{name.replace('_', '-')}", metavar="N", help=f"{meaning}; default: {getattr(Options, name):,.0f}")
         add("--exclude", action="append", default=[], metavar="PATTERN", help="paths to leave out, as in .gitignore")
         add("--clear-excludes", action="store_true", help="drop the exclusions that the repo remembers")
+        add("--people", action=argparse.BooleanOptionalAction, help="name who knows an area; default: yes")
         add("--follow", action=argparse.BooleanOptionalAction, help="keep the pages up with new commits; default: yes")
         add(
             "--follow-facts",
@@ -111,7 +113,9 @@ def _write(options: argparse.Namespace) -> int:
     # No server is named, since even finding out which one is current would call it.
     choice = choices.choose("", source, given)
     _note_recalled(choice, {name: value for name, value in choice.recalled.items() if name in _SHAPE_A_WIKI})
-    return command.run(source, choice.options, options.write, check=options.check, as_json=options.json)
+    return command.run(
+        source, choice.options, options.write, people=options.people, check=options.check, as_json=options.json
+    )
 
 
 def _publication(options: argparse.Namespace) -> list[starting.JobArgs]:
@@ -122,7 +126,13 @@ def _publication(options: argparse.Namespace) -> list[starting.JobArgs]:
     if dry_run is None:
         raise Problem(f"There is no unpublished run {options.publish} whose pages are still kept.")
     given = _given(options)
-    unheeded = ["ref", "path", "clear_excludes", *["exclude"] * (not set(given.exclude) <= set(dry_run.chosen.exclude))]
+    unheeded = [
+        "ref",
+        "path",
+        "people",
+        "clear_excludes",
+        *["exclude"] * (not set(given.exclude) <= set(dry_run.chosen.exclude)),
+    ]
     if unfit := _flags_among(options, unheeded):
         raise Problem(f"--publish writes the draft as it is, so {unfit} would change nothing. Explore the repo again.")
     superseded.check(server := connection.current(), dry_run)
@@ -149,8 +159,8 @@ def _sources(options: argparse.Namespace) -> list[sources.RepoSource]:
 def _flags_among(options: argparse.Namespace, names: Iterable[str]) -> str:
     """Those of the flags that were given, as they were typed."""
     values = {name: getattr(options, name) for name in names}
-    given = [name for name, value in values.items() if value is not None and (value is not False or name == "follow")]
-    return " or ".join("--no-follow" if values[name] is False else remarks.flag(name) for name in given)
+    given = [name for name, value in values.items() if value is not None and (value is not False or name in _SWITCHES)]
+    return " or ".join(remarks.flag(f"no_{name}" if values[name] is False else name) for name in given)
 
 
 def _note_recalled(choice: choices.Choice, recalled: dict[str, Any]) -> None:

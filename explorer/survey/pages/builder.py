@@ -58,10 +58,12 @@ class PageBuilder:
 
     @property
     def name(self) -> str:
-        # A slash would read as a folder in a page's path.
+        return _page_name(self._title) or self._default_name
+
+    @property
+    def _default_name(self) -> str:
         noun = "component" if self.topic is COMPONENTS else self.topic.key
-        name = self._title or (f"{self.part} {noun}" if self.part else self.topic.name)
-        return re.sub(r"[“”`\s]+", " ", name.lstrip("@").replace("/", " › "))
+        return f"{_page_name(self.part)} {noun}" if self.part else self.topic.name
 
     @property
     def is_main(self) -> bool:
@@ -137,7 +139,7 @@ class PageBuilder:
 
     def _page(self, key: str, name: str, folder: str, blocks: list[str]) -> SurveyPage:
         question = self.topic.question(self.repo, self.part)
-        return SurveyPage(key, name, folder, self.topic.tag, question, "\n\n".join(blocks) + "\n")
+        return SurveyPage(key, name, folder, self.topic.tag, question, "\n\n".join(blocks) + "\n", self._default_name)
 
     def document(self) -> FactDocument:
         facts = tuple({fact.text: fact for fact in self._facts}.values())
@@ -154,6 +156,11 @@ def cite_place(place: Place) -> str:
 
 def names(components: list[Component]) -> list[str]:
     return [code(component.name) for component in components]
+
+
+def _page_name(words: str) -> str:
+    """A slash would read as a folder in a page's path."""
+    return re.sub(r"[“”`\s]+", " ", words.lstrip("@").replace("/", " › "))
 
 
 def _unbold(text: str) -> str:

@@ -86,14 +86,14 @@ def _match(
     captures: dict[str, tuple[Expression, ...]] = {
         name: (Expression(Kind.TEXT, value or ""),) for name, value in settings.items() if name != "kind"
     }
-    read = {
+    captures |= {
         name.removesuffix(".source"): tuple(map(reader.source if name.endswith(".source") else reader.read, captured))
         for name, captured in sorted(nodes.items())
         if name != "match" and not name.startswith("_")
     }
     lines = whole.start_point[0] + 1, whole.end_point[0] + 1
     span = whole.start_byte, whole.end_byte
-    return Match(rule.name, settings["kind"] or "", path, *lines, *span, _scope(whole), captures | read)
+    return Match(rule.name, settings["kind"] or "", path, *lines, *span, _scope(whole), captures)
 
 
 def _scope(node: Node) -> tuple[str, ...]:
