@@ -78,6 +78,30 @@ SAMPLES = {
         "legacy/old.cc": "class Ledger {};\n",
         "money/ledger_test.cc": "class Probe {};\n",
     },
+    "PHP": {
+        "money/Ledger.php": f"<?php\nnamespace Shop\\Money;\n/** {DOC} */\n#[Entity]\n"
+        "final class Ledger { public function total() {} }\n",
+        "orders/Book.php": "<?php\nnamespace Shop\\Orders;\nuse Shop\\Money\\{Coin, Ledger as Books};\n"
+        "class Book { private Books $books; }\n",
+        "legacy/Ledger.php": "<?php\nnamespace Shop\\Legacy;\nclass Ledger {}\n",
+        "views/page.blade.php": "<?php class Probe {} ?>\n",
+    },
+    "Kotlin": {
+        "src/money/Ledger.kt": f"package shop.money\n/** {DOC} */\n@Serializable\n"
+        "data class Ledger(val cents: Int) {\n  fun total() = 0\n}\n",
+        "src/orders/Book.kt": "package shop.orders\nimport shop.money.Ledger as Books\nclass Book(val books: Books)\n",
+        "src/legacy/Old.kt": "package shop.legacy\nclass Ledger\n",
+        "src/commonTest/Probe.kt": "class Probe\n",
+    },
+    "Swift": {
+        "Package.swift": 'let package = Package(name: "shop", targets: [\n.target(name: "money"),\n'
+        '.target(name: "orders", dependencies: [.target(name: "money")], path: "Sources/orders")])\n',
+        "Sources/money/Ledger.swift": f"/// {DOC}\npublic struct Ledger {{}}\n"
+        "extension Ledger {\n  public func total() -> Int { 0 }\n}\n",
+        "Sources/orders/Book.swift": "import money\nstruct Book {\n  let ledger: Ledger\n}\n",
+        "Sources/legacy/Old.swift": "public struct Ledger {}\n",
+        "Tests/moneyTests/Probe.swift": "struct Probe {}\n",
+    },
     "Ruby": {
         "lib/money/ledger.rb": f"module Money\n  # {DOC}\n  class Ledger\n    def total; end\n  end\nend\n",
         "lib/orders/book.rb": "class Book\n  def call = Money::Ledger.new\nend\n",

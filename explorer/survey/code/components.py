@@ -32,6 +32,7 @@ class Component:
     is_module: bool = False  # one file, or a header and its source
     needs: dict["Component", Dependency] = field(default_factory=dict)
     needed_by: list["Component"] = field(default_factory=list)
+    key: str = ""  # unique, and never reworded: the ids of its sub-pages come from it
 
     @cached_property
     def lines(self) -> int:
@@ -234,6 +235,6 @@ def _with_unique_names(components: list[Component]) -> list[Component]:
         for name in (component.name, component.folder, component.paths[0]):
             if name and name.casefold() not in taken:
                 break
-        component.name = name
+        component.key = component.name = name
         taken.add(name.casefold())
     return components

@@ -11,9 +11,10 @@ from dataclasses import dataclass, field
 
 from explorer.survey.code.imports import ImportResolver
 from explorer.survey.code.inventory import Inventory, SourceFile
-from explorer.survey.languages.outline import EVERYTHING, FOR_TYPES_ONLY, Symbol
+from explorer.survey.languages.outline import EVERYTHING, EXTENSION, FOR_TYPES_ONLY, Symbol
 
 MAX_REEXPORTS = 6
+_SHARES_PACKAGES_WITH = {"kotlin": "java"}
 
 
 @dataclass(eq=False, slots=True)
@@ -41,6 +42,7 @@ class Graph:
         for source in self._sources.values():
             if source.outline.parsed:
                 getattr(self, f"_link_{source.language.family}")(source)
+                self._extend(source)
         for definition in self.definitions():
             for base in definition.symbol.bases:
                 parent = self.meaning(definition.path, base)
@@ -54,20 +56,23 @@ class Graph:
         return self.uses[path].get(name) or self.defined[path].get(name)
 
     def _index(self, source: SourceFile) -> None:
-        path, family = source.path, source.language.family
+        path, family = source.path, _family(source)
         own = self.defined[path] = {}
         for symbol in source.outline.symbols:
+            if symbol.kind == EXTENSION:
+                continue
             if symbol.name not in own or (symbol.doc and not own[symbol.name].symbol.doc):
                 own[symbol.name] = Definition(path, symbol)
         if family in ("python", "javascript", ""):
             return
         folder = path.rpartition("/")[0]
         scope = self.resolver.package_folder("Cargo", folder) if family == "rust" else folder if family == "go" else ""
+        scope = self.resolver.swift_module(folder) if family == "swift" else scope
         if path.endswith("/lib.rs") or (family, scope) not in self._entry_files:
             self._entry_files[family, scope] = path
         for name, definition in own.items():
-            if family != "c" or definition.symbol.public:
-                namespace = scope if family in ("go", "rust") else definition.symbol.namespace
+            if family not in ("c", "swift") or definition.symbol.public:
+                namespace = scope if family in ("go", "rust", "swift") else definition.symbol.namespace
                 self._scopes[family, namespace].setdefault(name, []).append(definition)
         if family == "csharp":
             project = self.resolver.package_folder(".NET", folder)
@@ -75,10 +80,19 @@ class Graph:
                 found.target for found in source.outline.imports if "global" in found.names
             ]
 
-    def _use(self, path: str, definition: Definition | None, line: int = 0, *, needs: bool = True) -> None:
+    def _extend(self, source: SourceFile) -> None:
+        """Give each type what this file's extensions add to it."""
+        for added in source.outline.symbols:
+            if added.kind == EXTENSION and (found := self.meaning(source.path, added.name)):
+                members = list(dict.fromkeys([*found.symbol.members, *added.members]))
+                found.symbol = found.symbol._replace(members=members, bases=[*found.symbol.bases, *added.bases])
+
+    def _use(
+        self, path: str, definition: Definition | None, line: int = 0, *, needs: bool = True, alias: str = ""
+    ) -> None:
         if definition and definition.path != path:
             definition.users.add(path)
-            self.uses[path][definition.symbol.name] = definition
+            self.uses[path][alias or definition.symbol.name] = definition
             if needs:
                 self.needs[path].setdefault(definition.path, line or definition.symbol.name)
 
@@ -152,17 +166,39 @@ class Graph:
 
     def _link_java(self, source: SourceFile) -> None:
         scopes = {source.outline.namespace: 0}
-        for package, line, (name,) in source.outline.imports:
+        for package, line, (name, alias) in source.outline.imports:
             if name == EVERYTHING:
                 scopes[package] = line
-            elif ("java", package) in self._scopes:
-                self._use(source.path, _closest(source.path, self._scopes["java", package].get(name)), line)
-        self._link_mentions(source, scopes)
+            else:
+                self._use(source.path, self._in_scope(source, package, name), line, alias=alias)
+        self._link_mentions(source, scopes, hidden={found.names[1] for found in source.outline.imports})
+
+    _link_kotlin = _link_java
 
     def _link_php(self, source: SourceFile) -> None:
-        self._link_mentions(source, {source.outline.namespace: 0})
+        """A name with a namespace is known to `uses` as it is written, with dots."""
+        path, own = source.path, source.outline.namespace
+        aliases = {}
+        for namespace, line, (name, alias) in source.outline.imports:
+            aliases[alias] = f"{namespace}.{name}"
+            self._use(path, self._in_scope(source, namespace, name), line, alias=alias)
+        for mention in source.outline.mentions.split():
+            if "\\" in mention:
+                head, *middle, name = mention.split("\\")
+                namespace = ".".join([aliases.get(head, f"{own}.{head}") if head else "", *middle]).strip(".")
+                self._use(path, self._in_scope(source, namespace, name), alias=mention.strip("\\").replace("\\", "."))
+        self._link_mentions(source, {own: 0}, hidden=aliases)
+        # From inside a namespace, a bare name may mean a global function, but never a global class.
+        self._link_mentions(
+            source, {"": 0}, hidden={*aliases, *filter(_is_capitalised, source.outline.mentions.split())}
+        )
 
-    _link_kotlin = _link_swift = _link_php
+    def _link_swift(self, source: SourceFile) -> None:
+        own = self.resolver.swift_module(source.path.rpartition("/")[0])
+        self._link_mentions(source, {own: 0} | {found.target: found.line for found in source.outline.imports})
+
+    def _in_scope(self, source: SourceFile, scope: str, name: str) -> Definition | None:
+        return _closest(source.path, self._scopes.get((_family(source), scope), {}).get(name))
 
     def _link_csharp(self, source: SourceFile) -> None:
         project = self.resolver.package_folder(".NET", source.path.rpartition("/")[0])
@@ -182,14 +218,25 @@ class Graph:
                     self._use(source.path, _closest(source.path, found_in))
                     break
 
-    def _link_mentions(self, source: SourceFile, scopes: dict[str, int], *, needs: bool = True) -> None:
+    def _link_mentions(
+        self, source: SourceFile, scopes: dict[str, int], *, needs: bool = True, hidden: Iterable[str] = ()
+    ) -> None:
+        """`hidden` are the names to which an import has given another meaning."""
         path = source.path
-        names = set(source.outline.mentions.split()).difference(self.defined[path], self.uses[path])
+        names = set(source.outline.mentions.split()).difference(self.defined[path], self.uses[path], hidden)
         for scope, line in scopes.items():
-            table = self._scopes.get((source.language.family, scope), {})
+            table = self._scopes.get((_family(source), scope), {})
             for name in sorted(table.keys() & names):
                 names.remove(name)
                 self._use(path, _closest(path, table[name]), line, needs=needs)
+
+
+def _family(source: SourceFile) -> str:
+    return _SHARES_PACKAGES_WITH.get(source.language.family, source.language.family)
+
+
+def _is_capitalised(name: str) -> bool:
+    return name[0].isupper()
 
 
 def _enclosing(namespace: str) -> list[str]:

@@ -30,9 +30,16 @@ class ImportResolver:
             self._by_name[path.rpartition("/")[2]].append(path)
             for name in self._module_names(path) if path.endswith(".py") else ():
                 self._modules[name].append(path)
+        self._targets = {
+            posixpath.normpath(posixpath.join(package.folder, folder)): name
+            for package in inventory.packages
+            for name, folder, _ in package.modules
+        }
         self._known: dict[tuple[str, str, str], str | None] = {}
 
     def resolve(self, family: str, path: str, target: str) -> str | None:
+        if not hasattr(self, f"_{family}"):  # its imports name packages, which the graph looks up
+            return None
         key = family, path.rpartition("/")[0], target
         if key not in self._known:
             self._known[key] = getattr(self, f"_{family}")(key[1], target)
@@ -42,6 +49,12 @@ class ImportResolver:
         while folder and folder not in self._roots.get(tool, ()):
             folder = folder.rpartition("/")[0]
         return folder or self._top
+
+    def swift_module(self, folder: str) -> str:
+        """The target of a Package.swift that holds a folder. Whatever none holds counts as one app."""
+        while folder and folder not in self._targets:
+            folder = folder.rpartition("/")[0]
+        return self._targets.get(folder or ".", "")
 
     def _module_names(self, path: str) -> set[str]:
         module = path.removesuffix(".py").removesuffix("/__init__")

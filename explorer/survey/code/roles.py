@@ -45,7 +45,9 @@ _TEST_FILE = re.compile(
 _GENERATED_FILE = re.compile(r"(?:\.pb(?:\.gw)?|_pb2(?:_grpc)?|[._]generated|[._]gen|\.g|\.[dD]esigner)\.\w+$|^zz_")
 _MIGRATIONS = ("migrations", "Migrations", "migration", "migrate", "alembic/versions")
 _NUMBERED = re.compile(r"V?\d|[0-9a-f]{12}_")
-_TOOLING_FILE = re.compile(r"(?:setup|noxfile|fabfile)\.py|build\.rs|.+\.(?:config|conf)\.[cm]?[jt]s|\..+|gulpfile\.js")
+_TOOLING_FILE = re.compile(
+    r"(?:setup|noxfile|fabfile)\.py|build\.rs|.+\.(?:config|conf)\.[cm]?[jt]s|\..+|gulpfile\.js|Package(?:@.+)?\.swift"
+)
 
 
 class RoleClassifier:

@@ -3,7 +3,7 @@ import re
 from tree_sitter import Node
 
 from explorer.survey.languages.outline import EVERYTHING, Import
-from explorer.survey.languages.reader import C_COMMENT, CHARACTER, MAX_DEPTH, STRING, Reader, child, line_of
+from explorer.survey.languages.reader import C_COMMENT, CHARACTER, MAX_DEPTH, STRING, TEXT_BLOCK, Reader, child, line_of
 
 _KINDS = {
     f"{kind}_declaration": kind for kind in ("class", "interface", "struct", "enum", "record", "delegate")
@@ -13,7 +13,7 @@ _MAIN = re.compile(rb"static (?:async )?[\w<>]+ Main\(")
 
 class CSharpReader(Reader):
     grammar = "tree_sitter_c_sharp"
-    noise = re.compile(b"|".join([C_COMMENT, rb'"""(?s:.*?)"""', rb'@"[^"]*"', STRING, CHARACTER]))
+    noise = re.compile(b"|".join([C_COMMENT, TEXT_BLOCK, rb'@"[^"]*"', STRING, CHARACTER]))
     mention = re.compile(rb"[A-Z](?<![\w.].)[A-Z0-9]*[a-z]\w*+(?! \{ get| =)")
     raised = re.compile(rb"throw new (?:\w+\.)*(\w+)")
     idioms = {

@@ -3,7 +3,7 @@ import re
 from tree_sitter import Node
 
 from explorer.survey.languages.outline import Import
-from explorer.survey.languages.reader import C_COMMENT, CHARACTER, STRING, Reader, child, line_of
+from explorer.survey.languages.reader import C_COMMENT, CHARACTER, STRING, TEXT_BLOCK, Reader, child, line_of
 
 _KINDS = {
     "class_declaration": "class",
@@ -15,9 +15,17 @@ _KINDS = {
 _MAIN = re.compile(rb"static void main\(")
 
 
+def imported(target: str, line: int, alias: str | None = None) -> list[Import]:
+    """The package and the top-level name that an import means. Nothing for the standard library."""
+    if target.startswith(("java.", "kotlin.")):
+        return []
+    package, name, *inner = [*re.split(r"\.(?=[A-Z*]|\w+$)", target), ""]
+    return [Import(package, line, [name, alias if alias and not any(inner) else name])]
+
+
 class JavaReader(Reader):
     grammar = "tree_sitter_java"
-    noise = re.compile(b"|".join([C_COMMENT, rb'"""(?s:.*?)"""', STRING, CHARACTER]))
+    noise = re.compile(b"|".join([C_COMMENT, TEXT_BLOCK, STRING, CHARACTER]))
     mention = re.compile(rb"[A-Z](?<![\w.].)[A-Z0-9]*[a-z]\w*")
     raised = re.compile(rb"throw new (?:\w+\.)*(\w+)")
     idioms = {
@@ -28,10 +36,7 @@ class JavaReader(Reader):
     def declarations(self, root: Node) -> None:
         for node, comments in self.commented(root):
             if node.type == "import_declaration":
-                target = self.text(node).rstrip("; ").split()[-1]
-                if not target.startswith("java."):
-                    package, name = re.split(r"\.(?=[A-Z*])|$", target, maxsplit=1)
-                    self.imports.append(Import(package, line_of(node), [name.partition(".")[0]]))
+                self.imports += imported(self.text(node).rstrip("; ").split()[-1], line_of(node))
             elif node.type == "package_declaration":
                 self.namespace = self.text(child(node, "scoped_identifier", "identifier"))
                 self.doc = self.remark(comments[-1:], 2)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from explorer.survey.rules.matches import Match
 
 EVERYTHING = "*"
+EXTENSION = "extension"  # the kind of a symbol that adds to a type which is declared elsewhere
 FOR_TYPES_ONLY = 0  # in place of the line of an import that never runs: its names are used, but it is no dependency
 
 
@@ -32,7 +33,7 @@ class Symbol(NamedTuple):
 class Import(NamedTuple):
     target: str
     line: int
-    names: Sequence[str] = ()
+    names: Sequence[str] = ()  # in Java, Kotlin and PHP: the one name, then what the file calls it
 
 
 class Tally(NamedTuple):

@@ -9,7 +9,7 @@ __all__ = ["ManifestValue", "Package", "read"]
 
 _READERS: dict[str, Callable[[str, ManifestText], Package]] = {
     "package.json": structured.npm,
-    "composer.json": structured.npm,
+    "composer.json": structured.composer,
     "pyproject.toml": structured.pyproject,
     "setup.cfg": structured.setup_cfg,
     "cargo.toml": structured.cargo,
@@ -30,7 +30,7 @@ _READERS: dict[str, Callable[[str, ManifestText], Package]] = {
     "meson.build": scripted.meson,
     "mix.exs": scripted.other,
     "pubspec.yaml": scripted.other,
-    "package.swift": scripted.other,
+    "package.swift": scripted.swift,
 }
 
 

@@ -26,6 +26,7 @@ class Package:
     programs: list[ManifestValue] = field(default_factory=list)  # a command's name, and what it runs
     scripts: list[ManifestValue] = field(default_factory=list)
     toolchain: list[ManifestValue] = field(default_factory=list)
+    modules: list[ManifestValue] = field(default_factory=list)  # a Swift target's name, and its folder
     workspace_line: int = 0  # where it lists its members
     at_top: bool = False  # whether it stands at the top of what is surveyed
 

@@ -1,10 +1,14 @@
 """Manifests that are programs, or have a syntax of their own. They are never run: only literal values are read."""
 
-from explorer.survey.manifests.package import ManifestText, Package
+import re
+from itertools import pairwise
+
+from explorer.survey.manifests.package import ManifestText, ManifestValue, Package
 
 _QUOTED = r"""\(?\s*["']([^"'\n]+)["']"""
 _REQUIREMENT = r"""(?:^|,)\s*["']([A-Za-z][\w.-]*)"""
 _SENTENCE = r"""\(?\s*["'](.{3,400}?)["'](?:\.freeze)?\)?,?\s*$"""
+_SWIFT_TARGET = re.compile(r'\.(target|\w+Target|macro)\(\s*name: *"([\w-]+)"(\s*\)|, *condition:)?')
 
 
 def setup_py(path: str, text: ManifestText) -> Package:
@@ -88,8 +92,27 @@ def meson(path: str, text: ManifestText) -> Package:
     return package
 
 
+def swift(path: str, text: ManifestText) -> Package:
+    package = Package(path, "SwiftPM")
+    text.describe(package, name=rf"\bPackage\(\s*name:{_QUOTED}")
+    package.requires = text.stated(r'^(?![ \t]*//).{0,200}?\burl: *"[^"\n]{0,200}/([\w.-]+?)(?:\.git)?"')
+    package.toolchain = text.version("Swift", r"swift-tools-version: *([\d.]+)")
+    # Among a target's dependencies, `.target(name: "A")` only refers to another.
+    targets = [one for one in _SWIFT_TARGET.finditer(text.source) if not one[3] or one[1] != "target"][:500]
+    for target, end in zip(targets, [*(after.start() for _, after in pairwise(targets)), None], strict=False):
+        folder = re.search(r'\bpath: *"([^"\n]+)"', text.source[target.end() : end])
+        module = ManifestValue(
+            target[2], folder[1] if folder else f"Sources/{target[2]}", text.line_at(target.start(2))
+        )
+        package.modules += [module] * (target[1] != "testTarget")
+        package.programs += [module] * (target[1] == "executableTarget")
+    plain = (one for one in text.stated(r'\.target\(\s*name: *"([\w-]+)"') if one.name not in {t[2] for t in targets})
+    package.modules += [one._replace(value=f"Sources/{one.name}") for one in plain]
+    return package
+
+
 def other(path: str, text: ManifestText) -> Package:
-    """mix.exs, pubspec.yaml and Package.swift."""
-    package = Package(path, {"exs": "Mix", "yaml": "pub", "swift": "SwiftPM"}[path.lower().rpartition(".")[2]])
+    """mix.exs and pubspec.yaml."""
+    package = Package(path, {"exs": "Mix", "yaml": "pub"}[path.lower().rpartition(".")[2]])
     text.describe(package, name=r'\b(?:app|name): *[:"]?([\w.-]+)', description=r'\bdescription: *"?(\w[^"\n]+)')
     return package

@@ -24,8 +24,8 @@ def lenient_json(source: str) -> Any:
 
 def npm(path: str, text: ManifestText) -> Package:
     data = table(lenient_json(text.source))
-    package = _named(Package(path, "Composer" if path.lower().endswith("composer.json") else "npm"), data, text)
-    for key in ("dependencies", "peerDependencies", "require"):
+    package = _named(Package(path, "npm"), data, text)
+    for key in ("dependencies", "peerDependencies"):
         package.requires += _entries(table(data, key), text, f'"{key}"')
     package.develops_with = _entries(table(data, "devDependencies"), text, '"devDependencies"')
     package.scripts = _entries(table(data, "scripts"), text, '"scripts"')
@@ -37,6 +37,20 @@ def npm(path: str, text: ManifestText) -> Package:
         name, _, version = manager.partition("+")[0].partition("@")
         package.toolchain.append(ManifestValue(name, version, text.line('"packageManager"')))
     package.workspace_line = text.line('"workspaces"') if "workspaces" in data else 0
+    return package
+
+
+def composer(path: str, text: ManifestText) -> Package:
+    data = table(lenient_json(text.source))
+    package = _named(Package(path, "Composer"), data, text)
+    required = _entries(table(data, "require"), text, '"require"')
+    package.requires = [stated for stated in required if "/" in stated.name]  # the rest are PHP and its extensions
+    package.toolchain = [stated._replace(name="PHP") for stated in required if stated.name == "php"]
+    package.develops_with = _entries(table(data, "require-dev"), text, '"require-dev"')
+    package.scripts = _entries(table(data, "scripts"), text, '"scripts"')
+    package.programs = [
+        ManifestValue(one.rpartition("/")[2], one, text.line('"bin"')) for one in strings(data.get("bin"))
+    ]
     return package
 
 
