@@ -15,6 +15,7 @@ from explorer.survey.code.inventory import Inventory
 from explorer.survey.code.matching import Matches
 from explorer.survey.code.names import Names
 from explorer.survey.code.ranking import Ranking
+from explorer.survey.docs import encodings
 from explorer.survey.docs.manual import manual
 from explorer.survey.docs.purposes import Purposes
 from explorer.survey.history.commits import History, read_history
@@ -91,6 +92,7 @@ def _analyse(snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracker, n
     # git takes about as long to walk the history as the code takes to parse, so both go on at once.
     with tracker.in_background(partial(read_history, snapshot, cache)) as history_when_read:
         inventory = Inventory(snapshot, cache, tracker, name)
+        inventory.notes[:0] = encodings.notes(inventory, cache)
         pages_by_name = manual(inventory, cache)
         tracker.step("Linking references")
         graph = Graph(inventory)

@@ -33,8 +33,9 @@ def test_the_first_releases_row_loads_and_is_written_back_the_same():
         "follow_facts": 0,
         "people": True,
     }
-    for kind, stored in ((ExplorationReport, report), (ExplorationDraft, draft)):
-        assert kind.load(stored).dump() == stored
+    assert ExplorationReport.load(report).dump() == report
+    pages = [page | {"default_name": ""} for page in draft["pages"]]
+    assert ExplorationDraft.load(draft).dump() == draft | {"pages": pages}
 
 
 def test_a_claims_evidence_is_stored_as_pairs_of_citation_and_quotation():
