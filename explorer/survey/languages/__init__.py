@@ -32,7 +32,7 @@ _PARSED = {
     "cs": Language("C#", "csharp", "CSharpReader", "csharp"),
     "c h": Language("C", "c", "CReader", "cpp"),
     "cc cpp cxx hh hpp hxx": Language("C++", "c", "CppReader", "cpp"),
-    "rb": Language("Ruby", "ruby", "RubyReader", "ruby"),
+    "rb rake": Language("Ruby", "ruby", "RubyReader", "ruby"),
     "php": Language("PHP", "php", "PhpReader", "php"),
     "kt": Language("Kotlin", "kotlin", "KotlinReader", "kotlin"),
     "swift": Language("Swift", "swift", "SwiftReader", "swift"),
