@@ -14,7 +14,7 @@ from dashboard.git.snapshot.coverage import Coverage, Reason, gaps
 from dashboard.git.snapshot.errors import NotInSnapshot, SnapshotError, UnknownCommit, UnknownFolder
 from dashboard.git.snapshot.listing import list_commit
 from dashboard.git.snapshot.listing_cache import cached_listing
-from dashboard.git.snapshot.log import SHORT_HASH, Commit, read_log
+from dashboard.git.snapshot.log import SHORT_HASH, Commit, decodes, read_log
 from dashboard.git.snapshot.masking import mask_bytes
 from dashboard.git.snapshot.object_store import ObjectStore
 from dashboard.git.snapshot.selection import Limits, exclusion_test, select, within
@@ -92,7 +92,7 @@ class Snapshot:
         return self.read_bytes(path).decode(errors="replace")
 
     def lines(self, path: str) -> list[str]:
-        """A file's lines as git and forges count them: a form feed, unlike in `str.splitlines`, ends none."""
+        """A file's lines as an editor counts them: a form feed, unlike in `str.splitlines`, ends none."""
         text = self.read(path)
         return text.removesuffix("\n").split("\n") if text else []
 
@@ -113,6 +113,12 @@ class Snapshot:
             for path, blob in zip(paths, blobs, strict=True):
                 if blob is not None and (text := _as_text(blob[:limit], path)) is not None:
                     yield path, text
+
+    def undecodable(self, paths: Sequence[str]) -> list[str]:
+        """Those of these text files that are not UTF-8, UTF-16 or UTF-32, and so are read with U+FFFD in places."""
+        with closing(self._store.read_many(self.files[path].blob for path in paths)) as blobs:
+            pairs = zip(paths, blobs, strict=True)
+            return [path for path, blob in pairs if blob and not decodes(blob) and _as_text(blob, path)]
 
     def export(self, folder: Path, check: Callable[[], object] = lambda: None) -> int:
         """Write the masked text files into an empty folder, none executable, and count them. `check` raises to stop."""
@@ -167,9 +173,12 @@ class Snapshot:
         return {old: new for old, new in zip(fields[1::3], fields[2::3], strict=False) if new in self.files}
 
     def added_since(self, commit: str) -> list[str]:
-        """The files that `commit` did not have, under this name or, with the same content, another."""
-        args = ("diff-tree", "-r", "-z", "--name-only", "-M100%", "--diff-filter=A", self._resolve(commit), self.commit)
-        return [path for path in self._store.run(*args).decode(errors="replace").split("\0") if path in self.files]
+        """The files that `commit` did not have. One with the content or the name of a file that is gone only moved."""
+        args = ("diff-tree", "-r", "-z", "--name-status", "-M100%", "--diff-filter=AD", self._resolve(commit))
+        fields = self._store.run(*args, self.commit).decode(errors="replace").split("\0")
+        changes = list(zip(fields[::2], fields[1::2], strict=False))
+        gone = {path.rpartition("/")[2] for status, path in changes if status == "D"}
+        return [path for _, path in changes if path in self.files and path.rpartition("/")[2] not in gone]
 
     def coverage(self) -> Coverage:
         shallow = "This is a shallow clone, so older history was not read. git fetch --unshallow brings it in."
@@ -205,7 +214,11 @@ def _as_text(data: bytes, path: str) -> bytes | None:
     text = decode(data, "replace")
     if "\0" in text or (b"\0" in data[:2] and not _is_plain_text(text)):
         return None
-    return mask_bytes(text.encode().replace(b"\r\n", b"\n"), path)
+    data = text.encode().replace(b"\r\n", b"\n")
+    # A stray CR ends no line for git or a forge, so it must not move the lines below it.
+    if b"\r" in data and data.count(b"\r") > data.count(b"\n"):
+        data = data.replace(b"\r", b"\n")
+    return mask_bytes(data, path)
 
 
 def _is_plain_text(text: str) -> bool:

@@ -3,6 +3,7 @@
 import html
 import re
 
+UNDECODED = "\ufffd"
 _SENTENCE_END = re.compile(
     r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\b(?:vs|cf).)(?<!\betc.)(?<!\.\..)(?<!: \d.)[\"')]?\s+(?=[^a-z])|。"
 )
@@ -13,19 +14,23 @@ _MARKUP = [
         (r"\[([^\]]{0,300})\](?:\([^)]{0,500}\)|\[[^\]]{0,100}\])", r"\1"),
         (r"\[(`[^`\]]{1,100}`)\]", r"\1"),
         (r"(?<![\w`\]])\[([A-Z][\w .]{1,40})\](?!`)", r"\1"),
+        (r"\{(?:issue|pr|gh)\}`(\d{1,9})`", r"#\1"),
         (r":(?:issue|pr|gh):`(\d{1,9})`", r"#\1"),
         (r"\{@(?:link|linkplain|code|literal)\s+#?([^}]{0,200})\}", r"`\1`"),
         (r"<(?:see|seealso|paramref|typeparamref)\s+\w+=\"(?:\w:)?([^\"]{0,200})\"\s*/?>", r"`\1`"),
         (r"</?(?:c|code|tt)>", "`"),
         (r"</?(?:a|b|i|p|em|br|strong|img|div|span|summary|para|see|h\d|sup|sub|ul|li|inheritdoc)\b[^<>]{0,500}>", ""),
         (r"`([^`<]{1,200}?)\s*<[^>]{1,500}>`__?", r"\1"),
-        (r"(?::\w{1,20}){1,2}:`[~!]?([^`<]{1,200}?)(?:\s*<[^>]{1,200}>)?`", r"`\1`"),
+        (r"(?:(?::\w{1,20}){1,2}:|\{[a-z:]{3,12}\})`[~!]?([^`<]{1,200}?)(?:\s*<[^>]{1,200}>)?`", r"`\1`"),
         (r"``([^`]{1,200})``", r"`\1`"),
         (r"`([^`]{1,200})`__?(?!\w)", r"\1"),
-        (r"(?<![\w*`])(\*{1,3})(?=[\w`])([^*]{1,300}?)(?<=\S)\1(?![\w*])", r"\2"),
-        (r"(?<![\w`])_([A-Za-z][^_`]{0,100})_(?![\w`])", r"\1"),
     )
 ]
+# Code is matched only to be passed over. `__init__` is a name, where __two words__ are stressed.
+_EMPHASIS = re.compile(
+    r"(`[^`]{1,300}`)|(?<![A-Za-z0-9*\\])(\*{1,3})(?![\s*/.,)])((?:`[^`]{1,300}`|[^*`]){1,300}+)(?<![\s/(])\2(?![A-Za-z0-9*])"
+    r"|(?<![\w\\])(?!__[a-z_]{1,40}__)(_{1,3})(?![\s_])((?:`[^`]{1,300}`|[^_`]|(?<=[^\W_])_(?=[^\W_])){1,300}+)(?<!\s)\4(?!\w)"
+)
 _HAS_MARKUP = re.compile(r"[\[{<`*_&]")
 _LEGAL = re.compile(
     r"copyright|\(c\) ?\d|spdx-|licen[sc]ed (?:under|to)|all rights reserved|permission is hereby|\w licen[sc]e\b"
@@ -35,11 +40,16 @@ _LEGAL = re.compile(
 
 
 def plain(text: str) -> str:
-    """One line of text without Markdown, reStructuredText, Javadoc or XML marks. Code keeps its backticks."""
-    text = " ".join(text.split())
+    """One line of text without Markdown, reStructuredText, Javadoc or XML marks. Code keeps its backticks.
+
+    Text that did not decode gives nothing, so that it is never quoted.
+    """
+    text = "" if UNDECODED in text else " ".join(text.split())
     if _HAS_MARKUP.search(text):
         for pattern, replacement in _MARKUP:
             text = pattern.sub(replacement, text)
+        for _ in range(2):  # one stress may hold another
+            text = _EMPHASIS.sub(lambda match: match[1] or match[3] or match[5], text)
         text = " ".join(html.unescape(text).split())
     return text
 

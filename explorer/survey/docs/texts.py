@@ -43,12 +43,14 @@ def is_document(path: str) -> bool:
 
 
 def blocks(source: str) -> list[Block]:
+    """Without those that did not decode."""
     found = []
     trail: list[tuple[int, str]] = []
     for kind, text, start, end, level in _scan(source.split("\n", MAX_LINES)[:MAX_LINES]):
         if kind == "heading":
             trail = [above for above in trail if above[0] < level]
-        found.append(Block(kind, text, start, end, level, tuple(title for _, title in trail)))
+        if prose.UNDECODED not in text:
+            found.append(Block(kind, text, start, end, level, tuple(title for _, title in trail)))
         if kind == "heading":
             trail.append((level, prose.plain(text[:300])))
     return found

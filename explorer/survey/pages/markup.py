@@ -12,11 +12,12 @@ _STRESSED = re.compile(r"(\*\*?)[A-Za-z]+\1[.,;:]?")
 _BLOCK_START = re.compile(r"#{1,6}(?: |$)|[>|]|\[[^\]]*\]:|[-+=*_](?: |$|[-=]+)|~~~")
 _LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?= |$)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_UNDECODED = re.compile(r"(?<!\w)\w*+\ufffd(?:\S*\ufffd)?\w*")
 
 
 def code(value: str) -> str:
     """Inline code. What would be mistaken for a citation is left as plain text."""
-    value = " ".join(_CONTROL.sub("", value).split())
+    value = " ".join(_legible(value).split())
     if syntax.parse(value):
         return re.sub(r"([*`\\<\[\]&~]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", value)
     return _span(value) if value else ""
@@ -47,7 +48,7 @@ def mention(page_name: str) -> str:
 
 def fence(source: str, language: str = "") -> str:
     ticks = "`" * max(3, _longest_run(source) + 1)
-    return f"{ticks}{language}\n{_CONTROL.sub('', source)}\n{ticks}"
+    return f"{ticks}{language}\n{_legible(source)}\n{ticks}"
 
 
 def listed(items: Iterable[str], limit: int | None = None) -> str:
@@ -62,12 +63,18 @@ def day(time: int) -> str:
     return datetime.fromtimestamp(time, UTC).date().isoformat()
 
 
+def _legible(value: str) -> str:
+    """Prose that did not decode is left out where it is read. Here it is the odd word, as in a signature."""
+    value = _CONTROL.sub("", value)
+    return _UNDECODED.sub("…", value) if "\ufffd" in value else value
+
+
 def _inline(value: str) -> str:
     """A word that Markdown would act on is set as code rather than escaped.
 
     Agents read the source of a page, and would copy the backslashes along with a value.
     """
-    value = " ".join(_CONTROL.sub("", value).split())
+    value = " ".join(_legible(value).split())
     pieces, position = [], 0
     for match in _SPAN.finditer(value):
         pieces += [_words(value[position : match.start()]), code(match[2])]
