@@ -287,6 +287,8 @@ def child(node: Node | None, *types: str) -> Node | None:
 
 def summary(doc: str, paragraphs: int = 1) -> str:
     """The opening paragraphs of a doc comment, as plain text."""
+    if prose.UNDECODED in doc:
+        return ""
     kept: list[list[str]] = [[]]
     for line in _DOC_END.split(doc.strip().removeprefix("<p>"), 1)[0].split("\n"):
         line = re.sub(r"^\s*[@\\](?:brief|file(?:overview)?|description)\b", "", line)
