@@ -106,10 +106,14 @@ class Names:
         """In the languages that import packages or namespaces, a type or function leads to its file."""
         if path not in self._inventory.sources:
             return
+        uses, family = self._graph.uses[path], self._inventory.languages[path].family
         for at, part in enumerate(parts):
-            if (meant := self._graph.uses[path].get(part)) and (not at or part[0].isupper()):
-                yield next((self._member(one, parts[at + 1 :]) for one in self._named(meant.path, part)), None)
-        if self._inventory.languages[path].family == "go":  # the graph knows no constants
+            meant = uses.get(".".join(filter(None, parts[: at + 1])))
+            if not meant and part[:1].isupper() and family != "php":  # there a qualified name is known as a whole
+                meant = uses.get(part)
+            for found in self._named(meant.path, meant.symbol.name)[:1] if meant else ():
+                yield self._member(found, parts[at + 1 :])
+        if family == "go":  # the graph knows no constants
             imports = self._inventory.sources[path].outline.imports
             packages = [one.target for one in imports if one.target.endswith(parts[0]) and parts[1:]]
             folder = self._graph.resolver.resolve("go", path, packages[0]) if packages else path.rpartition("/")[0]

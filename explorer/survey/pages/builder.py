@@ -58,12 +58,12 @@ class PageBuilder:
 
     @property
     def name(self) -> str:
-        return _page_name(self._title) or self._default_name
+        return _page_name(self._title, " ") or self._default_name
 
     @property
     def _default_name(self) -> str:
         noun = "component" if self.topic is COMPONENTS else self.topic.key
-        return f"{_page_name(self.part)} {noun}" if self.part else self.topic.name
+        return f"{_page_name(self.part, ' › ')} {noun}" if self.part else self.topic.name
 
     @property
     def is_main(self) -> bool:
@@ -158,9 +158,9 @@ def names(components: list[Component]) -> list[str]:
     return [code(component.name) for component in components]
 
 
-def _page_name(words: str) -> str:
+def _page_name(words: str, slash: str) -> str:
     """A slash would read as a folder in a page's path."""
-    return re.sub(r"[“”`\s]+", " ", words.lstrip("@").replace("/", " › "))
+    return re.sub(r"[“”`\s]+", " ", words.lstrip("@").replace("/", slash))
 
 
 def _unbold(text: str) -> str:
