@@ -81,6 +81,11 @@ class PageBuilder:
     def length(self) -> int:
         return len(self._blocks)
 
+    @property
+    def size(self) -> int:
+        """In characters."""
+        return sum(len(block) + 2 for block in self._blocks)
+
     def heading(self, text: str, level: int = 2) -> None:
         self.paragraph(f"{'#' * level} {text}")
 
