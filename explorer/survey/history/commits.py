@@ -1,10 +1,12 @@
 """One pass over a repo's history. What it finds is cached, so the next survey reads only the commits made since."""
 
 import hashlib
+import posixpath
 import re
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import groupby, islice
 from typing import Any, NamedTuple, TypeVar
 
 from dashboard.git.snapshot import Commit, Snapshot
@@ -159,7 +161,7 @@ def _note(history: History, commit: Commit) -> None:
     if len(subject) > 200:  # a whole message written on one line
         subject, body = prose.lead(subject, 1, 120), f"{subject}\n{body}"
     found = reasons.paragraphs(body) if body else []
-    paths = commit.paths[:: len(commit.paths) // MAX_PATHS + 1]
+    paths = _sample(commit.paths)
     if not (commit.is_merge or routine):
         breaking = "BREAKING CHANGE" in body or "!:" in subject[:40]
         history.changes.append(
@@ -199,6 +201,13 @@ def _note(history: History, commit: Commit) -> None:
     )
     if entry.weight or entry.affects_others:
         history.explained.append(entry)
+
+
+def _sample(paths: Sequence[str]) -> Sequence[str]:
+    """Of many paths, at most two from a folder, so that translations or fixtures do not crowd out the rest."""
+    if len(paths) >= MAX_PATHS:
+        paths = [path for _, group in groupby(paths, key=posixpath.dirname) for path in islice(group, 2)]
+    return paths[:: len(paths) // MAX_PATHS + 1]
 
 
 def _is_bot(author: str) -> bool:

@@ -1,11 +1,14 @@
 """The commits that changed each of today's files."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
 from explorer.survey.history.commits import MAX_PATHS, History, RecentCommit
+
+_SEVERAL_WORDS = re.compile(r"[a-z][A-Z_.-]\w+\.")
 
 
 class Change(NamedTuple):
@@ -21,13 +24,18 @@ class FileHistory:
 
     @cached_property
     def changes(self) -> list[Change]:
-        """Newest first. A file that is gone counts as the one file of today that has its name, if there is one."""
+        """Newest first."""
+        return [change for change in self.with_large if change.commit.size < MAX_PATHS]
+
+    @cached_property
+    def with_large(self) -> list[Change]:
+        """Also those of which only a sample of the paths is known. A file that is gone may have moved."""
         names = Counter(map(_name, self._paths))
         moved = {name: path for path in self._paths if names[name := _name(path)] == 1}
         found = []
         for commit in self._history.changes:
             today = (path if path in self._paths else moved.get(_name(path)) for path in commit.paths)
-            if commit.size < MAX_PATHS and (paths := list(dict.fromkeys(filter(None, today)))):
+            if commit.size < 3 * MAX_PATHS and (paths := list(dict.fromkeys(filter(None, today)))):
                 found.append(Change(commit, paths))
         return found
 
@@ -44,4 +52,6 @@ class FileHistory:
 
 
 def _name(path: str) -> str:
-    return path.rpartition("/")[2]
+    """What a file keeps when it moves. A name of one word, such as `index.ts`, says too little without its folder."""
+    name = path.rpartition("/")[2]
+    return name if _SEVERAL_WORDS.search(name) else "/".join(path.rsplit("/", 2)[-2:])
