@@ -33,6 +33,11 @@ _SECRET_FILE = re.compile(
     r"|.*\.tfstate\.backup|(.*[._-])?(secrets?|credentials?|service[_-]?account)([._-].*)?\.(json|ya?ml|toml|ini|txt|enc)"
     r"|\.?(secrets?|credentials)"
 )
+_ENV_EXAMPLE = re.compile(
+    r"(?!.*(secret|credential))"
+    r"(([\w.-]*\.)?env([._-][\w.-]+)?[._-](example|sample|template|dist)([._-](complete|full|minimal|docker))?"
+    r"|([\w.-]*[._-])?(example|sample|template)\.env)"
+)
 _BUILD_FOLDERS = _words(
     "node_modules bower_components __pycache__ .venv .tox .next .nuxt .svelte-kit .gradle .terraform .yarn "
     ".mypy_cache .pytest_cache site-packages htmlcov _build"
@@ -52,6 +57,11 @@ _UNSAFE_NAME = re.compile(r"[\x00-\x1f\x7f\\\ud800-\udfff]|(^|/)(\.{0,2}|\.git)(
 def is_manifest(path: str) -> bool:
     name = path.rpartition("/")[2].lower()
     return name in _MANIFESTS or name.endswith((".csproj", ".gemspec"))
+
+
+def is_env_example(path: str) -> bool:
+    """Whether it is a pattern for an `.env` file. Unlike the file itself it is read, with its secrets masked."""
+    return _ENV_EXAMPLE.fullmatch(path.rpartition("/")[2].lower()) is not None
 
 
 def is_unsafe(path: str) -> bool:
@@ -90,7 +100,7 @@ class NameFilter:
 
 
 def _judge_name(name: str) -> Reason | None:
-    if _SECRET_FILE.fullmatch(name):
+    if _SECRET_FILE.fullmatch(name) and not is_env_example(name):
         return Reason.SECRET
     if _AGENT_FILE.fullmatch(name):
         return Reason.AGENT

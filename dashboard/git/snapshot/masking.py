@@ -7,6 +7,8 @@ tries a list of alternatives at every position.
 import re
 from collections.abc import Iterator
 
+from dashboard.git.snapshot.filters import is_env_example
+
 MASK = b"[masked]"
 
 _TOKENS = [
@@ -79,6 +81,22 @@ _RANDOM = re.compile(rb"(?=(?:[A-Za-z]*+\d){3})(?=\d*+[A-Za-z])[A-Za-z\d]{16}")
 _GENERATED = re.compile(rb"(?=(?:\D*+\d){4})[^{}/.]{28,}")  # may begin as a placeholder does
 _NAME_WITH_DIGIT = re.compile(rb"(?i)argon2|pbkdf2|sha-?\d|base\d|utf-?\d|md5|oauth|(?:\w+_)?password\d$")
 _SETTING_NAME = re.compile(rb"[A-Z]+(?:_[A-Z]+)+")
+_SECRET_NAME = re.compile(
+    r"pass(?:word|wd|phrase|code)|secret|token(?!iz)|credential|connection_?string|webhook"
+    r"|(?:key|salt|dsn|pwd|pepper)s?(?![a-z])|(?<![a-z])(?:(?:db|smtp|mail)?pass|pw|creds|pin|pat)(?![a-z])|_auth$"
+)
+_ABOUT_A_SECRET = re.compile(r"_(?:seconds|minutes|hours|days|ttl|timeout|lifetime|length|enabled|endpoint|algorithm)$")
+_ENV_ENTRY = re.compile(
+    rb"""(?<![\w.-])([\w.-]++)[ \t]*+=[ \t]*+(?=("(?:[^"\\]|\\.){0,8000}+"[^\n]*|'[^']{0,8000}+'[^\n]*|[^\n]{0,8000}))""",
+    re.DOTALL,
+)
+_LOGIN = re.compile(rb"(?:://[^\s/:@]{0,100}:|=[\"']?\w{1,100}:(?!//))(\S{1,200})@")
+
+
+def is_secret_name(name: str) -> bool:
+    """Whether a setting of this name may hold a secret. How long a token lasts is none."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", name).lower()
+    return _SECRET_NAME.search(words) is not None and not _ABOUT_A_SECRET.search(words)
 
 
 def mask(text: str) -> str:
@@ -106,6 +124,8 @@ def _secrets(data: bytes, path: str) -> Iterator[tuple[int, int]]:
         for match in pattern.finditer(data):
             if not _PLACEHOLDER.search(match[match.lastindex or 1]):
                 yield match.span(match.lastindex or 1)
+    if is_env_example(path):
+        yield from _in_env_example(data)
     lower = data.lower()
     for match in _IN_SETTINGS.finditer(lower) if path.lower().endswith(_SETTINGS_FILES) else ():
         if not _PLACEHOLDER.search(match[1]):
@@ -122,6 +142,15 @@ def _secrets(data: bytes, path: str) -> Iterator[tuple[int, int]]:
             span = match.span(2 if match[2] else 3)
             if _is_secret(match, data[span[0] : span[1]], data):
                 yield span
+
+
+def _in_env_example(data: bytes) -> Iterator[tuple[int, int]]:
+    """People paste real values into examples, so here the name decides, however harmless the value looks."""
+    for match in _ENV_ENTRY.finditer(data):
+        if (value := match[2].strip(b"\"' \t")) and (is_secret_name(match[1].decode()) or _RANDOM.match(value)):
+            yield match.span(2)
+    for match in _LOGIN.finditer(data):
+        yield match.span(1)
 
 
 def _is_secret(match: re.Match[bytes], value: bytes, data: bytes) -> bool:
