@@ -104,6 +104,7 @@ def test_deep_and_long_expressions_are_cut_and_not_fatal():
         ({"a.py": "P = '/one'\nif DEBUG:\n  P = '/two'"}, "P", None),
         ({"a.py": "P = Q + Q\nQ = P + P"}, "P", None),
         ({"a.py": "P = input()"}, "P", None),
+        ({"a.go": 'package a\nimport "other/c"\nvar x = c.P', "b.go": 'package a\nconst P = "/p"'}, "c.P", None),
         (
             {"a.ts": "import c from './c'", "c.ts": "const c = {api: {p: '/p'}} as const\nexport default c"},
             "c.api.p",

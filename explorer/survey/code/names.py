@@ -1,6 +1,7 @@
 """What a name in a file stands for, followed through scopes, imports and aliases. What is not certain is None."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from explorer.survey.rules.matches import NOTHING, Expression, Kind
 MAX_STEPS = 60
 MAX_TEXT = 20_000
 _SELF = ("self", "this", "cls", "static", "Self")
+_GO_NAME = re.compile(r"^(?:func \([^)\n]*\) |(?:const|var|func|type) |\t)(\w+)", re.MULTILINE)
 
 
 class Binding(NamedTuple):
@@ -44,6 +46,7 @@ class Names:
     def __init__(self, inventory: Inventory, graph: Graph, matches: Matches) -> None:
         self._inventory, self._graph, self._matches = inventory, graph, matches
         self._files: dict[str, _File] = {}
+        self._packages: dict[str, dict[str, list[str]]] = {}  # by folder: the files that may declare each name
         self._steps = 0
 
     def lookup(self, path: str, name: str, scope: Sequence[str] = ()) -> Binding | None:
@@ -98,8 +101,8 @@ class Names:
         family = self._inventory.languages[path].family
         for length in range(len(parts) if family == "python" else 0, -1, -1):  # the first parts may name modules
             inner = f"{module}{'.' * (not module.endswith('.'))}{'.'.join(parts[:length])}" if length else module
-            if found := self._graph.resolver.resolve(family, path, inner):
-                return self._member(Binding(found), parts[length:])
+            if (found := self._graph.resolver.resolve(family, path, inner)) is not None:
+                return self._in_folder(found, parts) if family == "go" else self._member(Binding(found), parts[length:])
         return None
 
     def _in_package(self, path: str, parts: list[str]) -> Iterator[Binding | None]:
@@ -107,24 +110,28 @@ class Names:
         if path not in self._inventory.sources:
             return
         uses, family = self._graph.uses[path], self._inventory.languages[path].family
+        if family == "go":
+            yield self._in_folder(path.rpartition("/")[0], parts)
+            return
         for at, part in enumerate(parts):
             meant = uses.get(".".join(filter(None, parts[: at + 1])))
             if not meant and part[:1].isupper() and family != "php":  # there a qualified name is known as a whole
                 meant = uses.get(part)
             for found in self._named(meant.path, meant.symbol.name)[:1] if meant else ():
                 yield self._member(found, parts[at + 1 :])
-        if family == "go":  # the graph knows no constants
-            imports = self._inventory.sources[path].outline.imports
-            packages = [one.target for one in imports if one.target.endswith(parts[0]) and parts[1:]]
-            folder = self._graph.resolver.resolve("go", path, packages[0]) if packages else path.rpartition("/")[0]
-            yield self._in_folder(folder, parts[bool(packages) :]) if folder is not None else None
 
     def _in_folder(self, folder: str, parts: list[str]) -> Binding | None:
-        for path in self._inventory.folders.get(folder, ()):
-            if path.endswith(".go") and path in self._inventory.sources:
-                defined = self._file(path).defined
-                if found := defined.get(".".join(parts)):
-                    return found
+        """In a package of Go, whose files share their names. A method may stand apart from its type."""
+        if folder not in self._packages:
+            self._packages[folder] = defaultdict(list)
+            for path in self._inventory.folders.get(folder, ()):
+                if path.endswith(".go") and path in self._inventory.sources:
+                    for name in self._matches.cached(path, "declared", lambda text: sorted({*_GO_NAME.findall(text)})):
+                        self._packages[folder][name].append(path)
+        for length in (2, 1)[len(parts) < 2 :] if parts else ():
+            for path in self._packages[folder].get(parts[length - 1], ()):
+                if found := self._file(path).defined.get(".".join(parts[:length])):
+                    return self._member(found, parts[length:])
         return None
 
     def _named(self, path: str, name: str) -> list[Binding]:
@@ -153,7 +160,8 @@ class Names:
         for base in [value.text] if value.kind == Kind.CALL and not value.on else owner.bases:
             if (parent := self._lookup(path, base.split("."), owner.scope)) and (found := self._member(parent, parts)):
                 return found
-        return self._in_folder(path.rpartition("/")[0], [owner.name, *parts]) if path.endswith(".go") else None
+        is_go_type = path.endswith(".go") and not value and "." not in owner.name
+        return self._in_folder(path.rpartition("/")[0], [owner.name, *parts]) if is_go_type else None
 
     def _follow(self, path: str, value: Expression, scope: Sequence[str], parts: list[str]) -> Binding | None:
         first, *taken = value.chain
@@ -170,7 +178,9 @@ class Names:
         file = self._files[path] = _File()
         for match in self._matches.in_file(path, "names"):
             name, module = match.get("name"), match.get("module").text
-            if match.kind == "import" and (alias := match.get("alias") or name):
+            if match.kind == "package":
+                file.imported[match.get("alias").text or re.sub(r"/v\d+$", "", module).rpartition("/")[2]] = module, ""
+            elif match.kind == "import" and (alias := match.get("alias") or name):
                 file.imported[alias.text] = module, name.text
             elif match.kind == "import":
                 file.starred.append(module)

@@ -8,3 +8,5 @@
 ((type_spec name: (_) @name) @match (#set! kind "define"))
 ((method_declaration receiver: (parameter_list (parameter_declaration type: (_) @owner)) name: (_) @name) @match
   (#set! kind "define"))
+
+((import_spec name: (package_identifier)? @alias path: (_) @module) @match (#set! kind "package"))
