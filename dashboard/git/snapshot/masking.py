@@ -87,7 +87,8 @@ _SECRET_NAME = re.compile(
 )
 _ABOUT_A_SECRET = re.compile(r"_(?:seconds|minutes|hours|days|ttl|timeout|lifetime|length|enabled|endpoint|algorithm)$")
 _ENV_ENTRY = re.compile(
-    rb"""(?<![\w.-])([\w.-]++)[ \t]*+=[ \t]*+(?=("(?:[^"\\]|\\.){0,8000}+"[^\n]*|'[^']{0,8000}+'[^\n]*|[^\n]{0,8000}))""",
+    rb"""(?<![\w.-])([\w.-]++)[ \t]*+=[ \t]*+"""
+    rb"""(?=("(?:[^"\\]|\\.){0,8000}+"[^\n]*|'[^']{0,8000}+'[^\n]*|[^\n]{0,8000}))""",
     re.DOTALL,
 )
 _LOGIN = re.compile(rb"(?:://[^\s/:@]{0,100}:|=[\"']?\w{1,100}:(?!//))(\S{1,200})@")

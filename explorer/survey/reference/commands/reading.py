@@ -1,8 +1,74 @@
 """All the commands and jobs of a repo."""
 
-from explorer.survey.reference.code import Code
-from explorer.survey.reference.commands.commands import Commands
+import posixpath
+from dataclasses import replace
+
+from dashboard.git.snapshot.masking import is_secret_name
+from explorer.survey.manifests.package import ManifestValue, Package
+from explorer.survey.reference.code import Code, Place
+from explorer.survey.reference.commands import clap, declared
+from explorer.survey.reference.commands.chains import Chains
+from explorer.survey.reference.commands.commands import Command, Commands, Flag
+from explorer.survey.reference.commands.jobs import read_jobs
+from explorer.survey.reference.commands.tree import Tree, lineage
+from explorer.survey.reference.settings.values import EMPTY, without_secrets
+
+#: A program that is a function of such a name goes by the name of its file.
+_ANY_PROGRAM = ("main", "cli", "app")
+_GOES_WITHOUT_SAYING = ("false", EMPTY, "[]")
 
 
 def read(code: Code) -> Commands:
-    return Commands()
+    tree = Tree(code)
+    declared.classes(tree)
+    Chains(tree)
+    for reader in (declared.decorated, declared.thor, declared.rake, clap.derived):
+        reader(tree)
+    tree.join()
+    for package in code.inventory.packages:
+        for program in package.programs:
+            _declare(tree, package, program)
+    for command in tree.commands:
+        if not command.parent and command.defined and command.name == command.defined.name in _ANY_PROGRAM:
+            command.name = ""
+    commands = [
+        replace(command, name=" ".join(one.name for one in lineage(command) if one.name), flags=_merged(command.flags))
+        for command in tree.commands
+        if command.name or command.flags
+    ]
+    commands.sort(key=lambda command: (command.name, command.at))
+    return Commands(commands, sorted(read_jobs(code), key=lambda job: job.at), tree.unresolved)
+
+
+def _declare(tree: Tree, package: Package, program: ManifestValue) -> None:
+    """A manifest names the one command that the program's file starts, or else adds one."""
+    start = _start(tree.code, package, program.value)
+    roots = [command for command in tree.commands if not command.parent]
+    own = [command for command in roots if command.name == program.name]
+    own = own or [
+        command for command in roots if start and command.defined and command.defined.name == start.name != ""
+    ]
+    own = own or [one for one in roots if start and one.at.path == start.path and not (one.name and one.defined)]
+    command = own[0] if len(own) == 1 else tree.add("", Place(package.manifest, program.line))
+    command.name, command.defined = program.name, command.defined or start
+
+
+def _start(code: Code, package: Package, target: str) -> Place | None:
+    module, _, function = target.partition(":")
+    if not function:
+        path = posixpath.normpath(posixpath.join(package.folder, target))
+        return Place(path, code.inventory.sources[path].outline.main or 1) if path in code.inventory.sources else None
+    file = code.graph.resolver.resolve("python", package.manifest, module)
+    found = code.names.lookup(file, function) if file in code.inventory.sources else None
+    return Place(found.path, found.line, found.name) if found else None
+
+
+def _merged(flags: list[Flag]) -> list[Flag]:
+    """A flag may be stated once in each branch of the code."""
+    unique = {tuple(flag.names): flag for flag in flags}.values()
+    return [replace(flag, default=_default(flag)) for flag in unique]
+
+
+def _default(flag: Flag) -> str:
+    is_shown = flag.default.lower() not in _GOES_WITHOUT_SAYING and not any(map(is_secret_name, flag.names))
+    return without_secrets(flag.default) if is_shown else ""

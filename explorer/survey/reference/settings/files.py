@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 
 from dashboard.git.snapshot.filters import is_env_example
 from explorer.survey.code.roles import Role
@@ -60,7 +61,7 @@ def _env_example(path: str, text: str) -> Iterator[Mention]:
 def _about(comment: list[str]) -> str:
     """Lines of a comment often lack their full stops."""
     lines = [line for line in comment if line]
-    ends = ["." * (line[-1].isalnum() and after[0].isupper()) for line, after in zip(lines, lines[1:], strict=False)]
+    ends = ["." * (line[-1].isalnum() and after[0].isupper()) for line, after in pairwise(lines)]
     return lead(" ".join(line + end for line, end in zip(lines, [*ends, ""], strict=False)), 50, 160)
 
 

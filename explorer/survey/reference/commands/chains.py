@@ -1,0 +1,192 @@
+"""Commands that code builds call by call, as with argparse, commander, yargs, cobra, clap or Symfony.
+
+Rules give the kinds `chain` and `global` (`@call`, and the `@variable` that takes it or `@returned`), `field` for a
+`@field` that is set to `@call`, and `literal` for a command that is one object.
+"""
+
+import re
+from collections.abc import Sequence
+
+from explorer.survey.reference.code import Place, Unresolved
+from explorer.survey.reference.commands import flags
+from explorer.survey.reference.commands.commands import Command, Flag
+from explorer.survey.reference.commands.tree import Tree, definition
+from explorer.survey.rules.matches import Expression, Kind, Match
+
+#: Calls that start a command, with where each takes its name.
+_STARTS: dict[str, tuple[str | int, ...]] = {
+    "ArgumentParser": ("prog", 0),
+    "OptionParser": ("prog",),
+    "Typer": ("name",),
+    "Command": ("Use", "Name", 0),
+    "App": ("Name",),
+    **dict.fromkeys(["NewFlagSet", "NewApp", "createCommand", "cac", "Command.new", "App.new"], (0,)),
+}
+_NAMES = ("name", "scriptName", "setName", "Name")
+_HELPS = ("description", "help", "about", "setDescription", "purpose", "Short", "Usage", "describe", "desc")
+_RUNS = ("action", "handler", "func", "Run", "RunE", "Action")
+_ADDS = ("addCommand", "AddCommand", "add_command", "add_typer", "subcommand", "subcommands", "Commands", "Subcommands")
+_FLAGS: dict[str, flags.FlagReader] = {
+    "python": flags.by_keywords,
+    "javascript": flags.in_javascript,
+    "go": flags.in_go,
+    "ruby": flags.option_parser,
+    "php": flags.symfony,
+}
+_FLAG_CALL = re.compile(
+    r"add_(argument|option)|(add|required)(Option|Argument)|options?|arguments?|positional|on(_tail|_head)?"
+    r"|(String|Bool|Int|Uint|Float|Duration|Count|IP|Text|Var|Func)\w*"
+)
+_GO_FLAG_SET = re.compile(r"(?i).*flag(s|set)?|fs|f|flag\.CommandLine")
+
+
+class Chains:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._unnamed: dict[tuple[str, ...], Command] = {}
+        self._builders: list[tuple[str, Expression, Command]] = []  # functions that yargs calls with a command
+        self._literals: set[tuple[str, int]] = set()
+        matches = tree.code.matches
+        for match in [*matches.of("commands", "global"), *matches.of("commands", "chain", "field", "literal")]:
+            self._read(match)
+
+    def _read(self, match: Match) -> None:
+        tree, call = self._tree, match.get("call")
+        if field := match.get("field"):
+            if command := tree.held(match, field.owner):
+                self._set(match, command, field.name, call)
+        elif match.kind == "literal":
+            self._literal(match, call, None)
+        elif command := self._built(match, call):
+            if variable := match.get("variable"):
+                tree.hold(match.path, [*match.scope, variable.text], command)
+            elif match.get("returned") and match.scope:
+                tree.hold(match.path, match.scope, command)
+
+    def _built(self, match: Match, value: Expression) -> Command | None:
+        """The command that a chain of calls ends on."""
+        first = value.chain[0]
+        command = self._tree.held(match, first.text if first.kind == Kind.NAME else first.owner) or self._given(
+            match, first
+        )
+        for link in value.chain:
+            command = self._after(match, command, link) if link.kind == Kind.CALL else command
+        return command
+
+    def _given(self, match: Match, first: Expression) -> Command | None:
+        for path, function, command in reversed(self._builders):
+            if path == match.path and function.start <= first.start < function.end:
+                return command
+        return None
+
+    def _after(self, match: Match, command: Command | None, link: Expression) -> Command | None:
+        start = _STARTS.get(".".join(link.text.split(".")[-2:])) or _STARTS.get(link.name)
+        if start or (link.name.endswith("Parser") and link.name[0].isupper()):
+            return self._start(match, link, self._tree.text(match, link.get(*start or ["prog"])))
+        if link.text == "Artisan.command":
+            command = self._start(match, link, self._tree.text(match, link.get(0)))
+            command.flags += flags.in_signature(self._tree.text(match, link.get(0)), command.at)
+            command.name = f"artisan {command.name}"
+            self._set(match, command, "action", link.get(1))
+        elif link.name in ("add_parser", "command") and link.items:
+            return self._subcommand(match, command or self._unknown(match, link), link)
+        elif _FLAG_CALL.fullmatch(link.name) or link.name in ("arg", "args", "setDefinition"):
+            found = self._flags(match, link, is_known=command is not None)
+            command = command or (self._unknown(match, link) if found else None)
+            for flag in found if command else ():
+                command.flags.append(flag)
+        elif link.name in _ADDS:
+            self._adopt(match, command or link._replace(text=link.owner), link)
+        elif link.name == "set_defaults" and command:
+            self._set(match, command, "func", link.get("func", "handler"))
+        elif link.name in (*_NAMES, *_HELPS, *_RUNS) and len(link.items) == 1 and link.name != "help":
+            command = command or self._unknown(match, link)
+            self._set(match, command, link.name, link.get(0))
+        return command
+
+    def _start(self, match: Match, call: Expression, name: str, parent: Command | None = None) -> Command:
+        command = self._tree.add(next(iter(name.split()), ""), Place(match.path, call.line), parent)
+        for item in call.items:
+            self._set(match, command, item.key, item)
+        return command
+
+    def _unknown(self, match: Match, link: Expression) -> Command:
+        """What is built on a parser that comes from elsewhere belongs to the class around it, or else to its file."""
+        key = (match.path,)
+        if not (found := self._tree.around(match) or self._unnamed.get(key)):
+            found = self._unnamed[key] = self._tree.add("", Place(match.path, link.line))
+        return found
+
+    def _subcommand(self, match: Match, parent: Command, link: Expression) -> Command:
+        first = link.get("name", 0)
+        if first.kind == Kind.LIST and first.get("command"):
+            self._literal(match, first, parent)
+            return parent
+        name = self._tree.text(match, first)
+        if not name and first.kind == Kind.NAME and link.name == "command" and len(link.items) == 1:
+            return parent  # a module of yargs, which is read where it is written
+        if not name:
+            self._tree.unresolved.append(
+                Unresolved(Place(match.path, link.line), "a command's name is worked out at run time")
+            )
+            return Command("", parent.at)
+        command = self._start(match, link, name, parent) if name[0] not in "$*" else parent
+        if link.name == "add_parser" or len(link.items) == 1:
+            return command
+        self._set(match, command, "help", link.get(1))
+        self._set(match, command, "builder", link.get(2))
+        self._set(match, command, "handler", link.get(3))
+        is_cac = any(one.target == "cac" for one in self._tree.code.inventory.sources[match.path].outline.imports)
+        return command if is_cac else parent
+
+    def _literal(self, match: Match, value: Expression, parent: Command | None) -> None:
+        if (match.path, value.start) not in self._literals:
+            self._literals.add((match.path, value.start))
+            self._start(match, value, self._tree.text(match, value.get("command")).replace("$0", ""), parent)
+
+    def _set(self, match: Match, command: Command, key: str, value: Expression) -> None:
+        tree = self._tree
+        if key in _NAMES:
+            command.name = tree.text(match, value) or command.name
+        elif key in _HELPS:
+            command.help = command.help or tree.text(match, value)
+        elif key in _RUNS:
+            command.defined = definition(tree.code, match, value) or command.defined
+        elif key in _ADDS:
+            self._adopt(match, command, value)
+        elif key == "Flags":
+            specs = (self._value(match, item) for item in self._value(match, value).items)
+            command.flags += filter(None, (flags.urfave(tree, match, spec) for spec in specs))
+        elif key == "builder" and value.kind == Kind.FUNCTION:
+            self._builders.append((match.path, value, command))
+        elif key == "builder":
+            command.flags += self._yargs_options(match, value.items)
+
+    def _adopt(self, match: Match, parent: Command | Expression, call: Expression) -> None:
+        name = self._tree.text(match, call.get("name", 1)) if call.name.startswith("add_") else ""
+        given = call.positional[:1] if call.name.startswith("add_") else call.positional
+        for item in (inner for one in given for inner in (one.each if not one.get("Name") else [one])):
+            is_bare = item.kind == Kind.LIST  # Go lets the items of a slice leave out their type
+            child = self._start(match, item, "") if is_bare else self._built(match, item)
+            self._tree.adopt(match, parent, child or item, name)
+
+    def _flags(self, match: Match, link: Expression, *, is_known: bool) -> list[Flag]:
+        family = self._tree.code.inventory.languages[match.path].family
+        if family == "go" and not (is_known or link.on or _GO_FLAG_SET.fullmatch(link.owner)):
+            return []
+        if family == "javascript" and link.get(0).kind == Kind.LIST:
+            return self._yargs_options(match, link.get(0).items)
+        calls = link.get(0).each if family == "rust" or link.name == "setDefinition" else [link]
+        found = [_FLAGS.get(family, flags.clap)(self._tree, match, call) for call in calls]
+        if None in found and family != "go":
+            self._tree.unresolved.append(
+                Unresolved(Place(match.path, link.line), "a flag's name could not be worked out")
+            )
+        return list(filter(None, found))
+
+    def _yargs_options(self, match: Match, entries: Sequence[Expression]) -> list[Flag]:
+        return list(filter(None, (flags.yargs_option(self._tree, match, entry.key, entry) for entry in entries)))
+
+    def _value(self, match: Match, value: Expression) -> Expression:
+        found = self._tree.code.names.follow(match.path, value, match.scope)
+        return found.value if found and found.path == match.path else value
