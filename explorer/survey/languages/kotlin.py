@@ -6,6 +6,10 @@ from explorer.survey.languages.java import imported
 from explorer.survey.languages.reader import C_COMMENT, CHARACTER, STRING, TEXT_BLOCK, Reader, child, line_of
 
 _HIDDEN = frozenset({"private", "internal", "protected"})
+#: The grammar does not know `$$"…"`, nor a comma after the last type argument.
+_UNKNOWN = re.compile(rb'\$(?<!\$\$)\$++(?=")|,(?=\s*+>)')
+#: It reads `@A(b) class C {` as an expression, unless the class has a constructor.
+_BARE_CLASS = re.compile(rb"^((?:open )?class \w++) \{([ \t]*+\n++) ", re.MULTILINE)
 _IMPORT = re.compile(r"import\s+([\w.*]+)(?:\s+as\s+(\w+))?")
 
 
@@ -19,6 +23,9 @@ class KotlinReader(Reader):
         "catches with `try … catch`": re.compile(rb"catch \("),
         "wraps failures with `runCatching`": re.compile(rb"runCatching\b"),
     }
+
+    def parseable(self) -> bytes:
+        return _BARE_CLASS.sub(rb"\1(){\2", _UNKNOWN.sub(lambda found: b" " * len(found[0]), self.source))
 
     def declarations(self, root: Node) -> None:
         for node, comments in self.commented(root):
