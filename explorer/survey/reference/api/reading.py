@@ -1,9 +1,18 @@
 """All the routes of a repo."""
 
-from explorer.survey.reference.api import routers
+from explorer.survey.reference.api import aspnet, laravel, nestjs, nextjs, openapi, rails, routers, spring
 from explorer.survey.reference.api.routes import Api
 from explorer.survey.reference.code import Code
 
+_READERS = (routers, spring, nestjs, aspnet, rails, laravel, nextjs)
+
 
 def read(code: Code) -> Api:
-    return routers.read(code)
+    api = Api()
+    for reader in _READERS:
+        found = reader.read(code)
+        api.routes += dict.fromkeys(found.routes)
+        api.unresolved += found.unresolved
+        api.unmapped += found.unmapped
+    openapi.merge(code, api)
+    return api

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from explorer.survey.reference.api.paths import UNKNOWN
 from explorer.survey.reference.code import Place, Unresolved
 
 ANY = "ANY"
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 
 
 class Route(NamedTuple):
@@ -23,3 +25,10 @@ class Route(NamedTuple):
 class Api:
     routes: list[Route] = field(default_factory=list)
     unresolved: list[Unresolved] = field(default_factory=list)
+    #: Methods of controllers that declare no route. An OpenAPI file may, through an interface that is generated from it.
+    unmapped: list[Route] = field(default_factory=list)
+
+    def unknown(self, at: Place, why: str = "its path is worked out at run time") -> str:
+        """Notes a part of a path that is not known, and gives what stands for it."""
+        self.unresolved.append(Unresolved(at, why))
+        return UNKNOWN

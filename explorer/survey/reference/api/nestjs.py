@@ -1,0 +1,136 @@
+"""The routes of NestJS controllers."""
+
+import posixpath
+import re
+from collections import defaultdict
+from fnmatch import fnmatchcase
+from itertools import product
+
+from explorer.survey.code.names import Binding
+from explorer.survey.reference.api import paths
+from explorer.survey.reference.api.controllers import Annotation, Controllers, Declaration, actions
+from explorer.survey.reference.api.defaults import default_text
+from explorer.survey.reference.api.routes import ANY, METHODS, Api
+from explorer.survey.reference.api.services import Services
+from explorer.survey.reference.code import Code, Place
+from explorer.survey.rules.matches import NOTHING, Expression, Kind, Match
+
+MAX_DEPTH = 8
+
+_RULE = "api/nestjs"
+_VERBS = {method.title(): method for method in METHODS} | {"All": ANY, "Sse": "GET"}
+_WILDCARD = re.compile(r"\(\.\*\)|\{?/?\*\w*\}?")
+
+
+def read(code: Code) -> Api:
+    reader = _Reader(code)
+    for controller in reader.controllers.concrete:
+        for mark in controller.marked("Controller"):
+            reader.add(controller, mark)
+    return reader.api
+
+
+class _Reader:
+    def __init__(self, code: Code) -> None:
+        self.api = Api()
+        self.controllers = Controllers(code, _RULE)
+        self._code = code
+        self._services = Services(code.inventory)
+        self._applications = code.matches.of(_RULE, "application")
+        self._options: dict[tuple[str, str], Match] = {}  # by application, then name
+        self._guards: dict[str, list[str]] = defaultdict(list)  # by application
+        self._module_paths: dict[tuple[str, str], list[str]] = defaultdict(list)  # by a controller's file and name
+        for match in code.matches.of(_RULE, "option", "guard"):
+            application, name = self._application(match.path), match.get("name").text
+            self._options.setdefault((application, name), match)
+            provided = match.get("provider").get("useClass", "useExisting").each
+            given = match.get("arguments").items if name == "useGlobalGuards" else provided
+            self._guards[application] += [one.text for one in given if one.text[:1].isupper() and not one.owner]
+        for match in code.matches.of(_RULE, "modules"):
+            self._register(match, match.get("arguments").get(0), "", 0)
+
+    def add(self, controller: Declaration, outer: Annotation) -> None:
+        application, given = self._application(controller.match.path), outer.value.get(0)
+        has_options = any(item.key for item in given.items)
+        prefixes = self._texts(outer.match, given.get("path") if has_options else given)
+        modules = self._module_paths.get((controller.match.path, controller.name), [""])
+        for action in actions(self.controllers.lineage(controller), _VERBS):
+            mark = action.declared.marked(*_VERBS)[0]
+            stated = [(one.match, one.value.get(0)) for one in action.declared.marked("Version")]
+            versions = self._versions(application, [*stated, (outer.match, given.get("version"))])
+            own = [one for one in self._texts(mark.match, mark.value.get(0)) if one != paths.UNKNOWN]
+            for version, *parts in product(versions, modules, prefixes, own):
+                method, path = _VERBS[mark.name], paths.trimmed(*parts)
+                full = paths.trimmed(self._global_prefix(application, method, path), version, path)
+                route = action.route(method, full, mark.place, "NestJS")
+                self.api.routes.append(route._replace(guards=(*self._guards[application], *route.guards)))
+
+    def _application(self, path: str) -> str:
+        """The nearest file of its package that creates one. A package may hold several."""
+        service = self._services.of(path)
+        files = [match.path for match in self._applications if self._services.of(match.path) == service]
+        return max(files, key=lambda file: posixpath.commonprefix([file, path]).count("/"), default=service)
+
+    def _global_prefix(self, application: str, method: str, path: str) -> str:
+        if not (match := self._options.get((application, "setGlobalPrefix"))):
+            return ""
+        arguments = match.get("arguments")
+        for one in self._followed(match, arguments.get("exclude")).each:
+            pattern = self._code.names.text(match.path, one.get("path") or one, match.scope)
+            fits = pattern is not None and fnmatchcase(
+                paths.shape(path), paths.shape(_WILDCARD.sub("\0", pattern)).replace("\0", "*")
+            )
+            if fits and one.get("method").name in ("", "ALL", method):
+                return ""
+        return self._texts(match, arguments.get(0))[0]
+
+    def _versions(self, application: str, stated: list[tuple[Match, Expression]]) -> list[str]:
+        """The segments that versions add to a path."""
+        match = self._options.get((application, "enableVersioning"))
+        if not match or match.get("arguments").get("type").name not in ("", "URI"):
+            return [""]
+        options = match.get("arguments")
+        prefix = "" if options.get("prefix").is_false else options.get("prefix").string or "v"
+        where, value = next((one for one in stated if one[1]), (match, options.get("defaultVersion")))
+        each = (one if one.name != "VERSION_NEUTRAL" else NOTHING for one in value.each or [NOTHING])
+        return [text and prefix + text for one in each for text in self._texts(where, one)]
+
+    def _register(self, match: Match, routes: Expression, prefix: str, depth: int) -> None:
+        """The paths that `RouterModule` gives to the controllers of modules."""
+        if (found := self._code.names.follow(match.path, routes, match.scope)) and found.value:
+            match, routes = match._replace(path=found.path, scope=found.scope), found.value
+        for route in routes.each if depth < MAX_DEPTH else ():
+            path = paths.join(prefix, *self._texts(match, route.get("path"))[:1])
+            module = self._code.names.follow(match.path, route.get("module") or route, match.scope)
+            if module and module.value:
+                self._register(match, route, prefix, depth + 1)
+            elif module:
+                for controller in self._controllers_of(module):
+                    self._module_paths[controller.path, controller.name].append(path)
+            self._register(match, route.get("children"), path, depth + 1)
+
+    def _controllers_of(self, module: Binding) -> list[Binding]:
+        classes = [one for one in self.controllers.in_file(module.path) if one.name == module.name]
+        given = (mark.value.get("controllers") for one in classes for mark in one.marked("Module"))
+        return [found for value in given for one in value.each if (found := self._code.names.follow(module.path, one))]
+
+    def _followed(self, match: Match, value: Expression) -> Expression:
+        found = self._code.names.follow(match.path, value, match.scope)
+        return found.value if found else value
+
+    def _texts(self, match: Match, value: Expression) -> list[str]:
+        texts = (self._text(match, one) for one in value.each)
+        return [self.api.unknown(Place(match.path, match.line)) if one is None else one for one in texts] or [""]
+
+    def _text(self, match: Match, value: Expression) -> str | None:
+        call = self._followed(match, value)
+        if call.kind != Kind.CALL or call.name not in ("get", "getOrThrow"):
+            return default_text(self._code.names, match, value)
+        key, service = call.get(0).name, self._services.of(match.path)
+        entries = self._code.matches.of("api/nestjs_config")
+        stated = [one for one in entries if one.get("name").text == key and self._services.of(one.path) == service]
+        return (
+            default_text(self._code.names, stated[0], stated[0].get("value"))
+            if len(stated) == 1
+            else call.get(1).string
+        )

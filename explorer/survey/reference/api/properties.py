@@ -1,0 +1,60 @@
+"""The properties that a Spring or Quarkus application has when no profile is chosen."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+
+from explorer.survey.code.roles import Role
+from explorer.survey.reference.api.entries import entries
+from explorer.survey.reference.api.services import Services
+from explorer.survey.reference.code import Code
+
+MAX_PLACEHOLDERS = 20
+
+_FILE = re.compile(r"/resources/(?:config/)?(?:application|bootstrap)\.(?:properties|ya?ml)$")
+_PROPERTY = re.compile(r"^[ \t]*([\w.-]+)[ \t]*[=:](.*)", re.MULTILINE)
+_PLACEHOLDER = re.compile(r"\$\{([^${}:]+)(?::([^${}]*))?\}")
+
+
+class Properties:
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._services = Services(code.inventory)
+
+    def get(self, path: str, key: str) -> str | None:
+        """For the application that a file is in. A library takes after the repo's applications where they agree."""
+        own = self._by_service.get(self._services.of(path))
+        values = {one.get(_relaxed(key)) for one in (self._by_service.values() if own is None else [own])}
+        return values.pop() if len(values) == 1 else None
+
+    def expand(self, path: str, text: str) -> str | None:
+        """With each `${key:default}` filled in, or None if one cannot be."""
+        for _ in range(MAX_PLACEHOLDERS):
+            if not (found := _PLACEHOLDER.search(text)):
+                break
+            if (value := self.get(path, found[1]) or found[2]) is None:
+                break
+            text = text[: found.start()] + value + text[found.end() :]
+        return None if "${" in text or "#{" in text else text
+
+    @cached_property
+    def _by_service(self) -> dict[str, dict[str, str]]:
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        for path, role in self._code.inventory.roles.items():
+            if role is Role.PRODUCT and _FILE.search(path):
+                read = _from_properties if path.endswith(".properties") else _from_yaml
+                found[self._services.of(path)].update(read(self._code.inventory.text(path)))
+        return found
+
+
+def _from_properties(text: str) -> dict[str, str]:
+    return {_relaxed(key): value.strip() for key, value in _PROPERTY.findall(text.partition("\n#---")[0])}
+
+
+def _from_yaml(text: str) -> dict[str, str]:
+    return {_relaxed(".".join(entry.keys)): entry.value for entry in entries(text)}
+
+
+def _relaxed(key: str) -> str:
+    """To Spring, `context-path` and `contextPath` are one key."""
+    return key.replace("-", "").lower()

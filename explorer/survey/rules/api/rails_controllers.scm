@@ -1,0 +1,7 @@
+; languages: Ruby
+; path: (^|/)app/controllers/
+
+((class name: (_) @name superclass: (superclass (_) @base)) @match (#set! kind "class"))
+((method name: (_) @name) @match (#set! kind "action"))
+((class body: (_ (call !receiver method: (_) @_name) @call @match))
+  (#match? @_name "^(skip_|prepend_|append_)?before_(action|filter)$") (#set! kind "filter"))
