@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import groupby
 
 from dashboard.text import count
 from explorer.survey.pages import topics
@@ -16,6 +18,7 @@ MAX_ROUTES = 3_000
 #: More routes than this are divided by the next segment of their paths, where that many share one.
 LONG_SECTION, SHORT_SECTION = 25, 4
 MAX_CELL = 100
+MAX_FILES = 20
 MAX_FACTS = 12
 
 _ORDER = {method: at for at, method in enumerate(METHODS)}
@@ -55,7 +58,8 @@ def _opening(page: PageBuilder, routes: list[Route]) -> None:
     leading = listed([code(prefix) for prefix, _ in sections if prefix != "/"][:5])
     under = f", with paths under {leading}" * bool(leading)
     page.paragraph(
-        f"The HTTP routes of {text(page.repo)} ({frameworks}), and what handles and guards each{under}. They are declared in {declared}."
+        f"The HTTP routes of {text(page.repo)} ({frameworks}), with the handler and guards of each{under}. "
+        f"They are declared in {declared}."
     )
     page.fact(f"HTTP routes ({frameworks}) are declared in {declared}.", 0.6)
     for prefix, own in sections[:MAX_FACTS]:
@@ -80,7 +84,7 @@ def _table(page: PageBuilder, routes: list[Route]) -> None:
     rows = (
         (
             code(f"{route.method} {route.path}"),
-            _handler(route),
+            code(_short(route.handler)),
             ", ".join(code(_short(guard)) for guard in route.guards),
             text(_short(route.summary)),
             cite_place(route.at),
@@ -88,12 +92,9 @@ def _table(page: PageBuilder, routes: list[Route]) -> None:
         for route in routes
     )
     page.table(("Route", "Handler", "Guards", "Summary", "Declared"), dict.fromkeys(rows))
-
-
-def _handler(route: Route) -> str:
-    """With a citation of its own where it is in another file."""
-    elsewhere = route.defined and route.defined.path != route.at.path and cite_place(route.defined)
-    return " ".join(filter(None, [code(_short(route.handler)), elsewhere]))
+    elsewhere = sorted(one.defined for one in routes if one.defined and one.defined.path != one.at.path)
+    if firsts := [next(places) for _, places in groupby(elsewhere, key=lambda place: place.path)]:
+        page.paragraph(f"The handlers are in {listed(map(cite_place, firsts), MAX_FILES)}.")
 
 
 def _sections(routes: list[Route]) -> dict[str, list[Route]]:
@@ -103,19 +104,19 @@ def _sections(routes: list[Route]) -> dict[str, list[Route]]:
     while pending:
         depth, own = pending.pop()
         rest = []
-        for segment, inner in _grouped(own, lambda route: "".join(route.path.split("/")[depth : depth + 1])).items():
-            is_name = paths.shape(segment) != "/{}"
-            if (
-                segment
-                and (len(inner) == len(own) or (len(own) > LONG_SECTION and len(inner) >= SHORT_SECTION))
-                and is_name
-            ):
+        for segment, inner in _grouped(own, partial(_segment, depth)).items():
+            is_worth_it = len(inner) == len(own) or (len(own) > LONG_SECTION and len(inner) >= SHORT_SECTION)
+            if segment and is_worth_it and paths.shape(segment) != "/{}":
                 pending.append((depth + 1, inner))
             else:
                 rest += inner
         if rest:
             sections[paths.join(*own[0].path.split("/")[:depth])] = rest
     return dict(sorted(sections.items(), key=lambda item: f"{item[0].rstrip('/')}/\U0010ffff".split("/")))
+
+
+def _segment(depth: int, route: Route) -> str:
+    return "".join(route.path.split("/")[depth : depth + 1])
 
 
 def _grouped(routes: Iterable[Route], key: Callable[[Route], str]) -> dict[str, list[Route]]:

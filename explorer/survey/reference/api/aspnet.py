@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
+from inflection import dasherize, underscore
+
 from explorer.survey.reference.api import paths
 from explorer.survey.reference.api.controllers import Action, Annotation, Controllers, Declaration, actions, inherited
 from explorer.survey.reference.api.routes import ANY, METHODS, Api
 from explorer.survey.reference.api.services import Services
-from explorer.survey.reference.code import Code, Unresolved
+from explorer.survey.reference.code import Code, Place
 from explorer.survey.rules.matches import Expression
 
 _RULE = "api/aspnet"
@@ -46,6 +48,7 @@ class _Reader:
         self._services = Services(code.inventory)
         self._conventions = code.matches.of(_RULE, "convention")
         self._transformed = {self._services.of(match.path): match for match in code.matches.of(_RULE, "transformer")}
+        self._has_hyphens = bool(code.matches.of(_RULE, "hyphens"))
 
     def add(self, action: Action) -> None:
         method = action.declared
@@ -91,7 +94,7 @@ class _Reader:
             fits_area = bool(tokens["area"]) if "area" in needs else area == tokens["area"]
             if {"controller", "action"} <= needs and fits_area and self._services.of(match.path) == service:
                 return [pattern]
-        self.api.unresolved.append(Unresolved(action.lineage[0].place, "no route pattern was found for its actions"))
+        self.api.note(action.lineage[0].place, "no route pattern was found for its actions")
         return []
 
     def _filled(self, template: str, tokens: dict[str, str], action: Action) -> str:
@@ -99,8 +102,12 @@ class _Reader:
 
         def fill(found: re.Match[str]) -> str:
             value = tokens[(found[1] or found[2]).lower()]
+            if transformer and self._has_hyphens:
+                return dasherize(underscore(value))
             if transformer and not value[1:].islower():
-                return self.api.unknown(Annotation(transformer).place, "it respells names of several words in paths")
+                return self.api.unknown(
+                    Place(transformer.path, transformer.line), "it respells names of several words in paths"
+                )
             return value
 
         return _TOKEN.sub(fill, template)

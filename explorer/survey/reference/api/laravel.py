@@ -13,7 +13,7 @@ from explorer.survey.reference.api import laravel_files, nesting, paths
 from explorer.survey.reference.api.nesting import Block
 from explorer.survey.reference.api.routes import ANY, METHODS, Api, Route
 from explorer.survey.reference.api.services import Services
-from explorer.survey.reference.code import Code, Place, Unresolved
+from explorer.survey.reference.code import Code, Place
 from explorer.survey.rules.matches import Expression, Kind
 
 _RULE = "api/laravel"
@@ -45,7 +45,6 @@ class _Group(NamedTuple):
     middleware: tuple[str, ...] = ()
     namespace: str = ""
     controller: str = ""
-    depth: int = 0
 
 
 def read(code: Code) -> Api:
@@ -62,7 +61,7 @@ class _Reader:
             if path not in self._files and _ROUTES_FILE.search(path):
                 self._files |= nesting.nested(code.matches.in_file(path, _RULE))
         self._loaded: set[str] = set()
-        self._steps = 0
+        self._blocks = nesting.Walk(code.names, self._api)
 
     def read(self) -> Api:
         for path in filter(_LOADER.search, self._files):
@@ -79,11 +78,7 @@ class _Reader:
         return self._api
 
     def _walk(self, blocks: Iterable[Block], group: _Group) -> None:
-        group = group._replace(depth=group.depth + 1)
-        for block in blocks:
-            self._steps += 1
-            if group.depth > nesting.MAX_DEPTH or self._steps > nesting.MAX_STEPS:
-                return self._api.unresolved.append(Unresolved(block.place, "its routes nest too deep or too often"))
+        for block in self._blocks.through(blocks):
             if block.match.kind == "load":
                 self._load(block, block.match.get("file"), group)
             elif block.match.kind == "routing":
@@ -133,9 +128,7 @@ class _Reader:
                 for one in first.items:
                     self._resource(block, chain, link, one.key, one, group)
             elif link.text == "Auth.routes":
-                self._api.unresolved.append(
-                    Unresolved(block.place, "the routes that `Auth::routes` adds are not followed")
-                )
+                self._api.note(block.place, "the routes that `Auth::routes` adds are not followed")
 
     def _with(self, block: Block, group: _Group, key: str, value: Expression) -> _Group:
         names = [one.text.removesuffix(".class") for one in value.each if one.kind in (Kind.TEXT, Kind.NAME)]

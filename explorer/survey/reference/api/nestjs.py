@@ -4,9 +4,11 @@ import posixpath
 import re
 from collections import defaultdict
 from fnmatch import fnmatchcase
+from functools import cached_property
 from itertools import product
 
 from explorer.survey.code.names import Binding
+from explorer.survey.code.roles import Role
 from explorer.survey.reference.api import paths
 from explorer.survey.reference.api.controllers import Annotation, Controllers, Declaration, actions
 from explorer.survey.reference.api.defaults import default_text
@@ -69,7 +71,9 @@ class _Reader:
         """The nearest file of its package that creates one. A package may hold several."""
         service = self._services.of(path)
         files = [match.path for match in self._applications if self._services.of(match.path) == service]
-        return max(files, key=lambda file: posixpath.commonprefix([file, path]).count("/"), default=service)
+        return max(
+            files, key=lambda file: (posixpath.commonprefix([file, path]).count("/"), -len(file)), default=service
+        )
 
     def _global_prefix(self, application: str, method: str, path: str) -> str:
         if not (match := self._options.get((application, "setGlobalPrefix"))):
@@ -126,11 +130,17 @@ class _Reader:
         call = self._followed(match, value)
         if call.kind != Kind.CALL or call.name not in ("get", "getOrThrow"):
             return default_text(self._code.names, match, value)
-        key, service = call.get(0).name, self._services.of(match.path)
-        entries = self._code.matches.of("api/nestjs_config")
-        stated = [one for one in entries if one.get("name").text == key and self._services.of(one.path) == service]
-        return (
-            default_text(self._code.names, stated[0], stated[0].get("value"))
-            if len(stated) == 1
-            else call.get(1).string
-        )
+        stated = self._configured.get((self._services.of(match.path), call.get(0).name), [])
+        if len(stated) == 1:
+            return default_text(self._code.names, stated[0], stated[0].get("value"))
+        return call.get(1).string
+
+    @cached_property
+    def _configured(self) -> dict[tuple[str, str], list[Match]]:
+        """The prefixes that configuration files state, by package and key."""
+        found, inventory = defaultdict(list), self._code.inventory
+        for path in inventory.languages:
+            if "config" in path and inventory.roles[path] in (Role.PRODUCT, Role.TOOLING):
+                for match in self._code.matches.in_file(path, "api/nestjs_config"):
+                    found[self._services.of(path), match.get("name").text].append(match)
+        return found

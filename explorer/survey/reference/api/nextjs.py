@@ -8,7 +8,7 @@ from explorer.survey.reference.api import paths
 from explorer.survey.reference.api.defaults import default_text
 from explorer.survey.reference.api.guards import is_guard
 from explorer.survey.reference.api.routes import ANY, METHODS, Api, Route
-from explorer.survey.reference.code import Code, Place, Unresolved
+from explorer.survey.reference.code import Code, Place
 from explorer.survey.rules.matches import Expression, Kind, Match
 
 _RULE = "api/nextjs"
@@ -30,7 +30,7 @@ def read(code: Code) -> Api:
                 routes = list(_handlers(code, file, path))
                 api.routes += routes
                 if not routes:
-                    api.unresolved.append(Unresolved(Place(file, 1), "it exports no method by name"))
+                    api.note(Place(file, 1), "it exports no method by name")
             elif found := _PAGE.fullmatch(inner):
                 api.routes += _page(code, file, paths.trimmed(base, found[1].removesuffix("/index")))
     return api

@@ -11,7 +11,7 @@ from explorer.survey.reference.api.nesting import Block
 from explorer.survey.reference.api.rails_controllers import RailsControllers
 from explorer.survey.reference.api.rails_scopes import Resource, Scope
 from explorer.survey.reference.api.routes import ANY, METHODS, Api, Route
-from explorer.survey.reference.code import Code, Unresolved
+from explorer.survey.reference.code import Code
 from explorer.survey.rules.matches import Expression, Kind
 
 _ACTIONS = (
@@ -42,7 +42,7 @@ class _Reader:
         self._concerns: dict[str, list[Block]] = {}  # also the methods that a routes file defines
         self._mounts: dict[str, Scope] = {}
         self._drawn: set[str] = set()
-        self._steps = 0
+        self._blocks = nesting.Walk(code.names, self._api)
 
     def read(self) -> Api:
         """An engine comes after the application, which says where it is mounted."""
@@ -60,25 +60,16 @@ class _Reader:
             if path.endswith("config/routes.rb") or any(block.match.kind == "routes" for block in blocks):
                 self._walk(blocks, scope)
             else:
-                self._api.unresolved.append(Unresolved(blocks[0].place, "no `draw` of this file was found"))
+                self._api.note(blocks[0].place, "no `draw` of this file was found")
         return self._api
 
     def _walk(self, blocks: Iterable[Block], scope: Scope) -> None:
-        scope = scope._replace(depth=scope.depth + 1)
-        for block in blocks:
-            self._steps += 1
+        for block in self._blocks.through(blocks):
             match = block.match
-            if scope.depth > nesting.MAX_DEPTH or self._steps > nesting.MAX_STEPS:
-                return self._api.unresolved.append(Unresolved(block.place, "its routes nest too deep or too often"))
             if match.kind == "call":
                 self._call(block, match.get("call"), scope)
             elif match.kind == "method":
                 self._concerns[match.get("name").text] = block.inner
-            elif match.kind == "loop":
-                for value in self._texts(block, match.get("values"), scope):
-                    self._walk(
-                        block.inner, scope._replace(variables={**scope.variables, match.get("name").text: value})
-                    )
             else:
                 condition = [f"{match.kind} {one.text}" for one in match.all("condition")]
                 self._walk(block.inner, scope._replace(guards=(*scope.guards, *condition)))
@@ -88,7 +79,7 @@ class _Reader:
         if name.upper() in METHODS or name in ("match", "root"):
             self._match(block, call, scope)
         elif name in ("resources", "resource"):
-            for one in self._arguments(block, call, scope):
+            for one in self._arguments(block, call):
                 self._resource(block, call, one, scope)
         elif name in ("member", "collection", "new", "nested"):
             self._walk(block.inner, scope.on(name))
@@ -97,7 +88,7 @@ class _Reader:
         elif name == "concern":
             self._concerns[call.get(0).text] = block.inner
         elif name == "concerns" or name in self._concerns:
-            self._include(block, self._arguments(block, call, scope) if name == "concerns" else [name], scope)
+            self._include(block, self._arguments(block, call) if name == "concerns" else [name], scope)
         elif (
             name == "draw"
             and (file := f"{scope.folder}/config/routes/{call.get(0).text}.rb".lstrip("/")) in self._files
@@ -115,11 +106,11 @@ class _Reader:
             )
             self._walk(block.inner, scope._replace(guards=(*scope.guards, *guards)))
         elif name not in _NO_ROUTES:
-            self._api.unresolved.append(Unresolved(block.place, f"the routes that `{name}` adds are not followed"))
+            self._api.note(block.place, f"the routes that `{name}` adds are not followed")
 
     def _scope(self, block: Block, call: Expression, scope: Scope) -> Scope:
-        given = "/".join(self._arguments(block, call, scope))
-        stated = self._options(block, call, scope, "path", "module", "shallow_path", *_TARGET)
+        given = "/".join(self._arguments(block, call))
+        stated = self._options(block, call, "path", "module", "shallow_path", *_TARGET)
         if call.text == "namespace":
             scope, stated = scope.on("nested"), {"module": given, **stated}
         elif call.text == "controller":
@@ -135,7 +126,7 @@ class _Reader:
         return inner._replace(options={**scope.options, **stated}, is_shallow=is_shallow)
 
     def _resource(self, block: Block, call: Expression, name: str, scope: Scope) -> None:
-        stated = self._options(block, call, scope, "path", "module", "param", "controller")
+        stated = self._options(block, call, "path", "module", "param", "controller")
         is_single = call.text == "resource"
         is_shallow = call.get("shallow").is_true if call.get("shallow") else scope.is_shallow
         scope = (
@@ -148,22 +139,22 @@ class _Reader:
                 options={"controller": stated.get("controller", pluralize(name) if is_single else name)},
             )
         )
-        only, but = (self._texts(block, call.get(key), scope) for key in ("only", "except"))
+        only, but = (self._texts(block, call.get(key)) for key in ("only", "except"))
         for action, method, level, last in _ACTIONS:
             if (action in only or not call.get("only")) and action not in but and not (is_single and action == "index"):
                 self._add(block, method, last, {**scope.options, "action": action}, scope.on(level))
-        self._include(block, self._texts(block, call.get("concerns"), scope), scope)
+        self._include(block, self._texts(block, call.get("concerns")), scope)
         self._walk(block.inner, scope)
 
     def _include(self, block: Block, concerns: list[str], scope: Scope) -> None:
         for name in concerns:
             if name not in self._concerns:
-                self._api.unresolved.append(Unresolved(block.place, f"the concern `{name}` was not found"))
+                self._api.note(block.place, f"the concern `{name}` was not found")
             self._walk(self._concerns.get(name, ()), scope)
 
     def _match(self, block: Block, call: Expression, scope: Scope) -> None:
-        stated = self._options(block, call, scope, "on", "path", *_TARGET)
-        given, target = self._arguments(block, call, scope), call.get("to")
+        stated = self._options(block, call, "on", "path", *_TARGET)
+        given, target = self._arguments(block, call), call.get("to")
         if call.text == "root":
             stated, given = {"on": "collection", **dict(zip(["to"], given, strict=False)), **stated}, [""]
         elif not given and call.items:  # get "path" => "controller#action"
@@ -174,9 +165,7 @@ class _Reader:
             stated["to"] = target.text if target.kind in (Kind.CALL, Kind.NAME) else ""
         scope = scope.on(stated.get("on", "nested"))
         via = (
-            [call.text.upper().replace("ROOT", "GET")]
-            if call.text != "match"
-            else self._texts(block, call.get("via"), scope)
+            [call.text.upper().replace("ROOT", "GET")] if call.text != "match" else self._texts(block, call.get("via"))
         )
         for path in given:
             if paths.UNKNOWN in path or path == "?":
@@ -194,14 +183,14 @@ class _Reader:
     def _mount(self, block: Block, call: Expression, scope: Scope) -> None:
         first = next(iter(call.items), call)
         application = first.key or first.text
-        for path in self._texts(block, first if first.key else call.get("at"), scope):
+        for path in self._texts(block, first if first.key else call.get("at")):
             self._mounts[application] = scope.under(path)
             self._add(block, ANY, path, {"to": application}, scope)
 
     def _add(self, block: Block, method: str, path: str, options: dict[str, str], scope: Scope) -> None:
         path = paths.trimmed(scope.path, path).replace("/(/", "(/")
         route = Route(method, path, block.place, "Rails", options.get("to", "").replace(".", "::"), guards=scope.guards)
-        controller, mark, action = route.handler.rpartition("#")
+        controller, _, action = route.handler.rpartition("#")
         if "to" not in options:
             controller, action = options.get("controller", ""), options["action"]
         if controller and action.isidentifier():
@@ -210,29 +199,28 @@ class _Reader:
             route = route._replace(handler=f"{controller}#{action}", defined=defined, guards=scope.guards + guards)
         self._api.routes.append(route)
 
-    def _arguments(self, block: Block, call: Expression, scope: Scope) -> list[str]:
+    def _arguments(self, block: Block, call: Expression) -> list[str]:
         given = (one for one in call.positional if one.kind != Kind.FUNCTION)
-        return [text for one in given for text in self._texts(block, one, scope)]
+        return [text for one in given for text in self._texts(block, one)]
 
-    def _options(self, block: Block, call: Expression, scope: Scope, *keys: str) -> dict[str, str]:
+    def _options(self, block: Block, call: Expression, *keys: str) -> dict[str, str]:
         values = ((key, call.get(key)) for key in keys)
         return {
-            key: self._text(block, value, scope)
+            key: self._text(block, value)
             for key, value in values
             if value and (key != "to" or value.kind in (Kind.TEXT, Kind.JOIN))
         }
 
-    def _texts(self, block: Block, value: Expression, scope: Scope) -> list[str]:
+    def _texts(self, block: Block, value: Expression) -> list[str]:
         found = self._names.follow(block.match.path, value)
-        return [self._text(block, one, scope) for one in (found.value if found and found.value else value).each]
+        return [self._text(block, one) for one in (found.value if found and found.value else value).each]
 
-    def _text(self, block: Block, value: Expression, scope: Scope) -> str:
+    def _text(self, block: Block, value: Expression) -> str:
         if value.kind == Kind.JOIN:
-            return "".join(self._text(block, part, scope) for part in value.items)
+            return "".join(self._text(block, part) for part in value.items)
         if value.kind == Kind.LITERAL:  # nil
             return ""
-        found = scope.variables.get(value.text) if value.kind == Kind.NAME else None
-        found = found or self._names.text(block.match.path, value)
+        found = self._names.text(block.match.path, value)
         return self._api.unknown(block.place) if found is None else found
 
 

@@ -26,8 +26,6 @@ class Scope(NamedTuple):
     guards: tuple[str, ...] = ()
     resource: Resource | None = None
     level: str = ""  # "resource" directly in its block, else the argument of `on`
-    variables: Mapping[str, str] = {}  # of loops
-    depth: int = 0
 
     def under(self, path: str = "", module: str = "") -> "Scope":
         return self._replace(

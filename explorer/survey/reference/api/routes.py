@@ -25,10 +25,13 @@ class Route(NamedTuple):
 class Api:
     routes: list[Route] = field(default_factory=list)
     unresolved: list[Unresolved] = field(default_factory=list)
-    #: Methods of controllers that declare no route. An OpenAPI file may, through an interface that is generated from it.
+    #: Methods of controllers that declare no route. They may implement an interface generated from an OpenAPI file.
     unmapped: list[Route] = field(default_factory=list)
+
+    def note(self, at: Place, why: str) -> None:
+        self.unresolved.append(Unresolved(at, why))
 
     def unknown(self, at: Place, why: str = "its path is worked out at run time") -> str:
         """Notes a part of a path that is not known, and gives what stands for it."""
-        self.unresolved.append(Unresolved(at, why))
+        self.note(at, why)
         return UNKNOWN

@@ -7,7 +7,7 @@ from explorer.survey.reference.api import paths
 from explorer.survey.reference.api.controllers import Action, Annotation, Controllers, Declaration, actions, inherited
 from explorer.survey.reference.api.properties import Properties
 from explorer.survey.reference.api.routes import ANY, METHODS, Api
-from explorer.survey.reference.code import Code, Place, Unresolved
+from explorer.survey.reference.code import Code, Place
 from explorer.survey.rules.matches import Expression
 
 _MAPPINGS = {f"{method.title()}Mapping": method for method in METHODS} | {"RequestMapping": ANY}
@@ -34,6 +34,9 @@ def read(code: Code) -> Api:
                 reader.controller(lineage)
             elif inherited(lineage, "Path"):
                 reader.resource(lineage, applications)
+        for path in dict.fromkeys(match.path for match in code.matches.of(rule, "annotation")):
+            if code.inventory.sources[path].outline.broken:
+                reader.api.note(Place(path, 1), "the parser could not read all of this file")
     return reader.api
 
 
@@ -60,7 +63,7 @@ class _Reader:
             methods = action.declared.marked(*METHODS)
             mark = (action.declared.marked("Path") or methods)[0]
             if not methods:
-                self.api.unresolved.append(Unresolved(mark.place, "the routes of its sub-resource are not followed"))
+                self.api.note(mark.place, "the routes of its sub-resource are not followed")
             self._add(action, [one.name for one in methods], prefixes, mark, "JAX-RS")
 
     def _add(self, action: Action, methods: list[str], prefixes: list[str], mark: Annotation, framework: str) -> None:

@@ -1,5 +1,5 @@
 ; languages: C#
-; contains: [Http | , Http | [Route( | [ApiController | : Controller | Controller : | ControllerRoute | RouteTokenTransformerConvention | UseMvc
+; contains: [Http | , Http | [Route( | [ApiController | : Controller | Controller : | ControllerRoute | RouteTokenTransformerConvention | UseMvc | IOutboundParameterTransformer
 
 ((class_declaration name: (_) @name) @match (#set! kind "class"))
 ((method_declaration (modifier)* @modifiers.source name: (_) @name) @match (#set! kind "method"))
@@ -14,3 +14,5 @@
   (#set! kind "convention"))
 ((object_creation_expression type: (_) @_type) @match
   (#eq? @_type "RouteTokenTransformerConvention") (#set! kind "transformer"))
+((class_declaration (base_list) @_bases body: (_) @_body) @match
+  (#match? @_bases "IOutboundParameterTransformer") (#match? @_body "[$]1-[$]2|-[$]1|Kebab") (#set! kind "hyphens"))

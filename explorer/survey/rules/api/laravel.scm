@@ -10,3 +10,5 @@
   (include_once_expression (_) @file)] @match (#set! kind "load"))
 ((member_call_expression name: (_) @_name arguments: (arguments . (_) @file)) @match
   (#eq? @_name "loadRoutesFrom") (#set! kind "load"))
+((foreach_statement . (_) @values . [(variable_name) @name (pair (_) @key (_) @name)] body: (_) @_body) @match
+  (#match? @_body "Route::|[$]router|require|include") (#set! kind "loop"))

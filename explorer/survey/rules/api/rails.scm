@@ -7,8 +7,8 @@
   (#set! kind "call"))
 ((call receiver: (call receiver: (_) @owner method: (_) @_routes) block: (_)) @match
   (#eq? @_routes "routes") (#set! kind "routes"))
-((call receiver: [(array) (string_array) (symbol_array)] @values block: (_ parameters: (_ . (identifier) @name .))) @match
-  (#set! kind "loop"))
+((call receiver: (_) @values method: (_) @_each block: (_ parameters: (_ . (identifier) @name .))) @match
+  (#eq? @_each "each") (#set! kind "loop"))
 ((method name: (_) @name) @match (#set! kind "method"))
 
 ([(if condition: (_) @condition.source consequence: (_) @match) (if_modifier condition: (_) @condition.source) @match]
