@@ -60,8 +60,8 @@ class CodeOwners:
             return False
         spec = _compiled(pattern)
         # Unlike in .gitignore, `docs/*` does not reach into the folders of docs.
-        too_deep = pattern.endswith("/*") and spec.match_file(path.rpartition("/")[0])
-        return spec.match_file(path) and not too_deep
+        is_shallow = pattern.endswith("/*") and not pattern.endswith("**/*")
+        return spec.match_file(path) and not (is_shallow and spec.match_file(path.rpartition("/")[0]))
 
 
 def authors(commits: Iterable[RecentCommit]) -> list[RecentCommit]:

@@ -86,34 +86,43 @@ def _words(text: str) -> list[str]:
 def _recipe(thing: str, changes: list[Change], inventory: Inventory) -> Recipe | None:
     if len(changes) < MIN_COMMITS:
         return None
-    spots = _spots(changes, inventory.top)
+    spots = _spots(changes, inventory)
     if not any(spot.usual for spot in spots):
         return None
 
     def fit(change: Change) -> float:
         """It touches the usual places and little else."""
         touched = [spot for spot in spots if any(path.startswith(spot.path) for path in change.paths)]
-        return sum(1 + spot.usual for spot in touched) + bool(_added(change.commit.subject)) - len(change.paths) / 4
+        return sum(1 + spot.usual for spot in touched) + bool(_added(change.commit.subject)) - change.commit.size / 8
 
     return Recipe(thing, spots, max(changes, key=fit))
 
 
-def _spots(changes: list[Change], top: str) -> list[Spot]:
+def _spots(changes: list[Change], inventory: Inventory) -> list[Spot]:
     """Files first, then folders from the deepest up. Each accounts for the files in it."""
     least = max(2 + (len(changes) > 4), OFTEN * len(changes))
     times = Counter(path for change in changes for path in change.paths)
     found = {path: count for path, count in times.items() if count >= least}
+    # Two that are no code, as translations, stand for their folder: a large commit is known only by a sample.
+    data = Counter(
+        _folder(path) for path in found if path not in inventory.languages and "/" in inventory.from_top(path)
+    )
+    found = {path: count for path, count in found.items() if path in inventory.languages or data[_folder(path)] < 2}
     left = [(at, path) for at, change in enumerate(changes) for path in change.paths if path not in found]
     for level in (0, 1):
         commits = defaultdict(set)
         for at, path in left:
-            for folder in list(_folders(path, top))[level : level + 1]:
+            for folder in list(_folders(path, inventory.top))[level : level + 1]:
                 commits[folder].add(at)
         found |= {folder: len(seen) for folder, seen in commits.items() if len(seen) >= least}
-        left = [(at, path) for at, path in left if f"{path.rpartition('/')[0]}/" not in found]
-    wide = {folder for path in found for folder in list(_folders(path, top))[1:]}  # these say nothing
+        left = [(at, path) for at, path in left if _folder(path) not in found]
+    wide = {folder for path in found for folder in list(_folders(path, inventory.top))[1:]}  # these say nothing
     kept = sorted(found.keys() - wide, key=lambda path: (-found[path], path))[:MAX_PLACES]
     return [Spot(path, found[path] > len(changes) / 2) for path in sorted(kept)]
+
+
+def _folder(path: str) -> str:
+    return f"{path.rpartition('/')[0]}/"
 
 
 def _folders(path: str, top: str) -> Iterator[str]:

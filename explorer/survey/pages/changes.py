@@ -25,7 +25,7 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     if len(analysis.file_history.changes) < MIN_HISTORY:
         return []
     companions = Companions(analysis.inventory, analysis.file_history)
-    found = recipes.recipes(analysis.file_history.changes, analysis.inventory, _declaring(analysis))
+    found = recipes.recipes(analysis.file_history.with_large, analysis.inventory, _declaring(analysis))
     areas = {area.name: area for area in analysis.components.all[:MAX_AREAS]}
     areas = dict(sorted(areas.items()))
     pairs = _pairs(analysis, companions)
@@ -58,7 +58,7 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
 def _declaring(analysis: RepoAnalysis) -> dict[str, set[str]]:
     return {
         recipes.ROUTE: {place.path for route in analysis.api.routes for place in (route.at, route.defined) if place},
-        recipes.SETTING: set(),
+        recipes.SETTING: {one.at.path for setting in analysis.configuration.settings for one in setting.mentions},
         recipes.COMMAND: {command.at.path for command in analysis.commands.commands},
         recipes.JOB: {job.at.path for job in analysis.commands.jobs},
     }
@@ -69,16 +69,18 @@ def _write_recipe(page: PageBuilder, recipe: Recipe) -> None:
     usual, often = ([words for spot, words in spots.items() if spot.usual is wanted] for wanted in (True, False))
     commit, paths = recipe.example
     example = f"{quoted(commit.subject)} {cite_commit(commit.short)}"
+    others = ", among others" if commit.size > len(paths) else ""
     page.heading(f"Add {recipe.thing}")
     page.bullet(f"Most such commits change {listed(usual)}.")
     if often:
         page.bullet(f"Some also change {listed(often)}.")
-    page.bullet(f"One to copy from: {example}. Of today's files it changed {listed(map(code, paths), 10)}.")
+    page.bullet(f"One to copy from: {example}. It changed {listed(map(code, paths), 10)}{others}.")
     page.fact(f"Most commits that add {recipe.thing} change {listed(usual)}. One to copy from: {example}", 0.6)
 
 
 def _pairs(analysis: RepoAnalysis, companions: Companions) -> list[list[str]]:
-    rows, told = {}, set[tuple[str, str]]()
+    rows: dict[str, list[str]] = {}
+    told: set[tuple[str, str]] = set()
     for path in _busiest(analysis, analysis.inventory.sources)[: MAX_PAIRS * 10]:
         others = [other for other in companions.files(path) if (other, path) not in told]
         if others and len(rows) < MAX_PAIRS:
