@@ -1,0 +1,1 @@
+"""The chains of calls from routes, commands and jobs to storage."""

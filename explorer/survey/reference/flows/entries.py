@@ -1,0 +1,114 @@
+"""Choosing the routes, commands and jobs that are worth following."""
+
+import re
+from collections import defaultdict
+from itertools import zip_longest
+from typing import NamedTuple
+
+from explorer.survey.code.graph import Graph
+from explorer.survey.reference.api.routes import ANY, Route
+from explorer.survey.reference.code import Code, Place
+from explorer.survey.reference.commands.commands import Command, Job
+from explorer.survey.reference.data.tables import Schema
+
+MAX_PROGRAMS = 20
+
+#: What runs, where a command or a job is a class.
+_RUNS = ("handle", "perform", "execute", "Execute", "ExecuteAsync", "run", "Run", "process", "call", "__invoke")
+_PREFIX = re.compile(r"(?i)api|rest|v\d[\d.]*|ajax|public|internal")
+_PARAMETER = re.compile(r"[{<:*(\[]")
+#: Every application has these, so they say least about this one.
+_COMMONPLACE = re.compile(r"admin|setting|auth(?!or)|user|account|session|token|password|login|config|debug|health")
+_WRITING = ("POST", "PUT", "PATCH", ANY, "DELETE")
+
+
+class Entry(NamedTuple):
+    kind: str  # "route", "command", "job" or "program"
+    name: str
+    at: Place
+    defined: Place
+    methods: tuple[str, ...] = _RUNS
+
+
+def routes(found: list[Route], schema: Schema, code: Code) -> list[Entry]:
+    """A write and a read of each resource in turn, those of the most used tables first."""
+    by_resource = defaultdict(list)
+    for route in found:
+        if route.defined:
+            by_resource[_resource(route.path)].append(route)
+    users = {}
+    for table in schema.tables:
+        model = table.model and code.graph.defined.get(table.model.path, {}).get(table.model.name.rpartition(".")[2])
+        for name in (table.name, table.model.name if table.model else ""):
+            users[_singular(name)] = 1 + (len(model.users) if model else 0)
+
+    def weight(resource: str) -> int:
+        """In magnitudes, so that one more route or user seldom changes the order."""
+        score = len(by_resource[resource]).bit_length() + (
+            2 + users[resource].bit_length() // 2 if resource in users else 0
+        )
+        return score - 3 * bool(not resource or _COMMONPLACE.search(resource))
+
+    ranked = []
+    for rank, resource in enumerate(sorted(by_resource, key=lambda resource: (-weight(resource), resource))):
+        plainest = sorted(by_resource[resource], key=_plainness)
+        writes = [route for route in plainest if route.method in _WRITING]
+        reads = [route for route in plainest if route.method == "GET"]
+        turns = [route for pair in zip_longest(writes, reads) for route in pair if route]
+        ranked += [(rank + (turn // 2) * 2.5 + (turn % 2) * (rank + 1) / 2, route) for turn, route in enumerate(turns)]
+    return [
+        Entry("route", f"{route.method} {route.path}", route.at, route.defined, (route.method.lower(), *_RUNS))
+        for _, route in sorted(ranked, key=lambda pair: pair[0])
+        if route.defined
+    ]
+
+
+def tasks(kind: str, found: list[Command] | list[Job], schema: Schema) -> list[Entry]:
+    """Those that are named after a table first."""
+    tables = {_singular(table.model.name if table.model else table.name) for table in schema.tables}
+    entries = [Entry(kind, one.name, one.at, one.defined) for one in found if one.defined]
+
+    def subjects(entry: Entry) -> set[str]:
+        words = map(_singular, re.findall(r"[A-Za-z][a-z]+", entry.name))
+        return {word for word in words if word in tables and not _COMMONPLACE.search(word)}
+
+    return sorted(entries, key=lambda entry: not subjects(entry))
+
+
+def programs(code: Code) -> list[Entry]:
+    """Those that draw on most of the repo first. One that draws on far less is a script."""
+    mains = {path: source.outline.main for path, source in code.inventory.sources.items() if source.outline.main}
+    nearest = sorted(mains, key=lambda path: (path.count("/"), path))[:MAX_PROGRAMS]
+    sizes = {path: _needed_files(path, code.graph).bit_length() for path in nearest}
+    kept = [path for path in sorted(sizes, key=lambda path: -sizes[path]) if sizes[path] >= max(sizes.values()) - 1]
+    places = [Place(path, mains[path], "Main" if path.endswith(".cs") else "main") for path in kept]
+    return [Entry("program", place.path, place, place) for place in places]
+
+
+def _needed_files(path: str, graph: Graph) -> int:
+    seen, edge = {path}, {path}
+    while edge:
+        edge = {needed for one in edge for needed in graph.needs[one]} - seen
+        seen |= edge
+    return len(seen)
+
+
+def _segments(path: str) -> list[str]:
+    return [part for part in path.split("/") if part and not _PREFIX.fullmatch(part)]
+
+
+def _resource(path: str) -> str:
+    return _singular(next((part for part in _segments(path) if not _PARAMETER.match(part)), ""))
+
+
+def _plainness(route: Route) -> tuple[int, int, int, str]:
+    """`POST /books` comes before `PUT /books/{id}`, and that before `POST /books/{id}/cover`."""
+    parts = _segments(route.path)
+    words = [part for part in parts if not _PARAMETER.match(part) and part not in ("new", "create", "edit")]
+    is_form = route.method == "GET" and parts[-1:] in (["new"], ["create"], ["edit"])
+    return len(words) + is_form, _WRITING.index(route.method) if route.method in _WRITING else 0, len(parts), route.path
+
+
+def _singular(name: str) -> str:
+    """Only for comparing names."""
+    return re.sub(r"(?:ies|ves|es|[sefy])$", "", re.sub(r"[\W_]", "", name).lower())

@@ -1,0 +1,131 @@
+"""Following the calls of one entry point, and keeping those that lead to storage."""
+
+import re
+from collections import deque
+from dataclasses import dataclass, field
+
+from explorer.survey.code.names import Binding
+from explorer.survey.reference.code import Code, Place
+from explorer.survey.reference.data.tables import Schema
+from explorer.survey.reference.flows.bodies import Bodies, Function
+from explorer.survey.reference.flows.storage import Access, Storage
+from explorer.survey.reference.flows.values import Site, Values
+
+MAX_DEPTH = 6
+MAX_FUNCTIONS = 30  # that are read for one flow
+MAX_CALLS = 200  # that are read in one function
+MAX_ENDS = 5
+#: Where no storage is in reach, a shorter function is taken for a helper.
+MIN_LINES = 15
+
+_ASIDE = re.compile(
+    r"(?i)(?:^|\.)[_@]?(?:log|logger|logging|console|metrics|tracer|tracing|i18n|trans|fmt|debug|print\w*)(?:\.|$)"
+)
+
+
+@dataclass(eq=False)
+class Step:
+    """A function on the way."""
+
+    name: str
+    site: Site
+    function: Function
+    caller: "Step | None" = None
+    line: int = 0  # of the call
+    parts: list["Step | Access"] = field(default_factory=list)  # in the order of their lines
+
+    @property
+    def chain(self) -> list["Step"]:
+        return [*self.caller.chain, self] if self.caller else [self]
+
+    @property
+    def lines(self) -> int:
+        return self.function.match.end_line - self.function.match.line + 1
+
+
+class Tracer:
+    def __init__(self, code: Code, schema: Schema) -> None:
+        self._code = code
+        self.bodies = Bodies(code.matches)
+        self._values = Values(code, self.bodies)
+        self._storage = Storage(schema, code.names, self._values)
+
+    def start(self, place: Place, methods: tuple[str, ...]) -> Step | None:
+        """The function at a place. Of a class, the first of these methods that it has."""
+        if place.path not in self._code.inventory.sources:
+            return None
+        names, name = self._code.names, place.name.rpartition(".")[2]
+        binding = names.lookup(place.path, place.name) if place.name else None
+        if binding and self._values.is_class(binding):
+            method = next(filter(None, (names.member(binding, one) for one in methods)), None)
+            function = method and self.bodies.function(method)
+            return Step(_name(method), self._values.site(function, binding), function) if method and function else None
+        here = [
+            one for one in self.bodies.of(place.path).functions if one.match.line <= place.line <= one.match.end_line
+        ]
+        named = [one for one in here if one.name == name and (name or one.match.line == place.line)]
+        function = max(named, key=lambda one: one.match.end, default=None) or (
+            binding and self.bodies.function(binding)
+        )
+        return Step(place.name, self._values.site(function), function) if function else None
+
+    def trace(self, first: Step, *, needs_storage: bool) -> bool:
+        """Fills in the steps that follow, and says whether there are any. The nearest functions are read first."""
+        steps, seen, waiting = [first], {first.function}, deque([first])
+        ends: list[tuple[Step, Access]] = []
+        for _ in range(MAX_FUNCTIONS):
+            if not waiting:
+                break
+            step = waiting.popleft()
+            callees, accesses = self._read(step)
+            ends += [(step, access) for access in accesses]
+            for callee in callees if len(step.chain) < MAX_DEPTH else ():
+                if callee.function not in seen:
+                    seen.add(callee.function)
+                    steps.append(callee)
+                    waiting.append(callee)
+        for step, access in _main_ends(ends):
+            _keep(step, access)
+        if not ends and not needs_storage:
+            weighty = [step for step in steps[1:] if step.lines >= MIN_LINES]
+            for step in sorted(weighty, key=lambda step: -step.lines.bit_length())[:MAX_ENDS]:
+                _keep(step)
+        return bool(first.parts)
+
+    def _read(self, step: Step) -> tuple[list[Step], list[Access]]:
+        callees: list[Step] = []
+        accesses: list[Access] = []
+        functions = step.function.with_inner()
+        calls = [(call, step.site._replace(function=function)) for function in functions for call in function.calls]
+        for call, site in sorted(calls, key=lambda pair: pair[0].start)[:MAX_CALLS]:
+            if _ASIDE.search(call.chain[0].text):
+                continue
+            reach = self._values.reach(call, site)
+            for link, binding, inside in reach.called:
+                if inside.function and inside.function not in functions:
+                    callees.append(Step(_name(binding), inside, inside.function, step, link.line))
+            accesses += self._storage.in_call(call, reach, site)
+        accesses += [one for inner in functions for string in inner.strings for one in self._storage.in_string(string)]
+        return callees, accesses
+
+
+def _name(binding: Binding) -> str:
+    return ".".join(binding.name.removeprefix("default.").split(".")[-2:])
+
+
+def _main_ends(ends: list[tuple[Step, Access]]) -> list[tuple[Step, Access]]:
+    """The nearest read and write of each table, writes first. One without a table only where no other names one."""
+    named = [end for end in ends if end[1].table]
+    unnamed = [end for end in ends if not named or (end[1].writes and not any(one.writes for _, one in named))]
+    first: dict[object, tuple[Step, Access]] = {}
+    for step, access in named + [end for end in unnamed if not end[1].table]:
+        first.setdefault((access.table or step, access.writes), (step, access))
+    return sorted(first.values(), key=lambda end: len(end[0].chain) - 2 * end[1].writes)[:MAX_ENDS]
+
+
+def _keep(step: Step, access: Access | None = None) -> None:
+    part: Step | Access | None = access
+    for outer in reversed(step.chain):
+        if part is not None and part not in outer.parts:
+            outer.parts = sorted([*outer.parts, part], key=lambda one: one.line)
+        part = outer
