@@ -1,27 +1,31 @@
-"""Decisions that a repo wrote down on purpose: decision records, and the parts of its documents that explain why."""
+"""Decision records and RFCs, and which of them amend or supersede each other."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 from explorer.survey.code.inventory import Inventory
 from explorer.survey.code.roles import Role
 from explorer.survey.docs import prose, texts
+from explorer.survey.docs import record_terms as terms
 from explorer.survey.docs.texts import Block, Quote
 
 MAX_RECORDS = 300
-_FOLDER = re.compile(
-    r"(?i)(?:^|/)(?:adrs?|(?:architecture[_-]|design[_-])?decisions?(?:[_-](?:records|log))?|rfcs?)(?:/|$)"
+_HOME = re.compile(
+    r"(?i)(?:^|/)\.?(?:(?:[\w-]+[_ -])?(?:m?adrs?|decisions|decision[_ -]?(?:records?|logs?))|decision|rfcs?|rfds?"
+    r"|proposals|entscheidungen|décisions|decisiones|decis[oõ]es)/|(?:^|/)adr[_ -]?\d[^/]*$"
 )
-_NOT_A_RECORD = re.compile(r"(?i)readme|index|template")
-_FIELD = r"(?im)^[\s*|:_-]*{}[*_]*\s*[:|][\s*_\"']*([^\n|]+)"
-_SUCCESSION = re.compile(r"(?im)^[ *>|_-]*(?:status\W{1,6})?(super[sc]ede[sd]|amend(?:s|ed)|replace[sd])\b(.*)")
-_WHY = re.compile(
-    r"(?i)^why\b|rationale|motivation|philosophy|\bdesign (?:goals|principles|decisions|choices|notes)|non-goals"
-    r"|^(?:goals|principles|limitations|trade-?offs)$"
+_NUMBERED = re.compile(r"\d{3,8}[_ -]\D")
+_FRONT_PAGE = re.compile(r"(?i)_?(?:readme|index|toc|summary|contributing|license|changelog)(?:\.[\w-]+)?")
+_TEMPLATE_WORDS = {"template", "templates", "adr", "madr", "rfc", "decision", "record", "short", "long", "bare"}
+_FIELD = re.compile(r"(?m)^[ \t*|:>_-]*+([^\W\d][\w -]{0,20}?)[*_ ]*[:：|][ \t*_\"']*([^\n|]*)")
+_NUMBER = re.compile(
+    r"(?i)(?:\b(?:rfc|record|decision)|adr)[ _#-]{0,2}(\d{1,9})|(?:\[|(?:by|es|ds):? |: )(\d{1,9})(?! ?\w)"
 )
 
 
-@dataclass
+@dataclass(eq=False)
 class DecisionRecord:
     path: str
     title: str
@@ -30,101 +34,141 @@ class DecisionRecord:
     status: str
     decision: Quote | None
     reason: Quote | None
-    superseded: bool = False
+    summary: Quote | None  # what it proposes or opens with, where no section is headed as the decision
     successor: "DecisionRecord | None" = None
+    amendments: list["DecisionRecord"] = field(default_factory=list)
 
     @property
-    def number(self) -> int | None:
-        found = re.search(r"\d{1,9}", self.path.rpartition("/")[2])
-        return int(found[0]) if found else None
+    def superseded(self) -> bool:
+        return bool(self.successor or (terms.SUPERSEDED.match(self.status) and not self.amendments))
+
+    @property
+    def undecided(self) -> bool:
+        return bool(terms.UNDECIDED.search(self.status[:20]))
 
 
-def decision_records(inventory: Inventory) -> list[DecisionRecord]:
-    folders = [folder for folder in inventory.folders if _FOLDER.search(inventory.from_top(folder))]
-    paths = [
-        path
-        for folder in folders
-        for path in inventory.folders[folder]
-        if texts.is_document(path)
-        and inventory.roles[path] not in (Role.TEST, Role.VENDORED)
-        and not _NOT_A_RECORD.search(path.rpartition("/")[2])
-    ]
-    records = [record for path in paths[-MAX_RECORDS:] if (record := _record(inventory, path))]
+def record_paths(inventory: Inventory) -> list[str]:
+    """The documents that stand where records are kept, with those that were left out of the snapshot."""
+    documents = [path for path in (*inventory.roles, *inventory.snapshot.left_out) if texts.is_document(path)]
+    documents = [path for path in documents if inventory.classifier.of(path) not in (Role.TEST, Role.VENDORED)]
+    numbered = {_folder(path): path for path in documents if _NUMBERED.match(_name(path)) and path in inventory.roles}
+    homes = {folder for folder, path in list(numbered.items())[:20] if _reads_as_record(inventory, path)}
+    for path in inventory.near_top(r"\.adr-dir", ""):  # where adr-tools keeps them
+        homes.add(str(PurePosixPath(inventory.top, inventory.text(path).strip())))
+    placed = (path for path in documents if _HOME.search(inventory.from_top(path)) or _folder(path) in homes)
+    return sorted(filter(_is_record, placed), key=lambda path: (_folder(path), _number(path) or 0, path))
+
+
+def decision_records(inventory: Inventory, paths: Iterable[str]) -> list[DecisionRecord]:
+    """Oldest first."""
+    records = [record for path in paths if (record := _record(inventory, path))]
     for record in records:
-        record.superseded |= bool(re.match(r"(?i)super[sc]eded|deprecated|replaced|obsolete", record.status))
-        for verb, rest in _SUCCESSION.findall(inventory.text(record.path)[:20_000]):
-            if other := _meant(rest, record, records):
-                old, new = (record, other) if verb.lower().endswith("d") else (other, record)
-                old.superseded, old.successor = True, new
+        for line in [record.status, *inventory.text(record.path)[:20_000].split("\n")]:
+            _relate(record, line[:400], records)
     return sorted(records, key=lambda record: record.date) if all(record.date for record in records) else records
 
 
-def _meant(text: str, source: DecisionRecord, records: list[DecisionRecord]) -> DecisionRecord | None:
-    """The record that a line names: by its file, or else by a number that only one record in the folder has."""
-    others = [one for one in records if one is not source]
-    if linked := [one for one in others if one.path.rpartition("/")[2] in text]:
-        return linked[0]
-    number, folder = re.search(r"\d{1,9}", text[:30]), source.path.rpartition("/")[0]
-    same = [one for one in others if number and one.number == int(number[0]) and one.path.startswith(folder)]
-    return same[0] if len(same) == 1 else None
+def _place(path: str) -> PurePosixPath:
+    """A record may be a folder with a README, and its pictures beside that."""
+    file = PurePosixPath(path)
+    is_folder = file.stem.lower() in ("readme", "index") and re.search(r"\d{3}", file.parent.name)
+    return file.parent if is_folder else file.with_suffix("")
 
 
-def explanations(inventory: Inventory) -> list[tuple[str, Quote]]:
-    """Sections with a heading such as "Why …" or "Design goals": the heading, and how the section opens."""
-    found = []
-    for path in inventory.guides(
-        r"readme|architecture|\w*design\w*|faq|rationale|philosophy|internals|hacking|decisions"
-    ):
-        document = inventory.document(path)
-        whole_log = any(
-            re.search(r"(?i)decisions|design ?doc|rationale", text)
-            for text in (inventory.from_top(path), *(block.text for block in document[:1]))
-        )
-        for block in document:
-            wanted = block.kind == "heading" and (block.level > 1 if whole_log else _WHY.search(block.plain))
-            if wanted and (quote := _opening(path, texts.section(document, block))):
-                found.append((block.plain, quote))
-    return found
+def _name(path: str) -> str:
+    return _place(path).name
+
+
+def _folder(path: str) -> str:
+    return str(_place(path).parent)
+
+
+def _number(path: str) -> int | None:
+    found = re.search(r"\d{1,9}", _name(path))
+    return int(found[0]) if found else None
+
+
+def _is_record(path: str) -> bool:
+    name = _name(path)
+    words = {word for word in prose.words(name) if not word.isdigit() and word.strip("xn")}
+    is_blank = words <= _TEMPLATE_WORDS or _number(path) == 0 or name.lower().startswith(("template.", "adr-template"))
+    is_template = ("template" in words and is_blank) or _place(path).parent.name in ("template", "templates")
+    return not (is_template or _FRONT_PAGE.fullmatch(name) or re.fullmatch(r"rfc\d+\.txt", path.rpartition("/")[2]))
+
+
+def _reads_as_record(inventory: Inventory, path: str) -> bool:
+    record = _record(inventory, path)
+    return bool(record and record.reason and (record.decision or "rfc" in inventory.text(path)[:400].lower()))
 
 
 def _record(inventory: Inventory, path: str) -> DecisionRecord | None:
     document, source = inventory.document(path), inventory.text(path)[:4000]
     if not document:
         return None
-    title = next((block for block in document if block.kind == "heading"), None)
+    headings = [block for block in document if block.kind == "heading"]
+    title = next((one for one in headings[:1] if not _is_section(_label(one))), None)
+    fields = [(name, prose.plain(value).strip("\"'* ")) for name, value in _FIELD.findall(source)]
 
-    def under(pattern: str) -> Quote | None:
-        headings = (block for block in document if block.kind == "heading" and block is not title)
-        matching = (block for block in headings if re.match(pattern, block.plain, re.IGNORECASE))
-        return next(filter(None, (_opening(path, texts.section(document, block)) for block in matching)), None)
+    def under(names: re.Pattern[str]) -> Quote | None:
+        matching = (block for block in headings if block is not title and names.match(_label(block)))
+        return next(filter(None, (texts.opening(path, texts.section(document, block)) for block in matching)), None)
 
-    def value(name: str) -> str:
-        if inline := re.search(_FIELD.format(name), source):
-            return prose.plain(inline[1]).strip("\"'* ")
-        section = under(name)
-        return section.text if section else ""
+    def value(names: re.Pattern[str]) -> str:
+        stated = [value for name, value in fields if value and names.fullmatch(name) and not _is_section(value)]
+        sections = (texts.section(document, block) for block in headings if names.fullmatch(_label(block)))
+        return stated[0] if stated else next((section[0].plain for section in sections if section), "")
 
-    date = re.search(r"\d{4}-\d\d-\d\d", value("date") or path)
-    body = [block for block in document if not re.match(r"(?i)\W*(?:status|date|deciders)\b", block.text)]
+    date = re.search(r"(?<!\d)(\d{4})[-/]?([01]\d)[-/]?([0-3]\d)(?!\d)", f"{value(terms.DATE)} {_name(path)}")
+    decision, reason = under(terms.DECISION), under(terms.REASON)
+    own_title = value(re.compile("title", re.IGNORECASE)) if source.startswith("---") else ""
+    opening = [one for one in document if one.kind == "paragraph" and len(one.text) > 40 and not _FIELD.match(one.text)]
     return DecisionRecord(
         path,
-        prose.shorten(title.plain if title else path.rpartition("/")[2], 150),
+        prose.shorten(title.plain if title else own_title or _name(path), 150),
         title.start if title else 1,
-        date[0] if date else "",
-        prose.lead(value("status"), 1, 100).rstrip("."),
-        under(r"decision(?! drivers)|outcome|proposal|summary") or _opening(path, body),
-        under(r"rationale|context|motivation|problem|why"),
+        "-".join(date.groups()) if date else "",
+        prose.lead(value(terms.STATUS), 1, 100).rstrip("."),
+        decision,
+        reason,
+        None if decision else under(terms.PROPOSAL) or (None if reason else texts.opening(path, opening[:1])),
     )
 
 
-def _opening(path: str, section: list[Block]) -> Quote | None:
-    kept: list[Block] = []
-    for block in section:
-        if block.kind not in ("paragraph", "item") and kept:
-            break
-        if block.kind in ("paragraph", "item") and block.plain:
-            kept.append(block)
-            if sum(len(block.text) for block in kept) > 350:
-                break
-    text = " ".join(f"• {block.plain}" if block.kind == "item" else block.plain for block in kept)
-    return Quote(prose.lead(text, 500, 700), path, kept[0].start, kept[-1].end) if kept else None
+def _label(heading: Block) -> str:
+    """Without its number or emoji."""
+    return re.sub(r"^[\W\d]+", "", heading.plain).rstrip(":： ")
+
+
+def _is_section(label: str) -> bool:
+    names = (terms.STATUS, terms.DATE, terms.DECISION, terms.PROPOSAL, terms.REASON)
+    return any(pattern.fullmatch(label) for pattern in names) or label.lower().startswith("context and problem")
+
+
+def _relate(record: DecisionRecord, line: str, records: list[DecisionRecord]) -> None:
+    """Only a status or a line that starts with the verb counts: prose may speak of what supersedes a third record."""
+    is_status = line == record.status
+    if not is_status and ".md" not in line and not _NUMBER.search(line):
+        return
+    bare = re.sub(r"(?i)^[\W_]*(?:status\W+)?(?:this (?:adr|rfc|record|decision) (?:is |was |has been )?)?", "", line)
+    found = (rest for verbs, *rest in terms.RELATIONS if (verbs.search if is_status else verbs.match)(bare))
+    has_ended = is_status and (terms.SUPERSEDED.match(line) or terms.RETIRED.match(line))
+    if not (relation := next(found, [False, True] if has_ended else None)):
+        return
+    amends, is_older = relation
+    for other in _named(bare, record, records):
+        old, new = (record, other) if is_older else (other, record)
+        if amends and new not in old.amendments and not new.undecided:
+            old.amendments.append(new)
+        elif not amends and (is_older or not new.undecided):
+            old.successor = new
+
+
+def _named(line: str, source: DecisionRecord, records: list[DecisionRecord]) -> list[DecisionRecord]:
+    """The records that a line names: by their files, or else by a number that only one in the folder has."""
+    others = [one for one in records if one is not source]
+    words = set(re.findall(r"[\w-]+", line))
+    if linked := [one for one in others if _name(one.path) in words and not _name(one.path).isalpha()]:
+        return linked
+    numbers = {int(marked or bare) for marked, bare in _NUMBER.findall(line)}
+    same = [one for one in others if _number(one.path) in numbers and _folder(one.path) == _folder(source.path)]
+    return same if len(same) <= len(numbers) else []

@@ -66,6 +66,20 @@ def section(document: list[Block], heading: Block) -> list[Block]:
     return under
 
 
+def opening(path: str, under: list[Block]) -> Quote | None:
+    """The first paragraphs and items of a section."""
+    kept: list[Block] = []
+    for block in under:
+        if block.kind not in ("paragraph", "item") and kept:
+            break
+        if block.kind in ("paragraph", "item") and block.plain:
+            kept.append(block)
+            if sum(len(block.text) for block in kept) > 350:
+                break
+    text = " ".join(f"• {block.plain}" if block.kind == "item" else block.plain for block in kept)
+    return Quote(prose.lead(text, 500, 700), path, kept[0].start, kept[-1].end) if kept else None
+
+
 def _scan(lines: list[str]) -> Iterator[tuple[Kind, str, int, int, int]]:
     underlines: list[str] = []
     at = _after_front_matter(lines)

@@ -13,7 +13,7 @@ from dashboard.git.snapshot import Commit, Snapshot
 from dashboard.git.snapshot.order import Rank
 from explorer.survey.cache import SurveyCache
 from explorer.survey.docs import prose
-from explorer.survey.history import reasons
+from explorer.survey.history import messages, reasons
 from explorer.survey.progress import ProgressTracker
 
 SHARE_OF_TIME = 0.9
@@ -24,7 +24,8 @@ MAX_PATHS = 20
 _BOT = re.compile(r"(?i)\[bot\]|\bbot\b|dependabot|renovate|greenkeeper|github-actions")
 _ROUTINE = re.compile(
     r"(?i)^(?:\w+(?:\([\w-]+\))?: |\[[\w-]+\] )?(?:bump \S+ from |bump (?:the )?version|v?\d+\.\d+\S*$"
-    r"|(?:release|(?:\S+ )?version|prepare|cut):? v?\d\S*$|(?:update|upgrade|bump) (?-i:[^\sA-Z_]+) to v?\d+\.\S+$"
+    r"|(?:release|(?:\S+ )?version|prepare|cut):? v?\d\S*(?: \(#\d+\))?$"
+    r"|(?:update|upgrade|bump) (?-i:[^\sA-Z_]+) to v?\d+\.\S+$"
     r"|(?:update|lock file) (?:dependenc|maint)|merge (?:branch|tag|remote|commit))"
     r"|^\[maven-release-plugin\]|^release: v?\d|^\d{4}\.\d\d\.\d\d, version"
 )
@@ -90,6 +91,7 @@ class History:
     changes: list[RecentCommit] = field(default_factory=list)  # by people, without merges and releases
     explained: list[ExplainedCommit] = field(default_factory=list)
     complete: bool = True
+    undecodable: list[str] = field(default_factory=list)  # the hashes of those whose message does not decode
 
     @property
     def recent(self) -> list[RecentCommit]:
@@ -124,8 +126,10 @@ def read_history(snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracke
         history.hashes += older.hashes
         history.changes += older.changes
         history.explained += older.explained
+        history.undecodable += older.undecodable
     if ranks:
         history.hashes.sort(key=ranks.__getitem__, reverse=True)
+        history.undecodable.sort(key=ranks.__getitem__, reverse=True)
     history.changes = _newest_first(history.changes, ranks)[:MAX_CHANGES]
     history.explained = _weightiest(_newest_first(history.explained, ranks))
     if history.complete:
@@ -142,6 +146,7 @@ def _from_json(cached: dict[str, Any]) -> History:
         cached["hashes"],
         list(map(RecentCommit._make, cached["changes"])),
         list(map(ExplainedCommit._make, cached["explained"])),
+        undecodable=cached["undecodable"],
     )
 
 
@@ -153,6 +158,11 @@ def _weightiest(explained: list[ExplainedCommit]) -> list[ExplainedCommit]:
 def _note(history: History, commit: Commit) -> None:
     history.hashes.append(commit.short)
     subject, body = commit.subject, commit.body
+    if not commit.decodes:
+        history.undecodable.append(commit.short)
+        if prose.UNDECODED in subject:
+            return
+        body = ""
     routine = _ROUTINE.match(subject) is not None
     if _is_bot(commit.author) or (routine and not _ARGUES.search(body[:600])):
         return
@@ -160,7 +170,7 @@ def _note(history: History, commit: Commit) -> None:
         subject, _, body = body.partition("\n")
     if len(subject) > 200:  # a whole message written on one line
         subject, body = prose.lead(subject, 1, 120), f"{subject}\n{body}"
-    found = reasons.paragraphs(body) if body else []
+    found = messages.paragraphs(subject, body) if body else []
     paths = _sample(commit.paths)
     if not (commit.is_merge or routine):
         breaking = "BREAKING CHANGE" in body or "!:" in subject[:40]
@@ -192,7 +202,7 @@ def _note(history: History, commit: Commit) -> None:
         paths,
         reasons.excerpt(found),
         reasons.weigh(subject, found),
-        is_revert=bool(revert),
+        is_revert=bool(revert and (revert[1] or undoes)),  # "Roll back on error" is none
         undoes=undoes or ([revert[1] or revert[2]] if revert and not amends else []),
         amends=amends,
         reconsiders=any(word in lower for word in ("supersed", "amend", "decision", "rule", "policy", "choice"))

@@ -1,18 +1,19 @@
-"""Finding the reasoning in a commit message, and judging how much of a decision it records.
+"""Judging whether a commit message gives a reason, and how much of a decision it records.
 
 The cues are the ordinary English of giving a cause, weighing a choice and laying down a rule. Prose with none of them,
-as in another language, still counts, but for less.
+as in another language, counts for less, and only if it tells more than what was changed.
 """
 
 import re
-import textwrap
 
 from explorer.survey.docs import prose
+from explorer.survey.history.messages import OMISSION
 
 MAX_QUOTE = 1400
 WHOLE = 1100  # a message up to this long is quoted in full
 EXCERPT = 800
-OMISSION = "[…]"
+BACKGROUND = 18  # so many words that do not report the change are a reason by themselves
+ARGUED = 5  # the weight from which even a commit to the tests or the docs is a decision
 
 
 class _Cues:
@@ -30,10 +31,10 @@ class _Cues:
 
 
 _CAUSE = _Cues(
-    "because, otherwise, since, therefore, hence, thus, reason, reasons, rationale, motivation, why, caused, causes, "
-    "causing, broke, breaks, avoid, avoids, prevent, prevents, ensures, measured, so, due to, in order to, "
-    "leads to, led to, results in, resulted in, turns out, turned out, this allows, this means, this makes, this lets, "
-    "which means, to ensure, to keep, to allow, to reduce, to make"
+    "because, otherwise, since, therefore, hence, thus, reason, reasons, rationale, motivation, caused, causes, "
+    "causing, broke, breaks, incident, outage, avoids, prevents, ensures, measured, so, due to, in order to, to avoid, "
+    "to prevent, leads to, led to, results in, resulted in, turns out, turned out, this allows, this means, "
+    "this makes, this lets, which means, to ensure, to keep, to allow, to reduce, to make, as it, as they, as we"
 )
 _CHOICE = _Cues(
     "instead, decided, decision, decide, chose, chosen, choice, deliberate, deliberately, intentional, intentionally, "
@@ -42,57 +43,32 @@ _CHOICE = _Cues(
     "by default, going forward, not worth"
 )
 _RULE = _Cues(
-    "must, never, always, invariant, contract, guarantee, guarantees, exactly, rule, required, requires, regardless, "
-    "cannot, do not, should not, has to, have to, only when, only if, at most, at least"
+    "must, never, always, invariant, contract, guarantee, guarantees, exactly, rule, require, required, requires, "
+    "unless, except, regardless, cannot, do not, should not, has to, have to, only when, only if, at most, at least"
 )
 _TURN = re.compile(
     r"\b(?:switch|replac|migrat|adopt|drop|remov|deprecat|default|rewrit|redesign|introduc|requir|disabl|stop|limit)"
 )
 _CHORE = re.compile(
-    r"^\W*(?:docs?|tests?|ci|chore|style|lint|changelog|readme|release|deps)\b"
-    r"|\b(?:typos?|spelling|whitespace|flaky|unit tests?|test coverage|review (?:feedback|comments))\b"
+    r"^\W*(?:docs?|tests?|ci|chore|style|lint|changelog|readme|release|deps|version|wip|started|continued|reviewed)\b"
+    r"|\b(?:whitespace|flaky|unit tests?|test coverage|review (?:feedback|comments)|various|minor|tweak\w*|clean ?up)\b"
+    r"|\b(?:docs|docstrings?|readme|broken links?)\b"
 )
-_TRAILER = re.compile(
-    r"(?i)(?:[\w-]+-(?:by|id|url|revid)|cc|r|tbr|(?:submitted|reviewed|contributed) by)[:=]|\w+_revid="
-    r"|(?:this )?(?:fix(?:e[sd])?|(?:re)?(?:close|open|solve)[sd]?|see|refs?|link|bug|issue|pr)"
-    r":? (?:(?:(?=\S*[#/\d])\S++|closes|fixes|and) ?)+$"
-    r"|\(cherry picked from|this reverts commit \w+\.?$|[-*] \[[ x]\]|#+ [^\W\d]|[-=_*]{3,}$|https?://\S+$"
-    r"|.{0,4}generated with|created by moe|conflicts:$"
+_TYPO = re.compile(r"(?:^|\b(?:fix|correct)\w*(?::| \w+| \w+ \w+)? )(?:typos?|spelling|grammar)\b")
+_REPORTS_CHANGE = re.compile(
+    r"(?i)\W*(?:\w+(?:\(\S+\))?: )?(?:(?:also|and|i|we|it|this|the|commit|change|patch|pr|now|just|have|i've) )*"
+    r"(?:add|updat|fix|remov|chang|renam|mov|implement|includ|test|cover|refactor|clean|improv|bump|upgrad|creat|extract"
+    r"|introduc|replac|convert|simplif|tweak|align|adjust|delet|drop|support|allow|enabl|us|mak|mad|set|check|document"
+    r"|correct|handl|start|continu|address|switch|appl|split|merg|prevent|ensur|review|thank)"
+    r"(?:e|es|s|[a-z]?ed|[a-z]?ing|y|ies)?\b"
 )
 _STATED_CAUSE = re.compile(r" (?:because|so that|otherwise|to (?:avoid|prevent)) \S+ \S")
-_ASSIGNMENT = re.compile(r"\w ?= ?[\w\"]")
-_FIX = re.compile(r"\b(?:fix\w*|bug)\b")
-_ITEM = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)]) ")
+_CONSTANT = re.compile(r"\b[A-Z]{2,}_[A-Z_]+ ?= ?[\w\"]")
+_LINK = re.compile(r"https?://\S+")
 _WORD = re.compile(r"[a-z]+")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")  # scripts with about two letters to a word
-_LITERAL = re.compile(r"\b\d|[a-zA-Z]_[a-zA-Z]|[`\"]")
-
-
-def paragraphs(body: str) -> list[str]:
-    """The prose of a message, without trailers, checklists, logs and the subjects of squashed commits."""
-    found: list[str] = []
-    for block in re.split(r"\n\s*\n", re.sub(r"(?s)<!--.*?-->", "", body) if "<!--" in body else body):
-        lines = [line for line in block.split("\n") if line.strip() and not _TRAILER.match(line.strip())]
-        if not lines:
-            continue
-        if _is_output(lines):
-            if len(lines) <= 8 and len(block) < 400:  # as it stands, marked by its line breaks
-                found.append(textwrap.dedent("\n".join(line for line in lines if "```" not in line)) + "\n")
-            elif found and found[-1] != OMISSION:
-                found.append(OMISSION)
-            continue
-        for at, line in enumerate(lines):
-            if at == 0 or _ITEM.match(line):
-                found.append(line.strip())
-            else:
-                found[-1] += f" {line.strip()}"
-    if sum(text.startswith("* ") for text in found) > 1:
-        found = [
-            text
-            for text in found
-            if not text.startswith("* ") or _STATED_CAUSE.search(text) or (len(text) > 60 and _cues(text))
-        ]
-    return found[:-1] if found and found[-1] == OMISSION else found
+_LITERAL = re.compile(r"\b\d|[a-zA-Z]_[a-zA-Z]|[`\"]|\B'\w| -> ")
+_CONTRAST = re.compile(r"(?:[,;(—]| -) ?(?:but )?(?:not|never) |\b(?:NOT|BUT|ONLY|MUST|NEVER|ALWAYS|BEFORE|AFTER)\b")
 
 
 def excerpt(found: list[str]) -> list[str]:
@@ -110,38 +86,51 @@ def excerpt(found: list[str]) -> list[str]:
 
 def weigh(subject: str, found: list[str]) -> float:
     """Zero for a message that gives no reason; about ten for one that argues a choice and states a rule."""
-    body = " ".join(text for text in found if "\n" not in text)
-    length = max(body.count(" "), 0 if body.isascii() else len(_UNSPACED.findall(body)) // 2)
-    if length < 6:
-        return (
-            1.0 if _STATED_CAUSE.search(f"{subject} {body}") or (subject.count(" ") > 8 and _cues(subject) > 1.2) else 0
-        )
-    score = _cues(f"{subject} {body[: MAX_QUOTE * 2]}")
-    if not score and length < 18 and not _ASSIGNMENT.search(body) and len(_LITERAL.findall(body)) < 3:
+    texts, lower = [_LINK.sub("", text[: MAX_QUOTE * 2]) for text in found if "\n" not in text], subject.lower()
+    body = " ".join(texts)
+    if not (_STATED_CAUSE.search(f"{lower} {body}") or _explains(texts)) or _TYPO.search(lower):
         return 0
-    score += min(length / 40, 1.5) + 0.25 * min(len(_LITERAL.findall(body[:MAX_QUOTE])), 4)
-    score += 1.5 * bool(_TURN.search(subject.lower())) + 2 * ("BREAKING" in body or "!:" in subject)
+    length = max(_length(body), 1)
+    score = _cues(f"{subject} {body[: MAX_QUOTE * 2]}")
+    score += min(length / 40, 1.5) + 0.25 * min(len(_LITERAL.findall(body[:MAX_QUOTE])), 6)
+    score += 0.9 * min(len(_CONTRAST.findall(body[:MAX_QUOTE])), 2)
+    score += 1.5 * bool(_TURN.search(lower)) + 2 * ("BREAKING" in body or "!:" in subject)
     # Any long text holds cues by chance.
     score *= min(1, (110 / length) ** 0.35)
-    score *= 0.85 if _FIX.search(subject.lower()) else 1
-    return round(score * (0.45 if _CHORE.search(subject.lower()) else 1), 2)
+    if _CHORE.search(lower):
+        return round(score * 0.6, 2) if score >= ARGUED else 0
+    return round(score, 2)
+
+
+def _explains(texts: list[str]) -> bool:
+    """Whether the paragraphs say why, which a list of what was changed does not."""
+    background = 0
+    for sentence in (sentence for text in texts[:20] for sentence in prose.sentences(text)):
+        length, is_item = _length(sentence), sentence.startswith(("- ", "* "))
+        if length < 6:
+            continue
+        words, spaced = _words(sentence)
+        if _CAUSE.count(words, spaced) and (length > 11 or not is_item):
+            return True
+        if not _REPORTS_CHANGE.match(sentence) and (length > 11 or not is_item):
+            if _CHOICE.count(words, spaced) or _RULE.count(words, spaced) or _CONSTANT.search(sentence):
+                length *= 3
+            background += length
+    return background >= BACKGROUND
+
+
+def _length(text: str) -> int:
+    """In words."""
+    return max(len(text.split()), 0 if text.isascii() else len(_UNSPACED.findall(text)) // 2)
+
+
+def _words(text: str) -> tuple[set[str], str]:
+    tokens = _WORD.findall(text.lower())
+    return set(tokens), f" {' '.join(tokens)} "
 
 
 def _cues(text: str) -> float:
-    tokens = _WORD.findall(text.lower())
-    words, spaced = set(tokens), f" {' '.join(tokens)} "
+    words, spaced = _words(text)
     return sum(
         weight * min(cues.count(words, spaced), 3) for cues, weight in ((_CAUSE, 1.0), (_CHOICE, 1.4), (_RULE, 0.7))
     )
-
-
-def _is_output(lines: list[str]) -> bool:
-    """Whether these lines are code, a table or a log rather than sentences."""
-    odd = sum(
-        line.lstrip().startswith(("|", "$ ", ">>>", "at "))
-        or "   " in line.strip()
-        or line.endswith((";", "{", "}"))
-        or (line.startswith(("    ", "\t")) and len(line.split()) < 7)
-        for line in lines
-    )
-    return odd * 2 > len(lines) or lines[0].lstrip().startswith("```")
