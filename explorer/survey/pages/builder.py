@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from explorer.survey.code.components import Component, Components
@@ -88,6 +89,15 @@ class PageBuilder:
 
     def heading(self, text: str, level: int = 2) -> None:
         self.paragraph(f"{'#' * level} {text}")
+
+    @contextmanager
+    def section(self, title: str) -> Iterator[None]:
+        """A heading that is taken back if nothing is written under it."""
+        self.heading(title)
+        before = self.length
+        yield
+        if self.length == before:
+            self._blocks.pop()
 
     def paragraph(self, text: str) -> None:
         if text:
