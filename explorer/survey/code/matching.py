@@ -8,14 +8,14 @@ from explorer.survey import languages
 from explorer.survey.cache import SurveyCache
 from explorer.survey.code.inventory import Inventory
 from explorer.survey.progress import ProgressTracker
-from explorer.survey.rules.matches import CUT, Match, is_named
+from explorer.survey.rules.matches import CUT, Match, Span, is_named
 
 
 class Matches:
     def __init__(self, inventory: Inventory, cache: SurveyCache, tracker: ProgressTracker) -> None:
         self._inventory, self._cache, self._tracker = inventory, cache, tracker
         self._by_rule: dict[str, list[Match]] = defaultdict(list)
-        self._asked: dict[tuple[str, str], list[Match]] = {}
+        self._asked: dict[tuple[str, str, Span | None], list[Match]] = {}
         #: Files in which a rule found more than its limit.
         self.cut: set[str] = set()
         for source in inventory.sources.values():
@@ -27,16 +27,18 @@ class Matches:
         found = (one for name in sorted(self._by_rule) if is_named(name, rule) for one in self._by_rule[name])
         return [match for match in found if not kinds or match.kind in kinds]
 
-    def in_file(self, path: str, rule: str, *kinds: str) -> list[Match]:
+    def in_file(self, path: str, rule: str, *kinds: str, span: Span | None = None) -> list[Match]:
         """Runs rules on any file, such as a migration, whatever they say that it must contain. It costs a parse."""
-        if (path, rule) not in self._asked:
+        key = path, rule, span
+        if key not in self._asked:
             language = self._inventory.languages.get(path)
 
             def find(text: str) -> list[Match]:
-                return languages.matches(path, text.encode(), language, rule) if language else []
+                return languages.matches(path, text.encode(), language, rule, span) if language else []
 
-            self._asked[path, rule] = self._whole(list(map(Match.from_json, self.cached(path, f"rule {rule}", find))))
-        return [match for match in self._asked[path, rule] if not kinds or match.kind in kinds]
+            rows = self.cached(path, f"rule {rule} {span}", find)
+            self._asked[key] = self._whole(list(map(Match.from_json, rows)))
+        return [match for match in self._asked[key] if not kinds or match.kind in kinds]
 
     def cached(self, path: str, purpose: str, read: Callable[[str], object]) -> Any:
         """What `read` makes of a file's text, kept until the file changes. Tuples come back as lists."""

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.survey.languages.outline import Outline
-from explorer.survey.rules.matches import Match, is_named
+from explorer.survey.rules.matches import Match, Span, is_named
 
 if TYPE_CHECKING:
     from explorer.survey.languages.reader import Reader
@@ -76,10 +76,10 @@ def outline(path: str, source: bytes, language: Language) -> Outline:
     return reader.outline(lines)._replace(matches=reader.matches(rules))
 
 
-def matches(path: str, source: bytes, language: Language, wanted: str) -> list[Match]:
+def matches(path: str, source: bytes, language: Language, wanted: str, span: Span | None = None) -> list[Match]:
     """What one rule, or a folder of rules, finds in a file."""
     rules = [rule for rule in _rules(language) if is_named(rule.name, wanted)]
-    return reader_for(language)(path, source).matches(rules) if rules else []
+    return reader_for(language)(path, source).matches(rules, span) if rules else []
 
 
 def reader_for(language: Language) -> type["Reader"]:

@@ -16,7 +16,7 @@ from tree_sitter import Language, Node, Parser
 from explorer.survey.docs import prose
 from explorer.survey.languages.outline import Import, Outline, Remark, Symbol, Tally
 from explorer.survey.rules import rulebook
-from explorer.survey.rules.matches import Match
+from explorer.survey.rules.matches import Match, Span
 
 MAX_DEPTH = 30
 MAX_SYMBOLS = 2000
@@ -82,8 +82,8 @@ class Reader:
     def root(self) -> Node:
         return parse(self.grammar, self.parseable())
 
-    def matches(self, rules: Sequence[rulebook.Rule]) -> list[Match]:
-        return rulebook.run(rules, load_grammar(self.grammar), self.path, self.source, self.root) if rules else []
+    def matches(self, rules: Sequence[rulebook.Rule], span: Span | None = None) -> list[Match]:
+        return rulebook.run(rules, load_grammar(self.grammar), self.path, self.source, self.root, span) if rules else []
 
     def outline(self, lines: int) -> Outline:
         root = self.root

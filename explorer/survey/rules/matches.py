@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 #: The kind of a match that stands for those of a file that were past the limit.
 CUT = "cut"
 
+Span = tuple[int, int]  # in bytes
+
 
 class Kind(StrEnum):
     NOTHING = ""  # an argument that was not given

@@ -9,7 +9,7 @@ from pathlib import Path
 from tree_sitter import Language, Node, Query, QueryCursor
 
 from explorer.survey.rules.expressions import ExpressionReader
-from explorer.survey.rules.matches import CUT, Expression, Kind, Match
+from explorer.survey.rules.matches import CUT, Expression, Kind, Match, Span
 
 MAX_MATCHES = 10_000
 MAX_NESTING = 300
@@ -48,13 +48,17 @@ def all_rules() -> list[Rule]:
     return [_load(file) for file in sorted(Path(__file__).parent.glob("*/*.scm"))]
 
 
-def run(rules: Iterable[Rule], grammar: Language, path: str, source: bytes, root: Node) -> list[Match]:
-    """The matches in the order of the text, the outer of two first."""
+def run(
+    rules: Iterable[Rule], grammar: Language, path: str, source: bytes, root: Node, span: Span | None = None
+) -> list[Match]:
+    """The matches in the order of the text, the outer of two first. With a span, those that overlap it."""
     found = []
     for rule in rules:
         query, reader = compiled(rule, grammar), ExpressionReader(source)
         cursor = QueryCursor(query)
         cursor.set_max_start_depth(MAX_NESTING)
+        if span:
+            cursor.set_byte_range(*span)
         hits = cursor.matches(root)
         found += [_match(rule, path, query.pattern_settings(at), nodes, reader) for at, nodes in hits[:MAX_MATCHES]]
         if len(hits) > MAX_MATCHES or reader.exhausted:
