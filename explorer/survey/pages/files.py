@@ -1,7 +1,79 @@
 """File guides: what each source file defines."""
 
+import posixpath
+from collections import Counter
+
+from dashboard.text import count
+from explorer.survey.code.roles import Role
+from explorer.survey.pages import guides
 from explorer.survey.pages.builder import PageBuilder, RepoAnalysis
+from explorer.survey.pages.file_entries import FULL, SHORT, Entries
+from explorer.survey.pages.guides import Guide
+from explorer.survey.pages.markup import code, listed, mention, text
+from explorer.survey.pages.topics import FILES
+
+#: Past so many source files, entries are short and more of them share a guide.
+MAX_IN_FULL = 2_000
+#: Past so many, the rest is only counted by folder. The product's own come first.
+MAX_FILES = 6_000
+FILES_FOR_A_GUIDE, SHORT_ENTRIES_FOR_A_GUIDE = 12, 30
 
 
 def write(analysis: RepoAnalysis) -> list[PageBuilder]:
-    return []
+    inventory = analysis.inventory
+    paths = [path for path in guides.source_paths(inventory) if inventory.roles[path] is not Role.VENDORED]
+    paths.sort(key=lambda path: inventory.roles[path] is not Role.PRODUCT)
+    in_full = len(paths) <= MAX_IN_FULL
+    least = FILES_FOR_A_GUIDE if in_full else SHORT_ENTRIES_FOR_A_GUIDE
+    divided = guides.divide(inventory, analysis.components.all, paths[:MAX_FILES], least)
+    entries = Entries(analysis, FULL if in_full else SHORT)
+    if len(divided) < 2:
+        return [_guide(analysis, entries, guide, PageBuilder(inventory.name, FILES)) for guide in divided]
+    builders = [
+        _guide(analysis, entries, guide, PageBuilder(inventory.name, FILES, guide.key, _title(guide)))
+        for guide in divided
+    ]
+    return [_contents(analysis, divided, paths), *builders]
+
+
+def _title(guide: Guide) -> str:
+    return f"Files of {guide.title}" if guide.title else "Other files"
+
+
+def _guide(analysis: RepoAnalysis, entries: Entries, guide: Guide, builder: PageBuilder) -> PageBuilder:
+    builder.paragraph(
+        f"What each source file of {text(builder.repo)} in {_places(guide.paths)} defines, and what its commits were "
+        f"about: {listed(dict.fromkeys(code(posixpath.basename(path)) for path in guide.paths), 8)}."
+    )
+    sizes = {path: analysis.inventory.snapshot.files[path].size for path in guide.paths}
+    if empty := [path for path, size in sizes.items() if not size]:
+        builder.paragraph(f"Empty: {listed(map(code, empty))}.")
+    for path in filter(sizes.get, guide.paths):
+        entries.write(builder, path)
+    return builder
+
+
+def _contents(analysis: RepoAnalysis, divided: list[Guide], paths: list[str]) -> PageBuilder:
+    builder = PageBuilder(analysis.inventory.name, FILES)
+    builder.paragraph(
+        f"Which guide describes each source file of {text(builder.repo)}, with its tests, templates and styles. "
+        "A guide says what each file defines and what its commits were about. Vendored code is left out."
+    )
+    if len(paths) > MAX_IN_FULL:
+        builder.paragraph(f"There are more than {MAX_IN_FULL:,} source files, so the entries are short.")
+    builder.table(["Guide", "Files in"], ([mention(_title(guide)), _places(guide.paths)] for guide in divided))
+    if left_out := Counter("/".join(path.split("/")[:2]) for path in paths[MAX_FILES:]):
+        builder.heading("Not described")
+        folders = listed(map(code, sorted(left_out)), 20)
+        builder.paragraph(
+            f"The guides stop at {MAX_FILES:,} files, and lack {count(left_out.total(), 'file')}: {folders}."
+        )
+    return builder
+
+
+def _places(paths: list[str]) -> str:
+    """The folder that holds them all, or else the folders at the top."""
+    if shared := posixpath.commonpath([*map(posixpath.dirname, paths)]):
+        return code(f"{shared}/")
+    tops = (code(f"{path.partition('/')[0]}/") if "/" in path else "the top folder" for path in paths)
+    return listed(dict.fromkeys(tops), 8)

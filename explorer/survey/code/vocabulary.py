@@ -1,0 +1,41 @@
+"""What can be said of a file in any language without parsing it: the words that it uses most, and names in it."""
+
+import re
+from collections import Counter
+
+MAX_CHARACTERS = 20_000
+MAX_WORDS = 24
+MAX_NAMES = 12
+
+_WORD = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z][a-z]{2,}|[a-z]{3,}")
+_NAME = re.compile(
+    r"\n[ \t]*(?:[a-z]+ ){0,3}(?:def|defmodule|fn|fun|func|function|class|object|trait|interface|sub|message) "
+    r"([A-Za-z][\w.]{2,80}) ?[(:{<=\n]"
+    r"|\n[ \t]*(?:public )?void (\w{3,80})\("
+    r"|\n[ \t]*(?:it|test|describe)[( ]['\"`]([^'\"`\n]{3,80})['\"`]"
+    r"|\n(?:CREATE|create) (?:TABLE|table|VIEW|view) (?:IF NOT EXISTS |if not exists )?[\"`]?([\w.]{2,80})"
+)
+_EMPTY = """
+    about add added adds after all also and any are assert async await been before bool boolean but can case catch
+    class com const def default div does each elif else end endif equal equals expect export extends false final fix
+    fixed fixes for from fun func function get has have href import instead int interface into its let make may more
+    namespace new nil none not now null only org other override package php private protected public remove removed
+    return self set should some span static str string than that the their them then there these this throw throws
+    true try type undefined update updated updates use used uses using val var void was were when which while will
+    with you your
+"""
+_SAY_NOTHING = frozenset(_EMPTY.split())
+
+
+def frequent_words(text: str, limit: int, known: str = "") -> list[str]:
+    """Those that are not in `known` either, in the alphabet's order, which a small change to the text leaves alone."""
+    counts: Counter[str] = Counter()
+    for word, times in Counter(_WORD.findall(text)).items():
+        counts[word.lower()] += times
+    left_out = _SAY_NOTHING.union(map(str.lower, _WORD.findall(known)))
+    return sorted([word for word, _ in counts.most_common() if word not in left_out and len(word) < 30][:limit])
+
+
+def declared_names(text: str) -> list[str]:
+    """The first few that follow a keyword such as `def`, and the titles of tests."""
+    return [*dict.fromkeys("".join(groups) for groups in _NAME.findall(f"\n{text}"))][:MAX_NAMES]
