@@ -30,6 +30,8 @@ class Result:
     folder: str = ""
     section: str = ""
     anchor: str = ""
+    #: The paths in the repo that the passage is about, best first.
+    files: list[str] = field(default_factory=list)
     #: Of a memory.
     type: str = ""
     document: str | None = None
@@ -56,6 +58,11 @@ class Result:
         return " / ".join(filter(None, [self.bank, self.folder]))
 
     @property
+    def other_files(self) -> list[str]:
+        """Those that the section's heading does not name already."""
+        return [path for path in self.files if path != self.section]
+
+    @property
     def title_html(self) -> SafeString:
         return _html(self.title)
 
@@ -71,6 +78,7 @@ class Result:
             "id": self.id,
             "title": unmarked(self.title),
             "snippet": unmarked(self.snippet),
+            "files": self.files,
             "match": self.match,
             "url": self.url,
             **(extra if self.kind == "page" else {"type": self.type, "document": self.document}),

@@ -80,7 +80,7 @@ class Search:
         if not self.bank or self.query.banks:
             return None
         others = [bank for bank in self.ready.banks if bank != self.bank]
-        return Lookup(self.ready.snapshot.searcher, self.query, others, limit).results(0, limit, Coverage())
+        return Lookup(self.ready.snapshot, self.query, others, limit).results(0, limit, Coverage())
 
     def _due_bank(self) -> list[str]:
         """The chosen bank is worth a look at its tree now; the poller may take a while to get there."""
@@ -89,7 +89,7 @@ class Search:
 
     def _look_up(self, depth: int) -> Lookup:
         banks = banks_named(self.query, self.bank, self.ready.banks)
-        return Lookup(self.ready.snapshot.searcher, self.query, banks, depth)
+        return Lookup(self.ready.snapshot, self.query, banks, depth)
 
     def _banks_to_ask(self, lookup: Lookup) -> tuple[list[str], list[str]]:
         """The banks with our best hits, then the others that have pages, the latest written first."""

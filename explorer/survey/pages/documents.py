@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from dashboard.text import count
+from explorer.survey.code import vocabulary
 from explorer.survey.code.inventory import Inventory
 from explorer.survey.code.roles import Role
 from explorer.survey.docs import prose, texts
@@ -14,11 +15,13 @@ from explorer.survey.pages.topics import DOCS
 
 MAX_DOCUMENTS = 300
 MAX_HEADINGS = 30
+MAX_WORDS = 30
 MAX_CHARACTERS = 60_000
 
 _NOT_ABOUT_THE_REPO = re.compile(r"(?i)(?:^|/)(?:licen[sc]e|copying|notice|\w+_template)[^/]*(?:/|$)")
 _TITLE_IN_FRONT_MATTER = re.compile(r"---\n(?:(?!---).*\n){0,30}?title: *(.{1,200})")
-_VERSION = re.compile(r"\d\.\d")
+_VERSION = re.compile(r"(?i)^\W*(?:version |release |v)?\d+\.\d+\.\d|^\W*(?:unreleased|latest changes)")
+_ADDRESS = re.compile(r"https?://\S+")
 
 
 class Summary(NamedTuple):
@@ -27,6 +30,7 @@ class Summary(NamedTuple):
     start: int  # the lines of the opening
     end: int
     headings: list[str]
+    words: list[str]
 
 
 def write(analysis: RepoAnalysis) -> list[PageBuilder]:
@@ -67,18 +71,24 @@ def _summary(source: str) -> Summary:
         title = stated[1].strip("\"' ")
     else:
         title = headings.pop(0).plain if headings and headings[0].level == min(one.level for one in headings) else ""
-    # A changelog's versions say nothing, and would change with each release.
-    topics = [one for one in headings if not _VERSION.search(one.text) and not _VERSION.search(" ".join(one.trail[1:]))]
+    topics = [one for one in headings if not _is_of_a_version(one)]
     highest = sorted(sorted(topics, key=lambda one: one.level)[:MAX_HEADINGS], key=lambda one: one.start)
     names = [*filter(None, dict.fromkeys(prose.shorten(one.plain, 80) for one in highest))]
     paragraphs = (block for block in blocks[:12] if block.kind == "paragraph" and block.plain[:1].isalpha())
-    opening = next((block for block in paragraphs if _is_sentence(block.plain)), None)
+    opening = next((block for block in paragraphs if _is_sentence(block.plain) and not _is_of_a_version(block)), None)
     quote = (prose.lead(opening.plain, 100, 240), opening.start, opening.end) if opening else ("", 1, 1)
-    return Summary(prose.shorten(title, 100), *quote, names)
+    body = " ".join(_ADDRESS.sub("", block.text) for block in blocks if not _is_of_a_version(block))
+    words = vocabulary.frequent_words(body, MAX_WORDS, " ".join([title, quote[0], *names]))
+    return Summary(prose.shorten(title, 100), *quote, names, words)
+
+
+def _is_of_a_version(block: texts.Block) -> bool:
+    """A changelog's releases are no topics, and would change the page with each one."""
+    return any(map(_VERSION.search, [*block.trail, block.text * (block.kind == "heading")]))
 
 
 def _is_sentence(line: str) -> bool:
-    return len(line) > 25 and not line.startswith("import ") and not prose.is_legal(line)
+    return len(line) > 25 and not line.startswith("import ") and "@" not in line and not prose.is_legal(line)
 
 
 def _describe(builder: PageBuilder, path: str, summary: Summary) -> None:
@@ -89,3 +99,5 @@ def _describe(builder: PageBuilder, path: str, summary: Summary) -> None:
         builder.bullet(f"{quoted(summary.opening)} {cite(path, summary.start, summary.end)}")
     if summary.headings:
         builder.bullet(f"Headings include {listed(map(quoted, summary.headings))}.")
+    if summary.words:
+        builder.bullet(f"Frequent words: {', '.join(summary.words)}.")

@@ -16,17 +16,17 @@ from explorer.survey.pages.topics import FILES
 MAX_IN_FULL = 2_000
 #: Past so many, the rest is only counted by folder. The product's own come first.
 MAX_FILES = 6_000
-FILES_FOR_A_GUIDE, SHORT_ENTRIES_FOR_A_GUIDE = 12, 30
+#: Up to so many source files, a component or a folder with so many has a guide. Each page takes time to embed.
+FILES_FOR_A_GUIDE = {500: 12, MAX_IN_FULL: 24, MAX_FILES: 48}
 
 
 def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     inventory = analysis.inventory
     paths = [path for path in guides.source_paths(inventory) if inventory.roles[path] is not Role.VENDORED]
     paths.sort(key=lambda path: inventory.roles[path] is not Role.PRODUCT)
-    in_full = len(paths) <= MAX_IN_FULL
-    least = FILES_FOR_A_GUIDE if in_full else SHORT_ENTRIES_FOR_A_GUIDE
+    least = next(least for most, least in FILES_FOR_A_GUIDE.items() if min(len(paths), MAX_FILES) <= most)
     divided = guides.divide(inventory, analysis.components.all, paths[:MAX_FILES], least)
-    entries = Entries(analysis, FULL if in_full else SHORT)
+    entries = Entries(analysis, FULL if len(paths) <= MAX_IN_FULL else SHORT)
     if len(divided) < 2:
         return [_guide(analysis, entries, guide, PageBuilder(inventory.name, FILES)) for guide in divided]
     builders = [

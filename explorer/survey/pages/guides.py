@@ -63,8 +63,8 @@ def _with_short_titles(guides: list[Guide]) -> list[Guide]:
     taken = set()
     for guide in guides:
         first, *rest = guide.title.split("/")
-        sets = [name for name in rest[:-1] if "test" in name.lower()][:1]
-        short = " ".join(dict.fromkeys([first, *sets, *rest[-1:]]))
+        sets = [name for name in rest[:-2] if "test" in name.lower()][:1]
+        short = " ".join([first, *sets, *rest[-2:]])
         whole = " ".join([first, *rest])
         numbered = (f"{whole} {number}" for number in range(2, len(guides) + 2))
         guide.title = next(title for title in (short, whole, *numbered) if title.casefold() not in taken)

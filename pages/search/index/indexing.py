@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from dashboard.mirror.models import Feed, PageCopy
 from dashboard.mirror.page_sync import SyncStatus
 from dashboard.mirror.tree import Tree
 from dashboard.server.connection import Connection
-from pages.search.index import entries
+from pages.search.index import entries, statements
 from pages.search.index.background import BackgroundTask
 from pages.search.index.store import Snapshot, Store
 from pages.search.query.matching import one_of
@@ -122,11 +123,7 @@ class Index:
             while batch := list(islice(waiting, TEXTS_IN_MEMORY)):
                 bodies = dict(copies.filter(page_id__in=[node.id for _, node in batch]).values_list("page_id", "body"))
                 for version, node in batch:
-                    sections = _sections(tree, node, bodies.get(node.id, ""))
-                    entry = entries.IndexedPage(
-                        tree.bank, node.id, node.name, _folders(tree, node), _seconds(node), sections
-                    )
-                    yield entries.document(entry, node.tags, version)
+                    yield from page_documents(tree, node, bodies.get(node.id, ""), version)
 
 
 def _folders(tree: Tree, node: Node) -> list[str]:
@@ -137,16 +134,21 @@ def _seconds(node: Node) -> float:
     return node.updated_at.timestamp() if node.updated_at else 0
 
 
-def _sections(tree: Tree, node: Node, body: str) -> list[tuple[str, str, str]]:
+def page_documents(tree: Tree, node: Node, body: str, version: int) -> list[tantivy.Document]:
+    """The page, and its statements."""
+
     def page_name(page_id: str) -> str:
         return tree.nodes[page_id].name if page_id in tree.nodes else "a missing page"
 
     parts = markdown.sections(body)
-    found = [(part.anchor, entries.plain(part.title), entries.plain(part.text, page_name)) for part in parts]
     # The reader leaves out an opening heading that repeats the page's name.
-    if found and found[0][1].casefold() == node.name.strip().casefold():
-        found[0] = ("", "", found[0][2])
-    return [*found, ("", "", entries.plain(node.question))]
+    if parts and entries.plain(parts[0].title).casefold() == node.name.strip().casefold():
+        parts[0] = replace(parts[0], anchor="", title="")
+    sections = [(part.anchor, entries.plain(part.title), entries.plain(part.text, page_name)) for part in parts]
+    sections.append(("", "", entries.plain(node.question)))
+    page = entries.IndexedPage(tree.bank, node.id, node.name, _folders(tree, node), _seconds(node), sections)
+    made = [*statements.documents(page, parts, node.tags, version, page_name)]
+    return [entries.document(page, node.tags, version, cites=bool(made)), *made]
 
 
 _indexes: dict[str, Index] = {}

@@ -1,4 +1,4 @@
-"""The index's folder, which the processes of one machine share.
+"""The index's folders, which the processes of one machine share.
 
 A writer holds a file lock, and ends by writing a manifest: the checksum of every file, and what the index holds of each
 bank. A folder that does not match its manifest is emptied, since all of it can be made again from the database.
@@ -10,7 +10,7 @@ import os
 import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,6 @@ from pages.search.index import analysis, entries
 
 logger = logging.getLogger(__name__)
 
-#: Its name and keys are those of release 0.1.0, so that an upgrade does not rebuild the index.
 MANIFEST = "seal.json"
 #: The least that tantivy accepts. The writer exists only while something is being written.
 WRITER_BYTES = 15_000_000
@@ -35,14 +34,17 @@ class Snapshot:
     """The index as it was at one commit."""
 
     searcher: tantivy.Searcher
+    statements: tantivy.Searcher
     banks: dict[str, Any]
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._index = _index(None)
-        self._snapshot = self._empty = Snapshot(self._index.searcher(), {})
+        #: That of the pages, which has the manifest, and that of their statements.
+        self._folders = folder, folder.with_suffix(".statements")
+        self._indexes = [_index(None), _index(None)]
+        self._snapshot = self._empty = Snapshot(self._indexes[0].searcher(), self._indexes[1].searcher(), {})
         self._stats: Stats | None = None
         self._checksums: dict[tuple[str, int, int], int] = {}
 
@@ -73,16 +75,11 @@ class Store:
         """Only while `locked`. `banks` is read last, so that whatever makes the documents can still add to it."""
         first = next(add, None)
         if remove or first:
-            writer = self._index.writer(WRITER_BYTES, 1)
-            try:
-                for query in remove:
-                    writer.delete_documents_by_query(query)
+            with ExitStack() as stack:
+                pages, statements = (stack.enter_context(_writing(index, remove)) for index in self._indexes)
                 while first:
-                    writer.add_document(first)
+                    (statements if entries.is_statement(first) else pages).add_document(first)
                     first = next(add, None)
-                writer.commit()
-            finally:
-                writer.wait_merging_threads()
         self._write_manifest(banks)
 
     def unmap(self) -> None:
@@ -100,11 +97,12 @@ class Store:
 
     def _stat_files(self) -> Stats:
         stats = {}
-        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self.folder) as files:
-            for file in files:
-                if not file.name.startswith("."):
-                    with suppress(FileNotFoundError):
-                        stats[file.name] = ((stat := file.stat()).st_size, stat.st_mtime_ns)
+        for folder in self._folders:
+            with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as files:
+                for file in files:
+                    if not file.name.startswith("."):
+                        with suppress(FileNotFoundError):
+                            stats[f"{folder.name}/{file.name}"] = ((stat := file.stat()).st_size, stat.st_mtime_ns)
         return stats
 
     def _open(self) -> None:
@@ -116,8 +114,7 @@ class Store:
                 found.get(name) != crc for name, crc in manifest["files"].items()
             ):
                 raise ValueError("its files are not the ones that were written")
-            self._index = _index(self.folder)
-            self._snapshot, self._stats = Snapshot(self._index.searcher(), dict(manifest["notes"])), stats
+            self._snapshot, self._stats = self._load(dict(manifest["notes"])), stats
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             if stats:
                 logger.warning("The search index in %s is being rebuilt: %s", self.folder, error)
@@ -125,11 +122,12 @@ class Store:
 
     def _reset(self) -> None:
         self._snapshot = self._empty
-        shutil.rmtree(self.folder, ignore_errors=True)
-        if self.folder.is_file():
-            self.folder.unlink()
-        self.folder.mkdir(exist_ok=True)
-        _index(self.folder)
+        for folder in self._folders:
+            shutil.rmtree(folder, ignore_errors=True)
+            if folder.is_file():
+                folder.unlink()
+            folder.mkdir(exist_ok=True)
+        self._load({})
         self._write_manifest({})
 
     def _write_manifest(self, banks: dict[str, Any]) -> None:
@@ -138,15 +136,30 @@ class Store:
             json.dumps({"format": entries.FORMAT, "files": self._checksum_files(self._stat_files()), "notes": banks})
         )
         draft.replace(self.folder / MANIFEST)
-        self._index = _index(self.folder)
-        self._snapshot, self._stats = Snapshot(self._index.searcher(), banks), self._stat_files()
+        self._snapshot, self._stats = self._load(banks), self._stat_files()
+
+    def _load(self, banks: dict[str, Any]) -> Snapshot:
+        pages, statements = self._indexes = [*map(_index, self._folders)]
+        return Snapshot(pages.searcher(), statements.searcher(), banks)
 
     def _checksum_files(self, stats: Stats) -> dict[str, int]:
         """Reads only the files that are new or were touched."""
-        files = [(name, *stat) for name, stat in stats.items() if name != MANIFEST]
-        known = {file: crc for file, crc in self._checksums.items() if file[0] != "meta.json"}
-        self._checksums = {file: known.get(file) or _checksum(self.folder / file[0]) for file in files}
+        files = [(name, *stat) for name, stat in stats.items() if not name.endswith(MANIFEST)]
+        known = {file: crc for file, crc in self._checksums.items() if not file[0].endswith("meta.json")}
+        self._checksums = {file: known.get(file) or _checksum(self.folder.parent / file[0]) for file in files}
         return {file[0]: crc for file, crc in self._checksums.items()}
+
+
+@contextmanager
+def _writing(index: tantivy.Index, remove: list[tantivy.Query]) -> Iterator[tantivy.IndexWriter]:
+    writer = index.writer(WRITER_BYTES, 1)
+    try:
+        for query in remove:
+            writer.delete_documents_by_query(query)
+        yield writer
+        writer.commit()
+    finally:
+        writer.wait_merging_threads()
 
 
 def _checksum(path: Path) -> int:

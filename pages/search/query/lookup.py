@@ -6,8 +6,10 @@ from dataclasses import replace
 import tantivy
 
 from dashboard.hindsight.types import Hit, Memory
-from pages.search.index import analysis, entries
+from pages.search.index import analysis, citations, entries
+from pages.search.index.store import Snapshot
 from pages.search.query import matching, passages, ranking
+from pages.search.query.locating import Locator
 from pages.search.query.parsing import MAX_CHARACTERS, MAX_TERMS, Query
 from pages.search.results import Coverage, Result, SearchResults
 
@@ -49,10 +51,14 @@ def _opened(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> tuple[en
 
 
 class Lookup:
-    def __init__(self, searcher: tantivy.Searcher, query: Query, banks: Sequence[str] | None, depth: int) -> None:
-        self.searcher, self.query, self.banks = searcher, query, banks
+    def __init__(self, snapshot: Snapshot, query: Query, banks: Sequence[str] | None, depth: int) -> None:
+        self.searcher, self.query, self.banks = snapshot.searcher, query, banks
         self.plan = matching.plan(self.searcher, query, banks)
         self.hits, self.total = ([], 0) if query.is_empty else ranking.by_words(self.searcher, self.plan, depth)
+        self.locator = Locator(snapshot, query, self.plan)
+        located = self.locator.missing_from(self.hits)
+        self.hits += located
+        self.total = max(self.total, len(self.hits))
 
     def as_meant(self) -> Query:
         """With our respellings, since Hindsight makes nothing of a typo."""
@@ -77,7 +83,7 @@ class Lookup:
         self.hits = ranking.fuse(self.searcher, self.query, self.plan, self.hits, ids)
 
     def results(self, offset: int, limit: int, coverage: Coverage) -> SearchResults:
-        hits = ranking.vary(self.searcher, self.query, self.plan, self.hits)
+        hits = ranking.vary(self.searcher, self.query, self.plan, self.locator.reorder(self.hits))
         return SearchResults(
             self.query,
             coverage,
@@ -97,6 +103,7 @@ class Lookup:
             snippet=snippet,
             by_words=any(marked for _, marked in snippet),
             by_meaning=True,
+            files=citations.named_files(text),
             type=memory.type,
             document=memory.document_id,
         )
@@ -106,7 +113,11 @@ class Lookup:
         needles = self.plan.needles
         if hit.completion:
             needles = [*needles, passages.Needle(needles[0].group, (hit.completion,), weight=100)]
-        passage = page.best(needles)
+        if statement := self.locator.best_in(hit):
+            found = passages.PageText([("", statement.heading, statement.text)]).best(needles)
+            passage = passages.Passage(statement.anchor, statement.heading, found.text)
+        else:
+            passage = page.best(needles)
         return Result(
             kind="page",
             bank=entry.bank,
@@ -118,6 +129,7 @@ class Lookup:
             folder="/".join(entry.folders),
             section=passage.heading,
             anchor=passage.anchor,
+            files=statement.files if statement else citations.named_files(passages.unmarked(passage.text)),
         )
 
     def _remarks(self, coverage: Coverage) -> list[str]:

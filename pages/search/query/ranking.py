@@ -1,6 +1,6 @@
 """The order of the hits: our scores for words, fused with Hindsight's ranks for meaning."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -36,6 +36,10 @@ def by_words(searcher: tantivy.Searcher, plan: CompiledQuery, limit: int) -> tup
     """The best pages, and how many match."""
     found = searcher.search(plan.clause, limit)
     return _ranked(searcher, found.hits), found.count  # type: ignore[attr-defined]
+
+
+def among(searcher: tantivy.Searcher, keys: Collection[int]) -> list[Ranked]:
+    return _ranked(searcher, searcher.search(one_of("key", [*keys]), len(keys)).hits)
 
 
 def fuse(

@@ -77,7 +77,8 @@ def _show(found: SearchResults) -> None:
         title = hit.title if hit.kind == "page" else [(f"Memory ({hit.type})", False)]
         details = " · ".join(filter(None, [hit.place, hit.document, hit.match_label]))
         print(styled([*title, (f" › {hit.section}" * bool(hit.section), False), (f"  [{details}]", False)]))
-        print(f"    {styled(hit.snippet)}\n")
+        print(f"    {styled(hit.snippet)}")
+        print(f"    Files: {printable(', '.join(hit.other_files))}\n" if hit.other_files else "")
     if found.reach:
         terminal.note(f"{found.reach}: {', '.join(found.asked)}. Name another with --bank.")
     if len(found.pages) < found.total:

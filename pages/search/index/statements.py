@@ -1,0 +1,94 @@
+"""A page that cites a repo, cut into the statements that it makes: a file's entry, a row of a table, a decision.
+
+Such a page is a list of unrelated things, so it is as good a hit as its best statement. Statements have an index of
+their own, since among the pages they would skew how rare a word and how long a page seems.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple, dataclass
+
+import tantivy
+
+from dashboard.markdown import Section
+from pages.search.index import analysis, citations, entries
+
+MAX_FILES = 3
+
+_START = re.compile(r"\n(?=\||[-*] |\d+\. |\*\*)")
+_DEFINED = re.compile(r"\*\*`([^`\n]{1,100})`\*\*")
+_LEADING_CODE = re.compile(r"(?:\| |[-*] )`([^`\n]{1,100})`")
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    anchor: str
+    heading: str
+    text: str
+    files: list[str]
+    #: Whether it is a whole section whose heading cites the file.
+    is_file_entry: bool
+
+
+def documents(
+    page: entries.IndexedPage,
+    sections: Sequence[Section],
+    tags: Sequence[str],
+    version: int,
+    page_name: Callable[[str], str],
+) -> Iterator[tantivy.Document]:
+    """None for a page that cites nothing."""
+    file_entries = [section for section in sections if citations.file_of(section.title)]
+    if not file_entries and not any(_cites(section.text) for section in sections):
+        return
+    for section in file_entries or sections:
+        path, heading = citations.file_of(section.title), entries.plain(section.title)
+        for at, piece in enumerate([section.text] if path else _pieces(section.text)):
+            files = [path] if path else citations.cited_files(piece)[:MAX_FILES]
+            statement = Statement(section.anchor, path or heading, entries.plain(piece, page_name), files, bool(path))
+            # The top of a page stands for its name.
+            title = path or ("" if at else heading or page.name)
+            made = entries.filtered_document(page, tags, version)
+            _add_text(made, statement, title)
+            for subject in _subjects(piece, path, title):
+                made.add_text("subjects", subject)
+                made.add_text("subjects", analysis.fold(subject))
+            made.add_integer("commits", citations.commits(piece) if path else -1)
+            yield made
+
+
+def read(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Statement:
+    return Statement(*json.loads(searcher.doc(address)["entry"][0]))
+
+
+def _cites(markdown: str) -> bool:
+    return bool(citations.commits(markdown) or citations.cited_files(markdown))
+
+
+def _pieces(markdown: str) -> list[str]:
+    """A row, an item or a paragraph that opens in bold begins a statement if it cites something."""
+    pieces: list[list[str]] = []
+    for block in _START.split(markdown):
+        if not pieces or _cites(block):
+            pieces.append([])
+        pieces[-1].append(block)
+    return ["\n".join(blocks) for blocks in pieces]
+
+
+def _subjects(markdown: str, path: str, title: str) -> set[str]:
+    """What a statement is about, as against what it mentions."""
+    folders = path.split("/")
+    endings = ["/".join(folders[at:]) for at in range(len(folders))]
+    leading = _LEADING_CODE.match(markdown) if not path else None
+    names = {title, *endings, *_DEFINED.findall(markdown), *(leading.groups() if leading else ())}
+    return {name[: 3 * analysis.MAX_WORD] for name in names if name}
+
+
+def _add_text(made: tantivy.Document, statement: Statement, title: str) -> None:
+    words = f" {analysis.GAP} ".join(map(analysis.indexed, (statement.heading, statement.text)))
+    made.add_text("words", words)
+    made.add_text("stems", words)
+    made.add_text("name", analysis.indexed(title))
+    made.add_text("headings", analysis.indexed(title))
+    made.add_bytes("entry", json.dumps(astuple(statement), ensure_ascii=False).encode(errors="replace"))
