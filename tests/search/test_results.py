@@ -21,6 +21,7 @@ def test_a_hit_says_where_it_is_and_opens_at_its_section(library, search, client
         "id": page_id,
         "title": "Shipping",
         "snippet": "Run the zeppelin script <b>twice</b>.",
+        "files": [],
         "match": ["words", "meaning"],
         "folder": "How to/Ops",
         "section": "Rolling back",

@@ -22,8 +22,8 @@ FILES_FOR_A_GUIDE = {500: 12, MAX_IN_FULL: 24, MAX_FILES: 48}
 
 def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     inventory = analysis.inventory
-    paths = [path for path in guides.source_paths(inventory) if inventory.roles[path] is not Role.VENDORED]
-    paths.sort(key=lambda path: inventory.roles[path] is not Role.PRODUCT)
+    paths = [path for path, role in inventory.roles.items() if role is not Role.VENDORED and guides.is_source(path)]
+    paths.sort(key=lambda path: (inventory.roles[path] is not Role.PRODUCT, path))
     least = next(least for most, least in FILES_FOR_A_GUIDE.items() if min(len(paths), MAX_FILES) <= most)
     divided = guides.divide(inventory, analysis.components.all, paths[:MAX_FILES], least)
     entries = Entries(analysis, FULL if len(paths) <= MAX_IN_FULL else SHORT)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from explorer.survey.code.components import Component
 from explorer.survey.code.inventory import Inventory
+from explorer.survey.languages import language_of
 
 #: Source that no language of the survey claims: templates, styles, schemas and scripts.
 _SUFFIXES = (
@@ -22,10 +23,8 @@ class Guide:
     paths: list[str]
 
 
-def source_paths(inventory: Inventory) -> list[str]:
-    return sorted(
-        path for path in inventory.roles if path in inventory.languages or path.rpartition(".")[2] in _OTHER_SOURCE
-    )
+def is_source(path: str) -> bool:
+    return bool(language_of(path)) or path.rpartition(".")[2] in _OTHER_SOURCE
 
 
 def divide(inventory: Inventory, components: Iterable[Component], paths: list[str], least: int) -> list[Guide]:

@@ -15,10 +15,11 @@ from dashboard.markdown import Section
 from pages.search.index import analysis, citations, entries
 
 MAX_FILES = 3
+MAX_SUBJECT = 600
 
 _START = re.compile(r"\n(?=\||[-*] |\d+\. |\*\*)")
 _DEFINED = re.compile(r"\*\*`([^`\n]{1,100})`\*\*")
-_LEADING_CODE = re.compile(r"(?:\| |[-*] )`([^`\n]{1,100})`")
+_LEADING_CODE = re.compile(r"^(?:\||[-*]) `([^`\n]{1,100})`", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,15 +48,21 @@ def documents(
         for at, piece in enumerate([section.text] if path else _pieces(section.text)):
             files = [path] if path else citations.cited_files(piece)[:MAX_FILES]
             statement = Statement(section.anchor, path or heading, entries.plain(piece, page_name), files, bool(path))
-            # The top of a page stands for its name.
             title = path or ("" if at else heading or page.name)
             made = entries.filtered_document(page, tags, version)
             _add_text(made, statement, title)
             for subject in _subjects(piece, path, title):
                 made.add_text("subjects", subject)
                 made.add_text("subjects", analysis.fold(subject))
+            if not (path or at or heading):
+                made.add_text("subjects", page_subject(page.name))
             made.add_integer("commits", citations.commits(piece) if path else -1)
             yield made
+
+
+def page_subject(name: str) -> str:
+    """The top of a page is about the page's name, more so than any section of that name."""
+    return f"page:{analysis.fold(name)}"[:MAX_SUBJECT]
 
 
 def read(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Statement:
@@ -67,11 +74,16 @@ def _cites(markdown: str) -> bool:
 
 
 def _pieces(markdown: str) -> list[str]:
-    """A row, an item or a paragraph that opens in bold begins a statement if it cites something."""
-    pieces: list[list[str]] = []
+    """A row, an item or a paragraph that opens in bold begins a statement if it cites something.
+
+    What cites nothing goes with the statement before it, or else with the first.
+    """
+    pieces: list[list[str]] = [[]]
+    begun = False
     for block in _START.split(markdown):
-        if not pieces or _cites(block):
-            pieces.append([])
+        if _cites(block):
+            pieces += [[]] * begun
+            begun = True
         pieces[-1].append(block)
     return ["\n".join(blocks) for blocks in pieces]
 
@@ -80,9 +92,8 @@ def _subjects(markdown: str, path: str, title: str) -> set[str]:
     """What a statement is about, as against what it mentions."""
     folders = path.split("/")
     endings = ["/".join(folders[at:]) for at in range(len(folders))]
-    leading = _LEADING_CODE.match(markdown) if not path else None
-    names = {title, *endings, *_DEFINED.findall(markdown), *(leading.groups() if leading else ())}
-    return {name[: 3 * analysis.MAX_WORD] for name in names if name}
+    names = {title, *endings, *_DEFINED.findall(markdown), *([] if path else _LEADING_CODE.findall(markdown))}
+    return {name[:MAX_SUBJECT] for name in names if name}
 
 
 def _add_text(made: tantivy.Document, statement: Statement, title: str) -> None:

@@ -26,8 +26,8 @@ TITLE, ALL_KEYWORDS = 0.7, 0.1
 SUBJECT_POINTS = 100.0
 #: A file that changed often is likely to be sought again: each commit that its entry cites adds this share.
 PER_COMMIT = 0.25
-#: The factor for a statement that is no file's entry, and so has no commits to gain by.
-OTHER_STATEMENT = 1.5
+#: The factor for a statement that is no file's entry, where the query seeks an explanation or is keywords.
+EXPLANATION, KEYWORDS = 2.5, 1.5
 #: What the rank of such a statement's whole page adds, where the best statement has 1.
 PAGE_SHARE = 0.2
 
@@ -86,10 +86,11 @@ class Locator:
         hits = self._searcher.search(all_of(self._clause, *filters), limit, count=False).hits
         addresses = [address for _, address in hits]
         keys, commits = (self._searcher.fast_field_values(name, addresses) for name in ("key", "commits"))
-        found = []
+        query = self._query
+        found, other = [], EXPLANATION if query.seeks_explanation else 1 if query.is_sentence else KEYWORDS
         for (score, address), key, cited in zip(hits, keys, commits, strict=True):
             is_entry = (cited or 0) >= 0
-            factor = 1 + PER_COMMIT * (cited or 0) if is_entry else OTHER_STATEMENT
+            factor = 1 + PER_COMMIT * (cited or 0) if is_entry else other
             found.append(_Found(score * factor, int(key or 0), address, is_entry))
         return sorted(found, key=lambda one: -one.score)
 
@@ -99,11 +100,13 @@ class Locator:
         query, plan = self._query, self._plan
         words = (word for term in query.terms for word in (*term.words, *term.parts) if word not in COMMON_WORDS)
         stems = [*dict.fromkeys(map(analysis.stem, words))][:100]
-        clauses = [word_in(name, stem, weight) for stem in stems for name, weight in (("stems", 1), ("headings", TITLE))]
+        clauses = [
+            word_in(name, stem, weight) for stem in stems for name, weight in (("stems", 1), ("headings", TITLE))
+        ]
         typed = query.text.strip("`").removeprefix("./").removesuffix("()")
         clauses += [
             Clause.const_score_query(one_of("subjects", [name]), SUBJECT_POINTS)
-            for name in (typed, analysis.fold(typed))
+            for name in (typed, analysis.fold(typed), *[statements.page_subject(typed)] * 2)
         ]
         if not query.is_sentence:
             clauses.append(Clause.boost_query(plan.clause, ALL_KEYWORDS))

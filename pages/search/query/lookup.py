@@ -114,7 +114,7 @@ class Lookup:
         if hit.completion:
             needles = [*needles, passages.Needle(needles[0].group, (hit.completion,), weight=100)]
         if statement := self.locator.best_in(hit):
-            found = passages.PageText([("", statement.heading, statement.text)]).best(needles)
+            found = passages.PageText([("", statement.heading, statement.text)]).best(self.plan.needles)
             passage = passages.Passage(statement.anchor, statement.heading, found.text)
         else:
             passage = page.best(needles)

@@ -12,7 +12,9 @@ MAX_CHARACTERS = 2000
 MAX_TERMS = 64
 #: Up to this many terms are keywords, which a page must all hold. More are a sentence, which no page holds whole.
 MAX_KEYWORDS = 4
+MAX_TITLE_TERMS = 12
 
+_QUESTION = re.compile(r"(?i)(?!where|wh\w+ files?\b)(?:(?:why|how|what|which|who)\b|.*\?$)")
 _PIECE = re.compile(r'(?i:(bank|tag|in)):(?:"([^"]*)"?|(\S+))|"([^"]*)"|([^\s"]+)')
 _CLITIC = re.compile(r"(?<=\w)['’](?:s|t|d|m|re|ve|ll)\b", re.IGNORECASE)
 #: Other punctuation joins words into one term, as in a path.
@@ -59,6 +61,11 @@ class Query:
     @property
     def is_empty(self) -> bool:
         return not (self.has_words or self.banks or self.tags or self.folders)
+
+    @property
+    def seeks_explanation(self) -> bool:
+        """A question other than where something is, or a text too long for a title, such as a bug report."""
+        return len(self.terms) > MAX_TITLE_TERMS or bool(_QUESTION.match(self.text))
 
     @property
     def is_sentence(self) -> bool:
