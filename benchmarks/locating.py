@@ -29,9 +29,7 @@ def run(bench):
     cases = [(subject, changed) for subject, changed in later if changed & sources.keys()]
     print(f"  {bench.repo.name}: {len(sources):,} source files, changed by {len(cases)} of {len(later)} later commits")
     bank = bench.bank()
-    bench.command(
-        "explore", bench.repo, "--ref", start, "--bank", bank, "--no-follow", "--max-facts", "20", timeout=3600
-    )
+    bench.command("explore", bench.repo, "--ref", start, "--bank", bank, "--no-follow", "--max-facts", "20")
     bench.command("sync", bank)
 
     def ours(subject):

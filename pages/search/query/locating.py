@@ -27,7 +27,7 @@ SUBJECT_POINTS = 100.0
 #: A file that changed often is likely to be sought again: each commit that its entry cites adds this share.
 PER_COMMIT = 0.25
 #: The factor for a statement that is no file's entry, where the query seeks an explanation or is keywords.
-EXPLANATION, KEYWORDS = 2.5, 1.5
+EXPLANATION, KEYWORDS = 2.5, 2.0
 #: What the rank of such a statement's whole page adds, where the best statement has 1.
 PAGE_SHARE = 0.2
 
