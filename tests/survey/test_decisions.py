@@ -1,5 +1,9 @@
+import time
+
 import pytest
 
+from explorer.survey.history.commits import ExplainedCommit
+from explorer.survey.history.supersessions import supersessions
 from tests.explorer.repos import SHOP
 
 POOL = "Cap the pool\n\nPOOL_SIZE is 12 because the database allows 50 connections and we run four workers."
@@ -75,6 +79,48 @@ def test_routine_commits_are_not_decisions(repo, pages_of):
     assert "No commit message gives a reason" in pages_of(repo)["decisions"]
 
 
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Add an option to share baskets by default (#12)",
+        "Drop the old till in favour of the new one",
+        "Fix typos in the receipt\n\nThey are fixed because several customers have written to us about them.",
+        "Use a queue (#12)\n\n* Use a queue\n\n* workaround to avoid running the tests in parallel\n\n* lint",
+        "Add gifts\n\n- Added `Gift` and its 3 views\n- Updated the basket to hold them\n- Added tests for this",
+        "Roll back on error",
+    ],
+)
+def test_a_commit_that_gives_no_reason_of_its_own_is_no_decision(repo, pages_of, message):
+    assert change(repo, message) not in pages_of(repo)["decisions"]
+
+
+def test_a_squash_keeps_the_reason_for_the_whole_and_loses_the_rest(repo, pages_of):
+    reason = "Tills froze while an order was booked, so orders now wait in a queue."
+    change(repo, f"Use a queue (#12)\n\n* Use a queue\n\n{reason}\n\n* Fix CI\n\nIt failed because of the cache.")
+    assert f"`)\n\n> {reason}\n\n##" in pages_of(repo)["decisions"]
+
+
+def test_long_reasons_leave_the_main_page_whole_and_stay_with_their_subjects(repo, pages_of):
+    for number in range(25):
+        change(repo, f"Step {number}\n\n{'This is needed because large baskets were slow. ' * 20}")
+    pages = {key: page for key, page in pages_of(repo).items() if key.startswith("decisions")}
+    assert len(pages["decisions"]) <= 12_000
+    assert "decisions--2" not in pages
+    assert sum(page.count("`)\n\n> This is needed") for page in pages.values()) == 25
+
+
+def test_thousands_of_changes_to_one_constant_are_judged_quickly():
+    blank = ExplainedCommit("", 0, "", ["a.py"], 1, [], 1, False, [], [], False, [])
+    commits = [
+        blank._replace(short=f"{size:07x}0", subject=f"Set POOL_SIZE to {size}", settings=[("POOL_SIZE", str(size))])
+        for size in range(10_000, 0, -1)
+    ]
+    start = time.process_time()
+    found = supersessions(commits)
+    assert time.process_time() - start < 3
+    assert [change.value for change in found.values()] == ["10000"] * 9_999
+
+
 def test_a_reverted_decision_is_superseded_until_the_revert_is_reverted(repo, pages_of):
     short = change(repo, POOL)
     repo.git("revert", "--no-edit", "HEAD")
@@ -119,7 +165,9 @@ def test_an_old_decision_is_found_under_many_newer_ones_and_the_rest_go_to_sub_p
         )
     pages = surveyed(repo).pages
     assert entry(pages[3].markdown, short)
-    assert [(page.folder, page.name) for page in pages[5:]] == [("Decisions", "orders decisions")]
+    assert [(page.key, page.name) for page in pages if page.folder == "Decisions"] == [
+        ("decisions/orders", "orders decisions")
+    ]
     assert "*“orders decisions”*" in pages[3].markdown
     assert sum(page.markdown.count("This is needed") for page in pages) == 40
 

@@ -13,11 +13,13 @@ _TASK_WORDS = [
     (task, re.compile(rf"(?<![a-z])(?:{words})(?![a-z])"))
     for task, words in (
         ("Lint and format", r"lint|fmt|format|clippy|ruff|flake8|mypy|black|eslint|prettier|rubocop|vet|spotless"
-         r"|checkstyle|typecheck|tsc|pre-commit|standardrb"),
+         r"|checkstyle|typecheck|tsc|pre-commit|standardrb|phpcs|phpcbf|phpstan|psalm|pint"
+         r"|ktlint\w*|detekt|swiftlint|swiftformat|biome"),
         ("Set up", r"(?:npm|pnpm|yarn|bun|bundle|poetry|uv|pdm|composer) (?:i|install|ci|sync)|pip3? install.* -[er]"
          r"|restore|mod download|bootstrap|setup$"),
-        ("Test", r"tests?|pytest|tox|nox|rspec|spec|jest|vitest|mocha|ctest|nextest|verify|unittest|make check"),
-        ("Build", r"build|compile|cmake|configure|autogen|package|assemble|(?:mvnw?|gradlew?) .*install"
+        ("Test", r"tests?|pytest|tox|nox|rspec|spec|jest|vitest|mocha|ctest|nextest|verify|unittest|make check"
+         r"|phpunit|pest"),
+        ("Build", r"build|compile|cmake|configure|autogen|package(?!\.)|assemble|(?:mvnw?|gradlew?) .*install"
         r"|^make$|^make -j"),
         ("Run", r"dev|start|serve|runserver|(?:cargo|dotnet) run|go run [.\w]|compose up"),
     )
@@ -27,6 +29,7 @@ _PROGRAM = re.compile(
     r"|cargo|go|mvn|gradle"
     r"|dotnet|cmake|ctest|meson|bazel|bundle|rake|rspec|rubocop|python3?|pip3?|pytest|tox|nox|uv|poetry|pdm|hatch|ruff"
     r"|mypy|flake8|black|pre-commit|golangci-lint|composer|mix|swift|docker compose|sh"
+    r"|php artisan|vendor/bin/\w+|swiftlint|swiftformat|xcodebuild"
     r"|mkdir -p build &&|\(cd \w+ &&)(?: |$)"
 )
 _ABOUT_WORKING = re.compile(r"(?i)build|test|develop|contribut|lint|compil|set ?up|hacking|from source|format")
@@ -38,6 +41,8 @@ _STANDARD = {
     ".NET": {"Build": "dotnet build", "Test": "dotnet test"},
     "CMake": {"Build": "cmake -B build && cmake --build build"},
     "Meson": {"Build": "meson setup build && meson compile -C build"},
+    "Composer": {"Set up": "composer install"},
+    "SwiftPM": {"Build": "swift build", "Test": "swift test"},
     "Bundler": {"Set up": "bundle install"},
 }
 
@@ -65,8 +70,10 @@ def commands(inventory: Inventory) -> dict[str, list[Command]]:
     for package in inventory.packages:
         for task, text in _STANDARD.get(package.tool, {}).items():
             if not found[task]:
-                origin = f"the usual command for {package.tool}; the repo names none"
-                found[task].append(Command(task, text, origin, package.manifest, package.line))
+                origin = f"the usual command for {package.tool}{f', in {package.folder}/' * bool(package.folder)}"
+                program, _, arguments = text.partition(" ")
+                program = f"./{program}w" if inventory.named(f"{program}w", package.folder) else program
+                found[task].append(Command(task, f"{program} {arguments}", origin, package.manifest, package.line))
     return found
 
 
@@ -85,7 +92,7 @@ def _task(text: str) -> str:
 
 
 def _gist(text: str) -> list[str]:
-    return [word for word in text.split() if not word.startswith("-") and word != "run"]
+    return [word for word in text.removeprefix("./").split() if not word.startswith("-") and word != "run"]
 
 
 def _from_runners(inventory: Inventory) -> Iterator[Command]:

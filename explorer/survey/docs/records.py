@@ -20,6 +20,7 @@ _NUMBERED = re.compile(r"\d{3,8}[_ -]\D")
 _FRONT_PAGE = re.compile(r"(?i)_?(?:readme|index|toc|summary|contributing|license|changelog)(?:\.[\w-]+)?")
 _TEMPLATE_WORDS = {"template", "templates", "adr", "madr", "rfc", "decision", "record", "short", "long", "bare"}
 _FIELD = re.compile(r"(?m)^[ \t*|:>_-]*+([^\W\d][\w -]{0,20}?)[*_ ]*[:：|][ \t*_\"']*([^\n|]*)")
+_TABLE_HEAD = re.compile(r"(?m)^\|(?:[^|\n]*\|){3,} *$")  # of columns, where the next cell is not the value
 _NUMBER = re.compile(
     r"(?i)(?:\b(?:rfc|record|decision)|adr)[ _#-]{0,2}(\d{1,9})|(?:\[|(?:by|es|ds):? |: )(\d{1,9})(?! ?\w)"
 )
@@ -107,14 +108,14 @@ def _record(inventory: Inventory, path: str) -> DecisionRecord | None:
         return None
     headings = [block for block in document if block.kind == "heading"]
     title = next((one for one in headings[:1] if not _is_section(_label(one))), None)
-    fields = [(name, prose.plain(value).strip("\"'* ")) for name, value in _FIELD.findall(source)]
+    fields = [(name, prose.plain(value).strip("\"'* ")) for name, value in _FIELD.findall(_TABLE_HEAD.sub("", source))]
 
     def under(names: re.Pattern[str]) -> Quote | None:
         matching = (block for block in headings if block is not title and names.match(_label(block)))
         return next(filter(None, (texts.opening(path, texts.section(document, block)) for block in matching)), None)
 
     def value(names: re.Pattern[str]) -> str:
-        stated = [value for name, value in fields if value and names.fullmatch(name) and not _is_section(value)]
+        stated = [value for name, value in fields if value and names.fullmatch(name)]
         sections = (texts.section(document, block) for block in headings if names.fullmatch(_label(block)))
         return stated[0] if stated else next((section[0].plain for section in sections if section), "")
 

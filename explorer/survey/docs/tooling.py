@@ -1,81 +1,81 @@
-"""The linters, formatters and test frameworks that a repo is set up for, and the rules that it writes down."""
+"""The linters, formatters and type checkers that a repo is set up for."""
 
 import re
-from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from explorer.survey.code.inventory import Inventory
-from explorer.survey.docs import prose
-from explorer.survey.docs.texts import Quote
 from explorer.survey.manifests.package import ManifestText, ManifestValue
 
-SAMPLED_TESTS = 24
-MAX_RULES = 14
+MAX_PACKAGES = 12
+_CONFIG_FOLDERS = (".config", "config", "config/checkstyle", "config/detekt", ".github", ".github/linters")
 _CONFIGS = {
     "EditorConfig": r"\.editorconfig",
     "ESLint": r"\.eslintrc.*|eslint\.config\.\w+",
     "Prettier": r"\.prettierrc.*|prettier\.config\.\w+",
     "Biome": r"biome\.jsonc?",
+    "Oxlint": r"\.oxlintrc\.json",
+    "dprint": r"\.?dprint\.jsonc?",
+    "Stylelint": r"\.stylelintrc.*|stylelint\.config\.\w+",
     "TypeScript": r"tsconfig\.json",
     "Ruff": r"\.?ruff\.toml",
     "Flake8": r"\.flake8",
+    "isort": r"\.isort\.cfg",
+    "YAPF": r"\.style\.yapf",
     "mypy": r"\.?mypy\.ini",
+    "Pyright": r"pyrightconfig\.json",
     "Pylint": r"\.?pylintrc",
-    "pre-commit": r"\.pre-commit-config\.yaml",
     "rustfmt": r"\.?rustfmt\.toml",
     "Clippy": r"\.?clippy\.toml",
     "golangci-lint": r"\.golangci\.\w+",
-    "clang-format": r"\.clang-format",
+    "Staticcheck": r"staticcheck\.conf",
+    "clang-format": r"[._]clang-format",
     "clang-tidy": r"\.clang-tidy",
-    "RuboCop": r"\.rubocop\.yml",
+    "RuboCop": r"\.rubocop\.ya?ml",
+    "Standard": r"\.standard\.yml",
     "Checkstyle": r"checkstyle\.xml",
-    "commitlint": r"\.commitlintrc.*|commitlint\.config\.\w+",
+    "detekt": r"detekt(?:-config)?\.ya?ml",
+    "PHP_CodeSniffer": r"\.?phpcs\.xml(?:\.dist)?",
+    "PHP CS Fixer": r"\.php[_-]cs(?:-fixer)?(?:\.dist)?(?:\.php)?",
+    "Pint": r"pint\.json",
+    "PHPStan": r"phpstan(?:\.dist)?\.neon(?:\.dist)?",
+    "Psalm": r"psalm\.xml(?:\.dist)?",
+    "Rector": r"rector\.php",
+    "StyleCI": r"\.styleci\.yml",
+    "SwiftLint": r"\.swiftlint\.ya?ml",
+    "SwiftFormat": r"\.swiftformat",
+    "swift-format": r"\.swift-format",
+    "StyleCop": r"stylecop\.json",
+    "CSharpier": r"\.csharpierrc.*",
     "MSBuild": r"directory\.build\.props",
+    "Scalafmt": r"\.scalafmt\.conf",
+    "Credo": r"\.credo\.exs",
+    "mix format": r"\.formatter\.exs",
+    "Dart analyzer": r"analysis_options\.yaml",
+    "StyLua": r"\.?stylua\.toml",
+    "ShellCheck": r"\.shellcheckrc",
+    "SQLFluff": r"\.sqlfluff",
+    "markdownlint": r"\.markdownlint.*\.(?:jsonc?|ya?ml)",
+    "yamllint": r"\.yamllint.*",
+    "commitlint": r"\.commitlintrc.*|commitlint\.config\.\w+",
+    "pre-commit": r"\.pre-commit-config\.ya?ml",
+    "Lefthook": r"\.?lefthook\.ya?ml",
 }
-_SECTIONS = r"^\[(?:tool[.:])?(ruff|black|isort|mypy|pyright|pylint|flake8)\]\n((?:[^\[\n].*\n|\n)*)"
-_PLUGINS = re.compile(r"spotless|checkstyle|spotbugs|pmd|japicmp|enforcer|revapi")
+_BUILD_PLUGINS = "spotless|checkstyle|spotbugs|pmd|japicmp|ktlint|kotlinter|ktfmt|detekt|errorprone|spring-javaformat"
+#: Tools that are set up inside another file. A pattern gives the tool's name, and may give its settings.
+_INSIDE = {
+    r"pyproject\.toml|setup\.cfg|tox\.ini": r"^\[+(?:tool[.:])?(ruff|black|isort|mypy|(?:based)?pyright|ty"
+    r"|pylint|flake8|pycodestyle|pydocstyle|yapf|bandit|djlint|codespell)"
+    r"(?:[.-][^\]\n]*)?\]+.*\n((?:[^\[\n].*\n|\n)*)",
+    r"package\.json": r'^\s{0,4}"(eslint|prettier|stylelint|xo|standard)(?:Config)?": *\{([^{}]*)',
+    r"cargo\.toml": r"^\[(?:workspace\.)?lints\.(clippy)\]",
+    r"build\.gradle(?:\.kts)?": rf"^[ \t]*(?:(?:id|alias|apply)\b[^\n/]*?\b)?({_BUILD_PLUGINS})\b(?! *=)",
+    r"pom\.xml": rf"<artifactId>(?:maven-)?({_BUILD_PLUGINS})-(?:maven-)?plugin<",
+}
 _NOTABLE_SETTING = (
     r"""(?i)^[ \t"<]*((?:max[_-])?line[_-]?length|max_width|printWidth|ColumnLimit|indent_(?:style|size)|BasedOnStyle"""
-    r"""|semi|singleQuote|strict|TreatWarningsAsErrors|Nullable)"?\s*[:=>]\s*"?([\w.]+)"""
+    r"""|preset|semi|singleQuote|strict|TreatWarningsAsErrors|Nullable)"?\s*[:=>]\s*"?([\w.]+)"""
 )
-_FRAMEWORKS = {
-    name: re.compile(pattern)
-    for name, pattern in {
-        "pytest": r"import pytest|from pytest",
-        "unittest": r"import unittest|from unittest import",
-        "Django's test cases": r"from django\.test",
-        "Hypothesis": r"from hypothesis",
-        "Vitest": r"from ['\"]vitest|vi\.(?:fn|mock)",
-        "Jest": r"jest\.(?:fn|mock)|@jest/",
-        "Node's test runner": r"node:test",
-        "SuperTest": r"supertest",
-        "Playwright": r"@playwright/|from playwright",
-        "Go's `testing` package": r"\*testing\.T",
-        "testify": r"stretchr/testify",
-        "Rust's `#[test]`": r"#\[test\]",
-        "JUnit 5": r"org\.junit\.jupiter",
-        "JUnit 4": r"org\.junit\.Test",
-        "Mockito": r"org\.mockito",
-        "AssertJ": r"org\.assertj",
-        "Truth": r"common\.truth",
-        "xUnit": r"\[(?:Fact|Theory)\]",
-        "NUnit": r"NUnit\.",
-        "MSTest": r"\[TestMethod\]",
-        "GoogleTest": r"gtest/gtest",
-        "Catch2": r"catch2?[/.]h?",
-        "RSpec": r"RSpec\.|spec_helper",
-        "Minitest": r"Minitest|minitest/",
-    }.items()
-}
-_RULE = re.compile(
-    r"(?i)\b(?:must|should|never|always|do not|don't|avoid|make sure|ensure|prefer|follow)\b(?! have| want| need)"
-    r"|^(?:please )?(?:add|use|write|keep|run|include|squash)\b"
-)
-_ABOUT_CODE = re.compile(
-    r"(?i)\b(?:tests?|commits?|style|lint\w*|format\w*|changelog|branch|naming|comments?|dependenc\w+|api|compatib\w+"
-    r"|import\w*|document\w*|benchmarks?|squash|rebase|cla)\b"
-)
-_NOT_ABOUT_CODE = re.compile(r"(?i)conduct|report|issues?\b|security|question|sponsor|licen|help|thank")
 
 
 class Tool(NamedTuple):
@@ -86,63 +86,32 @@ class Tool(NamedTuple):
 
 
 def tools(inventory: Inventory) -> list[Tool]:
-    found = []
-    folders = list(dict.fromkeys([inventory.top, *(package.folder for package in inventory.packages)]))[:5]
-    for name, pattern in _CONFIGS.items():
-        for path in inventory.named(pattern, *folders)[:1]:
-            source = inventory.text(path)
-            settings = _settings(source)
-            if source.strip() and (settings or name != "MSBuild"):
-                found.append(Tool(name, path, settings[0].line if settings else 1, settings))
-    for path in inventory.named(r"pyproject\.toml|setup\.cfg|tox\.ini", *folders):
-        for name, section, line in ManifestText(inventory.text(path) + "\n").stated(_SECTIONS):
-            found.append(Tool(name, path, line, _settings(section)))
-    for package in inventory.packages[:1]:
-        plugins = {stated.name: stated for stated in package.develops_with if _PLUGINS.search(stated.name)}
-        found += [Tool(name, package.manifest, stated.line, []) for name, stated in plugins.items()]
+    """Each once, where it is set up nearest to the top."""
+    folders = list(dict.fromkeys([inventory.top, *(package.folder for package in inventory.packages)]))[:MAX_PACKAGES]
     first: dict[str, Tool] = {}
-    for tool in found:
-        first.setdefault(tool.name.lower(), tool)
+    for tool in (*_with_own_file(inventory, folders), *_inside_other_files(inventory, folders)):
+        known = first.setdefault(tool.name.lower(), tool)
+        if known.path == tool.path and tool.settings and not known.settings:
+            first[tool.name.lower()] = tool
     return list(first.values())
 
 
-def frameworks(inventory: Inventory, tests: list[str]) -> tuple[int, list[tuple[str, int, str, int]]]:
-    """How many test files were sampled, and for each framework in them: its files, and the first with its line."""
-    sample = tests[:: len(tests) // SAMPLED_TESTS + 1]
-    counts: Counter[str] = Counter()
-    first: dict[str, tuple[str, int]] = {}
-    for path, data in inventory.snapshot.read_many(sample, limit=6000):
-        source = data.decode(errors="replace")
-        for name, pattern in _FRAMEWORKS.items():
-            if match := pattern.search(source):
-                counts[name] += 1
-                first.setdefault(name, (path, source.count("\n", 0, match.start()) + 1))
-    return len(sample), [(name, files, *first[name]) for name, files in counts.most_common(4)]
+def _with_own_file(inventory: Inventory, folders: list[str]) -> Iterator[Tool]:
+    any_tool = "|".join(_CONFIGS.values())
+    paths = [*inventory.named(any_tool, *folders), *inventory.near_top(any_tool, *_CONFIG_FOLDERS)]
+    for name, pattern in _CONFIGS.items():
+        for path in [path for path in paths if re.fullmatch(pattern, path.rpartition("/")[2], re.IGNORECASE)][:1]:
+            source = inventory.text(path)
+            settings = _settings(source)
+            if source.strip() and (settings or name != "MSBuild"):
+                yield Tool(name, path, settings[0].line if settings else 1, settings)
 
 
-def written_rules(inventory: Inventory) -> list[Quote]:
-    found = []
-    for path in inventory.guides(
-        r"contributing|hacking|develop(?:ment|ing)|(?:coding[_-]?)?style(?:[_-]?guide)?|readme"
-    ):
-        for block in inventory.document(path):
-            heading = " ".join(block.trail[-1:])
-            if block.kind not in ("item", "paragraph") or _NOT_ABOUT_CODE.search(heading):
-                continue
-            if "readme" in inventory.from_top(path).lower() and not re.search(
-                r"(?i)contribut|style|convention", heading
-            ):
-                continue
-            sentences = prose.sentences(block.plain)
-            for at, sentence in enumerate(sentences):
-                if _RULE.search(sentence) and _ABOUT_CODE.search(sentence) and not sentence.endswith(":"):
-                    # A rule often needs the sentence before it, and a terse one the sentence after.
-                    text = " ".join(sentences[max(at - 1, 0) : at + 1 + (len(sentence) < 50)])
-                    if 25 < len(text) < 400:
-                        found.append(Quote(text, path, block.start, block.end))
-                    break
-    firm = sorted(found, key=lambda rule: not re.search(r"(?i)\b(?:must|never|always|do not|don't)\b", rule.text))
-    return [rule for rule in found if rule in firm[:MAX_RULES]]
+def _inside_other_files(inventory: Inventory, folders: list[str]) -> Iterator[Tool]:
+    for files, pattern in _INSIDE.items():
+        for path in inventory.named(files, *folders):
+            for name, section, line in ManifestText(inventory.text(path) + "\n").stated(pattern):
+                yield Tool(name, path, line, _settings(section))
 
 
 def _settings(source: str) -> list[ManifestValue]:

@@ -67,6 +67,7 @@ class ExplainedCommit(NamedTuple):
     time: int
     subject: str
     paths: Sequence[str]
+    size: int
     quote: Sequence[str]
     weight: float
     is_revert: bool
@@ -200,6 +201,7 @@ def _note(history: History, commit: Commit) -> None:
         commit.time,
         subject,
         paths,
+        len(commit.paths),
         reasons.excerpt(found),
         reasons.weigh(subject, found),
         is_revert=bool(revert and (revert[1] or undoes)),  # "Roll back on error" is none

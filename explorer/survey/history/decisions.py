@@ -6,7 +6,7 @@ from explorer.survey.code.components import Component, Components
 from explorer.survey.code.inventory import Inventory
 from explorer.survey.code.roles import Role
 from explorer.survey.docs import texts
-from explorer.survey.history.commits import MAX_PATHS, ExplainedCommit, History
+from explorer.survey.history.commits import ExplainedCommit, History
 from explorer.survey.history.reasons import ARGUED
 from explorer.survey.history.supersessions import Supersession
 
@@ -61,5 +61,5 @@ def _bearing(commit: ExplainedCommit, inventory: Inventory) -> float:
 
 def _is_gone(commit: ExplainedCommit, inventory: Inventory) -> bool:
     snapshot = inventory.snapshot
-    all_known = 0 < len(commit.paths) < MAX_PATHS // 2  # a longer list may be a sample
+    all_known = 0 < commit.size == len(commit.paths)
     return all_known and not any(path in snapshot.files or path in snapshot.left_out for path in commit.paths)

@@ -6,12 +6,12 @@ from collections import defaultdict
 from dashboard.text import count
 from explorer.survey.code.roles import Role
 from explorer.survey.docs import changelog, prose
-from explorer.survey.docs.changelog import ChangelogEntry
 from explorer.survey.history import themes
 from explorer.survey.history.commits import RecentCommit
 from explorer.survey.pages import symbols
-from explorer.survey.pages.builder import PageBuilder, RepoAnalysis, cited_quote
+from explorer.survey.pages.builder import PageBuilder, RepoAnalysis
 from explorer.survey.pages.markup import cite, cite_commit, code, day, listed, quoted, text
+from explorer.survey.pages.releases import Releases, add_entries
 from pages.standard_pages import INITIATIVES
 
 AREAS = 8
@@ -29,23 +29,21 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
         component = analysis.components.of_change(change.paths)
         areas[component.name if component else ""].append(change)
     busiest = sorted(areas, key=lambda name: (not name, -len(areas[name])))
-    _summary(builder, window, work, [name for name in busiest[:3] if name])
-    log = changelog.read_changelog(inventory)
-    builder.heading("Not yet released")
-    _entries(builder, log.unreleased, 20, 0.85, "not yet released")
-    if not log.unreleased:
-        builder.paragraph(
-            f"{code(log.path)} has no unreleased entries." if log.path else f"The {inventory.noun} keeps no changelog."
-        )
+    releases, mostly = Releases(inventory), [name for name in busiest[:3] if name]
+    where = f" Recent work is mostly in {listed(map(code, mostly))}." if mostly else ""
+    builder.paragraph(
+        f"What is being built in {text(inventory.name)}, and what shipped lately.{releases.headline}{where}"
+    )
+    _summary(builder, window, work, where)
+    releases.write_unreleased(builder)
     _threads(builder, analysis, work)
     if breaking := [one for one in window if one.breaking or re.search(r"(?i)\bdeprecate\b|drop support", one.subject)]:
         builder.heading("Breaking changes and deprecations")
         for change in breaking[:8]:
             _change(builder, change, 0.8, "breaking change or deprecation")
     _new_code(builder, analysis, window)
-    builder.heading("Recent work by component")
-    if not work:
-        builder.paragraph("No recent commit changes the product's code.")
+    if work:
+        builder.heading("Recent work by component")
     for name in busiest[:AREAS]:
         changes = sorted(areas[name], key=lambda change: _ORDER[themes.kind_of(change)])
         builder.heading(text(name) or "Elsewhere", 3)
@@ -56,13 +54,10 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
             fixes = sum(themes.kind_of(change) == "fix" for change in rest)
             share = "all" if fixes == len(rest) else f"{fixes} of them"
             builder.bullet(f"And {len(rest)} more{f', {share} fixes' if fixes > 1 else ''}")
-    if log.latest and log.latest.entries:
-        builder.heading("Latest release")
-        builder.paragraph(f"{quoted(log.latest.title)} {cite(log.latest.path, log.latest.line)}")
-        _entries(builder, log.latest.entries, 10, 0.55, f"released in {text(log.latest.title)}")
+    releases.write_latest(builder)
     if plans := changelog.plans(inventory):
         builder.heading("Planned")
-        _entries(builder, plans, 10, 0.5, "planned")
+        add_entries(builder, plans, 10, 0.5, "planned")
     return [builder]
 
 
@@ -73,10 +68,9 @@ def _touches_product(analysis: RepoAnalysis, change: RecentCommit) -> bool:
     return any(inventory.roles.get(path) in (Role.PRODUCT, Role.DOCS) for path in change.paths)
 
 
-def _summary(builder: PageBuilder, window: list[RecentCommit], work: list[RecentCommit], busiest: list[str]) -> None:
+def _summary(builder: PageBuilder, window: list[RecentCommit], work: list[RecentCommit], where: str) -> None:
     """Of the work on the code where there is any, so that a commit to the docs or the build leaves it as it is."""
     if not window:
-        builder.paragraph("The history holds no commit other than merges, releases and those of bots.")
         return
     kinds = [themes.kind_of(change) for change in work]
     mix = [
@@ -91,24 +85,15 @@ def _summary(builder: PageBuilder, window: list[RecentCommit], work: list[Recent
     scope = " to the product's code, not counting upkeep," if work else ", not counting"
     summary = f"{span}, {authors} made {count(len(counted), 'commit')}{scope} merges, releases and bots."
     if mix:
-        summary += f" Going by their subjects, the code gained {listed(mix)}"
-        summary += f", most of all in {listed(map(code, busiest))}." if busiest else "."
+        summary += f" Going by their subjects, the code gained {listed(mix)}."
     builder.paragraph(summary)
-    builder.fact(summary, 0.8, day(counted[0].time))
+    builder.fact(summary + where, 0.8, day(counted[0].time))
 
 
 def _change(builder: PageBuilder, change: RecentCommit, weight: float, about: str) -> None:
     line = f"{text(change.subject)} ({day(change.time)}, {cite_commit(change.short)})"
     builder.bullet(line)
     builder.fact(f"{about}: {line}", weight, day(change.time))
-
-
-def _entries(builder: PageBuilder, entries: list[ChangelogEntry], limit: int, weight: float, about: str) -> None:
-    shown = sorted(entries, key=lambda entry: bool(re.search(r"(?i)fix|bug", entry.group)))[:limit]
-    for group, quote in shown:
-        builder.claim(f"{f'{text(group)}: ' if group else ''}{cited_quote(quote)}", weight, about)
-    if len(entries) > limit:
-        builder.bullet(f"And {len(entries) - limit} more")
 
 
 def _threads(builder: PageBuilder, analysis: RepoAnalysis, work: list[RecentCommit]) -> None:
