@@ -56,7 +56,7 @@ def _opening(page: PageBuilder, routes: list[Route]) -> None:
     declared = listed((cite(path, min(route.at.line for route in files[path])) for path in largest), 3)
     sections = sorted(_sections(routes).items(), key=lambda item: -len(item[1]))
     leading = listed([code(prefix) for prefix, _ in sections if prefix != "/"][:5])
-    under = f", with paths under {leading}" * bool(leading)
+    under = f", under {leading}" * bool(leading)
     page.paragraph(
         f"The HTTP routes of {text(page.repo)} ({frameworks}), with the handler and guards of each{under}. "
         f"They are declared in {declared}."
@@ -67,6 +67,7 @@ def _opening(page: PageBuilder, routes: list[Route]) -> None:
         page.fact(
             f"The routes under {code(prefix)} are {named}. The first is declared at {cite_place(own[0].at)}.", 0.4
         )
+    page.paragraph("A route without guards here may still have some in its handler or in the application's setup.")
     if any(paths.UNKNOWN in route.path for route in routes):
         page.paragraph(f"{code(paths.UNKNOWN)} stands for a part of a path that is not known. See “Not resolved”.")
 

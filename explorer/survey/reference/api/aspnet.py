@@ -28,7 +28,7 @@ def read(code: Code) -> Api:
             lineage = controllers.lineage(controller)
             is_mvc = any({"Controller", "ControllerBase"}.intersection(controllers.bases(one)) for one in lineage)
             # Without a base class of MVC, only its attributes tell that a class is a controller.
-            for action in actions(lineage, () if is_mvc else _MARKS):
+            for action in actions(lineage, None if is_mvc else _MARKS):
                 if _is_served(action):
                     reader.add(action)
     return reader.api

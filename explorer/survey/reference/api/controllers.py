@@ -50,6 +50,11 @@ class Declaration:
     def guards(self) -> list[str]:
         return [one.match.get("written").text.lstrip("@") for one in self.annotations if is_guard(one.name)]
 
+    @property
+    def overrides(self) -> bool:
+        """Whether it replaces an inherited method of its name, rather than overload it."""
+        return not self.match.get("overloads") or bool(self.marked("Override"))
+
     def marked(self, *names: str) -> list[Annotation]:
         return [one for one in self.annotations if one.name in names]
 
@@ -108,15 +113,15 @@ def inherited(lineage: list[Declaration], *names: str) -> list[Annotation]:
     return next(filter(None, (one.marked(*names) for one in lineage)), [])
 
 
-def actions(lineage: list[Declaration], marks: Collection[str] = ()) -> Iterator[Action]:
+def actions(lineage: list[Declaration], marks: Collection[str] | None) -> Iterator[Action]:
     """The methods that have one of these annotations, or else all."""
     taken: set[str] = set()
     below: dict[str, Declaration] = {}
     for owner in lineage:
-        found = [one for one in owner.methods if one.name not in taken and (not marks or one.marked(*marks))]
+        found = [one for one in owner.methods if one.name not in taken and (marks is None or one.marked(*marks))]
         yield from (Action(lineage, one, below.get(one.name, one)) for one in found)
-        taken.update(one.name for one in found)
-        below = {one.name: one for one in owner.methods} | below
+        taken.update(one.name for one in found if one.overrides)
+        below = {one.name: one for one in owner.methods if one.overrides or one not in found} | below
 
 
 def _classes(matches: list[Match]) -> list[Declaration]:

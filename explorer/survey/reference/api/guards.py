@@ -3,7 +3,7 @@
 import re
 
 _GUARD = re.compile(
-    r"(?<!web)auth(?!ors?(?![a-z]))|guard|role|permi|secur|polic(?:y|ies)|public|anonym|denyall|scope|abilit|admin|owner"
+    r"(?<!web)auth(?!ors?(?![a-z]))|guard|role|permi|secure|polic(?:y|ies)|public|anonym|denyall|scope|abilit|admin|owner"
     r"|log(?:ged)?_?in|sign(?:ed)?_?in|session|api_?key|token|^(?:require|ensure|verify|restrict)"
 )
 _LOOKUP = re.compile(r"(?:set|find|load|fetch|get|prepare|assign|store|update|track)_")

@@ -10,7 +10,7 @@ from explorer.survey.rules.matches import Expression, Kind, Match
 
 #: Files and concerns may include one another, in a circle or many times over.
 MAX_DEPTH = 40
-MAX_STEPS = 100_000
+MAX_STEPS = 30_000
 
 
 class Block(NamedTuple):
@@ -55,7 +55,7 @@ class Walk:
         match, values = loop.match, loop.match.get("values")
         if (found := self._names.follow(match.path, values, match.scope)) and not found.reassigned:
             values = found.value.on if found.value.on and found.value.text == "freeze" else found.value
-        if values.kind != Kind.LIST:
+        if values.kind != Kind.LIST and values.text != "glob":  # the pattern stands for the files that it finds
             yield from loop.inner
             return
         for item in values.items:

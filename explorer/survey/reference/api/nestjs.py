@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections import defaultdict
-from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import product
 
@@ -81,10 +80,7 @@ class _Reader:
         arguments = match.get("arguments")
         for one in self._followed(match, arguments.get("exclude")).each:
             pattern = self._code.names.text(match.path, one.get("path") or one, match.scope)
-            fits = pattern is not None and fnmatchcase(
-                paths.shape(path), paths.shape(_WILDCARD.sub("\0", pattern)).replace("\0", "*")
-            )
-            if fits and one.get("method").name in ("", "ALL", method):
+            if pattern is not None and _fits(path, pattern) and one.get("method").name in ("", "ALL", method):
                 return ""
         return self._texts(match, arguments.get(0))[0]
 
@@ -144,3 +140,9 @@ class _Reader:
                 for match in self._code.matches.in_file(path, "api/nestjs_config"):
                     found[self._services.of(path), match.get("name").text].append(match)
         return found
+
+
+def _fits(path: str, pattern: str) -> bool:
+    """A wildcard stands for the rest of a path."""
+    start, *rest = map(paths.shape, _WILDCARD.split(pattern))
+    return paths.join(paths.shape(path), "/").startswith(paths.join(start, "/")) if rest else paths.shape(path) == start

@@ -1,4 +1,4 @@
-"""The properties that a Spring or Quarkus application has when no profile is chosen."""
+"""The properties that a Spring or Quarkus application has when it is started as it stands."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,7 @@ from explorer.survey.reference.code import Code
 
 MAX_PLACEHOLDERS = 20
 
-_FILE = re.compile(r"/resources/(?:config/)?(?:application|bootstrap)\.(?:properties|ya?ml)$")
+_FILE = re.compile(r"/resources/(?:config/)?(?:application|bootstrap)(?:-(\w+))?\.(?:properties|ya?ml)$")
 _PROPERTY = re.compile(r"^[ \t]*([\w.-]+)[ \t]*[=:](.*)", re.MULTILINE)
 _PLACEHOLDER = re.compile(r"\$\{([^${}:]+)(?::([^${}]*))?\}")
 
@@ -40,10 +40,13 @@ class Properties:
     @cached_property
     def _by_service(self) -> dict[str, dict[str, str]]:
         found: dict[str, dict[str, str]] = defaultdict(dict)
-        for path, role in self._code.inventory.roles.items():
-            if role is Role.PRODUCT and _FILE.search(path):
+        roles = self._code.inventory.roles
+        named = [(path, name[1]) for path in roles if roles[path] is Role.PRODUCT and (name := _FILE.search(path))]
+        for path, profile in sorted(named, key=lambda pair: bool(pair[1])):
+            values = found[self._services.of(path)]
+            if not profile or profile in re.split(r"[, ]+", values.get("spring.profiles.active", "")):
                 read = _from_properties if path.endswith(".properties") else _from_yaml
-                found[self._services.of(path)].update(read(self._code.inventory.text(path)))
+                values.update(read(self._code.inventory.text(path)))
         return found
 
 

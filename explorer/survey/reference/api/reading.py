@@ -1,6 +1,8 @@
 """All the routes of a repo."""
 
-from explorer.survey.reference.api import aspnet, laravel, nestjs, nextjs, openapi, rails, routers, spring
+from explorer.survey.reference.api import aspnet, nestjs, nextjs, openapi, routers, spring
+from explorer.survey.reference.api.laravel import reading as laravel
+from explorer.survey.reference.api.rails import reading as rails
 from explorer.survey.reference.api.routes import Api
 from explorer.survey.reference.code import Code
 

@@ -34,6 +34,8 @@ def read(code: Code) -> Api:
                 reader.controller(lineage)
             elif inherited(lineage, "Path"):
                 reader.resource(lineage, applications)
+        for match in code.matches.of(rule, "functional"):
+            reader.api.note(Place(match.path, match.line), "routes in a `RouterFunction` are not read")
         for path in dict.fromkeys(match.path for match in code.matches.of(rule, "annotation")):
             if code.inventory.sources[path].outline.broken:
                 reader.api.note(Place(path, 1), "the parser could not read all of this file")
@@ -45,16 +47,19 @@ class _Reader:
         self.api = Api()
         self._names = code.names
         self._properties = Properties(code)
+        # A repo's own `@OpenGetMapping` is composed of the mapping that it is named after.
+        used = {Annotation(match).name for match in code.matches.of("api", "annotation")}
+        self._mappings = {name: method for name in used for end, method in _MAPPINGS.items() if name.endswith(end)}
 
     def controller(self, lineage: list[Declaration]) -> None:
         outer = inherited(lineage, "RequestMapping")[:1]
         prefixes = self._prefixes(lineage[0], "Spring", outer)
-        for action in actions(lineage, _MAPPINGS):
-            mapping = action.declared.marked(*_MAPPINGS)[0]
+        for action in actions(lineage, self._mappings):
+            mapping = action.declared.marked(*self._mappings)[0]
             methods = [one.name for mark in (*outer, mapping) for one in _each(mark.value.get("method"))]
-            self._add(action, methods or [_MAPPINGS[mapping.name]], prefixes, mapping, "Spring")
+            self._add(action, methods or [self._mappings[mapping.name]], prefixes, mapping, "Spring")
         for method in lineage[0].methods:
-            if not method.marked(*_MAPPINGS):
+            if not method.marked(*self._mappings):
                 self.api.unmapped.append(Action(lineage, method, method).route(ANY, "", method.place, "Spring"))
 
     def resource(self, lineage: list[Declaration], applications: list[Annotation]) -> None:

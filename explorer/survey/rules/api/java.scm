@@ -1,12 +1,14 @@
 ; languages: Java
-; contains: springframework.web.bind | springframework.stereotype.Controller | .ws.rs.
+; contains: springframework.web.bind | springframework.stereotype.Controller | .ws.rs. | web.reactive.function.server | web.servlet.function
 
 ([(class_declaration name: (_) @name) (interface_declaration name: (_) @name) (record_declaration name: (_) @name)]
   @match (#set! kind "class"))
-((method_declaration name: (_) @name) @match (#set! kind "method"))
+((method_declaration name: (_) @name) @match (#set! kind "method") (#set! overloads "yes"))
 
 ([(class_declaration (modifiers [(annotation) (marker_annotation)] @value @written.source @match))
   (interface_declaration (modifiers [(annotation) (marker_annotation)] @value @written.source @match))
   (record_declaration (modifiers [(annotation) (marker_annotation)] @value @written.source @match))
   (method_declaration (modifiers [(annotation) (marker_annotation)] @value @written.source @match))]
-  (#not-match? @match "^@(Api|Operation|Parameter|Override)") (#set! kind "annotation"))
+  (#not-match? @match "^@(Api|Operation|Parameter)") (#set! kind "annotation"))
+((import_declaration) @match
+  (#match? @match "springframework.*[.](RouterFunctions?|coRouter|router);?\\s*$") (#set! kind "functional"))

@@ -1,9 +1,9 @@
 ; languages: PHP
-; contains: Route:: | $router-> | withRouting | loadRoutesFrom
+; contains: Route:: | router-> | withRouting | loadRoutesFrom
 
 ([(expression_statement [(scoped_call_expression) (member_call_expression)] @call @match)
   (arrow_function body: [(scoped_call_expression) (member_call_expression)] @call @match)]
-  (#match? @call "^([A-Za-z\\\\]*\\\\)?Route\\s*::|^[$]router\\s*->|^Auth::routes") (#set! kind "call"))
+  (#match? @call "^([A-Za-z\\\\]*\\\\)?Route\\s*::|^[$](\\w+->)?router\\s*->|^Auth::routes") (#set! kind "call"))
 ((member_call_expression name: (_) @_name arguments: (_) @arguments @match)
   (#eq? @_name "withRouting") (#set! kind "routing"))
 ([(require_expression (_) @file) (require_once_expression (_) @file) (include_expression (_) @file)

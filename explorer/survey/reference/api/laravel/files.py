@@ -2,19 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
-from fnmatch import fnmatchcase
 
 from explorer.survey.rules.matches import Expression, Kind
 
 _FOLDERS = {"base_path": "", "app_path": "app"}
 
 
-def loaded(value: Expression, path: str, application: str, files: Iterable[str]) -> list[str]:
-    """A part of the name that is worked out at run time fits any text, as long as the rest names routes."""
-    pattern = posixpath.normpath(_pattern(value, f"/{path}", f"/{application}")).lstrip("/")
-    is_vague = "*" in pattern and "routes" not in pattern.lower()
-    return [] if is_vague else [file for file in files if file != path and fnmatchcase(file, pattern)]
+def pattern(value: Expression, path: str, application: str) -> str:
+    """With "*" for each part that is worked out at run time."""
+    return posixpath.normpath(_pattern(value, f"/{path}", f"/{application}")).lstrip("/")
 
 
 def _pattern(value: Expression, path: str, application: str) -> str:
