@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from explorer.survey.code.graph import Graph
@@ -95,10 +96,19 @@ class Names:
                 module, name = imported
                 return self._in_module(path, module, [*filter(None, [name]), *parts[length:]])
         starred = (self._in_module(path, module, parts) for module in file.starred)
-        return next(filter(None, starred), None) or next(filter(None, self._in_package(path, parts)), None)
+        elsewhere = chain(starred, self._in_package(path, parts), self._inherited(path, parts, scope))
+        return next(filter(None, elsewhere), None)
+
+    def _inherited(self, path: str, parts: list[str], scope: Sequence[str]) -> Iterator[Binding | None]:
+        """In Java and C#, what a class inherits is named without `this`."""
+        for length in range(len(scope), 0, -1) if path.endswith((".java", ".cs")) else ():
+            if around := self._file(path).defined.get(".".join(scope[:length])):
+                yield self._member(around, parts)
 
     def _in_module(self, path: str, module: str, parts: list[str]) -> Binding | None:
         family = self._inventory.languages[path].family
+        if family == "java":  # a static import names a type
+            return next(filter(None, self._in_package(path, [*module.split("."), *parts])), None)
         for length in range(len(parts) if family == "python" else 0, -1, -1):  # the first parts may name modules
             inner = f"{module}{'.' * (not module.endswith('.'))}{'.'.join(parts[:length])}" if length else module
             if (found := self._graph.resolver.resolve(family, path, inner)) is not None:

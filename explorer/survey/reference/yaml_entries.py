@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import NamedTuple
 
-MAX_ENTRIES = 20_000  # aliases can make a small file stand for an endless one
+MAX_DEPTH = 200
+MAX_REPEATED = 20_000  # aliases can make a small file stand for an endless one
 
 
 class Entry(NamedTuple):
@@ -13,22 +15,58 @@ class Entry(NamedTuple):
     line: int
 
 
-def entries(text: str) -> Iterator[Entry]:
-    """As far as the file is well formed."""
+@dataclass
+class _Collection:
+    keys: tuple[str, ...]
+    position: int | None  # of the next item. None in a map
+    anchor: str | None
+    start: int  # where its own entry is among all
+
+
+def entries(text: str, *, collections: bool = False) -> Iterator[Entry]:
+    """As far as the file is well formed. With `collections`, each map and list is an entry too, with no value."""
+    lines = text.count("\n") + 1
+    for entry, is_scalar in _nodes(text):
+        if is_scalar or collections:
+            yield entry._replace(line=min(entry.line, lines))
+
+
+def _nodes(text: str) -> list[tuple[Entry, bool]]:
+    """From the parser's events: its own way to build a tree is slow in Python, and overflows the stack in C."""
     import yaml
 
-    lines = text.count("\n") + 1
-    with suppress(yaml.YAMLError, RecursionError):
-        for document in yaml.compose_all(text, yaml.SafeLoader):
-            waiting: list[tuple[tuple[str, ...], yaml.Node, yaml.Node]] = [((), document, document)]
-            for _ in range(MAX_ENTRIES):
-                if not waiting:
-                    break
-                keys, label, node = waiting.pop()
-                if isinstance(node, yaml.ScalarNode):
-                    yield Entry(keys, node.value, min(label.start_mark.line + 1, lines))
-                elif isinstance(node, yaml.MappingNode):
-                    named = [(key, value) for key, value in node.value[::-1] if isinstance(key, yaml.ScalarNode)]
-                    waiting += [(keys if key.value == "<<" else (*keys, key.value), key, value) for key, value in named]
-                else:
-                    waiting += [((*keys, str(at)), item, item) for at, item in enumerate(node.value)][::-1]
+    found: list[tuple[Entry, bool]] = []
+    around: list[_Collection] = []
+    anchored: dict[str | None, range] = {}
+    key: tuple[str, int] | None = None
+    room = MAX_REPEATED
+    with suppress(yaml.YAMLError, UnicodeError):
+        for event in yaml.parse(text, Loader=yaml.CSafeLoader):
+            if len(around) > MAX_DEPTH:
+                break
+            if isinstance(event, yaml.CollectionEndEvent):
+                closed = around.pop()
+                anchored[closed.anchor] = range(closed.start, len(found))
+            if not isinstance(event, yaml.NodeEvent):
+                continue
+            value, line = getattr(event, "value", ""), event.start_mark.line + 1 if event.start_mark else 1
+            if around and (position := around[-1].position) is not None:
+                key, around[-1].position = (str(position), line), position + 1
+            elif around and not key and isinstance(event, yaml.ScalarEvent):
+                key = value, line
+                continue
+            (name, line), key = key or ("", line), None
+            keys = (*around[-1].keys, *[name] * (name != "<<")) if around else ()
+            if isinstance(event, yaml.AliasEvent):
+                repeated = [found[at] for at in anchored.get(event.anchor, range(0))[:room]]
+                room -= len(repeated)
+                depth = len(repeated[0][0].keys) if repeated else 0
+                for (inner, value, at), is_scalar in repeated:
+                    found.append((Entry(keys + inner[depth:], value, at if inner[depth:] else line), is_scalar))
+                continue
+            if isinstance(event, yaml.CollectionStartEvent):
+                first = 0 if isinstance(event, yaml.SequenceStartEvent) else None
+                around.append(_Collection(keys, first, event.anchor, len(found)))
+            anchored[event.anchor] = range(len(found), len(found) + 1)
+            found.append((Entry(keys, value, line), isinstance(event, yaml.ScalarEvent)))
+    return found

@@ -51,6 +51,20 @@ def test_the_mappings_of_an_interface_count_only_where_a_controller_implements_i
     assert f"The handlers are in `{JAVA}/WebCarts.java:4`." in api_text(pages)
 
 
+def test_a_constant_may_be_imported_or_inherited(make_repo, pages_of):
+    files = {
+        f"{JAVA}/web/Paths.java": 'package shop.web;\npublic interface Paths { String TAGS = "/tags"; }',
+        f"{JAVA}/Base.java": 'package shop;\nabstract class Base { static final String ONE = "/{id}"; }',
+        f"{JAVA}/Tags.java": SPRING
+        + """import static shop.web.Paths.TAGS;
+        @RestController class Tags extends Base {
+            @GetMapping(TAGS) void list() {}
+            @GetMapping("/tags" + ONE) void show() {}
+        }""",
+    }
+    assert rows(pages_of(make_repo(files))) == ["GET /tags | Tags.list", "GET /tags/{id} | Tags.show"]
+
+
 def test_spring_reads_alike_in_kotlin(make_repo, pages_of):
     source = """package shop
 import org.springframework.web.bind.annotation.*

@@ -5,9 +5,9 @@ from collections import defaultdict
 from functools import cached_property
 
 from explorer.survey.code.roles import Role
-from explorer.survey.reference.api.entries import entries
 from explorer.survey.reference.api.services import Services
 from explorer.survey.reference.code import Code
+from explorer.survey.reference.yaml_entries import entries
 
 MAX_PLACEHOLDERS = 20
 
@@ -55,7 +55,9 @@ def _from_properties(text: str) -> dict[str, str]:
 
 
 def _from_yaml(text: str) -> dict[str, str]:
-    return {_relaxed(".".join(entry.keys)): entry.value for entry in entries(text)}
+    """Only the first document, since the others are for profiles."""
+    first = next(filter(None, (list(entries(document)) for document in text.split("\n---"))), [])
+    return {_relaxed(".".join(entry.keys)): entry.value for entry in first}
 
 
 def _relaxed(key: str) -> str:

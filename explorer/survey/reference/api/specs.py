@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from explorer.survey.reference.api import paths
-from explorer.survey.reference.api.entries import Entry, entries
 from explorer.survey.reference.api.routes import METHODS, Route
 from explorer.survey.reference.code import Code, Place
+from explorer.survey.reference.yaml_entries import Entry, entries
 
 OPENAPI = "OpenAPI"
 
 _VERSION = re.compile(r"""(?:^|")(?:openapi|swagger)["']?[ \t]*:[ \t]*["']?[23]""", re.MULTILINE)
+#: JSON may escape a character as two halves, which YAML refuses.
+_HALF = re.compile(r"\\u[dD][89a-fA-F]\w\w")
 _UNREAD = frozenset({"responses", "parameters", "requestBody", "schemas", "definitions", "tags", "description"})
 _URL = re.compile(r"(?:[^/]*//([^/]*)|(\{[^/]*))?(.*)")
 
@@ -33,18 +35,19 @@ def read_spec(code: Code, path: str) -> Spec | None:
     hosts = [host for host, _ in urls] or [values.get("host", "")]
     base = urls[0][1] if urls else values.get("basePath", "")
     items: dict[str, list[Entry]] = defaultdict(list)
-    for entry in _below(found, ["paths"]):
+    for entry in _below(found, ("paths",)):
         items[entry.keys[0]].append(entry._replace(keys=entry.keys[1:]))
-    operations = [one for name, item in items.items() for one in _operations(code, path, name, item, _schemes(found))]
+    schemes = _schemes(found)
+    operations = [one for name, item in items.items() for one in _operations(code, path, name, item, schemes)]
     return Spec(values.get("info/title", ""), hosts, paths.trimmed(base), operations)
 
 
 def _operations(code: Code, file: str, path: str, item: list[Entry], schemes: tuple[str, ...]) -> Iterator[Route]:
     for entry in item:
-        if entry.keys == ["$ref"]:
+        if entry.keys == ("$ref",):
             target, _, pointer = entry.value.partition("#")
             file = posixpath.normpath(posixpath.join(posixpath.dirname(file), target)) if target else file
-            keys = [key.replace("~1", "/").replace("~0", "~") for key in pointer.split("/")[1:]]
+            keys = tuple(key.replace("~1", "/").replace("~0", "~") for key in pointer.split("/")[1:])
             item = _below(_entries(code, file, "paths"), keys) if file in code.inventory.roles else []
             break
     for entry in item if path.startswith("/") else ():
@@ -62,15 +65,13 @@ def _entries(code: Code, path: str, purpose: str) -> list[Entry]:
     def read(text: str) -> list[Entry]:
         if purpose == "OpenAPI" and not _VERSION.search(text):
             return []
-        # JSON may escape a character as two halves, which YAML refuses.
-        return [
-            entry for entry in entries(re.sub(r"\\u[dD][89a-fA-F]\w\w", "", text)) if _UNREAD.isdisjoint(entry.keys)
-        ]
+        found = entries(_HALF.sub("", text), collections=True)
+        return [entry for entry in found if _UNREAD.isdisjoint(entry.keys)]
 
-    return list(map(Entry._make, code.matches.cached(path, purpose, read)))
+    return [Entry(tuple(keys), value, line) for keys, value, line in code.matches.cached(path, purpose, read)]
 
 
-def _below(found: list[Entry], keys: list[str]) -> list[Entry]:
+def _below(found: list[Entry], keys: tuple[str, ...]) -> list[Entry]:
     inner = (entry for entry in found if len(entry.keys) > len(keys) and entry.keys[: len(keys)] == keys)
     return [entry._replace(keys=entry.keys[len(keys) :]) for entry in inner]
 
