@@ -8,7 +8,7 @@ from explorer.survey.manifests.package import ManifestValue, Package
 from explorer.survey.reference.code import Code, Place
 from explorer.survey.reference.commands import clap, declared
 from explorer.survey.reference.commands.chains import Chains
-from explorer.survey.reference.commands.commands import Command, Commands, Flag
+from explorer.survey.reference.commands.commands import Commands, Flag
 from explorer.survey.reference.commands.jobs import read_jobs
 from explorer.survey.reference.commands.tree import Tree, lineage
 from explorer.survey.reference.settings.values import EMPTY, without_secrets

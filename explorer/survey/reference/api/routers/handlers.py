@@ -1,0 +1,107 @@
+"""Which function handles a route, and which of its middleware and decorators guard it."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from explorer.survey.code.names import Binding
+from explorer.survey.reference.api.routers.tree import Handler
+from explorer.survey.reference.api.routers.values import Frame, Function, Instance
+from explorer.survey.reference.code import Place
+from explorer.survey.rules.matches import Expression, Kind
+
+if TYPE_CHECKING:
+    from explorer.survey.reference.api.routers.interpreter import Interpreter
+
+#: Nothing but its name tells a guard from middleware that logs, parses or compresses.
+_GUARD = re.compile(
+    r"\b(?:o?auth|authn|authz|authed|authenticat\w+|authori[sz]\w+|jwt|bearer|guards?|protect(?:ed)?|permissions?|perms?"
+    r"|roles?|scopes?|admins?|staff|superuser|acl|rbac|casbin|passes test|api ?key|(?:logged|signed) ?in|restrict(?:ed)?"
+    r"|(?:login|token|user|session|sudo|access) required|(?:current|active) (?:active )?user|allow anonymous"
+    r"|(?:requires?|ensure|verify|check|must) (?:\w+ )?(?:login|token|user|session|sudo|access|owner|client|key|team))\b"
+)
+_NO_GUARD = re.compile(r"\b(?:csrf|xsrf|limit\w*|validat\w+|schema|exempt|not required|logger|cors|service|error)\b")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_ADAPTER = re.compile(r"(?i)handler(?:func)?$|async|^wrap")
+
+
+def is_guard(name: str) -> bool:
+    words = " ".join(_WORD.findall(name)).lower()
+    return bool(_GUARD.search(words)) and not _NO_GUARD.search(words)
+
+
+def guards(interpreter: "Interpreter", frame: Frame, middleware: Iterable[Expression]) -> tuple[str, ...]:
+    found: list[str] = []
+    for one in map(_unbound, middleware):
+        if one.kind in (Kind.NAME, Kind.CALL) and is_guard(one.text):
+            found.append(label(one))
+        elif one.kind in (Kind.LIST, Kind.SPREAD, Kind.CALL) and not _NO_GUARD.search(one.text.lower()):
+            found += guards(interpreter, frame, [item for item in one.positional if one.name != "extend"])
+    return tuple(found)
+
+
+def label(guard: Expression) -> str:
+    """Its name, with the roles or permissions that it is given as strings."""
+    is_secret = re.search(r"(?i)basic|bearer|jwt|key|token", guard.text)
+    given = [one.text for item in guard.positional for one in item.each if one.kind == Kind.TEXT and not is_secret]
+    return f"{guard.text}({', '.join(given)})" if given else guard.text
+
+
+def handler(interpreter: "Interpreter", frame: Frame, written: Expression) -> Handler:
+    """Wrappers such as `requireUser(catchErrors(show))` are taken off."""
+    stated: list[str] = []
+    while (written := _unbound(written)).kind == Kind.CALL and (inner := _wrapped(interpreter, frame, written)):
+        stated += [label(written)] if is_guard(written.text) else []
+        stated += guards(interpreter, frame, [one for one in written.positional if one is not inner and one.items])
+        written = inner
+    if written.kind == Kind.FUNCTION:
+        return Handler("", Place(frame.path, written.line), tuple(stated))
+    name = written.text if written.kind in (Kind.NAME, Kind.CALL) else ""
+    found = definition(interpreter, frame, written)
+    return Handler(name, place(found) if found else None, tuple(stated))
+
+
+def definition(interpreter: "Interpreter", frame: Frame, written: Expression) -> Binding | None:
+    """Of what a name stands for, or of the function that a call calls."""
+    named = written._replace(kind=Kind.NAME, items=()) if written.kind == Kind.CALL else written
+    if named.kind != Kind.NAME:
+        return None
+    owner = interpreter.owner(named, frame) if named.on or frame.holding(named.text.partition(".")[0]) else None
+    names = interpreter.code.names
+    found = names.member(owner.of, named.name) if isinstance(owner, Instance) else None
+    found = found or names.follow(frame.path, named, frame.scope)
+    is_parameter = any(one.name == named.text for at in frame.outwards() if at.block for one in at.block.parameters)
+    return found if found and found.name and not is_parameter else None
+
+
+def place(definition: Binding) -> Place:
+    return Place(definition.path, definition.line, definition.name)
+
+
+def decorated(function: Function) -> Handler:
+    match = function.block.match
+    stated = tuple(label(one) for one in function.block.decorators if is_guard(one.name))
+    return Handler(function.name, Place(match.path, match.line, function.name), stated)
+
+
+def _wrapped(interpreter: "Interpreter", frame: Frame, call: Expression) -> Expression | None:
+    """The argument that is itself a handler. If there is none, the call makes the handler."""
+    is_wrapper = is_guard(call.name) or _ADAPTER.search(call.name)
+    for argument in map(_unbound, call.positional):
+        if argument.kind == Kind.FUNCTION or (argument.kind == Kind.CALL and argument.name == "as_view"):
+            return argument
+        if argument.kind == Kind.CALL and _wrapped(interpreter, frame, argument):
+            return argument
+        if argument.kind in (Kind.NAME, Kind.CALL) and (argument.kind == Kind.NAME or is_wrapper):
+            found = definition(interpreter, frame, argument)
+            if found and found.name != "default" and found.value.kind in (Kind.NOTHING, Kind.FUNCTION):
+                return argument
+    only = call.get(0) if len(call.items) == 1 and call.get(0).kind == Kind.NAME else None
+    is_plain = is_guard(call.name) or call.name in ("HandlerFunc", "asyncHandler", "catchAsync")
+    return only if is_plain else None
+
+
+def _unbound(written: Expression) -> Expression:
+    if written.kind == Kind.CALL and written.name == "bind" and written.owner:
+        return written._replace(kind=Kind.NAME, text=written.owner, items=())
+    return written

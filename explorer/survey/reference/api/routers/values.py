@@ -1,0 +1,71 @@
+"""What an expression can stand for while routers are put together. What is not known is None."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from explorer.survey.code.names import Binding
+from explorer.survey.reference.api.routers.blocks import Block
+from explorer.survey.reference.api.routers.tree import Router
+
+
+class Function(NamedTuple):
+    block: Block
+    frame: "Frame"  # in which it was written
+    name: str = ""  # dotted as in `Binding`, or empty if it is written in place
+
+
+@dataclass(eq=False)
+class Instance:
+    of: Binding
+    fields: dict[str, "Value"] = field(default_factory=dict)
+
+
+#: A `Binding` is a module, class or function whose file has not been looked into.
+Value: TypeAlias = "str | list[Value] | dict[str, Value] | Router | Function | Instance | Binding | None"
+
+
+@dataclass(eq=False)
+class Frame:
+    path: str
+    block: Block | None = None
+    outer: "Frame | None" = None
+    variables: dict[str, Value] = field(default_factory=dict)
+    #: What each call gave, by its span, since two statements may hold the same one.
+    results: dict[tuple[int, int], Value] = field(default_factory=dict)
+    returned: Value = None
+
+    def outwards(self) -> Iterator["Frame"]:
+        frame: Frame | None = self
+        while frame:
+            yield frame
+            frame = frame.outer
+
+    def holding(self, name: str) -> "Frame | None":
+        return next((frame for frame in self.outwards() if name in frame.variables), None)
+
+    def within_function(self) -> list["Frame"]:
+        """It and the frames around it, up to that of its function, class or module."""
+        frames = []
+        for frame in self.outwards():
+            frames.append(frame)
+            if not frame.block or frame.block.match.kind in ("function", "class"):
+                break
+        return frames
+
+    @property
+    def is_conditional(self) -> bool:
+        return any(frame.block and frame.block.match.kind == "branch" for frame in self.within_function())
+
+    @property
+    def scope(self) -> list[str]:
+        block = self.within_function()[-1].block
+        return [*block.match.scope, *filter(None, [block.name])] if block else []
+
+
+def routers_in(value: Value) -> list[Router]:
+    """The router that it is, those in a list, or the only one that an object holds."""
+    if isinstance(value, Instance):
+        held = list(dict.fromkeys(one for one in value.fields.values() if isinstance(one, Router)))
+        return held if len(held) == 1 else []
+    return [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, Router)]
