@@ -27,7 +27,7 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     )
     page.paragraph(
         "These are the main calls, not all, in the order in which they are written; some run only on a condition. "
-        "Middleware, events and calls whose target the code does not declare are left out."
+        "Middleware, permission checks, events and calls whose target the code does not declare are left out."
     )
     for at, flow in enumerate(flows):
         _write_flow(page, flow)

@@ -1,10 +1,13 @@
-"""The functions of a file, with their calls and variables, as the rules in `rules/calls` find them.
+"""The functions and classes of a file, and what is written in each function.
 
-The kinds of match are "function", "call", "string" (one that may be SQL), "base" (a type that a class extends or mixes
-in), "parameter", "variable" and "field". The last three have a `name`, and may have a `type` and a `value`.
+The rules in `rules/members` run on a whole file. Their kinds are "function", "field" and "base" (a type that a class
+extends or mixes in). Those in `rules/calls` cost more, and run on one function. Their kinds are "call", "string" (one
+that may be SQL), "parameter" and "variable". What is declared has a `name`, and may have a `type` and a `value`.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from explorer.survey.code.matching import Matches
@@ -16,100 +19,117 @@ MAX_FILES = 80
 
 @dataclass(eq=False)
 class Function:
-    """What a function inside it calls counts as its own."""
-
     match: Match
     outer: "Function | None"
-    parameters: int = 0
-    variables: dict[str, list[Match]] = field(default_factory=dict)
-    calls: list[Expression] = field(default_factory=list)
-    strings: list[Expression] = field(default_factory=list)
-    inner: list["Function"] = field(default_factory=list)
 
     @property
     def name(self) -> str:
         return self.match.get("name").name
 
-    def with_inner(self) -> list["Function"]:
-        found = [self]
-        for function in found:
-            found += function.inner
-        return found
+    @property
+    def nesting(self) -> Iterator["Function"]:
+        """It and those around it."""
+        function: Function | None = self
+        while function:
+            yield function
+            function = function.outer
+
+
+@dataclass
+class Members:
+    functions: list[Function] = field(default_factory=list)
+    #: By the names of a class and of its field, each with the function that assigns it.
+    fields: dict[tuple[str, str], list[tuple[Match, Function | None]]] = field(default_factory=dict)
+    bases: dict[str, list[Match]] = field(default_factory=dict)
 
 
 @dataclass
 class Body:
-    functions: list[Function] = field(default_factory=list)
-    #: By the names of a class and of its field, each with the function that assigns it.
-    fields: dict[tuple[str, str], list[tuple[Match, Function | None]]] = field(
-        default_factory=lambda: defaultdict(list)
-    )
-    bases: dict[str, list[Match]] = field(default_factory=lambda: defaultdict(list))
+    """The calls and strings include those of the functions inside it; the variables do not."""
+
+    parameters: int = 0
+    variables: dict[str, list[Match]] = field(default_factory=dict)
+    calls: list[tuple[Expression, Function]] = field(default_factory=list)
+    strings: list[Expression] = field(default_factory=list)
 
 
 class Bodies:
-    """Each file is parsed once more, so only so many are read. Past that, a file seems empty."""
+    """Each file is parsed again, so only so many are read. Past that, a file seems empty."""
 
     def __init__(self, matches: Matches) -> None:
         self._matches = matches
-        self._read: dict[str, Body] = {}
+        self._members: dict[str, Members] = {}
+        self._bodies: dict[Function, Body] = defaultdict(Body)
+        self._read: set[Function] = set()
 
     @property
     def exhausted(self) -> bool:
-        return len(self._read) >= MAX_FILES
+        return len(self._members) >= MAX_FILES
 
-    def of(self, path: str) -> Body:
-        if path not in self._read and not self.exhausted:
-            self._read[path] = _body(self._matches.in_file(path, "calls"))
-        return self._read.get(path) or Body()
+    def members(self, path: str) -> Members:
+        if path not in self._members and not self.exhausted:
+            self._members[path] = _members(self._matches.in_file(path, "members"))
+        return self._members.get(path) or Members()
+
+    def of(self, function: Function) -> Body:
+        *_, outermost = function.nesting
+        if outermost not in self._read:
+            self._read.add(outermost)
+            self._fill(outermost.match)
+        return self._bodies[function]
 
     def function(self, binding: Binding, arguments: int | None = None) -> Function | None:
         """What runs when a name is called. Of overloads, the only one that takes this many arguments."""
-        functions, value = self.of(binding.path).functions, binding.value
+        functions, value = self.members(binding.path).functions, binding.value
         if value:  # `const list = guarded(async () => …)`
             written = [one.start for one in (value, *value.items[-1:]) if one.kind == Kind.FUNCTION]
             return next((one for one in functions if one.match.start in written), None)
-        *scope, name = binding.name.split(".")
-        found = [one for one in functions if one.name == name and scope[-1:] == list(one.match.scope[-1:])]
-        found = found or [one for one in functions if one.name == name and one.match.line == binding.line]
+        named = [one for one in functions if one.name == binding.name.rpartition(".")[2]]
+        found = [one for one in named if binding.scope[-1:] == list(one.match.scope[-1:])]
+        found = found or [one for one in named if one.match.line == binding.line]
         if len(found) > 1:
-            found = [one for one in found if one.parameters == arguments]
+            found = [one for one in found if self.of(one).parameters == arguments]
         return found[0] if len(found) == 1 else None
 
-
-def _body(matches: list[Match]) -> Body:
-    body, links = Body(), set[tuple[int, int]]()
-    around: Function | None = None
-    for match in matches:
-        while around and match.start >= around.match.end:
-            around = around.outer
-        if match.kind == "function":
-            outer, around = around, Function(match, around)
-            body.functions.append(around)
-            if outer:
-                outer.inner.append(around)
-        elif match.kind == "base":
-            body.bases[match.get("name").name].append(match)
-        elif match.kind == "call":
+    def _fill(self, whole: Match) -> None:
+        matches = self._matches.in_file(whole.path, "calls", span=(whole.start, whole.end))
+        links: set[tuple[int, int]] = set()
+        for match, around in _placed(matches, self.members(whole.path).functions):
             call = match.get("call")
-            if around and (call.start, call.end) not in links:
-                around.calls.append(call)
+            if not around or not whole.holds(match) or (call.start, call.end) in links:
+                continue
+            if match.kind == "call":
                 links.update((link.start, link.end) for link in call.chain)
-        elif match.kind == "string":
-            if around:
-                around.strings.append(match.get("text"))
+                for function in around.nesting:
+                    self._bodies[function].calls.append((call, around))
+            elif match.kind == "string":
+                for function in around.nesting:
+                    self._bodies[function].strings.append(match.get("text"))
+            else:
+                self._bodies[around].variables.setdefault(match.get("name").text, []).append(match)
+                self._bodies[around].parameters += match.kind == "parameter"
+
+
+def _members(matches: list[Match]) -> Members:
+    found = Members()
+    for match in matches:
+        around = _around(found.functions[-1] if found.functions else None, match)
+        if match.kind == "function":
+            found.functions.append(Function(match, around))
+        elif match.kind == "base":
+            found.bases.setdefault(match.get("name").name, []).append(match)
         else:
-            _declare(body, around, match)
-    return body
+            owner = match.get("owner").text or "".join(match.scope[-2:-1] if around else match.scope[-1:])
+            found.fields.setdefault((owner, match.get("name").name), []).append((match, around))
+    return found
 
 
-def _declare(body: Body, around: Function | None, match: Match) -> None:
-    name = match.get("name")
-    is_field = match.kind == "field" or name.owner in ("self", "this") or name.text.startswith("@")
-    if around and not name.owner:
-        around.variables.setdefault(name.text, []).append(match)
-        around.parameters += match.kind == "parameter"
-    if is_field or not around:
-        scope = [match.get("owner").text] if match.get("owner") else match.scope
-        for owner in scope[-2:-1] if around else scope[-1:]:
-            body.fields[owner, name.name].append((match, around))
+def _placed(matches: list[Match], functions: list[Function]) -> Iterator[tuple[Match, Function | None]]:
+    """Each match with the innermost function around it."""
+    for match in matches:
+        at = bisect_right(functions, match.start, key=lambda function: function.match.start)
+        yield match, _around(functions[at - 1] if at else None, match)
+
+
+def _around(latest: Function | None, match: Match) -> Function | None:
+    return next((one for one in latest.nesting if one.match.holds(match)), None) if latest else None

@@ -7,6 +7,7 @@ from explorer.survey.reference.code import Code
 from explorer.survey.reference.commands.commands import Commands
 from explorer.survey.reference.data.tables import Schema
 from explorer.survey.reference.flows import entries
+from explorer.survey.reference.flows.bodies import Function
 from explorer.survey.reference.flows.entries import Entry
 from explorer.survey.reference.flows.tracing import Step, Tracer
 
@@ -23,7 +24,7 @@ class Flow(NamedTuple):
 def read(code: Code, api: Api, schema: Schema, commands: Commands) -> list[Flow]:
     tracer = Tracer(code, schema)
     flows: list[Flow] = []
-    tried = set()
+    tried: set[Function | str] = set()
 
     def follow(candidates: list[Entry], wanted: int, *, needs_storage: bool) -> None:
         wanted = min(wanted, MAX_FLOWS - len(flows))
@@ -32,8 +33,8 @@ def read(code: Code, api: Api, schema: Schema, commands: Commands) -> list[Flow]
             if len(flows) == enough or tracer.bodies.exhausted:
                 return
             first = tracer.start(entry.defined, entry.methods)
-            if first and first.function not in tried:
-                tried.add(first.function)
+            if first and tried.isdisjoint([first.function, entry.name]):
+                tried.update([first.function, entry.name])
                 if tracer.trace(first, needs_storage=needs_storage):
                     flows.append(Flow(entry, first))
 

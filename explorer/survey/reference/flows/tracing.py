@@ -18,8 +18,10 @@ MAX_ENDS = 5
 #: Where no storage is in reach, a shorter function is taken for a helper.
 MIN_LINES = 15
 
+#: Logging, settings and permissions would be on the way of every flow.
 _ASIDE = re.compile(
-    r"(?i)(?:^|\.)[_@]?(?:log|logger|logging|console|metrics|tracer|tracing|i18n|trans|fmt|debug|print\w*)(?:\.|$)"
+    r"(?i)(?:^|\.)[_@]?(?:log|logger|logging|console|metrics|tracer|tracing|i18n|trans|fmt|debug|print\w*"
+    r"|settings?|config|(?:check|has|require|ensure)\w*(?:permission|access)\w*|authori[sz]e\w*|(?:user_?)?can)(?:\.|$)"
 )
 
 
@@ -61,7 +63,9 @@ class Tracer:
             function = method and self.bodies.function(method)
             return Step(_name(method), self._values.site(function, binding), function) if method and function else None
         here = [
-            one for one in self.bodies.of(place.path).functions if one.match.line <= place.line <= one.match.end_line
+            one
+            for one in self.bodies.members(place.path).functions
+            if one.match.line <= place.line <= one.match.end_line
         ]
         named = [one for one in here if one.name == name and (name or one.match.line == place.line)]
         function = max(named, key=lambda one: one.match.end, default=None) or (
@@ -74,7 +78,9 @@ class Tracer:
         steps, seen, waiting = [first], {first.function}, deque([first])
         ends: list[tuple[Step, Access]] = []
         for _ in range(MAX_FUNCTIONS):
-            if not waiting:
+            # What lies far beyond the first write, or the first read if nothing is written, is a side effect.
+            nearest = min((len(step.chain) + (not access.writes) for step, access in ends), default=MAX_DEPTH)
+            if not waiting or len(waiting[0].chain) > nearest + 1:
                 break
             step = waiting.popleft()
             callees, accesses = self._read(step)
@@ -95,17 +101,17 @@ class Tracer:
     def _read(self, step: Step) -> tuple[list[Step], list[Access]]:
         callees: list[Step] = []
         accesses: list[Access] = []
-        functions = step.function.with_inner()
-        calls = [(call, step.site._replace(function=function)) for function in functions for call in function.calls]
-        for call, site in sorted(calls, key=lambda pair: pair[0].start)[:MAX_CALLS]:
+        body = self.bodies.of(step.function)
+        for call, around in body.calls[:MAX_CALLS]:
             if _ASIDE.search(call.chain[0].text):
                 continue
+            site = step.site._replace(function=around)
             reach = self._values.reach(call, site)
             for link, binding, inside in reach.called:
-                if inside.function and inside.function not in functions:
+                if inside.function and step.function not in inside.function.nesting:
                     callees.append(Step(_name(binding), inside, inside.function, step, link.line))
             accesses += self._storage.in_call(call, reach, site)
-        accesses += [one for inner in functions for string in inner.strings for one in self._storage.in_string(string)]
+        accesses += [one for string in body.strings for one in self._storage.in_string(string)]
         return callees, accesses
 
 

@@ -14,6 +14,7 @@ MAX_DEPTH = 6
 MAX_BASES = 8
 
 _SELF = ("self", "this", "cls", "static", "Self")
+_SUPER = {"PHP": "parent", "C#": "base"}
 #: In these a method names the other members of its class without `this`.
 _IMPLICIT_SELF = ("Java", "Kotlin", "C#", "Ruby")
 #: Words of a type that leave it what it is, as far as calls go.
@@ -40,6 +41,7 @@ class Value(NamedTuple):
     is_instance: bool = False
     type: str = ""  # as it is declared, also where it is a library's
     of: Sequence[Binding] = ()  # the repo's classes among the type's arguments
+    is_super: bool = False  # only what the class inherits counts
 
 
 class Site(NamedTuple):
@@ -130,7 +132,7 @@ class Values:
             found = self._lineages[key] = [Value(value.binding)]
             for one in found:
                 if one.binding and len(found) < MAX_BASES:
-                    bases = self._bodies.of(one.binding.path).bases.get(one.binding.name.rpartition(".")[2], ())
+                    bases = self._bodies.members(one.binding.path).bases.get(one.binding.name.rpartition(".")[2], ())
                     found += [self._typed(base, Site(base.path)) for base in bases]
         return [value, *self._lineages[key][1:]]
 
@@ -139,12 +141,12 @@ class Values:
         first, language = links[0], self._code.inventory.languages[site.path].name
         if first.name in _SELF:
             return Value(site.owner, is_instance=first.name in ("self", "this")), 0
-        function = site.function
-        while function:
-            if earlier := [one for one in function.variables.get(first.name, ()) if one.end <= start]:
+        for function in site.function.nesting if site.function else ():
+            if earlier := [one for one in self._bodies.of(function).variables.get(first.name, ()) if one.end <= start]:
                 declared = next((one for one in earlier[::-1] if self._typed(one, site).type), earlier[-1])
                 return self._variable(declared, site._replace(function=function), depth), 0
-            function = function.outer
+        if first.name == _SUPER.get(language, "super"):
+            return Value(site.owner, is_instance=True, is_super=True), 0
         if language in _IMPLICIT_SELF and (own := self._member(Value(site.owner), first, depth)):
             return own, 0
         scope = site.function.match.scope if site.function and language in _IMPLICIT_SELF else ()
@@ -172,12 +174,12 @@ class Values:
 
     def _classes(self, value: Value) -> Iterator[Binding]:
         """The bases are looked up only where the class itself has no answer."""
-        yield from filter(None, [value.binding])
+        yield from filter(None, [] if value.is_super else [value.binding])
         yield from (base.binding for base in self.lineage(value)[1:] if base.binding)
 
     def _field(self, owner: Binding, name: str, depth: int) -> Value | None:
         """Without a type, it is what all of its assignments agree on."""
-        found = self._bodies.of(owner.path).fields.get((owner.name.rpartition(".")[2], name), [])
+        found = self._bodies.members(owner.path).fields.get((owner.name.rpartition(".")[2], name), [])
         found = [one for one in found if one[0].get("type")][:1] or found[:5]
         values = [self._variable(match, Site(owner.path, function, owner), depth) for match, function in found]
         known = [value for value in values if value.binding or value.type]

@@ -2,15 +2,7 @@
 
 ((call_expression) @call @match (#set! kind "call"))
 ([(raw_string_literal) (interpreted_string_literal)] @text @match (#match? @text "(?i)(select|insert|update|delete)\\s") (#set! kind "string"))
-([(function_declaration name: (_) @name result: (_)? @type.source) (func_literal)
-  (method_declaration name: (_) @name result: (_)? @type.source)] @match (#set! kind "function"))
-((type_spec name: (_) @name type: (struct_type (field_declaration_list (field_declaration !name) @type.source @match)))
-  (#set! kind "base"))
-
 ((parameter_declaration name: (_) @name type: (_) @type.source) @match (#set! kind "parameter"))
-((type_spec name: (_) @owner
-  type: (struct_type (field_declaration_list (field_declaration name: (_) @name type: (_) @type.source) @match)))
-  (#set! kind "field"))
 ((var_spec name: (_) @name type: (_)? @type.source value: (_)? @value) @match (#set! kind "variable"))
 ((short_var_declaration left: (expression_list . (_) @name) right: (expression_list . (_) @value)) @match
   (#set! kind "variable"))
