@@ -1,11 +1,11 @@
 """The classes that may be models, with their fields, annotations and ancestors. It is the same for every ORM.
 
-A rule gives matches of the kinds "class", "field" and "getter". A "base" or an "annotation" has one of those as `@match`.
+A rule's kinds are "class", "field" and "getter". A "base" or an "annotation" has one of those as its `@match`.
 """
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -65,7 +65,7 @@ class Classes:
         self.all = [found for file in self._by_file.values() for found in file.values()]
         for found in self.all:
             self._by_name[found.name].append(found)
-        self.lineage = cache(self._lineage)
+        self.lineage, self.follow = cache(self._lineage), cache(self._follow)
 
     def inner(self, outer: Class, name: str) -> Class | None:
         return self._by_file[outer.path].get(f"{outer.at.name}.{name}")
@@ -73,7 +73,7 @@ class Classes:
     def named(self, name: str) -> list[Class]:
         return self._by_name.get(name, [])
 
-    def follow(self, user: Declaration, name: str) -> Class | None:
+    def _follow(self, user: Declaration, name: str) -> Class | None:
         """The class that a name stands for where `user` is declared."""
         binding = self._code.names.lookup(user.path, name, user.match.scope)
         if binding and binding.path not in self._by_file:  # a plain mixin holds none of the words that a rule asks for
@@ -81,7 +81,7 @@ class Classes:
             self._add(match for rule in self._rules for match in self._code.matches.in_file(binding.path, rule))
         return self._by_file[binding.path].get(binding.name) if binding else None
 
-    def find(self, user: Declaration, name: str, among: Iterable[Class] | None = None) -> Class | None:
+    def find(self, user: Declaration, name: str, among: Container[Class] | None = None) -> Class | None:
         """An ORM also knows its models by their bare names. Of several, the nearest is meant."""
         found = [one for one in self.named(name.rpartition(".")[2]) if among is None or one in among]
         if len(found) > 1 and (followed := self.follow(user, name)):
@@ -127,12 +127,6 @@ class Classes:
 def inherited(lineage: Sequence[Class]) -> list[Field]:
     """The fields of these classes, those of the furthest first. A nearer one replaces another of its name."""
     return list({name: found for one in lineage[::-1] for name, found in one.fields.items()}.values())
-
-
-def imports(code: Code, lineage: Iterable[Class], word: str) -> bool:
-    """Whether the file of any of these classes imports a module with this word in its name."""
-    sources = (code.inventory.sources.get(one.path) for one in lineage)
-    return any(word in found.target for source in sources if source for found in source.outline.imports)
 
 
 def stated(value: Expression) -> bool | None:

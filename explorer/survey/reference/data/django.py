@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from explorer.survey.reference.code import Code, Place, Unresolved
-from explorer.survey.reference.data.classes import Class, Classes, Field, imports, inherited
+from explorer.survey.reference.data.classes import Class, Classes, Field, inherited
 from explorer.survey.reference.data.tables import Cardinality, Column, Relation, Schema, Table
 from explorer.survey.rules.matches import NOTHING, Expression, Kind
 
@@ -48,13 +48,19 @@ class _Reader:
         return self._schema
 
     def _is_model(self, model: Class) -> bool:
-        if not model.bases or model.match.scope:
+        is_likely = "model" in model.path or any(one.value.owner == "models" for one in model.fields.values())
+        if not model.bases or model.match.scope or not is_likely:
             return False
         lineage = self._classes.lineage(model)
-        if not imports(self._code, lineage, "django") or any("MetaData" in one.text for one in model.bases):
+        if not self._uses_django(lineage):
             return False
         is_rooted = any(base.rpartition(".")[2] in _BASES for base in self._classes.outside_bases(model))
         return is_rooted or any(one.value.owner == "models" and self._kind(one) for one in inherited(lineage))
+
+    def _uses_django(self, lineage: list[Class]) -> bool:
+        """Other ORMs also have a `models.Model`."""
+        sources = filter(None, (self._code.inventory.sources.get(one.path) for one in lineage))
+        return any(found.target.startswith("django") for source in sources for found in source.outline.imports)
 
     def _option(self, model: Class, name: str) -> Expression:
         meta = self._classes.inner(model, "Meta")
@@ -91,7 +97,8 @@ class _Reader:
         elsewhere = self._classes.lineage(parent) if parent else []
         for base in [] if parent else self._classes.outside_bases(model):
             self._inherit(table, base)
-        for field in inherited([one for one in lineage if one not in elsewhere and self._may_hold_fields(one)]):
+        owners = [one for one in lineage if one.bases and one not in elsewhere]  # a plain mixin gives no fields
+        for field in inherited(owners):
             self._read_field(table, model, field)
         if not any(column.primary for column in table.columns.values()):
             key = Column("id", "automatic", model.at, primary=True)
@@ -99,10 +106,6 @@ class _Reader:
                 name = f"{parent.name.lower()}_ptr_id"
                 key = Column(name, "OneToOneField", model.at, primary=True, references=self._table_name(parent))
             table.columns = {key.name: key} | table.columns
-
-    def _may_hold_fields(self, one: Class) -> bool:
-        """Django takes no field from a plain mixin."""
-        return bool(one.bases)
 
     def _inherit(self, table: Table, base: str) -> None:
         if (known := _BASES.get(base.rpartition(".")[2])) is not None:

@@ -53,10 +53,11 @@ class _Reader:
     def _is_mapped(self, model: Class) -> bool:
         if _is_sqlmodel(model):
             return True
-        if model.value("__abstract__").is_true or not (model.bases or model.value("__tablename__")):
+        is_likely = any(map(_is_column, model.fields.values())) or any(one.text == "db.Model" for one in model.bases)
+        if model.value("__abstract__").is_true or not (model.value("__tablename__") or (model.bases and is_likely)):
             return False
         lineage = self._classes.lineage(model)
-        if not any(one.value.name in _COLUMNS or "Mapped[" in one.type for one in inherited(lineage)):
+        if not any(map(_is_column, inherited(lineage))):
             return False
         bases = self._classes.outside_bases(model)
         is_base = any(base.name.startswith("DeclarativeBase") for base in model.bases)
@@ -146,6 +147,10 @@ class _Reader:
         else:
             cardinality = Cardinality.HAS_ONE if field.type or call.get("uselist").is_false else Cardinality.HAS_MANY
         return Relation(field.name, cardinality, target, field.at)
+
+
+def _is_column(field: Field) -> bool:
+    return field.value.name in _COLUMNS or "Mapped[" in field.type
 
 
 def _is_sqlmodel(model: Class) -> bool:

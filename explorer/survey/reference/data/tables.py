@@ -15,6 +15,15 @@ class Cardinality(StrEnum):
     MANY_TO_MANY = "many to many with"
 
 
+#: As JPA and TypeORM both call them.
+ANNOTATIONS = {
+    "ManyToOne": Cardinality.BELONGS_TO,
+    "OneToOne": Cardinality.HAS_ONE,
+    "OneToMany": Cardinality.HAS_MANY,
+    "ManyToMany": Cardinality.MANY_TO_MANY,
+}
+
+
 @dataclass
 class Column:
     name: str
@@ -50,6 +59,11 @@ class Table:
     def set_primary(self, names: Iterable[str]) -> None:
         for name in self.columns.keys() & names:
             self.columns[name].primary = True
+
+    @property
+    def key(self) -> str:
+        """The column that other tables refer to."""
+        return next((name for name, column in self.columns.items() if column.primary), "id")
 
     @property
     def targets(self) -> list[str]:

@@ -1,5 +1,5 @@
 ; languages: Python
-; contains: django.db | gis.db | auth.models | Field( | ForeignKey( | Column( | mapped_column | Mapped[ | __tablename__ | table=True | AppConfig | AUTH_USER_MODEL
+; contains: django.db | gis.db | auth.models | SQLModel | models.Model | ForeignKey( | Column( | mapped_column | Mapped[ | __tablename__ | table=True | AppConfig | AUTH_USER_MODEL
 
 ((class_definition name: (_) @name superclasses: (_)? @bases) @match (#set! kind "class"))
 ((class_definition body: (block (expression_statement
