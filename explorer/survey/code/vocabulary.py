@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 
-MAX_CHARACTERS = 20_000
+MAX_CHARACTERS = 12_000
 MAX_WORDS = 24
 MAX_NAMES = 12
+MAX_LETTERS = 30
 
-_WORD = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z][a-z]{2,}|[a-z]{3,}")
+_WORD = re.compile(r"[A-Za-z](?:[a-z]{2,}|(?<=[A-Z])[A-Z]{2,}(?![a-z]))")
 _NAME = re.compile(
     r"\n[ \t]*(?:[a-z]+ ){0,3}(?:def|defmodule|fn|fun|func|function|class|object|trait|interface|sub|message) "
     r"([A-Za-z][\w.]{2,80}) ?[(:{<=\n]"
@@ -29,13 +30,17 @@ _SAY_NOTHING = frozenset(_EMPTY.split())
 
 def frequent_words(text: str, limit: int, known: str = "") -> list[str]:
     """Those that are not in `known` either, in the alphabet's order, which a small change to the text leaves alone."""
-    counts: Counter[str] = Counter()
-    for word, times in Counter(_WORD.findall(text)).items():
-        counts[word.lower()] += times
-    left_out = _SAY_NOTHING.union(map(str.lower, _WORD.findall(known)))
-    return sorted([word for word, _ in counts.most_common() if word not in left_out and len(word) < 30][:limit])
+    counts = Counter(_words(text))
+    for word in counts.keys() & _SAY_NOTHING | counts.keys() & _words(known):
+        del counts[word]
+    ranked = sorted(counts, key=counts.__getitem__, reverse=True)
+    return sorted(word for word in ranked[:limit] if len(word) <= MAX_LETTERS)
 
 
 def declared_names(text: str) -> list[str]:
     """The first few that follow a keyword such as `def`, and the titles of tests."""
     return [*dict.fromkeys("".join(groups) for groups in _NAME.findall(f"\n{text}"))][:MAX_NAMES]
+
+
+def _words(text: str) -> list[str]:
+    return " ".join(_WORD.findall(text)).lower().split()

@@ -67,7 +67,7 @@ class Entries:
             defined = (name for symbol in outline.symbols for name in (symbol.name, *symbol.members))
             return names, vocabulary.frequent_words(source, vocabulary.MAX_WORDS, " ".join([path, *names, *defined]))
 
-        names, words = self._analysis.matches.cached(path, "vocabulary", read)
+        names, words = self._analysis.matches.cached(path, f"vocabulary {outline.parsed}", read)
         mark = "**" * (self._analysis.inventory.roles[path] is Role.PRODUCT)
         return [
             f"Names in it include {listed(f'{mark}{code(name)}{mark}' for name in names)}." * bool(names),

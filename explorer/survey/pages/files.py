@@ -41,9 +41,10 @@ def _title(guide: Guide) -> str:
 
 
 def _guide(analysis: RepoAnalysis, entries: Entries, guide: Guide, builder: PageBuilder) -> PageBuilder:
+    names = dict.fromkeys(map(posixpath.basename, guide.paths))
     builder.paragraph(
         f"What each source file of {text(builder.repo)} in {_places(guide.paths)} defines, and what its commits were "
-        f"about: {listed(dict.fromkeys(code(posixpath.basename(path)) for path in guide.paths), 8)}."
+        f"about: {listed(map(code, names), 8)}."
     )
     sizes = {path: analysis.inventory.snapshot.files[path].size for path in guide.paths}
     if empty := [path for path, size in sizes.items() if not size]:
@@ -73,7 +74,7 @@ def _contents(analysis: RepoAnalysis, divided: list[Guide], paths: list[str]) ->
 
 def _places(paths: list[str]) -> str:
     """The folder that holds them all, or else the folders at the top."""
-    if shared := posixpath.commonpath([*map(posixpath.dirname, paths)]):
+    if shared := posixpath.dirname(posixpath.commonprefix(paths)):
         return code(f"{shared}/")
-    tops = (code(f"{path.partition('/')[0]}/") if "/" in path else "the top folder" for path in paths)
-    return listed(dict.fromkeys(tops), 8)
+    tops = dict.fromkeys(path[: path.find("/") + 1] for path in paths)
+    return listed((code(top) or "the top folder" for top in tops), 8)
