@@ -157,6 +157,13 @@ def test_within_a_bank_memories_come_too_each_with_its_document(library, search,
     assert "Memories could not be recalled" in search("otter", bank=bank)["notices"][0]
 
 
+def test_pages_and_memories_give_the_files_that_they_cite(library, search, client):
+    bank = library.bank({"Page": "## Swimming\n\nThe otter swims at `zoo/otter.py:12`."})
+    library.server.retain(bank, "The otter is fed in `zoo/feeding.py:3`.", document_id="notes")
+    assert [hit["files"] for hit in search("otter", bank=bank)["results"]] == [["zoo/otter.py"], ["zoo/feeding.py"]]
+    assert "<code>zoo/otter.py</code>" in client.get("/search/", {"q": "otter", "bank": bank}).text
+
+
 def test_a_keystroke_asks_hindsight_nothing_and_offers_banks_and_repos(library, search, client, monkeypatch):
     here, other = library.bank({"Here": "The otter swims."}), library.bank({"There": "An otter."}, "otters")
     monkeypatch.setattr(hooks, "destinations", hooks.Hook())

@@ -21,7 +21,7 @@ _EMPTY = """
     class com const def default div does each elif else end endif equal equals expect export extends false final fix
     fixed fixes for from fun func function get has have href import instead int interface into its let make may more
     namespace new nil none not now null only org other override package php private protected public remove removed
-    return self set should some span static str string than that the their them then there these this throw throws
+    return self set should some span static str string than that the their them then there these they this throw throws
     true try type undefined update updated updates use used uses using val var void was were when which while will
     with you your
 """

@@ -25,9 +25,9 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     paths = [path for path, role in inventory.roles.items() if role is not Role.VENDORED and guides.is_source(path)]
     paths.sort(key=lambda path: (inventory.roles[path] is not Role.PRODUCT, path))
     least = next(least for most, least in FILES_FOR_A_GUIDE.items() if min(len(paths), MAX_FILES) <= most)
-    divided = guides.divide(inventory, analysis.components.all, paths[:MAX_FILES], least)
+    divided = guides.divide(inventory.top, analysis.components.all, paths[:MAX_FILES], least)
     entries = Entries(analysis, FULL if len(paths) <= MAX_IN_FULL else SHORT)
-    if len(divided) < 2:
+    if len(divided) < 2 and len(paths) <= MAX_IN_FULL:
         return [_guide(analysis, entries, guide, PageBuilder(inventory.name, FILES)) for guide in divided]
     builders = [
         _guide(analysis, entries, guide, PageBuilder(inventory.name, FILES, guide.key, _title(guide)))

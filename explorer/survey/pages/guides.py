@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from explorer.survey.code.components import Component
-from explorer.survey.code.inventory import Inventory
 from explorer.survey.languages import language_of
 
 #: Source that no language of the survey claims: templates, styles, schemas and scripts.
@@ -27,7 +26,7 @@ def is_source(path: str) -> bool:
     return bool(language_of(path)) or path.rpartition(".")[2] in _OTHER_SOURCE
 
 
-def divide(inventory: Inventory, components: Iterable[Component], paths: list[str], least: int) -> list[Guide]:
+def divide(top: str, components: Iterable[Component], paths: list[str], least: int) -> list[Guide]:
     """A component or a folder with at least so many files has a guide. The others share one."""
     guides, left = [], set(paths)
     for component in sorted(components, key=lambda one: one.key):
@@ -36,7 +35,7 @@ def divide(inventory: Inventory, components: Iterable[Component], paths: list[st
             folders, rest = _folders(own, component.folder, least)
             guides += [Guide(component.key, component.name, rest)] * bool(rest)
             guides += [Guide(f"{component.key} in {folder}", folder, inside) for folder, inside in folders.items()]
-    folders, rest = _folders(left, inventory.top, least)
+    folders, rest = _folders(left, top, least)
     guides += [Guide(f"in {folder}", folder, inside) for folder, inside in folders.items()]
     guides += [Guide("other files", "", rest)] * bool(rest)
     return _with_short_titles(guides)

@@ -22,8 +22,8 @@ CANDIDATES = 150
 LEADING_FILES = 5
 #: What a match is worth in a path or a heading, and with all the keywords, as a factor on its BM25 score.
 TITLE, ALL_KEYWORDS = 0.7, 0.1
-#: What is added for being about the very name or path that was typed.
-SUBJECT_POINTS = 100.0
+#: What is added for being about the very name or path that was typed. No BM25 score comes near it.
+SUBJECT_POINTS = 10_000.0
 #: A file that changed often is likely to be sought again: each commit that its entry cites adds this share.
 PER_COMMIT = 0.25
 #: The factor for a statement that is no file's entry, where the query seeks an explanation or is keywords.
@@ -33,6 +33,8 @@ PAGE_SHARE = 0.2
 
 
 class _Found(NamedTuple):
+    #: How surely it is about what was typed, and no mere mention. That goes before any score.
+    aptness: float
     score: float
     page: int
     address: tantivy.DocAddress
@@ -55,14 +57,16 @@ class Locator:
 
     def reorder(self, hits: Sequence[Ranked]) -> list[Ranked]:
         """The pages that cite a repo trade places with each other, and all others keep theirs."""
-        if not self._found:
+        if not (self._found and hits):
             return [*hits]
-        top_page, top_statement = max(hit.score for hit in hits) or 1, self._found[0].score or 1
+        top_page, top_statement = max(hit.score for hit in hits), max(one.score for one in self._found)
 
-        def worth(hit: Ranked) -> float:
-            best = next(iter(self._by_page.get(hit.key, [])), None)
-            whole = 0 if best and best.is_file_entry else PAGE_SHARE * hit.score / top_page
-            return whole + (best.score / top_statement if best else 0)
+        def worth(hit: Ranked) -> tuple[float, float]:
+            whole = PAGE_SHARE * hit.score / (top_page or 1)
+            if hit.key not in self._by_page:
+                return 0, whole
+            best = self._by_page[hit.key][0]
+            return best.aptness, best.score / (top_statement or 1) + (0 if best.is_file_entry else whole)
 
         citing = self._citing(hits)
         in_order = iter(sorted((hit for hit in hits if hit.key in citing), key=worth, reverse=True))
@@ -88,11 +92,13 @@ class Locator:
         keys, commits = (self._searcher.fast_field_values(name, addresses) for name in ("key", "commits"))
         query = self._query
         found, other = [], EXPLANATION if query.seeks_explanation else 1 if query.is_sentence else KEYWORDS
-        for (score, address), key, cited in zip(hits, keys, commits, strict=True):
+        for (points, address), key, cited in zip(hits, keys, commits, strict=True):
             is_entry = (cited or 0) >= 0
             factor = 1 + PER_COMMIT * (cited or 0) if is_entry else other
-            found.append(_Found(score * factor, int(key or 0), address, is_entry))
-        return sorted(found, key=lambda one: -one.score)
+            subjects, score = divmod(points, SUBJECT_POINTS)
+            aptness = subjects and subjects + is_entry / 2
+            found.append(_Found(aptness, score * factor, int(key or 0), address, is_entry))
+        return sorted(found, key=lambda one: (-one.aptness, -one.score))
 
     @cached_property
     def _clause(self) -> Clause:
@@ -106,7 +112,7 @@ class Locator:
         typed = query.text.strip("`").removeprefix("./").removesuffix("()")
         clauses += [
             Clause.const_score_query(one_of("subjects", [name]), SUBJECT_POINTS)
-            for name in (typed, analysis.fold(typed), *[statements.page_subject(typed)] * 2)
+            for name in (typed, analysis.fold(typed), statements.page_subject(typed))
         ]
         if not query.is_sentence:
             clauses.append(Clause.boost_query(plan.clause, ALL_KEYWORDS))
