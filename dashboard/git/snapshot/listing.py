@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dashboard.git.errors import GitError
 from dashboard.git.snapshot import wiki_files
 from dashboard.git.snapshot.coverage import Reason
-from dashboard.git.snapshot.filters import NameFilter, is_manifest, is_unsafe
+from dashboard.git.snapshot.filters import NameFilter, is_env_example, is_manifest, is_unsafe
 from dashboard.git.snapshot.object_store import ObjectStore
 
 #: Past this many changed paths, listing everything is as quick.
@@ -105,4 +105,5 @@ def _ignored(store: ObjectStore, commit: str, among: Collection[str] | None = No
     # "./" keeps a name that starts with a colon from being read as pathspec magic.
     paths = "".join(f"./{path}\0" for path in (files if among is None else among)).encode()
     output = store.run("check-ignore", "--no-index", "--stdin", "-z", stdin=paths, accept=(0, 1))
-    return {os.fsdecode(path).removeprefix("./") for path in output.split(b"\0")}
+    ignored = (os.fsdecode(path).removeprefix("./") for path in output.split(b"\0"))
+    return {path for path in ignored if not is_env_example(path)}  # many a .gitignore has `.env*`
