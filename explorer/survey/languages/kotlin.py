@@ -7,7 +7,7 @@ from explorer.survey.languages.reader import C_COMMENT, CHARACTER, STRING, TEXT_
 
 _HIDDEN = frozenset({"private", "internal", "protected"})
 #: The grammar does not know `$$"…"`, nor a comma after the last type argument.
-_UNKNOWN = re.compile(rb'\$(?<!\$\$)\$++(?=")|,(?=\s*+>)')
+_UNKNOWN = re.compile(rb'\$(?<!\$\$)\$++(?=")|\$(?<=\$\$"\$)(?=\{)|,(?=\s*+>)')
 #: It reads `@A(b) class C {` as an expression, unless the class has a constructor.
 _BARE_CLASS = re.compile(rb"^((?:open )?class \w++) \{([ \t]*+\n++) ", re.MULTILINE)
 _IMPORT = re.compile(r"import\s+([\w.*]+)(?:\s+as\s+(\w+))?")
