@@ -168,7 +168,9 @@ class Names:
             name = f"{owner.name}.{head}"
             return self._member(Binding(path, name, entry.line, entry.line, entry), rest)
         for base in [value.text] if value.kind == Kind.CALL and not value.on else owner.bases:
-            if (parent := self._lookup(path, base.split("."), owner.scope)) and (found := self._member(parent, parts)):
+            is_own_name = owner.name.endswith(f".{base}")  # `handler := &handler{}`
+            scope = owner.scope[:-1] if is_own_name else owner.scope
+            if (parent := self._lookup(path, base.split("."), scope)) and (found := self._member(parent, parts)):
                 return found
         is_go_type = path.endswith(".go") and not value and "." not in owner.name
         return self._in_folder(path.rpartition("/")[0], [owner.name, *parts]) if is_go_type else None
