@@ -1,5 +1,6 @@
 """API: the HTTP routes."""
 
+import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -18,7 +19,7 @@ MAX_ROUTES = 3_000
 #: More routes than this are divided by the next segment of their paths, where that many share one.
 LONG_SECTION, SHORT_SECTION = 25, 4
 MAX_CELL = 100
-MAX_FILES = 20
+FEW_FILES, MAX_FILES = 4, 20
 MAX_FACTS = 12
 
 _ORDER = {method: at for at, method in enumerate(METHODS)}
@@ -51,17 +52,15 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
 
 def _opening(page: PageBuilder, routes: list[Route]) -> None:
     frameworks = listed(name for name, _ in Counter(route.framework for route in routes).most_common())
-    files = _grouped(routes, lambda route: route.at.path)
-    largest = sorted(files, key=lambda path: (-len(files[path]), path))
-    declared = listed((cite(path, min(route.at.line for route in files[path])) for path in largest), 3)
+    declared = _declared(routes)
     sections = sorted(_sections(routes).items(), key=lambda item: -len(item[1]))
-    leading = listed([code(prefix) for prefix, _ in sections if prefix != "/"][:5])
+    leading = listed([code(prefix) for prefix, _ in sections if prefix != "/"][:4])
     under = f", under {leading}" * bool(leading)
     page.paragraph(
         f"The HTTP routes of {text(page.repo)} ({frameworks}), with the handler and guards of each{under}. "
-        f"They are declared in {declared}."
+        f"They are declared {declared}."
     )
-    page.fact(f"HTTP routes ({frameworks}) are declared in {declared}.", 0.6)
+    page.fact(f"HTTP routes ({frameworks}) are declared {declared}.", 0.6)
     for prefix, own in sections[:MAX_FACTS]:
         named = listed(dict.fromkeys(code(f"{route.method} {route.path}") for route in own), 8)
         page.fact(
@@ -70,6 +69,17 @@ def _opening(page: PageBuilder, routes: list[Route]) -> None:
     page.paragraph("A route without guards here may still have some in its handler or in the application's setup.")
     if any(paths.UNKNOWN in route.path for route in routes):
         page.paragraph(f"{code(paths.UNKNOWN)} stands for a part of a path that is not known. See “Not resolved”.")
+
+
+def _declared(routes: list[Route]) -> str:
+    """Where the routes are, as a phrase."""
+    files = _grouped(routes, lambda route: route.at.path)
+    largest = sorted(files, key=lambda path: (-len(files[path]), path))
+    cited = [cite(path, min(route.at.line for route in files[path])) for path in largest]
+    if len(cited) <= FEW_FILES:
+        return f"in {listed(cited)}"
+    folder = posixpath.commonpath(largest)
+    return f"under {code(f'{folder}/')}, the most in {listed(cited[:2])}" if folder else f"in {listed(cited, 2)}"
 
 
 def _tables(page: PageBuilder, routes: list[Route], level: int) -> None:

@@ -16,8 +16,6 @@ from explorer.survey.reference.api.services import Services
 from explorer.survey.reference.code import Code, Place
 from explorer.survey.rules.matches import NOTHING, Expression, Kind, Match
 
-MAX_DEPTH = 8
-
 _RULE = "api/nestjs"
 _VERBS = {method.title(): method for method in METHODS} | {"All": ANY, "Sse": "GET"}
 _WILDCARD = re.compile(r"\(\.\*\)|\{?/?\*\w*\}?")
@@ -41,6 +39,7 @@ class _Reader:
         self._options: dict[tuple[str, str], Match] = {}  # by application, then name
         self._guards: dict[str, list[str]] = defaultdict(list)  # by application
         self._module_paths: dict[tuple[str, str], list[str]] = defaultdict(list)  # by a controller's file and name
+        self._registered: set[tuple[str, int, int]] = set()
         for match in code.matches.of(_RULE, "option", "guard"):
             application, name = self._application(match.path), match.get("name").text
             self._options.setdefault((application, name), match)
@@ -48,7 +47,7 @@ class _Reader:
             given = match.get("arguments").items if name == "useGlobalGuards" else provided
             self._guards[application] += [one.text for one in given if one.text[:1].isupper() and not one.owner]
         for match in code.matches.of(_RULE, "modules"):
-            self._register(match, match.get("arguments").get(0), "", 0)
+            self._register(match, match.get("arguments").get(0), "")
 
     def add(self, controller: Declaration, outer: Annotation) -> None:
         application, given = self._application(controller.match.path), outer.value.get(0)
@@ -95,19 +94,22 @@ class _Reader:
         each = (one if one.name != "VERSION_NEUTRAL" else NOTHING for one in value.each or [NOTHING])
         return [text and prefix + text for one in each for text in self._texts(where, one)]
 
-    def _register(self, match: Match, routes: Expression, prefix: str, depth: int) -> None:
+    def _register(self, match: Match, routes: Expression, prefix: str) -> None:
         """The paths that `RouterModule` gives to the controllers of modules."""
         if (found := self._code.names.follow(match.path, routes, match.scope)) and found.value:
             match, routes = match._replace(path=found.path, scope=found.scope), found.value
-        for route in routes.each if depth < MAX_DEPTH else ():
+        if (match.path, routes.start, routes.end) in self._registered:  # lists may name each other
+            return
+        self._registered.add((match.path, routes.start, routes.end))
+        for route in routes.each:
             path = paths.join(prefix, *self._texts(match, route.get("path"))[:1])
             module = self._code.names.follow(match.path, route.get("module") or route, match.scope)
             if module and module.value:
-                self._register(match, route, prefix, depth + 1)
+                self._register(match, route, prefix)
             elif module:
                 for controller in self._controllers_of(module):
                     self._module_paths[controller.path, controller.name].append(path)
-            self._register(match, route.get("children"), path, depth + 1)
+            self._register(match, route.get("children"), path)
 
     def _controllers_of(self, module: Binding) -> list[Binding]:
         classes = [one for one in self.controllers.in_file(module.path) if one.name == module.name]

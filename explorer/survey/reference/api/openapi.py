@@ -12,7 +12,9 @@ from explorer.survey.reference.code import Code
 #: A file describes the code if this much of it is found there.
 MIN_SHARE = 0.25
 
-_NAME = re.compile(r"(?:api|swagger|spec|oas).*\.(?:json|ya?ml)$", re.IGNORECASE)
+_NAME = re.compile(r"api|swagger|spec|oas", re.IGNORECASE)
+#: An OpenAPI file is often directly in a folder of a name that otherwise means tests.
+_SPEC_FOLDER = re.compile(r"(?<![^/])specs?/(?=[^/]*$)")
 _ROLES = (Role.PRODUCT, Role.DOCS, Role.GENERATED)
 _FOREIGN = re.compile(r"client|sdk|external|integration|connector|provider|upstream|template", re.IGNORECASE)
 _LOCAL = re.compile(r"$|localhost|127\.|0\.0\.0\.0|[{:]|[\w-]+(?::\d+)?$|.*\b(?:example|local|test)\b")
@@ -21,9 +23,9 @@ _LOCAL = re.compile(r"$|localhost|127\.|0\.0\.0\.0|[{:]|[\w-]+(?::\d+)?$|.*\b(?:
 def merge(code: Code, api: Api) -> None:
     inventory = code.inventory
     for path in inventory.roles:
-        # An OpenAPI file is often in a folder "spec", which elsewhere holds tests.
-        role = inventory.classifier.of(re.sub(r"(?<![^/])specs?/(?=[^/]*$)", "", path)) if _NAME.search(path) else None
-        if role in _ROLES and (spec := read_spec(code, path)) and spec.operations:
+        if not path.endswith((".json", ".yaml", ".yml")) or not _NAME.search(path):
+            continue
+        if inventory.classifier.of(_SPEC_FOLDER.sub("", path)) in _ROLES and (spec := read_spec(code, path)):
             _merge(spec, api, _seems_ours(spec, inventory.from_top(path), inventory.name))
 
 

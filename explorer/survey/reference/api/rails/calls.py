@@ -18,7 +18,7 @@ class Call:
         function = next((one for one in self.own.positional if one.kind == Kind.FUNCTION), None)
         self.body = [one for one in block.inner if function and one.match.start >= function.start]
         #: The two sides of `get "path" => "controller#action"`.
-        self.left = next((one.match.get("key") for one in block.inner[:1] if one.match.kind == "pair"), NOTHING)
+        self.left = block.inner[0].match.get("key") if block.inner and not self.given else NOTHING
         self.right = self.own.items[0] if self.left else NOTHING
 
     @property

@@ -116,7 +116,10 @@ CHI = Framework(
         **for_each(_TITLES, route),
         **_HANDLE,
         **dict.fromkeys(("Method", "MethodFunc"), route_by_method()),
-        "Route": _within, "Group": _within, "Mount": _mount, "Use": use,
+        "Route": _within,
+        "Group": _within,
+        "Mount": _mount,
+        "Use": use,
         "With": lambda router, call: call.group(router, "", call.guards(call.arguments)),
     },
     types=dict.fromkeys(("chi.Router", "chi.Mux"), Standing.EITHER),
@@ -129,7 +132,11 @@ GIN = Framework(
     makers=dict.fromkeys(("gin.New", "gin.Default"), new(Standing.APP)),
     verbs={
         **for_each(_CAPITALS, route),
-        "Any": route(), "Handle": route_by_method(), "Match": route_by_method(), "Group": _group, "Use": use,
+        "Any": route(),
+        "Handle": route_by_method(),
+        "Match": route_by_method(),
+        "Group": _group,
+        "Use": use,
     },
     types={
         "gin.Engine": Standing.APP,
@@ -144,7 +151,9 @@ ECHO = Framework(
     verbs={
         **for_each(_CAPITALS, partial(route, handler_at=0)),
         **dict.fromkeys(("Add", "Match"), route_by_method(handler_at=0)),
-        "Any": route(handler_at=0), "Group": _group, "Use": use,
+        "Any": route(handler_at=0),
+        "Group": _group,
+        "Use": use,
     },
     types={"echo.Echo": Standing.APP, "echo.Group": Standing.EITHER},
 )
@@ -157,7 +166,9 @@ GORILLA = Framework(
         **_HANDLE,
         **dict.fromkeys(("Path", "PathPrefix"), _gorilla_path),
         **dict.fromkeys(("Handler", "HandlerFunc"), _gorilla_handler),
-        "Methods": _gorilla_methods, "Use": use, "NewRoute": lambda router, call: call.group(router),
+        "Methods": _gorilla_methods,
+        "Use": use,
+        "NewRoute": lambda router, call: call.group(router),
     },
     types={"mux.Router": Standing.EITHER},
 )

@@ -107,7 +107,10 @@ EXPRESS = Framework(
     makers={"express": new(Standing.APP), "Router": new(Standing.PART), "PromiseRouter": new(Standing.PART)},
     verbs={
         **for_each(METHODS, _express_route),
-        "all": _express_route(ANY), "route": _express_path, "use": _express_use, "listen": serve,
+        "all": _express_route(ANY),
+        "route": _express_path,
+        "use": _express_use,
+        "listen": serve,
     },
     types={
         **dict.fromkeys(("Express", "Application", "express.Express", "express.Application"), Standing.APP),
@@ -125,8 +128,12 @@ HONO = Framework(
     },
     verbs={
         **for_each(METHODS, _hono_route),
-        "all": _hono_route(ANY), "on": route_by_method(), "openapi": _hono_openapi,
-        "route": mount, "basePath": _hono_base, "use": _hono_use,
+        "all": _hono_route(ANY),
+        "on": route_by_method(),
+        "openapi": _hono_openapi,
+        "route": mount,
+        "basePath": _hono_base,
+        "use": _hono_use,
     },
     types=dict.fromkeys(("Hono", "OpenAPIHono"), Standing.EITHER),
     trims_slash=True,
