@@ -15,6 +15,7 @@
 ((for_statement (range_clause left: (expression_list (_) @name .) right: (_) @value)) @match (#set! kind "loop"))
 
 ([(short_var_declaration left: (expression_list . (_) @target) right: (expression_list . (_) @value))
+  (const_spec name: (_) @target value: (expression_list . (_) @value))
   (var_spec name: (_) @target value: (expression_list . (_) @value))] @match (#set! kind "declare"))
 ((assignment_statement left: (expression_list . (_) @target) operator: "=" right: (expression_list . (_) @value)) @match
   (#set! kind "assign"))

@@ -34,7 +34,7 @@ def _follow(interpreter: Interpreter, skipped: Collection[Block]) -> set[Block]:
     seen = set(skipped)
     while waiting := [block for block in interpreter.met if block not in seen]:
         seen.update(waiting)
-        for is_due in (catalogue.is_main, catalogue.makes_router, catalogue.adds_route, catalogue.takes_router):
+        for is_due in (catalogue.comes_first, catalogue.makes_router, catalogue.adds_route, catalogue.takes_router):
             for block in waiting:
                 if block not in interpreter.called and block not in started and is_due(block):
                     started.add(block)

@@ -1,7 +1,7 @@
 """axum's routers."""
 
 from explorer.survey.reference.api.routers.calls import Call
-from explorer.survey.reference.api.routers.framework import METHODS, Framework, mount, new
+from explorer.survey.reference.api.routers.framework import METHODS, Framework, mount, new, serving
 from explorer.survey.reference.api.routers.tree import Endpoint, Mount, Router, Standing
 from explorer.survey.reference.api.routers.values import Value
 
@@ -40,7 +40,10 @@ AXUM = Framework(
     "axum",
     "rust",
     r"axum(::.+)?",
-    makers=dict.fromkeys(("Router.new", "axum.Router.new", "Router.default"), new(Standing.EITHER)),
+    makers={
+        **dict.fromkeys(("Router.new", "axum.Router.new", "Router.default"), new(Standing.EITHER)),
+        "axum.serve": serving,
+    },
     verbs={"route": _route, "nest": mount, "merge": _merge, **dict.fromkeys(_LAYERS, _layer)},
     types={"Router": Standing.EITHER},
     trims_slash=True,

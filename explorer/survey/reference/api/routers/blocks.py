@@ -12,6 +12,7 @@ from explorer.survey.rules.matches import Expression, Match
 
 RULES = "routers"
 DEFINITIONS = ("function", "class")
+CONSTRUCTORS = ("__init__", "constructor")
 _BLOCKS = (*DEFINITIONS, "branch", "loop", "scope")
 _SIGNATURE = re.compile(r"(?:(?:public|private|protected|readonly) )*([\w$]+|\{[^}]*\}|\[[^]]*\])?\??(?:: ([\w.]+))?")
 
@@ -63,7 +64,7 @@ class File:
                 around.append(block)
                 if match.kind in DEFINITIONS:
                     self.definitions[match.start] = block
-            elif match.kind != "decorator":
+            elif match.kind not in ("decorator", "setting"):
                 around[-1].steps.append(match)
         for match in matches:
             if match.kind == "decorator" and match.start in self.definitions:
@@ -78,7 +79,8 @@ class Files:
         #: The files whose words suggest that they make routers or add to them.
         self.likely: dict[str, list[Match]] = defaultdict(list)
         for match in matches.of(RULES):
-            self.likely[match.path].append(match)
+            if match.kind != "setting":
+                self.likely[match.path].append(match)
 
     def __getitem__(self, path: str) -> File:
         if path not in self._read:

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from explorer.survey.code.names import Binding
+from explorer.survey.reference.api.paths import UNKNOWN
 from explorer.survey.reference.api.routers import handlers
+from explorer.survey.reference.api.routers.builtins import as_text
 from explorer.survey.reference.api.routers.tree import Endpoint, Handler, Mount, Router, Standing
 from explorer.survey.reference.api.routers.values import Frame, Function, Instance, Value, routers_in
-from explorer.survey.reference.api.routes import ANY
 from explorer.survey.reference.code import Place
-from explorer.survey.rules.matches import Expression, Kind
+from explorer.survey.rules.matches import Expression
 
 if TYPE_CHECKING:
     from explorer.survey.reference.api.routers.framework import Framework
@@ -44,21 +45,20 @@ class Call:
     def value(self, argument: Expression) -> Value:
         return self.interpreter.evaluate(argument, self.frame)
 
-    def text(self, argument: Expression) -> str | None:
+    def text(self, argument: Expression) -> str:
         """Empty for an argument that was not given."""
         if not argument or argument.text in ("None", "nil", "string.Empty"):
             return ""
-        value = self.value(argument)
-        return value if isinstance(value, str) else None
+        return as_text(self.value(argument))
 
-    def texts(self, argument: Expression) -> list[str | None]:
+    def texts(self, argument: Expression) -> list[str]:
         """Of one string or a list of them."""
         value = self.value(argument)
-        return [one if isinstance(one, str) else None for one in (value if isinstance(value, list) else [value])]
+        return list(map(as_text, value if value and isinstance(value, list) else [value]))
 
     def methods(self, argument: Expression) -> list[str]:
         constants = [found[1] for one in argument.each if (found := _METHOD_CONSTANT.fullmatch(one.text))]
-        methods = constants or [method for method in self.texts(argument) if method]
+        methods = constants or [method for method in self.texts(argument) if UNKNOWN not in method]
         if not methods:
             self.give_up("its methods are worked out at run time")
         return methods
@@ -85,10 +85,10 @@ class Call:
             self.interpreter.wiring.doubt(router)
             self.give_up("the function that adds its routes was not found")
 
-    def router(self, standing: Standing = Standing.PART, prefix: str | None = "") -> Router:
+    def router(self, standing: Standing = Standing.PART, prefix: str = "") -> Router:
         return self.interpreter.wiring.router(self.framework, self.at, standing, prefix)
 
-    def group(self, parent: Router, prefix: str | None = "", guards: tuple[str, ...] = ()) -> Router:
+    def group(self, parent: Router, prefix: str = "", guards: tuple[str, ...] = ()) -> Router:
         child = self.router(prefix=prefix)
         child.guards = guards
         self.interpreter.wiring.mount(parent, Mount(child))
@@ -96,22 +96,24 @@ class Call:
 
     def add(self, parent: Router, path: Expression, methods: Sequence[str], handler: Handler) -> Router:
         """Gives the route, or the last of several if the path is a list."""
-        for text in (self.texts(path) if path.kind != Kind.NOTHING else [""]) or [None]:
+        for text in self.texts(path) if path else [""]:
             added = self.group(parent, text)
-            added.entries += [Endpoint(method or ANY, handler) for method in methods]
+            added.entries += [Endpoint(method, handler) for method in methods]
         return added
 
     def mount(
         self,
         parent: Router,
         child: Expression,
-        prefix: str | None,
+        prefix: str,
         guards: tuple[str, ...] = (),
         replaces: bool = False,
     ) -> None:
         children = routers_in(self.value(child))
         for router in children:
             self.interpreter.wiring.mount(parent, Mount(router, prefix, guards, replaces))
+        if UNKNOWN in prefix:
+            self.give_up("its prefix is worked out at run time")
         if not children:
             self.interpreter.wiring.doubt(parent)
             self.give_up("the routes of what it mounts were not found")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from explorer.survey.code.names import Binding
-from explorer.survey.reference.api.routers.blocks import Block, Files
+from explorer.survey.reference.api.routers.blocks import CONSTRUCTORS, Block, Files
 from explorer.survey.reference.api.routers.classes import lineage
 from explorer.survey.reference.api.routers.framework import Framework, Maker
 from explorer.survey.reference.api.routers.tree import Standing
@@ -53,8 +53,8 @@ class Catalogue:
         calls = (one for one in function.expressions() if one.kind == Kind.CALL and one.name in self.verbs)
         return any(one.name not in ("get", "Get") or one in decorators or _has_path(one) for one in calls)
 
-    def is_main(self, function: Block) -> bool:
-        return function.name.lower() == "main"
+    def comes_first(self, function: Block) -> bool:
+        return function.name in ("main", "Main", *CONSTRUCTORS)
 
     def function_taking_router(self, path: str, name: str) -> Block | None:
         """For a method of a value whose type is not known. An extension method of C# is the nearest of its name."""

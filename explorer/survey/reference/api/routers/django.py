@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from explorer.survey.code.names import Binding
+from explorer.survey.reference.api.paths import UNKNOWN
 from explorer.survey.reference.api.routers.calls import Call
 from explorer.survey.reference.api.routers.framework import Framework
 from explorer.survey.reference.api.routers.patterns import readable
@@ -46,7 +47,7 @@ def _path(call: Call) -> Value:
     text, view = call.text(call.get(0, "route")), call.get(1, "view")
     if not view:
         return None
-    router = call.router(prefix=text if text is None or call.written.name == "path" else readable(text))
+    router = call.router(Standing.SPARE, text if call.written.name == "path" else readable(text))
     if view.name in ("include", "urls") or routers_in(call.value(view)):
         children = routers_in(call.value(view))
         for child in children:
@@ -54,7 +55,7 @@ def _path(call: Call) -> Value:
         if not children:
             name = view.get(0).text if view.name == "include" else view.text
             router.entries.append(Endpoint(ANY, call.handler(view)._replace(name=name, defined=None)))
-            router.prefix = None if router.prefix is None else f"{router.prefix}*"
+            router.prefix += "*"
     else:
         router.entries += _endpoints(call, view)
     return router
@@ -95,9 +96,8 @@ def _new_router(call: Call) -> Value:
     parent = call.value(call.get(0, "parent_router"))
     if isinstance(parent, Router):  # of drf-nested-routers
         under = call.text(call.get(1, "parent_prefix"))
-        key, lookup = parent.options.get(under or ""), call.text(call.get("lookup"))
-        is_known = key and lookup and parent.prefix is not None
-        router = call.router(prefix=f"{parent.prefix}{under}/<{lookup}_{key}>/" if is_known else None)
+        key, lookup = parent.options.get(under, UNKNOWN), call.text(call.get("lookup"))
+        router = call.router(prefix=f"{parent.prefix}{under}/<{lookup or 'nested_1'}_{key}>/")
     else:
         router = call.router()
     router.options["/"] = "" if call.get("trailing_slash").is_false else "/"
@@ -107,8 +107,8 @@ def _new_router(call: Call) -> Value:
 def _register(router: Router, call: Call) -> Value:
     text, view = call.text(call.get(0, "prefix")), View(call, call.get(1, "viewset"))
     key = (view.attribute("lookup_url_kwarg") or view.attribute("lookup_field")).string or "pk"
-    router.options[text or ""] = key
-    group = call.group(router, text and readable(text))
+    router.options[text] = key
+    group = call.group(router, readable(text))
 
     def add(is_detail: bool, tail: str, endpoints: list[Endpoint]) -> None:
         path = "/".join(filter(None, [f"<{key}>" * is_detail, tail]))

@@ -63,7 +63,7 @@ def _init_app(api: Router, call: Call) -> Value:
     return None
 
 
-def _namespace_path(call: Call) -> str | None:
+def _namespace_path(call: Call) -> str:
     return call.text(call.get("path") or call.get(0, "name"))
 
 

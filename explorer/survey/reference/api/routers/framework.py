@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from explorer.survey.reference.api import routes
 from explorer.survey.reference.api.routers.tree import Middleware, Router, Standing
-from explorer.survey.reference.api.routers.values import Value
+from explorer.survey.reference.api.routers.values import Value, routers_in
 from explorer.survey.reference.api.routes import ANY
 
 if TYPE_CHECKING:
     from explorer.survey.reference.api.routers.calls import Call
 
-METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
+METHODS = tuple(method.lower() for method in routes.METHODS)
 
 Maker = Callable[["Call"], Value]
 Verb = Callable[[Router, "Call"], Value]
@@ -70,6 +71,14 @@ def mount(router: Router, call: "Call") -> Value:
 
 def serve(router: Router, call: "Call") -> Value:
     router.standing = Standing.APP if router.standing is Standing.EITHER else router.standing
+    return None
+
+
+def serving(call: "Call") -> Value:
+    """A function that serves the router that it is given."""
+    for argument in call.written.items:
+        for router in routers_in(call.value(argument)):
+            serve(router, call)
     return None
 
 

@@ -1,5 +1,6 @@
 """Go's net/http, chi, gin, echo, gorilla/mux and fiber."""
 
+import re
 from functools import partial
 
 from explorer.survey.reference.api.routers.calls import Call
@@ -10,6 +11,7 @@ from explorer.survey.reference.api.routers.framework import (
     new,
     route,
     route_by_method,
+    serving,
     use,
 )
 from explorer.survey.reference.api.routers.tree import Endpoint, Mount, Router, Standing
@@ -22,16 +24,16 @@ _TITLES = [method.title() for method in METHODS]
 
 
 def _handle(router: Router, call: Call) -> Value:
-    """A pattern may start with a method. A router that is given as the handler sees the whole path."""
+    """A pattern may start with a method and a host. A router that is given as the handler sees the whole path."""
     pattern, handler = call.text(call.get(0)), call.get(1)
     if routers_in(call.value(handler)):
         call.mount(router, handler, "", call.guards([handler]) if handler.kind == Kind.CALL else ())
         return None
     if any(one.name == "StripPrefix" and "FileServer" not in one.get(1).text for one in handler.walk()):
         call.interpreter.wiring.doubt(router)
-    method, _, path = (pattern or "").rpartition(" ")
-    added = call.group(router, None if pattern is None else path[max(path.find("/"), 0) :])
-    added.entries.append(Endpoint(method.strip() or ANY, call.handler(handler)))
+    method, _, path = pattern.rpartition(" ")
+    added = call.group(router, re.sub(r"^[\w.-]+(?=/)", "", path))
+    added.entries.append(Endpoint(method.strip() if method.strip().isalpha() else ANY, call.handler(handler)))
     return added
 
 
@@ -102,6 +104,7 @@ NET_HTTP = Framework(
     makers={
         **dict.fromkeys(("http.NewServeMux", "http.ServeMux"), new(Standing.EITHER)),
         **dict.fromkeys(("http.Handle", "http.HandleFunc"), lambda call: _handle(call.router(Standing.APP), call)),
+        **dict.fromkeys(("http.ListenAndServe", "http.ListenAndServeTLS", "http.Serve", "http.Server"), serving),
         "http.StripPrefix": _strip_prefix,
     },
     verbs=_HANDLE,

@@ -15,10 +15,11 @@ if TYPE_CHECKING:
 
 #: Nothing but its name tells a guard from middleware that logs, parses or compresses.
 _GUARD = re.compile(
-    r"\b(?:o?auth|authn|authz|authed|authenticat\w+|authori[sz]\w+|jwt|bearer|guards?|protect(?:ed)?|permissions?|perms?"
-    r"|roles?|scopes?|admins?|staff|superuser|acl|rbac|casbin|passes test|api ?key|(?:logged|signed) ?in|restrict(?:ed)?"
-    r"|(?:login|token|user|session|sudo|access) required|(?:current|active) (?:active )?user|allow anonymous"
-    r"|(?:requires?|ensure|verify|check|must) (?:\w+ )?(?:login|token|user|session|sudo|access|owner|client|key|team))\b"
+    r"\b(?:o?auth|authn|authz|authed|authenticat\w+|authori[sz]\w+|jwt|bearer|guards?|protect(?:ed)?|restrict(?:ed)?"
+    r"|permissions?|perms?|roles?|scopes?|staff|superuser|acl|rbac|casbin|passes test|api ?key|(?:logged|signed) ?in"
+    r"|admins?(?: only| user| middleware|$)|(?:current|active) (?:active )?user"
+    r"|(?:login|token|user|session|sudo|access|admin) required"
+    r"|(?:requires?|ensure|verify|check|must) (?:\w+ )?(?:login|token|user|session|sudo|access|owner|client|key))\b"
 )
 _NO_GUARD = re.compile(r"\b(?:csrf|xsrf|limit\w*|validat\w+|schema|exempt|not required|logger|cors|service|error)\b")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -26,7 +27,7 @@ _ADAPTER = re.compile(r"(?i)handler(?:func)?$|async|^wrap")
 
 
 def is_guard(name: str) -> bool:
-    words = " ".join(_WORD.findall(name)).lower()
+    words = _words(name)
     return bool(_GUARD.search(words)) and not _NO_GUARD.search(words)
 
 
@@ -35,8 +36,10 @@ def guards(interpreter: "Interpreter", frame: Frame, middleware: Iterable[Expres
     for one in map(_unbound, middleware):
         if one.kind in (Kind.NAME, Kind.CALL) and is_guard(one.text):
             found.append(label(one))
-        elif one.kind in (Kind.LIST, Kind.SPREAD, Kind.CALL) and not _NO_GUARD.search(one.text.lower()):
-            found += guards(interpreter, frame, [item for item in one.positional if one.name != "extend"])
+        elif one.kind in (Kind.LIST, Kind.SPREAD, Kind.CALL) and not _NO_GUARD.search(_words(one.text)):
+            found += guards(interpreter, frame, one.positional)
+        elif one.kind == Kind.NAME and (bound := definition(interpreter, frame, one)) and bound.value.kind == Kind.LIST:
+            found += [label(item) for item in bound.value.items if is_guard(item.text) and not item.key]
     return tuple(found)
 
 
@@ -71,7 +74,8 @@ def definition(interpreter: "Interpreter", frame: Frame, written: Expression) ->
     found = names.member(owner.of, named.name) if isinstance(owner, Instance) else None
     found = found or names.follow(frame.path, named, frame.scope)
     is_parameter = any(one.name == named.text for at in frame.outwards() if at.block for one in at.block.parameters)
-    return found if found and found.name and not is_parameter else None
+    is_import = found and found.value.chain[0].text == "require"
+    return found if found and found.name and not is_parameter and not is_import else None
 
 
 def place(definition: Binding) -> Place:
@@ -99,6 +103,10 @@ def _wrapped(interpreter: "Interpreter", frame: Frame, call: Expression) -> Expr
     only = call.get(0) if len(call.items) == 1 and call.get(0).kind == Kind.NAME else None
     is_plain = is_guard(call.name) or call.name in ("HandlerFunc", "asyncHandler", "catchAsync")
     return only if is_plain else None
+
+
+def _words(name: str) -> str:
+    return " ".join(_WORD.findall(name)).lower()
 
 
 def _unbound(written: Expression) -> Expression:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from explorer.survey.code.names import Binding
+from explorer.survey.reference.api.paths import UNKNOWN
 from explorer.survey.reference.api.routers import builtins
-from explorer.survey.reference.api.routers.blocks import DEFINITIONS, Block, Files
+from explorer.survey.reference.api.routers.blocks import CONSTRUCTORS, DEFINITIONS, Block, Files
 from explorer.survey.reference.api.routers.calls import Call
 from explorer.survey.reference.api.routers.catalogue import Catalogue
 from explorer.survey.reference.api.routers.tree import Router
@@ -18,7 +19,6 @@ MAX_STEPS = 300_000
 MAX_DEPTH = 60
 MAX_LENGTH = 5_000  # of a string or a list
 SELF = ("self", "this")
-_CONSTRUCTORS = ("__init__", "constructor")
 
 
 class Interpreter:
@@ -132,14 +132,16 @@ class Interpreter:
             if decorator.name in self.catalogue.verbs and isinstance(router := self.owner(decorator, frame), Router):
                 self._on_router(router, decorator, frame, function)
         if block.match.kind == "function":
-            self.met.setdefault(block, function)
+            if "tests" not in block.match.scope:  # Rust keeps them beside the code
+                self.met.setdefault(block, function)
         else:
             for inner in block.definitions:
                 self._define(_function(inner, frame))
 
     def _step(self, step: Match, frame: Frame) -> None:
         written, target = step.get("value"), step.get("target")
-        if written.chain[0].text == "require" and not any(link.kind == Kind.CALL for link in written.chain[1:]):
+        first, *links = written.chain
+        if first.text == "require" and not frame.block and all(link.kind == Kind.NAME for link in links):
             return  # an import, which is followed when its name is used
         mounts = len(self.wiring.mounts)
         value = self.evaluate(written, frame)
@@ -164,7 +166,7 @@ class Interpreter:
             self.wiring.note(at, "a prefix may be set here, and paths are given without it")
             return earlier
         if isinstance(earlier, str):
-            return builtins.Default("", at) if not earlier and later is None else None
+            return builtins.Default("", at) if not earlier and UNKNOWN in builtins.as_text(later) else None
         return earlier if later is None else later
 
     def _link(self, link: Expression, before: Value, frame: Frame) -> Value:
@@ -187,7 +189,7 @@ class Interpreter:
         if holder := frame.holding(parts[0]):
             return self._members(holder.variables[parts[0]], parts[1:])
         for length in range(1, len(parts) + 1):  # the first parts may name no more than a package
-            found = self.value_of(self.code.names.lookup(frame.path, ".".join(parts[:length]), frame.scope))
+            found = self.value_of(self.code.names.lookup(frame.path, ".".join(parts[:length]), frame.scope[:-1]))
             if (value := self._members(found, parts[length:])) is not None:
                 return value
         return None
@@ -259,14 +261,14 @@ class Interpreter:
             return self.invoke(callee, given, named, this) if must or callee.frame.path in self.files.likely else None
         if not isinstance(callee, Binding) or not callee.name:
             return None
-        is_wanted = must or callee.path in self.files.likely or callee.name.lower().startswith("new")
+        is_wanted = must or callee.path in self.files.likely or re.match("(?i)new|create|make", callee.name)
         block = self.files.block_of(callee) if is_wanted else None
         if block and block.match.kind == "function":
             return self.invoke(_function(block, self.module(callee.path)), given, named, this)
-        if not (block or callee.name.rpartition(".")[2][:1].isupper()):
+        if not (block or named or callee.name.rpartition(".")[2][:1].isupper()):
             return None
         made = self._instances[callee.path, callee.name] = Instance(callee)
-        constructors = (self.code.names.member(callee, name) for name in _CONSTRUCTORS if is_wanted)
+        constructors = (self.code.names.member(callee, name) for name in CONSTRUCTORS if is_wanted)
         if constructor := next(filter(None, constructors), None):
             self._apply(constructor, given, named, made, must)
         else:

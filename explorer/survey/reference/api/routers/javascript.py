@@ -46,8 +46,10 @@ def _express_use(router: Router, call: Call) -> Value:
     for prefix in call.texts(path) if path else [""]:
         for child in children:
             call.mount(router, child, prefix, guards)
-        if not children and prefix is not None:
+        if not children:
             router.entries.append(Middleware(guards, f"{prefix}/*" if prefix else ""))
+    if path and rest and not children and rest[-1].kind == Kind.NAME and call.value(rest[-1]) is None:
+        call.interpreter.wiring.doubt(router)
     return router
 
 
@@ -77,8 +79,7 @@ def _hono_route(method: str) -> Verb:
 
 def _hono_use(router: Router, call: Call) -> Value:
     path, rest = _path_and_rest(call)
-    if (below := call.text(path)) is not None:
-        router.entries.append(Middleware(call.guards(rest), below))
+    router.entries.append(Middleware(call.guards(rest), call.text(path)))
     return router
 
 
@@ -104,7 +105,7 @@ EXPRESS = Framework(
     "Express",
     "javascript",
     "express|express-promise-router",
-    makers={"express": new(Standing.APP), "Router": new(Standing.PART), "PromiseRouter": new(Standing.PART)},
+    makers={"express": new(Standing.EITHER), "Router": new(Standing.PART), "PromiseRouter": new(Standing.PART)},
     verbs={
         **for_each(METHODS, _express_route),
         "all": _express_route(ANY),
@@ -113,7 +114,7 @@ EXPRESS = Framework(
         "listen": serve,
     },
     types={
-        **dict.fromkeys(("Express", "Application", "express.Express", "express.Application"), Standing.APP),
+        **dict.fromkeys(("Express", "Application", "express.Express", "express.Application"), Standing.EITHER),
         **dict.fromkeys(("Router", "express.Router"), Standing.PART),
     },
     trims_slash=True,

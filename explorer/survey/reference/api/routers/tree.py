@@ -1,13 +1,13 @@
 """Routers that are mounted on one another, and the full routes that they come to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from explorer.survey.reference.api.paths import join
-from explorer.survey.reference.api.routes import ANY, Api, Route
-from explorer.survey.reference.code import Place, Unresolved
+from explorer.survey.reference.api.paths import UNKNOWN, join
+from explorer.survey.reference.api.routes import Api, Route
+from explorer.survey.reference.code import Place
 
 MAX_VISITS = 200_000
 MAX_NESTING = 100
@@ -19,7 +19,8 @@ class Standing(Enum):
     """What a router is if nothing is seen to mount it."""
 
     APP = auto()  # it is served as it is
-    PART = auto()  # it must be mounted somewhere
+    PART = auto()  # it is mounted somewhere that was not found
+    SPARE = auto()  # it may well be served nowhere
     EITHER = auto()  # an app, unless it may be what a mount that was not followed takes
 
 
@@ -36,7 +37,7 @@ class Endpoint(NamedTuple):
 
 class Mount(NamedTuple):
     child: "Router"
-    prefix: str | None = ""  # None if it is worked out at run time
+    prefix: str = ""
     guards: tuple[str, ...] = ()
     replaces_prefix: bool = False
 
@@ -55,7 +56,7 @@ class Router:
     framework: str
     at: Place
     standing: Standing = Standing.PART
-    prefix: str | None = ""
+    prefix: str = ""
     guards: tuple[str, ...] = ()
     entries: list[Endpoint | Mount | Middleware] = field(default_factory=list)
     #: The arguments that it was made with, for the conventions that depend on them.
@@ -69,75 +70,76 @@ class _Trail(NamedTuple):
     parts: tuple[str, ...] = ()
     middleware: tuple[Middleware, ...] = ()
 
+    def then(self, part: str, guards: tuple[str, ...]) -> "_Trail":
+        return _Trail(self.routers, (*self.parts, part), (*self.middleware, Middleware(guards)))
+
 
 class Tree:
     def __init__(self, routers: Sequence[Router], doubts: Sequence[Router]) -> None:
         """Each of `doubts` was joined to something that could not be followed."""
-        self._routers, self._doubts = routers, doubts
+        self._routers, self._doubts = routers, set(doubts)
+        self._doubted = {router.framework for router in doubts}
+        self._api = Api()
         self._reached: set[Router] = set()
-        self._routes: dict[tuple[str, str, Place], Route] = {}
-        self._unresolved: dict[Unresolved, None] = {}
         self._visits = 0
 
     def api(self) -> Api:
         mounted = {entry.child for router in self._routers for entry in router.entries if isinstance(entry, Mount)}
         tops = [router for router in self._routers if router not in mounted]
+        for router in filter(self._is_served, tops):
+            self._visit(router, router.prefix, _Trail())
         for router in tops:
-            if self._is_served(router):
-                self._visit(router, router.prefix, _Trail())
-        for router in tops:
-            if router not in self._reached:
-                self._give_up(router, router.at, "where its router is mounted was not found")
-        return Api(list(self._routes.values()), list(self._unresolved))
+            if any(map(_has_endpoints, _below(router) - self._reached)) and not self._is_served(router):
+                unknown = self._api.unknown(router.at, "where this router is mounted was not found")
+                if router.standing is not Standing.SPARE:
+                    self._visit(router, router.prefix, _Trail(parts=(unknown,)))
+        # A router that is also mounted at a known prefix is listed only there.
+        known = {(route.method, route.at) for route in self._api.routes if UNKNOWN not in route.path}
+        kept = (one for one in self._api.routes if UNKNOWN not in one.path or (one.method, one.at) not in known)
+        return Api(list({route[:3]: route for route in kept}.values()), self._api.unresolved)
 
     def _is_served(self, router: Router) -> bool:
         if router.standing is not Standing.EITHER:
             return router.standing is Standing.APP
-        doubts = {doubt for doubt in self._doubts if doubt.framework == router.framework}
-        return not doubts or not doubts.isdisjoint(_below(router))
+        return router.framework not in self._doubted or not self._doubts.isdisjoint(_below(router))
 
-    def _visit(self, router: Router, prefix: str | None, trail: _Trail) -> None:
+    def _visit(self, router: Router, prefix: str, trail: _Trail) -> None:
         self._visits += 1
         if router in trail.routers:
             return
         if self._visits > MAX_VISITS or len(trail.routers) > MAX_NESTING:
-            self._unresolved[Unresolved(trail.routers[0].at, "it has too many routers to follow them all")] = None
-            return
-        if prefix is None:
-            self._give_up(router, router.at, "its path is worked out at run time")
+            self._api.note((*trail.routers, router)[0].at, "it has too many routers to follow them all")
             return
         self._reached.add(router)
-        parts = (*trail.parts, "" if router.trims_slash and prefix == "/" else prefix)
-        trail = _Trail((*trail.routers, router), parts, (*trail.middleware, Middleware(router.guards)))
+        trail = trail.then("" if router.trims_slash and prefix == "/" else prefix, router.guards)
+        trail = trail._replace(routers=(*trail.routers, router))
+        if UNKNOWN in prefix and router.entries:
+            self._api.unknown(router.at)
         for entry in router.entries:
-            if isinstance(entry, Endpoint):
-                self._add(router, entry, trail)
-            elif isinstance(entry, Middleware):
-                below = join(*parts, entry.below) if entry.below else ""
+            if isinstance(entry, Middleware):
+                below = join(*trail.parts, entry.below) if entry.below else ""
                 trail = trail._replace(middleware=(*trail.middleware, Middleware(entry.guards, below)))
-            elif entry.prefix is None:
-                self._give_up(entry.child, entry.child.at, "the prefix that it is mounted at is worked out at run time")
-            else:
-                inner = _Trail(trail.routers, (*parts, entry.prefix), (*trail.middleware, Middleware(entry.guards)))
+            elif isinstance(entry, Mount):
+                inner = trail.then(entry.prefix, entry.guards)
                 self._visit(entry.child, "" if entry.replaces_prefix else entry.child.prefix, inner)
-
-    def _add(self, router: Router, endpoint: Endpoint, trail: _Trail) -> None:
-        name, defined, own = endpoint.handler
-        # Django puts nothing between the parts of a path.
-        path = join("".join(trail.parts)) if router.framework == "Django" else join(*trail.parts)
-        stated = [guard for one in trail.middleware if _covers(one.below, path) for guard in one.guards] + list(own)
-        guards = tuple(dict.fromkeys([guard for guard in stated if guard in _WAIVERS] or stated))
-        method = endpoint.method.upper() or ANY
-        route = Route(method, path, router.at, router.framework, name, defined, guards)
-        self._routes.setdefault((method, path, router.at), route)
-
-    def _give_up(self, router: Router, at: Place, why: str) -> None:
-        lost = [one for one in _below(router) if one not in self._reached]
-        if any(isinstance(entry, Endpoint) for one in lost for entry in one.entries):
-            self._unresolved[Unresolved(at, why)] = None
+            elif not prefix.rstrip("/$").endswith(UNKNOWN):
+                self._api.routes.append(_route(entry, trail))
 
 
-def _below(router: Router) -> Iterable[Router]:
+def _route(endpoint: Endpoint, trail: _Trail) -> Route:
+    router, (name, defined, own) = trail.routers[-1], endpoint.handler
+    # Django puts nothing between the parts of a path.
+    path = join("".join(trail.parts)) if router.framework == "Django" else join(*trail.parts)
+    stated = [guard for one in trail.middleware if _covers(one.below, path) for guard in one.guards] + list(own)
+    guards = tuple(dict.fromkeys([guard for guard in stated if guard in _WAIVERS] or stated))
+    return Route(endpoint.method.upper(), path, router.at, router.framework, name, defined, guards)
+
+
+def _has_endpoints(router: Router) -> bool:
+    return any(isinstance(entry, Endpoint) for entry in router.entries)
+
+
+def _below(router: Router) -> set[Router]:
     found, waiting = {router}, [router]
     while waiting:
         children = {entry.child for entry in waiting.pop().entries if isinstance(entry, Mount)} - found

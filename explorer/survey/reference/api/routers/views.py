@@ -37,7 +37,7 @@ _INHERITED = {
 }
 _REQUIRED = {"require_GET": ["get"], "require_POST": ["post"], "require_safe": ["get", "head"]}
 _LISTING_METHODS = ("require_http_methods", "api_view")
-_LISTING_GUARDS = ("permission_classes", "decorators", "method_decorators")
+_LISTING_GUARDS = ("decorators", "method_decorators")
 
 
 class View:
@@ -45,7 +45,7 @@ class View:
 
     def __init__(self, call: Call, written: Expression) -> None:
         self._names, self._files = call.interpreter.code.names, call.interpreter.files
-        self.name = written.name
+        self._call, self.name = call, written.name
         self.definition = call.definition(written)
         self.classes, self._outside = lineage(self._names, self.definition) if self.definition else ([], [self.name])
 
@@ -64,7 +64,8 @@ class View:
             return None
         where = own or self.definition
         guards = self._guards(permissions) + (decorator_guards(self._decorators(own)) if own else ())
-        return Handler(f"{self.name}.{method}", place(where) if where else None, guards)
+        name = f"{self.name}.{method}" if own or method not in METHODS else self.name
+        return Handler(name, place(where) if where else None, guards)
 
     def endpoints(self, actions: Mapping[str, str] | None = None) -> list[Endpoint]:
         """`actions` names the method of the class for each HTTP method, where they differ."""
@@ -80,9 +81,15 @@ class View:
         mixins = [base for base in bases if base.endswith("Mixin") and is_guard(base)]
         dispatch = filter(None, [*self.classes[:1], self._member("dispatch")])
         decorators = [decorator for one in dispatch for decorator in self._decorators(one)]
-        wrappers = [one for name in _LISTING_GUARDS[1:] for one in self.attribute(name).each if is_guard(one.name)]
-        listed = _named(permissions or self.attribute("permission_classes"))
-        return (*mixins, *decorator_guards(decorators), *map(label, wrappers), *listed)
+        wrappers = [one for name in _LISTING_GUARDS for one in self.attribute(name).each if is_guard(one.name)]
+        return (*mixins, *decorator_guards(decorators), *map(label, wrappers), *self._permissions(permissions))
+
+    def _permissions(self, of_action: Expression) -> list[str]:
+        if self._member("get_permissions"):
+            return ["get_permissions"]
+        is_api = any(base.endswith(("APIView", "ViewSet")) for base in self._outside) and self.definition
+        stated = of_action or self.attribute("permission_classes")
+        return _named(stated or (_default_permissions(self._call) if is_api else NOTHING))
 
     def _member(self, name: str) -> Binding | None:
         return self._names.member(self.definition, name) if self.definition else None
@@ -102,7 +109,10 @@ def function_endpoints(call: Call, written: Expression, wrappers: Sequence[Expre
             listed = decorator.get(0, "http_method_names")
             methods = [one.text for one in listed.each if one.string] or [ANY if listed else "get"]
         methods = _REQUIRED.get(decorator.name, methods)
-    handler = handler._replace(guards=handler.guards + decorator_guards(decorators))
+    guards, names = handler.guards + decorator_guards(decorators), {decorator.name for decorator in decorators}
+    if "api_view" in names and "permission_classes" not in names:
+        guards += tuple(_named(_default_permissions(call)))
+    handler = handler._replace(guards=guards)
     return [Endpoint(method, handler) for method in methods]
 
 
@@ -116,6 +126,12 @@ def decorator_guards(decorators: Sequence[Expression]) -> tuple[str, ...]:
         elif is_guard(decorator.name):
             guards.append(label(decorator))
     return tuple(guards)
+
+
+def _default_permissions(call: Call) -> Expression:
+    """Where several modules of settings state them, it is not known which is in force."""
+    stated = call.interpreter.code.matches.of("routers/rest_framework")
+    return stated[0].get("value") if len(stated) == 1 else NOTHING
 
 
 def _named(permissions: Expression) -> list[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from explorer.survey.reference.api.paths import UNKNOWN
 from explorer.survey.reference.api.routers.builtins import Default
 from explorer.survey.reference.api.routers.tree import Mount, Router, Standing, Tree
 from explorer.survey.reference.api.routes import Api
@@ -19,7 +20,7 @@ class Wiring:
     doubts: list[Router] = field(default_factory=list)
     notes: list[Unresolved] = field(default_factory=list)
 
-    def router(self, framework: "Framework", at: Place, standing: Standing, prefix: str | None = "") -> Router:
+    def router(self, framework: "Framework", at: Place, standing: Standing, prefix: str = "") -> Router:
         self._note_default(prefix)
         self.routers.append(Router(framework.name, at, standing, prefix, trims_slash=framework.trims_slash))
         return self.routers[-1]
@@ -39,7 +40,7 @@ class Wiring:
     def undo_unknown_prefix(self, since: int) -> bool:
         """Takes back the mounts from this one on, if the prefix of any of them is not known."""
         latest = self.mounts[since:]
-        if all(None not in (parent.prefix, mount.prefix) for parent, mount in latest):
+        if all(UNKNOWN not in parent.prefix + mount.prefix for parent, mount in latest):
             return False
         for parent, mount in latest:
             parent.entries.remove(mount)
@@ -50,6 +51,6 @@ class Wiring:
         api = Tree(self.routers, self.doubts).api()
         return Api(api.routes, list(dict.fromkeys(api.unresolved + self.notes)))
 
-    def _note_default(self, prefix: str | None) -> None:
+    def _note_default(self, prefix: str) -> None:
         if isinstance(prefix, Default):
             self.note(prefix.at, "a prefix may be set here, and paths are given with its default")
