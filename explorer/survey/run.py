@@ -102,8 +102,7 @@ def _analyse(snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracker, n
         tracker.step("Reading history")
         history = history_when_read()
     components = Components(inventory, graph)
-    models = {(table.model.path, table.model.name) for table in schema.tables if table.model}
-    ranking = Ranking(inventory, graph, components, pages_by_name, models)
+    ranking = Ranking(code, components, pages_by_name, schema, routes)
     purposes = Purposes(inventory, ranking, pages_by_name)
     by_file = FileHistory(history, inventory.roles)
     return RepoAnalysis(

@@ -116,7 +116,7 @@ def test_initiatives_give_the_unreleased_changelog_themes_and_new_code(make_repo
 def test_a_large_repo_gets_a_linked_sub_page_for_each_major_component(make_repo, surveyed):
     pages = surveyed(make_repo(workspace(3, 50))).pages
     assert [(page.folder, page.name) for page in pages[5:]] == [
-        ("Components", f"shop › p{n} component") for n in range(3)
+        ("Components", f"shop p{n} component") for n in range(3)
     ]
     assert all(f"*“{page.name}”*" in pages[0].markdown for page in pages[5:])
     assert len({page.key for page in pages}) == len(pages)

@@ -3,12 +3,15 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, count
 
 from explorer.survey.code.graph import Graph
 from explorer.survey.code.inventory import Inventory, SourceFile
+from explorer.survey.code.prominence import prominence
+from explorer.survey.code.titles import plain_names, spelling
 from explorer.survey.manifests import Package
 
 MAX_MODULES = 60
@@ -51,7 +54,7 @@ class Component:
             folders, loose = _children(sources, folder)
             name, inner = max(folders.items(), key=lambda item: _lines(item[1]), default=("", []))
             outside = _lines(sources) - _lines(inner)
-            wrapper = name in ("src", "lib", "java", self.name) and outside == _lines(loose)
+            wrapper = name in ("src", "lib", "java", self.key or self.name) and outside == _lines(loose)
             if not inner or outside >= (_lines(inner) / 10 if wrapper else min(_lines(inner) / 100, 100)):
                 return folder
             sources = inner
@@ -64,7 +67,8 @@ class Component:
 class Components:
     def __init__(self, inventory: Inventory, graph: Graph) -> None:
         self._from_top = inventory.from_top
-        self.all = connect(_divide_repo(inventory), graph)
+        self.prominence = prominence(inventory)
+        self.all = connect(_divide_repo(inventory, self.prominence), graph, self.prominence)
         self._by_path = {path: component for component in self.all for path in component.paths}
         self._by_stem = {stem(component.paths[0]): component for component in self.all if component.is_module}
         self._by_folder = {
@@ -76,7 +80,7 @@ class Components:
         self._by_name = {
             name: component
             for component in reversed(self.all)
-            for name in (component.home.rpartition("/")[2], component.name)
+            for name in (component.home.rpartition("/")[2], component.key)
             if name not in ("src", "lib", "internal") and not component.is_module
         }
         names = Counter(path.rpartition("/")[2] for path in self._by_path)
@@ -118,7 +122,7 @@ def stem(path: str) -> str:
     return path.rpartition("/")[2].partition(".")[0]
 
 
-def connect(components: list[Component], graph: Graph) -> list[Component]:
+def connect(components: list[Component], graph: Graph, shares: Mapping[str, float]) -> list[Component]:
     """Fill in who needs whom, and sort with the weightiest first."""
     owner = {path: component for component in components for path in component.paths}
     for path, component in owner.items():
@@ -132,16 +136,24 @@ def connect(components: list[Component], graph: Graph) -> list[Component]:
                 component.needs[other] = Dependency(path, where)
                 other.needed_by.append(component)
             component.needs[other].files += 1
-    return sorted(components, key=lambda one: (-one.lines * (1 + len(one.needed_by) ** 0.5), one.name))
+    return sorted(components, key=lambda one: (-weight(one, shares) * (1 + len(one.needed_by) ** 0.5), one.name))
 
 
-def parts_of(component: Component) -> list[Component]:
+def weight(component: Component, shares: Mapping[str, float]) -> float:
+    """Its lines, each counted by the prominence of its file."""
+    return sum(source.outline.lines * shares[source.path] for source in component.sources)
+
+
+def parts_of(component: Component, shares: Mapping[str, float]) -> list[Component]:
     """A component's own folders or modules."""
-    whole = Component(component.name, component.sources)
-    return _refine([whole], whole.folder, "", share=0.5)
+    whole = Component(component.key, component.sources)
+    parts = _refine([whole], whole.folder, "", shares, share=0.5)
+    for part in parts:
+        part.name = component.name if part.name == component.key else part.name
+    return parts
 
 
-def _divide_repo(inventory: Inventory) -> list[Component]:
+def _divide_repo(inventory: Inventory, shares: Mapping[str, float]) -> list[Component]:
     packages: dict[str, list[Package]] = defaultdict(list)
     for package in inventory.packages:
         if package.name:
@@ -159,7 +171,7 @@ def _divide_repo(inventory: Inventory) -> list[Component]:
         whole = Component(_package_name(main, inventory.from_top(folder)) or inventory.name, sources, main)
         strays = folder == whole.folder == inventory.top and len(groups) > 1 and whole.lines < total * 0.6
         if len(groups) == 1 or whole.lines > total * 0.6:
-            components += _refine([whole], whole.folder, whole.name if len(groups) > 1 else "", share=0.45)
+            components += _refine([whole], whole.folder, whole.name if len(groups) > 1 else "", shares, share=0.45)
         else:
             components += _split(whole, inventory.top, "", into_modules=False) if strays else [whole]
     return _with_unique_names(components)
@@ -173,12 +185,15 @@ def _package_name(package: Package | None, folder: str) -> str:
     return package.name
 
 
-def _refine(parts: list[Component], root: str, prefix: str, share: float) -> list[Component]:
+def _refine(
+    parts: list[Component], root: str, prefix: str, shares: Mapping[str, float], share: float
+) -> list[Component]:
     """Split the largest part until none dwarfs the rest."""
     total = sum(part.lines for part in parts)
+    limit = sum(weight(part, shares) for part in parts) * share
     for _ in range(12):
-        largest = max(parts, key=lambda part: part.lines)
-        if largest.lines < total * share or (len(parts) > 3 and (len(largest.sources) < 12 or largest.lines < 6000)):
+        largest = max(parts, key=lambda part: weight(part, shares))
+        if weight(largest, shares) < limit or (len(parts) > 3 and (len(largest.sources) < 12 or largest.lines < 6000)):
             break
         root = largest.folder if largest.package else root
         pieces = _split(largest, root, prefix, into_modules=largest.lines > total * 0.7)
@@ -229,12 +244,19 @@ def _lines(sources: list[SourceFile]) -> int:
 
 
 def _with_unique_names(components: list[Component]) -> list[Component]:
-    """Names go into page names, which must differ in more than letter case."""
+    in_order = sorted(components, key=lambda one: (one.package is None, -one.lines))
     taken: set[str] = set()
-    for component in sorted(components, key=lambda one: (one.package is None, -one.lines)):
+    for component in in_order:
         for name in (component.name, component.folder, component.paths[0]):
             if name and name.casefold() not in taken:
                 break
-        component.key = component.name = name
+        component.key = name
         taken.add(name.casefold())
+    taken = set()
+    for component in sorted(in_order, key=lambda one: one.key.count("/") > 1):
+        numbered = (f"{component.key} {number}" for number in count(2))
+        component.name = next(
+            name for name in chain(plain_names(component.key), numbered) if spelling(name) not in taken
+        )
+        taken.add(spelling(component.name))
     return components

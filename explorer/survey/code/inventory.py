@@ -11,6 +11,7 @@ from dashboard.git.snapshot.errors import NotInSnapshot
 from dashboard.git.snapshot.filters import is_manifest
 from explorer.survey import languages, manifests
 from explorer.survey.cache import SurveyCache
+from explorer.survey.code.namesakes import namesakes
 from explorer.survey.code.roles import Role, RoleClassifier
 from explorer.survey.docs import texts
 from explorer.survey.languages import Language
@@ -44,9 +45,13 @@ class Inventory:
         self.notes: list[str] = []
         self._cache = cache
         self._documents: dict[str, list[texts.Block]] = {}
-        self._settle_roles()
-        self._read_manifests(tracker)
-        self._read_sources(tracker)
+        self._outlines: dict[str, Outline] = {}
+        self._read(tracker)
+        imports = {path: source.outline.imports for path, source in self.sources.items()}
+        if own := namesakes(self.classifier, self.languages, self.roles, imports, self.text):
+            self.classifier = RoleClassifier(snapshot.files, self.top, own)
+            self.roles = {path: self.classifier.of(path) for path in self.roles}
+            self._read(tracker)
         for package in self.packages:
             package.at_top = package.folder == self.top
         self.name = name or (self._package_name() if self.top else snapshot.repo.name)
@@ -88,6 +93,12 @@ class Inventory:
         names = (package.name for package in self.packages if package.at_top and package.tool != "Go")
         return next((name for name in names if name and "$" not in name), self.top.rpartition("/")[2])
 
+    def _read(self, tracker: ProgressTracker) -> None:
+        self.sources, self.packages, self.unparsed, self.notes = {}, [], [], []
+        self._settle_roles()
+        self._read_manifests(tracker)
+        self._read_sources(tracker)
+
     def _settle_roles(self) -> None:
         """A few scripts in another language are tooling. In a repo of nothing but examples, those are the product."""
         for role in (Role.EXAMPLE, Role.TOOLING, Role.BENCHMARK):
@@ -128,7 +139,9 @@ class Inventory:
     def _read_sources(self, tracker: ProgressTracker) -> None:
         paths = [path for path in self.languages if self.roles[path] is Role.PRODUCT]
         keys = {path: f"outline {self.snapshot.files[path].blob} {path}" for path in paths}
-        outlines = {path: Outline.from_json(cached) for path in paths if (cached := self._cache.get(keys[path]))}
+        outlines = self._outlines
+        new = [path for path in paths if path not in outlines]
+        outlines |= {path: Outline.from_json(cached) for path in new if (cached := self._cache.get(keys[path]))}
         missing = _round_robin([path for path in paths if path not in outlines])
         for done, (path, data) in enumerate(self.snapshot.read_many(missing)):
             tracker.step("Parsing code", done, len(missing))

@@ -5,12 +5,22 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 
+from explorer.survey.code import public
 from explorer.survey.code.components import Components
-from explorer.survey.code.graph import Definition, Graph
-from explorer.survey.code.inventory import Inventory
+from explorer.survey.code.domain import domain
+from explorer.survey.code.graph import Definition
+from explorer.survey.reference.api.routes import Api
+from explorer.survey.reference.code import Code
+from explorer.survey.reference.data.tables import Schema
 
 _ERRORS = ("Error", "Exception", "Warning")
-_PLUMBING = re.compile(r"(?:Utils?|Helpers?|Constants|Preconditions|Guard)$|^(?:is|has)[A-Z_]|__")
+_PLUMBING = re.compile(
+    r"(?:Utils?|Helpers?|Constants|Preconditions|Guard|Props|Mixin)$|^(?:is|has|use)[A-Z_]|^(?:Base|Abstract)[A-Z]|__"
+)
+_MACHINERY = re.compile(
+    r"(?:Controller|Repo|Repository|Model|Entity|Application|Builder|Options|Logger|Request|Response|Dto|DTO|Pool)$|^I[A-Z][a-z]"
+)
+_TOOLBOX = re.compile(r"(?i)/_?(?:utils?|helpers?|compat)[/.]")
 
 
 def is_error(definition: Definition) -> bool:
@@ -21,26 +31,32 @@ def is_error(definition: Definition) -> bool:
 
 
 class Ranking:
-    """Scores by reach on the reference graph, and by what the repo's authors chose to explain and to show."""
+    """Scores by reach on the reference graph, by what is stored and served, and by what the authors chose to show."""
 
-    def __init__(
-        self,
-        inventory: Inventory,
-        graph: Graph,
-        components: Components,
-        manual: Collection[str],
-        models: Collection[tuple[str, str]],
-    ) -> None:
-        """`models` has the path and the name of each class that stands for a table."""
-        self._models = models
-        self._graph = graph
+    def __init__(self, code: Code, components: Components, manual: Collection[str], schema: Schema, api: Api) -> None:
+        inventory = code.inventory
+        self._graph, self._manual, self._prominence = code.graph, manual, components.prominence
         self._owner = {path: component for component in components.all for path in component.paths}
-        guides = " ".join(inventory.text(path)[:60_000] for path in inventory.guides("readme|index")[:2])
-        # A plain word counts only where it is written as code.
-        self._shown = {*re.findall(r"(?<=[`.\[:])\w+|\w+(?=\()|\b[A-Za-z][a-z]*[A-Z_]\w*", guides), *manual}
-        self._shown |= set(re.findall(r"(?<=[a-z] )[A-Z]\w+", guides))
-        self._manual = manual
-        self._scores = {definition: self._score(definition) for definition in graph.definitions()}
+        self._in_readme, self._times_shown = public.shown(inventory, code.matches)
+        self._exported = public.exported(inventory, components.all)
+        self._inner = {path: _innerness(f"/{inventory.from_top(path)}") for path in inventory.sources}
+        definitions = code.graph.definitions()
+        readme = inventory.readme(inventory.top)
+        self._domain = domain(
+            (one for one in definitions if not is_error(one)),
+            {(table.model.path, table.model.name.rpartition(".")[2]) for table in schema.tables if table.model},
+            [table.name for table in schema.tables],
+            {route.path for route in api.routes},
+            inventory.text(readme)[: public.MAX_CHARACTERS] if readme else "",
+        )
+        self._is_application = bool(self._domain)
+        self._scores = {definition: self._score(definition) for definition in definitions}
+        # Whatever else is much used, an application is about its domain.
+        usual = sorted(self._scores.values())[-5:][0] if definitions else 0
+        for definition, share in self._domain.items():
+            reach = math.log1p(len(definition.users) + len(definition.symbol.members) / 4)
+            lift = usual * share * (0.6 + 0.3 * reach) * self._prominence[definition.path]
+            self._scores[definition] = min(self._scores[definition], usual) / 2 + lift
 
     def best(self, paths: Iterable[str] | None = None) -> list[Definition]:
         """Highest first, each name once."""
@@ -53,22 +69,45 @@ class Ranking:
     def score(self, definition: Definition) -> float:
         return self._scores[definition]
 
+    def is_domain(self, definition: Definition) -> bool:
+        return definition in self._domain
+
+    def is_shown(self, definition: Definition) -> bool:
+        """Whether the repo's documents keep coming back to it."""
+        return self._times_shown[definition.symbol.name] >= 5
+
     def _score(self, definition: Definition) -> float:
-        symbol = definition.symbol
+        symbol, name = definition.symbol, definition.symbol.name
         # Breadth counts for more than volume: a hundred sibling files that all extend one base are one idea.
         reach = Counter(map(self._owner.__getitem__, definition.users)) if definition.users else {}
-        score: float = sum(files**0.65 for files in reach.values()) + min(len(definition.subtypes), 25) ** 0.5 * (
-            1 if reach else 0.3
-        )
+        score: float = sum(files**0.65 for files in reach.values())
+        score += min(len(definition.subtypes), 25) ** 0.5 * (1 if reach else 0.3)
         score += 0.3 * math.log1p(symbol.local_uses) + 0.15 * math.log1p(symbol.end - symbol.line)
-        if symbol.name in self._shown:
+        if self._is_application and _MACHINERY.search(name):
+            score *= 0.4
+        if name in self._in_readme or name in self._manual:
             score = score * 1.3 + 1.5
+        if symbol.is_type and (shown := math.log1p(self._times_shown[name])):
+            score = (score + shown) * (1 + shown / 3)
+        if name in self._exported:
+            score = score * 1.3 + 1
         score *= 1 + min(len(symbol.members), 20) / 25
-        score *= (1.5 if symbol.name in self._manual else 1 if symbol.doc else 0.65) * (1 if symbol.public else 0.4)
-        if "include/" in definition.path:  # the public face of a C library
-            score *= 1.5
-        if symbol.kind == "annotation" or _PLUMBING.search(symbol.name) or is_error(definition):
+        score *= (1.5 if name in self._manual else 1 if symbol.doc else 0.75) * (1 if symbol.public else 0.4)
+        if (
+            symbol.kind == "annotation"
+            or _PLUMBING.search(name)
+            or (is_error(definition) and not self.is_shown(definition))
+        ):
             score *= 0.3
-        if "eprecated" in symbol.doc or "compat" in definition.path or "Internal" in symbol.name[-8:]:
-            score *= 0.5
-        return score
+        if symbol.kind in ("type", "typealias") or "eprecated" in symbol.doc or "Internal" in name[-8:]:
+            score *= 0.6
+        return score * self._inner[definition.path] * self._prominence[definition.path] ** 1.5
+
+
+def _innerness(path: str) -> float:
+    """What a file's place says of how much it concerns those who use the code."""
+    if "include/" in path:  # the public face of a C library
+        return 1.5
+    if "/internal/" in path and not path.endswith(".go"):  # in Go, whole programs live there
+        return 0.35
+    return 0.4 if _TOOLBOX.search(path) else 1

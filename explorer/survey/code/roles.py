@@ -14,6 +14,7 @@ class Role(StrEnum):
     TOOLING = "scripts and tooling"
     VENDORED = "vendored code"
     GENERATED = "generated code"
+    TRANSLATION = "translations"
 
 
 _FOLDERS = {
@@ -48,20 +49,32 @@ _NUMBERED = re.compile(r"V?\d|[0-9a-f]{12}_")
 _TOOLING_FILE = re.compile(
     r"(?:setup|noxfile|fabfile)\.py|build\.rs|.+\.(?:config|conf)\.[cm]?[jt]s|\..+|gulpfile\.js|Package(?:@.+)?\.swift"
 )
+_ENGLISH = re.compile(r"(?:^|/)(?:langs?|languages|locales?|i18n|l10n|translations?|messages)(?=/en(?:[_-]\w+)?[./])")
+_LOCALE = re.compile(r"[a-z]{2}(?:[_-]\w+)*|[a-z]{3}[_-][A-Z]\w+")
+_SERVED = re.compile(r"(?:^|/)(?:public|static|wwwroot)(?:/js)?$")
+_SOURCE_SET = re.compile(r"/src/(?:main|\w+Main|\w+/(?:java|kotlin))/")
+
+
+def is_test_file(path: str) -> bool:
+    return _TEST_FILE.search(path.rpartition("/")[2]) is not None
 
 
 class RoleClassifier:
-    def __init__(self, paths: Collection[str], top: str = "") -> None:
+    def __init__(self, paths: Collection[str], top: str = "", own: Collection[str] = ()) -> None:
+        """`own` are folders that belong to the product, whatever they are called."""
         self._paths = paths
         self._top = top
-        self._folders: dict[str, Role] = {"": Role.PRODUCT, top: Role.PRODUCT}
+        self._folders = dict.fromkeys(["", top, *own], Role.PRODUCT)
+        self._catalogs = {path[: found.end()] for path in paths if "/en" in path and (found := _ENGLISH.search(path))}
 
     def of(self, path: str) -> Role:
         folder, _, name = path.rpartition("/")
         role = self.of_folder(folder)
         if role is not Role.PRODUCT:
             return role
-        if _TEST_FILE.search(name):
+        if folder in self._catalogs and _LOCALE.fullmatch(name.partition(".")[0]):
+            return Role.TRANSLATION
+        if is_test_file(name):
             return Role.TEST
         if _GENERATED_FILE.search(name) or (folder.endswith(_MIGRATIONS) and _NUMBERED.match(name)):
             return Role.GENERATED
@@ -79,8 +92,19 @@ class RoleClassifier:
                 self._folders[current] = self._classify(parent, name) if above is Role.PRODUCT else above
         return self._folders[folder]
 
+    def set_aside(self, folder: str) -> str:
+        """The folder whose name keeps this one out of the product, or "" if none does."""
+        found = ""
+        while self.of_folder(folder) is not Role.PRODUCT:
+            found, folder = folder, folder.rpartition("/")[0]
+        return found
+
     def _classify(self, parent: str, name: str) -> Role:
-        if "/src/main/" in f"/{parent}/":
+        if parent in self._catalogs and (_LOCALE.fullmatch(name) or (len(name) == 3 and name not in ("src", "lib"))):
+            return Role.TRANSLATION
+        if name in ("lib", "libs") and _SERVED.search(parent):
+            return Role.VENDORED
+        if _SOURCE_SET.search(f"/{parent}/"):
             return Role.PRODUCT  # a Java package may be called com.example or org.junit.test
         if name in ("test", "spec") and f"{parent}/__init__.py" in self._paths:
             return Role.PRODUCT  # as django.test is; its test files are still known by their names

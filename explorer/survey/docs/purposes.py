@@ -52,7 +52,7 @@ class Purposes:
         places = [component.paths[0]] if component.is_module else [component.home, component.folder]
         short = _short_name(component)
         yield self._file_doc(component, short)
-        keys = (*map(self._inventory.from_top, places), component.name, short)
+        keys = (*map(self._inventory.from_top, places), component.key, short)
         yield next((self._glossary[key] for key in keys if key in self._glossary), None)
         for folder in () if component.is_module else places:
             yield self._opening(folder, 60) if folder != self._inventory.top else None

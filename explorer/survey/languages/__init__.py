@@ -40,7 +40,10 @@ _PARSED = {
 _COUNTED = (
     "scala:Scala dart:Dart ex:Elixir erl:Erlang hs:Haskell ml:OCaml clj:Clojure lua:Lua "
     "zig:Zig jl:Julia r:R pl:Perl pm:Perl m:Objective-C fs:F# groovy:Groovy vue:Vue svelte:Svelte sh:Shell "
-    "ps1:PowerShell sql:SQL tf:Terraform sol:Solidity nix:Nix"
+    "ps1:PowerShell sql:SQL tf:Terraform sol:Solidity nix:Nix mm:Objective-C astro:Astro elm:Elm nim:Nim cr:Crystal "
+    "f90:Fortran f:Fortran cob:COBOL cbl:COBOL pas:Pascal vb:VB.NET adb:Ada cu:CUDA asm:Assembly gd:GDScript "
+    "coffee:CoffeeScript cljs:Clojure lisp:Lisp el:Lisp rkt:Racket gleam:Gleam tcl:Tcl sv:SystemVerilog vhd:VHDL "
+    "rmd:R sas:SAS pyx:Cython bash:Shell"
 )
 _BY_SUFFIX = {
     **{suffix: language for suffixes, language in _PARSED.items() for suffix in suffixes.split()},

@@ -21,14 +21,14 @@ _KINDS = {
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
 _REQUIRE = re.compile(rb"""(?:require|import)\(\s*['"]([^'"\n]{1,300})['"]\s*\)(?:\.(\w+))?""")
-_BOUND_TO = re.compile(rb"(\{[^{}]*\}|[\w$]+)\s*=\s*(?:await )?$")
+_BOUND_TO = re.compile(rb"(\{[^{}]*\}|(?<![\w$])[\w$]++)\s*=\s*(?:await )?$")
 _EXPORTS = re.compile(rb"exports(?:\.\w+)? *= *(\{[^{}]*\}|[\w$]+)|export (?:default +([\w$]+)|(\{[^{}]*\}))")
 _NAME = re.compile(r"[A-Za-z_$][\w$]*")
 
 
 class JavaScriptReader(Reader):
     grammar = "tree_sitter_javascript"
-    noise = re.compile(b"|".join([C_COMMENT, STRING, SINGLE_QUOTED, rb"`[^`\\]*+(?:\\(?s:.)[^`\\]*+)*+`"]))
+    noise = re.compile(b"|".join([C_COMMENT, STRING, SINGLE_QUOTED, rb"`(?<!\\`)[^`\\]*+(?:\\(?s:.)[^`\\]*+)*+`"]))
     raised = re.compile(rb"throw (?:new )?(?:\w+\.)*([A-Z]\w*|\w+Error)\(")
     idioms = {
         "passes errors to a callback, as in `next(err)`": re.compile(rb"(?:next|done|callback|cb)\((?:err|error)\)"),

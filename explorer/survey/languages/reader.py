@@ -14,6 +14,7 @@ from typing import ClassVar
 from tree_sitter import Language, Node, Parser
 
 from explorer.survey.docs import prose
+from explorer.survey.languages.echoes import without_echo
 from explorer.survey.languages.outline import Import, Outline, Remark, Symbol, Tally
 from explorer.survey.rules import rulebook
 from explorer.survey.rules.matches import Match, Span
@@ -22,9 +23,10 @@ MAX_DEPTH = 30
 MAX_SYMBOLS = 2000
 MAX_MEMBERS = 60
 C_COMMENT = rb"//[^\n]*|/\*[^*]*+(?:\*(?!/)[^*]*+)*+(?:\*/)?"
-STRING = rb'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+# An escaped quote opens nothing: a line full of them would be scanned once for each.
+STRING = rb'"(?<!\\")[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 TEXT_BLOCK = rb'"""[^"]*+(?:"(?!"")[^"]*+)*+(?:""")?'
-SINGLE_QUOTED = rb"'[^'\\\n]*+(?:\\.[^'\\\n]*+)*+'"
+SINGLE_QUOTED = rb"'(?<!\\')[^'\\\n]*+(?:\\.[^'\\\n]*+)*+'"
 CHARACTER = rb"'(?:\\.|[^\\'\n])'"
 
 _COMMENT_MARK = re.compile(r"^[ \t]*(?:/{2,}!?|/\*+!?|\*+(?!/)|#+)? ?|[ \t]*\*+/[ \t]*$", re.MULTILINE)
@@ -188,6 +190,8 @@ class Reader:
         if not name or len(name) > 120 or not name.replace("$", "_").isidentifier():
             return
         start = start or node
+        doc = doc and doc._replace(text=without_echo(doc.text, name, self.path))
+        doc = doc if doc and doc.text else None
         head = self.source[start.start_byte : min((body.start_byte if body else node.end_byte), start.start_byte + 900)]
         self.symbols.append(
             Symbol(
@@ -314,6 +318,6 @@ def _joined(above: Node, below: Node) -> bool:
 
 
 def _signature(head: str) -> str:
-    head = " ".join(re.sub(r"(?:^|(?<=\s))(?://|# ).*|/\*(?s:.*?)\*/", "", head).split())
+    head = " ".join(re.sub(r"(?:^|(?<=\s))(?://|# ).*|/\*(?s:.*?)(?:\*/|\Z)", "", head).split())
     head = re.sub(r",? \)", ")", head.replace("( ", "(").replace("< ", "<").replace(", >", ">"))
     return prose.shorten(head.rstrip(" :;{=,"), 220)

@@ -23,7 +23,7 @@ _STANDARD = frozenset({"std", "core", "alloc"})
 class RustReader(Reader):
     grammar = "tree_sitter_rust"
     noise = re.compile(
-        b"|".join([C_COMMENT, rb'r#"(?s:.{0,20000}?)"#', rb'"[^"\\]*+(?:\\(?s:.)[^"\\]*+)*+"', CHARACTER])
+        b"|".join([C_COMMENT, rb'r#"(?s:.*?)(?:"#|\Z)', rb'"(?<!\\")[^"\\]*+(?:\\(?s:.)[^"\\]*+)*+"', CHARACTER])
     )
     idioms = {
         "passes errors up with `?`": re.compile(rb"\)\?"),

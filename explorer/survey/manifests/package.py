@@ -28,6 +28,7 @@ class Package:
     toolchain: list[ManifestValue] = field(default_factory=list)
     modules: list[ManifestValue] = field(default_factory=list)  # a Swift target's name, and its folder
     workspace_line: int = 0  # where it lists its members
+    is_library: bool = False  # whether an npm package offers something to import
     at_top: bool = False  # whether it stands at the top of what is surveyed
 
     @property
@@ -58,6 +59,12 @@ class ManifestText:
                 return self.line_at(at)
             at = self.source.find(word, at + 1)
         return self.line_at(start)
+
+    def key_line(self, key: str, after: str) -> int:
+        """Of a key of JSON or TOML, whose name may stand in an earlier value too."""
+        start = max(self.source.find(after), 0)
+        found = [at + 1 for form in (f'"{key}":', f"\n{key} =") if (at := self.source.find(form, start)) >= 0]
+        return self.line_at(min(found)) if found else self.line(key, after)
 
     def stated(self, pattern: str) -> list[ManifestValue]:
         """Each match's first group as the name, and its second, if any, as the value."""

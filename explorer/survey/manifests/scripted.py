@@ -6,7 +6,7 @@ from itertools import pairwise
 from explorer.survey.manifests.package import ManifestText, ManifestValue, Package
 
 _QUOTED = r"""\(?\s*["']([^"'\n]+)["']"""
-_REQUIREMENT = r"""(?:^|,)\s*["']([A-Za-z][\w.-]*)"""
+_REQUIREMENT = r"""(?:^|,)[ \t]*["']([A-Za-z][\w.-]*)"""
 _SENTENCE = r"""\(?\s*["'](.{3,400}?)["'](?:\.freeze)?\)?,?\s*$"""
 _SWIFT_TARGET = re.compile(r'\.(target|\w+Target|macro)\(\s*name: *"([\w-]+)"(\s*\)|, *condition:)?')
 
@@ -47,8 +47,8 @@ def workspace(path: str, text: ManifestText) -> Package:
 def gradle(path: str, text: ManifestText) -> Package:
     package = Package(path, "Gradle", path.rpartition("/")[0].rpartition("/")[2])
     text.describe(package, name=rf"archivesName\s*={_QUOTED}", description=rf"^[ \t]*description\s*=?{_SENTENCE}")
-    uses = r"""[ (]+(?:project\(["'](?:[\w:-]*:)?|["'][\w.-]+:)([\w.-]+)"""
-    package.requires = text.stated(rf"^[ \t]*(?:api|implementation|compile){uses}")
+    uses = r"""[ (]+(?:project\(["'](?:[\w:-]*:)?|["'][\w.-]+:|libs\.|projects\.)([\w.-]+)"""
+    package.requires = text.stated(rf"^[ \t]*(?:api|implementation|compile|runtimeOnly){uses}")
     package.develops_with = text.stated(rf"^[ \t]*test(?:Implementation|Compile){uses}")
     package.toolchain = text.version("Java", r"(?:JavaLanguageVersion\.of\(|JavaVersion\.VERSION_)(\d[\d_]*)")
     return package

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from explorer.survey.manifests.package import ManifestText, ManifestValue, Package, string, strings, table
 
-_JSON_EXTRAS = re.compile(r'("(?:[^"\\]|\\.)*+")|//[^\n]*|/\*(?s:.*?)\*/|,(?=\s*[}\]])')
+_JSON_EXTRAS = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|,(?=\s*+[}\]])')
 
 
 def lenient_json(source: str) -> Any:
@@ -36,6 +36,7 @@ def npm(path: str, text: ManifestText) -> Package:
     if manager := string(data.get("packageManager")):
         name, _, version = manager.partition("+")[0].partition("@")
         package.toolchain.append(ManifestValue(name, version, text.line('"packageManager"')))
+    package.is_library = "exports" in data or "types" in data
     package.workspace_line = text.line('"workspaces"') if "workspaces" in data else 0
     return package
 
@@ -143,9 +144,8 @@ def _named(package: Package, data: dict[str, Any], text: ManifestText, after: st
 
 
 def _entries(data: dict[str, Any], text: ManifestText, after: str) -> list[ManifestValue]:
-    return [
-        ManifestValue(name, string(value), text.line(name, after)) for name, value in list(data.items())[:500] if name
-    ]
+    entries = list(data.items())[:500]
+    return [ManifestValue(name, string(value), text.key_line(name, after)) for name, value in entries if name]
 
 
 def _requirements(lines: list[str], text: ManifestText) -> list[ManifestValue]:

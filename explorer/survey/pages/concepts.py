@@ -1,63 +1,67 @@
-"""Core concepts: the types and functions that the rest of the code leans on."""
+"""Core concepts: the types and functions that make up the domain and the public API."""
 
 import re
 from collections import Counter
 
 from explorer.survey.code.graph import Definition
+from explorer.survey.code.prominence import BACKGROUND
 from explorer.survey.code.ranking import is_error
-from explorer.survey.pages import symbols
+from explorer.survey.pages import caveats, symbols
 from explorer.survey.pages.builder import PageBuilder, RepoAnalysis
 from explorer.survey.pages.diagram import flowchart
 from explorer.survey.pages.markup import cite, code, fence, listed, text
 from pages.standard_pages import CONCEPTS
 
 TYPES = 12
-FUNCTIONS = 12
+FUNCTIONS = 10
 FURTHER = 14
+ROOM = 11_500  # characters, past which nothing more is added
 _BOILERPLATE = frozenset(
     ["tostring", "equals", "hashcode", "gethashcode", "clone", "dispose", "string", "fmt", "to_s", "inspect"]
 )
 
 
 def write(analysis: RepoAnalysis) -> list[PageBuilder]:
-    builder = PageBuilder(analysis.inventory.name, CONCEPTS)
+    inventory, shares = analysis.inventory, analysis.components.prominence
+    builder = PageBuilder(inventory.name, CONCEPTS)
+    unseen = caveats.unseen(inventory, inventory.sources.values())
     ranked = [one for one in analysis.ranking.best()[:600] if one.symbol.public or one.users]
-    if not ranked:
-        sources = analysis.inventory.sources.values()
-        languages = {source.language.name for source in sources if not source.language.reader}
-        why = f" The survey does not parse {listed(sorted(languages))}." if languages else ""
-        why += " Time ran out before the code was parsed." if analysis.inventory.unparsed else ""
-        builder.paragraph(f"No type or function was found outside tests, vendored and generated code.{why}")
-        return [builder]
-    types = [one for one in ranked if one.symbol.is_type and not is_error(one)]
+    ranked = [one for one in ranked if shares[one.path] > BACKGROUND] or ranked
+    types = [one for one in ranked if one.symbol.is_type and (not is_error(one) or analysis.ranking.is_shown(one))]
     first = _varied(analysis, types, TYPES)
-    functions = _varied(analysis, [one for one in ranked if not one.symbol.is_type], FUNCTIONS)
-    opening = listed(code(one.symbol.name) for one in (first or functions or ranked)[:3])
-    builder.paragraph(
-        f"Start with {opening}. The order follows how widely the rest of the code uses each name, with a lift for "
-        "those that the README shows. Tests, vendored and generated code do not count."
+    functions = _varied(
+        analysis, [one for one in ranked if not one.symbol.is_type and _tells(analysis, one)], FUNCTIONS
     )
-    builder.heading("Types")
-    _relations(builder, analysis, first)
-    for rank, definition in enumerate(first):
-        _in_full(builder, analysis, definition, 0.9 - rank / 50)
-    if not first:
-        builder.paragraph("No public type was found.")
-    if functions or not any(
-        source.language.family in ("java", "csharp", "ruby") for source in analysis.inventory.sources.values()
-    ):
-        builder.heading("Functions")
-        builder.paragraph("" if functions else "No public function was found.")
-    for rank, one in enumerate(functions):
-        builder.claim(
-            f"{symbols.brief(analysis, one, signature=True)} {symbols.reach(analysis, one)}".strip(), 0.7 - rank / 50
-        )
-    further = _varied(analysis, [one for one in types if one not in first and one.symbol.doc], FURTHER)
-    if further:
-        builder.heading("Further types")
-    for one in further:
-        builder.claim(symbols.brief(analysis, one), 0.4)
+    if not first and not functions:
+        why = unseen if inventory.sources else caveats.no_code(inventory)
+        builder.paragraph(f"No type or function was found to show in what was parsed. {why}".strip())
+        return [builder]
+    opening = listed(code(one.symbol.name) for one in (first or functions)[:8])
+    builder.paragraph(f"The {'types' if first else 'functions'} to learn first in {text(inventory.name)}: {opening}.")
+    leads = "The domain's models lead; otherwise the" if any(map(analysis.ranking.is_domain, first)) else "The"
+    order = f"{leads} order follows how widely the code uses a name, and whether it is exported and shown in the docs."
+    builder.paragraph(f"{order} {unseen}".strip())
+    with builder.section("Types"):
+        _relations(builder, analysis, first)
+        for rank, definition in enumerate(first):
+            _in_full(builder, analysis, definition, 0.9 - rank / 50)
+    with builder.section("Functions"):
+        for rank, one in enumerate(functions):
+            if rank < 4 or builder.size < ROOM - 1500:
+                line = f"{symbols.brief(analysis, one, signature=True)} {symbols.reach(analysis, one)}"
+                builder.claim(line.strip(), 0.7 - rank / 50)
+    telling = [one for one in types if one not in first and (one.symbol.doc or analysis.ranking.is_domain(one))]
+    with builder.section("Further types"):
+        for one in _varied(analysis, telling, FURTHER):
+            if builder.size < ROOM:
+                builder.claim(symbols.brief(analysis, one), 0.4)
     return [builder]
+
+
+def _tells(analysis: RepoAnalysis, function: Definition) -> bool:
+    """Beside a domain, the helpers of an interface are no concepts. Nor is a bare constructor anywhere."""
+    is_interface = analysis.components.prominence[function.path] < 1 and bool(analysis.schema.tables)
+    return not is_interface and bool(function.symbol.doc or not re.match(r"[Nn]ew(?![a-z])", function.symbol.name))
 
 
 def _varied(analysis: RepoAnalysis, ranked: list[Definition], limit: int) -> list[Definition]:
@@ -66,15 +70,13 @@ def _varied(analysis: RepoAnalysis, ranked: list[Definition], limit: int) -> lis
     chosen: list[Definition] = []
     files: Counter[str] = Counter()
     components: Counter[object] = Counter()
+
+    def score(one: Definition) -> float:
+        repeats = 0.93 ** files[one.path] * 0.98 ** components[analysis.components.of(one.path)]
+        return analysis.ranking.score(one) * (1 if analysis.ranking.is_domain(one) else repeats)
+
     while left and len(chosen) < limit:
-        best = max(
-            left,
-            key=lambda one: (
-                analysis.ranking.score(one)
-                * 0.85 ** files[one.path]
-                * 0.93 ** components[analysis.components.of(one.path)]
-            ),
-        )
+        best = max(left, key=score)
         left.remove(best)
         chosen.append(best)
         files[best.path] += 1
@@ -111,7 +113,9 @@ def _in_full(builder: PageBuilder, analysis: RepoAnalysis, definition: Definitio
     if members := [name for name in symbol.members if name.lower() not in _BOILERPLATE]:
         builder.bullet(f"**Methods:** {listed(map(code, members), 8)}")
     if symbol.fields:
-        builder.bullet(f"**{'Cases' if symbol.kind == 'enum' else 'Holds'}:** {listed(map(code, symbol.fields), 8)}")
+        builder.bullet(
+            f"**{'Cases' if symbol.kind == 'enum' else 'Holds'}:** {listed(map(code, symbols.fields(definition)), 8)}"
+        )
     if subtypes := sorted(definition.subtypes, key=analysis.ranking.score, reverse=True):
         verb = (
             "Implemented"

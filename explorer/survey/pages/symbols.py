@@ -1,10 +1,12 @@
 """The phrases in which a page describes a symbol."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import islice
 
 from dashboard.text import count
 from explorer.survey.code.graph import Definition
+from explorer.survey.code.prominence import BACKGROUND
 from explorer.survey.code.ranking import is_error
 from explorer.survey.docs import prose
 from explorer.survey.pages.builder import RepoAnalysis, cited_quote
@@ -35,8 +37,9 @@ def brief(analysis: RepoAnalysis, definition: Definition, *, signature: bool = F
         if signature or (len(symbol.signature) < 100 and symbol.name in symbol.signature)
         else symbol.name
     )
-    parts = symbol.fields if len(symbol.fields) > 2 else symbol.members or symbol.fields
-    return f"{code(shown)} ({place(definition)}){f', with {listed(map(code, parts), 5)}' * bool(parts)}."
+    held = fields(definition)
+    parts = held if len(held) > 2 else symbol.members or held
+    return f"{code(shown)} ({place(definition)}){f', with {listed(map(code, parts), 4)}' * bool(parts)}."
 
 
 def best(analysis: RepoAnalysis, paths: list[str], limit: int) -> list[Definition]:
@@ -44,6 +47,19 @@ def best(analysis: RepoAnalysis, paths: list[str], limit: int) -> list[Definitio
     ranked = analysis.ranking.best(paths)
     worthy = (one for one in ranked if (one.symbol.public or one.users) and not is_error(one))
     return list(islice(worthy, limit)) or ranked[:1]
+
+
+def leading(analysis: RepoAnalysis, paths: list[str], limit: int) -> list[Definition]:
+    """Like `best`, without those that merely support the product."""
+    return [
+        one for one in best(analysis, paths, limit)[:limit] if analysis.components.prominence[one.path] > BACKGROUND
+    ]
+
+
+def fields(definition: Definition) -> Sequence[str]:
+    """Without its constants, unless it has nothing else."""
+    symbol = definition.symbol
+    return [name for name in symbol.fields if symbol.kind == "enum" or not name.isupper()] or symbol.fields
 
 
 def article(noun: str) -> str:
