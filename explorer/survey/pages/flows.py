@@ -1,7 +1,9 @@
 """How it works: the calls from the main routes, commands and jobs to storage."""
 
+from collections import Counter
 from collections.abc import Iterator
 
+from explorer.survey.code.components import stem
 from explorer.survey.pages import topics
 from explorer.survey.pages.builder import PageBuilder, RepoAnalysis, cite_place
 from explorer.survey.pages.diagram import flowchart
@@ -40,12 +42,29 @@ def _write_flow(page: PageBuilder, flow: Flow) -> None:
     entry, first = flow
     page.heading(code(entry.name) if entry.kind == "route" else f"The {entry.kind} {code(entry.name)}")
     declared = "" if entry.kind == "program" else f" {cite_place(entry.at)}"
-    lines = [f"The {entry.kind}{declared} starts in {code(first.name) or 'a function'} {_span(first)}."]
+    lines = [f"The {entry.kind}{declared} runs {code(first.name) or 'a function'} {_span(first)}."]
     lines += [_sentence(step, part) for step, part in _walk(first)]
     page.paragraph("\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1)))
-    arrows = {(step.name or "handler", _box(part)): 1.0 for step, part in _walk(first)}
-    if len(arrows) > 1:
-        page.paragraph(flowchart(list(dict.fromkeys(name for pair in arrows for name in pair)), arrows))
+    page.paragraph(_diagram(first))
+
+
+def _diagram(first: Step) -> str:
+    """None for a single arrow. Functions of one name are told apart by their files."""
+    steps = _steps(first)
+    names = Counter(step.name for step in steps)
+    boxes = {step: f"{step.name} in {stem(step.site.path)}" if names[step.name] > 1 else step.name for step in steps}
+
+    def box(part: Step | Access) -> str:
+        if isinstance(part, Step):
+            return boxes[part] or "function"
+        return f"table {part.table}" if part.table else "storage"
+
+    arrows = {(box(step), box(part)): 1.0 for step, part in _walk(first)}
+    return flowchart(list(dict.fromkeys(name for pair in arrows for name in pair)), arrows) if len(arrows) > 1 else ""
+
+
+def _steps(first: Step) -> list[Step]:
+    return [first, *(part for _, part in _walk(first) if isinstance(part, Step))]
 
 
 def _walk(step: Step) -> Iterator[tuple[Step, Step | Access]]:
@@ -67,16 +86,11 @@ def _sentence(step: Step, part: Step | Access) -> str:
 
 def _summary(flow: Flow) -> str:
     parts = [part for _, part in _walk(flow.first)]
-    steps = [flow.first, *(part for part in parts if isinstance(part, Step))]
     tables = dict.fromkeys(code(part.table) for part in parts if isinstance(part, Access) and part.table)
-    through = listed((f"{code(step.name) or 'a function'} {_span(step)}" for step in steps), 4)
+    through = listed((f"{code(step.name) or 'a function'} {_span(step)}" for step in _steps(flow.first)), 4)
     reaches = f", and reaches {listed(tables)}" if tables else ""
     return f"The {flow.entry.kind} {code(flow.entry.name)} runs {through}{reaches}."
 
 
 def _span(step: Step) -> str:
     return cite(step.site.path, step.function.match.line, step.function.match.end_line)
-
-
-def _box(part: Step | Access) -> str:
-    return part.name if isinstance(part, Step) else f"table {part.table}" if part.table else "storage"

@@ -15,6 +15,7 @@ from explorer.survey.code.names import Binding
 from explorer.survey.rules.matches import Expression, Kind, Match
 
 MAX_FILES = 80
+MAX_FUNCTIONS = 160
 
 
 @dataclass(eq=False)
@@ -47,14 +48,14 @@ class Members:
 class Body:
     """The calls and strings include those of the functions inside it; the variables do not."""
 
-    parameters: int = 0
+    parameters: list[str] = field(default_factory=list)
     variables: dict[str, list[Match]] = field(default_factory=dict)
     calls: list[tuple[Expression, Function]] = field(default_factory=list)
     strings: list[Expression] = field(default_factory=list)
 
 
 class Bodies:
-    """Each file is parsed again, so only so many are read. Past that, a file seems empty."""
+    """Each file and each function costs a parse, so only so many are read. Past that, they seem empty."""
 
     def __init__(self, matches: Matches) -> None:
         self._matches = matches
@@ -64,7 +65,7 @@ class Bodies:
 
     @property
     def exhausted(self) -> bool:
-        return len(self._members) >= MAX_FILES
+        return len(self._members) >= MAX_FILES or len(self._read) >= MAX_FUNCTIONS
 
     def members(self, path: str) -> Members:
         if path not in self._members and not self.exhausted:
@@ -73,7 +74,7 @@ class Bodies:
 
     def of(self, function: Function) -> Body:
         *_, outermost = function.nesting
-        if outermost not in self._read:
+        if outermost not in self._read and len(self._read) < MAX_FUNCTIONS:
             self._read.add(outermost)
             self._fill(outermost.match)
         return self._bodies[function]
@@ -88,7 +89,7 @@ class Bodies:
         found = [one for one in named if binding.scope[-1:] == list(one.match.scope[-1:])]
         found = found or [one for one in named if one.match.line == binding.line]
         if len(found) > 1:
-            found = [one for one in found if self.of(one).parameters == arguments]
+            found = [one for one in found if len(self.of(one).parameters) == arguments]
         return found[0] if len(found) == 1 else None
 
     def _fill(self, whole: Match) -> None:
@@ -106,8 +107,9 @@ class Bodies:
                 for function in around.nesting:
                     self._bodies[function].strings.append(match.get("text"))
             else:
-                self._bodies[around].variables.setdefault(match.get("name").text, []).append(match)
-                self._bodies[around].parameters += match.kind == "parameter"
+                body, name = self._bodies[around], match.get("name").text
+                body.variables.setdefault(name, []).append(match)
+                body.parameters += [name] * (match.kind == "parameter")
 
 
 def _members(matches: list[Match]) -> Members:

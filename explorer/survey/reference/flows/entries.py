@@ -1,7 +1,7 @@
 """Choosing the routes, commands and jobs that are worth following."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -15,6 +15,13 @@ MAX_PROGRAMS = 20
 
 #: What runs, where a command or a job is a class.
 _RUNS = ("handle", "perform", "execute", "Execute", "ExecuteAsync", "run", "Run", "process", "call", "__invoke")
+#: What an action calls that a view set inherits from Django REST framework.
+_HOOKS = {
+    "list": ("get_queryset",),
+    "create": ("serializer_class.create", "perform_create"),
+    "update": ("serializer_class.update", "perform_update"),
+    "destroy": ("perform_destroy",),
+}
 _PREFIX = re.compile(r"(?i)api|rest|v\d[\d.]*|ajax|public|internal")
 _PARAMETER = re.compile(r"[{<:*(\[]")
 #: Every application has these, so they say least about this one.
@@ -57,14 +64,14 @@ def routes(found: list[Route], schema: Schema, code: Code) -> list[Entry]:
         turns = [route for pair in zip_longest(writes, reads) for route in pair if route]
         ranked += [(rank + (turn // 2) * 2.5 + (turn % 2) * (rank + 1) / 2, route) for turn, route in enumerate(turns)]
     return [
-        Entry("route", f"{route.method} {route.path}", route.at, route.defined, (route.method.lower(), *_RUNS))
+        Entry("route", f"{route.method} {route.path}", route.at, route.defined, _methods(route))
         for _, route in sorted(ranked, key=lambda pair: pair[0])
         if route.defined
     ]
 
 
 def tasks(kind: str, found: list[Command] | list[Job], schema: Schema) -> list[Entry]:
-    """Those that are named after a table first."""
+    """Those that are named after a table first, and of several that start alike only one."""
     tables = {_singular(table.model.name if table.model else table.name) for table in schema.tables}
     entries = [Entry(kind, one.name, one.at, one.defined) for one in found if one.defined]
 
@@ -72,7 +79,13 @@ def tasks(kind: str, found: list[Command] | list[Job], schema: Schema) -> list[E
         words = map(_singular, re.findall(r"[A-Za-z][a-z]+", entry.name))
         return {word for word in words if word in tables and not _COMMONPLACE.search(word)}
 
-    return sorted(entries, key=lambda entry: not subjects(entry))
+    turns: Counter[str] = Counter()
+
+    def rank(entry: Entry) -> tuple[int, bool]:
+        turns[start := re.split(r"[ :.]", entry.name)[-1][:8]] += 1
+        return turns[start], not subjects(entry)
+
+    return sorted(entries, key=rank)
 
 
 def programs(code: Code) -> list[Entry]:
@@ -91,6 +104,10 @@ def _needed_files(path: str, graph: Graph) -> int:
         edge = {needed for one in edge for needed in graph.needs[one]} - seen
         seen |= edge
     return len(seen)
+
+
+def _methods(route: Route) -> tuple[str, ...]:
+    return route.method.lower(), *_HOOKS.get(route.handler.rpartition(".")[2], ()), *_RUNS
 
 
 def _segments(path: str) -> list[str]:

@@ -35,7 +35,7 @@ def read(code: Code, api: Api, schema: Schema, commands: Commands) -> list[Flow]
             first = tracer.start(entry.defined, entry.methods)
             if first and tried.isdisjoint([first.function, entry.name]):
                 tried.update([first.function, entry.name])
-                if tracer.trace(first, needs_storage=needs_storage):
+                if tracer.trace(first, needs_storage=needs_storage, seeks_write=not entry.name.startswith("GET ")):
                     flows.append(Flow(entry, first))
 
     routes = entries.routes(api.routes, schema, code)

@@ -1,18 +1,20 @@
 """Which calls and strings reach the database, and which of its tables."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from explorer.survey.code.names import Binding, Names
-from explorer.survey.reference.data.tables import Schema
-from explorer.survey.reference.flows.values import Link, Reach, Site, Value, Values, links_of
+from explorer.survey.code.names import Names
+from explorer.survey.reference.flows.classes import Classes
+from explorer.survey.reference.flows.links import Link, Reach, Site, links_of
+from explorer.survey.reference.flows.models import Models
+from explorer.survey.reference.flows.values import Values
 from explorer.survey.rules.matches import Expression, Kind
 
 # Methods are compared in snake case, without `!`, `?` and `Async`.
 _WRITES = re.compile(
     r"(?:bulk_|force_|(?:get|find|first|update)_or_|execute_)?"
-    r"(?:save|create|insert|updates?|upsert|delete|destroy|remove|add|persist|merge|increment|decrement|touch)"
+    r"(?:save|create|insert|updates?|upsert|delete|destroy|remove|add|persist|merge|increment|decrement|touch|truncate)"
     r"(?:_(?:all|many|one|range|by\w*|into|from|table|columns?|attributes?|instance|and_flush|quietly|counters))?"
     r"|soft_(?:delete|remove)|find\w*_and_(?:update|delete|remove)"
 )
@@ -51,11 +53,8 @@ class Access(NamedTuple):
 
 
 class Storage:
-    def __init__(self, schema: Schema, names: Names, values: Values) -> None:
-        self._names, self._values = names, values
-        self._models = {_key(table.model.path, table.model.name): table.name for table in schema.tables if table.model}
-        self._tables = {table.name.lower().rpartition(".")[2]: table.name for table in schema.tables}
-        self._by_model = {name.lower(): table for (_, name), table in self._models.items()}
+    def __init__(self, names: Names, classes: Classes, models: Models, values: Values) -> None:
+        self._names, self._classes, self._models, self._values = names, classes, models, values
 
     def in_call(self, call: Expression, reach: Reach, site: Site) -> Iterator[Access]:
         """By the part of a call that leads out of the repo's own code."""
@@ -82,16 +81,17 @@ class Storage:
         """Prose may start with "Select" too, so it takes a known table, or else keywords in capitals."""
         if not _SQL.match(text):
             return
-        named = [(word.lower(), self._tables.get(name.lower())) for word, name in _SQL_TABLE.findall(text)]
+        named = [(word.lower(), self._models.named(name)) for word, name in _SQL_TABLE.findall(text)]
         is_sure = bool(_SURELY_SQL.search(text))
         if is_sure or re.search(r"(?i)[*=(?$,]|\bwhere\b", text):
-            yield from (Access(line, "", table, word not in ("from", "join")) for word, table in named if table)
+            known = [Access(line, "", table, word not in ("from", "join")) for word, table in named if table]
+            yield from [access for access in known if access.writes] or known[:1]
         if is_sure and not any(table for _, table in named):
             yield Access(line, "")
 
     def _on_model(self, reach: Reach, verbs: list[tuple[Link, str]]) -> tuple[Link, str, bool] | None:
         """As `Book.objects.filter(…)` or `book.save()`. Past a name that is no verb, it may be another table's turn."""
-        table = self._table([reach.value.binding])
+        table = self._models.table(reach.value.binding)
         if not table:
             return None
         link, verb = verbs[0]
@@ -111,10 +111,10 @@ class Storage:
         self, reach: Reach, verbs: list[tuple[Link, str]], links: list[Link], site: Site
     ) -> tuple[Link, str, bool] | None:
         """On a repository, a session or a connection, or with a function that builds a statement."""
-        lineage = self._values.lineage(reach.value)
+        lineage = [reach.value, *self._classes.bases(reach.value.binding)]
         types = [one.type or (one.binding.name if one.binding else "") for one in lineage]
         first, first_verb = verbs[0]
-        held = self._table(binding for one in lineage for binding in one.of[:1])
+        held = self._models.table(*(binding for one in lineage for binding in one.of[:1]))
         is_repository = any(_REPOSITORY.fullmatch(name) and (held or name != "Model") for name in types)
         is_connection = any(map(_CONNECTION.fullmatch, types))
         written = next((link for link, verb in verbs if _WRITES.fullmatch(verb)), None)
@@ -135,24 +135,17 @@ class Storage:
         for link, verb in verbs:
             first = next(iter(link.arguments or ()), None)
             if first and first.string and _NAMES_TABLE.fullmatch(verb):
-                return self._tables.get(first.string.lower().partition(" ")[0], "")
+                return self._models.named(first.string.partition(" ")[0])
         for link, verb in sorted(verbs, key=lambda pair: pair[1] not in ("from", "select_from", "model")):
             if link.arguments and (_WRITES.fullmatch(verb) or _READS.fullmatch(verb)):
-                given: Value = self._values.value(link.arguments[0], site)
-                if table := self._table([given.binding, *given.of[:1]]):
+                given = self._values.value(link.arguments[0], site)
+                if table := self._models.table(given.binding, *given.of[:1]):
                     return table
         at = links.index(verbs[0][0])
         is_delegate = at > 1 and re.fullmatch(
             r"(?:find|create|update|upsert|delete|count|aggregate|group)\w*", verbs[0][1]
         )
-        return self._by_model.get(links[at - 1].name.lower(), "") if is_delegate else ""
-
-    def _table(self, bindings: Iterable[Binding | None]) -> str:
-        return next(filter(None, (self._models.get(_key(one.path, one.name)) for one in bindings if one)), "")
-
-
-def _key(path: str, name: str) -> tuple[str, str]:
-    return path, re.split(r"[.:\\]", name)[-1]
+        return self._models.behind(links[at - 1].name) if is_delegate else ""
 
 
 def _snake(name: str) -> str:

@@ -8,8 +8,11 @@ from explorer.survey.code.names import Binding
 from explorer.survey.reference.code import Code, Place
 from explorer.survey.reference.data.tables import Schema
 from explorer.survey.reference.flows.bodies import Bodies, Function
+from explorer.survey.reference.flows.classes import Classes
+from explorer.survey.reference.flows.links import Frame, Site
+from explorer.survey.reference.flows.models import Models
 from explorer.survey.reference.flows.storage import Access, Storage
-from explorer.survey.reference.flows.values import Site, Values
+from explorer.survey.reference.flows.values import Values
 
 MAX_DEPTH = 6
 MAX_FUNCTIONS = 30  # that are read for one flow
@@ -23,6 +26,7 @@ _ASIDE = re.compile(
     r"(?i)(?:^|\.)[_@]?(?:log|logger|logging|console|metrics|tracer|tracing|i18n|trans|fmt|debug|print\w*"
     r"|settings?|config|(?:check|has|require|ensure)\w*(?:permission|access)\w*|authori[sz]e\w*|(?:user_?)?can)(?:\.|$)"
 )
+_HELPERS = re.compile(r"(?i)(?:^|/)(?:log|logger|logging|i18n|locale|errors?|crypto|response|request|metrics?)[/.]")
 
 
 @dataclass(eq=False)
@@ -31,10 +35,13 @@ class Step:
 
     name: str
     site: Site
-    function: Function
     caller: "Step | None" = None
     line: int = 0  # of the call
     parts: list["Step | Access"] = field(default_factory=list)  # in the order of their lines
+
+    @property
+    def function(self) -> Function:
+        return self.site.function
 
     @property
     def chain(self) -> list["Step"]:
@@ -49,8 +56,9 @@ class Tracer:
     def __init__(self, code: Code, schema: Schema) -> None:
         self._code = code
         self.bodies = Bodies(code.matches)
-        self._values = Values(code, self.bodies)
-        self._storage = Storage(schema, code.names, self._values)
+        self._classes, models = Classes(code, self.bodies), Models(schema, code.names)
+        self._values = Values(code, self.bodies, self._classes, models)
+        self._storage = Storage(code.names, self._classes, models, self._values)
 
     def start(self, place: Place, methods: tuple[str, ...]) -> Step | None:
         """The function at a place. Of a class, the first of these methods that it has."""
@@ -58,10 +66,10 @@ class Tracer:
             return None
         names, name = self._code.names, place.name.rpartition(".")[2]
         binding = names.lookup(place.path, place.name) if place.name else None
-        if binding and self._values.is_class(binding):
+        if binding and self._classes.is_class(binding):
             method = next(filter(None, (names.member(binding, one) for one in methods)), None)
             function = method and self.bodies.function(method)
-            return Step(_name(method), self._values.site(function, binding), function) if method and function else None
+            return Step(_name(method), Site(function, Frame(binding))) if method and function else None
         here = [
             one
             for one in self.bodies.members(place.path).functions
@@ -71,16 +79,16 @@ class Tracer:
         function = max(named, key=lambda one: one.match.end, default=None) or (
             binding and self.bodies.function(binding)
         )
-        return Step(place.name, self._values.site(function), function) if function else None
+        return Step(place.name, Site(function, Frame(self._classes.around(function)))) if function else None
 
-    def trace(self, first: Step, *, needs_storage: bool) -> bool:
+    def trace(self, first: Step, *, needs_storage: bool, seeks_write: bool = True) -> bool:
         """Fills in the steps that follow, and says whether there are any. The nearest functions are read first."""
         steps, seen, waiting = [first], {first.function}, deque([first])
         ends: list[tuple[Step, Access]] = []
         for _ in range(MAX_FUNCTIONS):
-            # What lies far beyond the first write, or the first read if nothing is written, is a side effect.
-            nearest = min((len(step.chain) + (not access.writes) for step, access in ends), default=MAX_DEPTH)
-            if not waiting or len(waiting[0].chain) > nearest + 1:
+            # What lies far beyond the first storage is a side effect. A write often lies beyond the reads before it.
+            limits = (len(step.chain) + 1 + (seeks_write and not access.writes) for step, access in ends)
+            if not waiting or len(waiting[0].chain) > min(limits, default=MAX_DEPTH):
                 break
             step = waiting.popleft()
             callees, accesses = self._read(step)
@@ -108,8 +116,8 @@ class Tracer:
             site = step.site._replace(function=around)
             reach = self._values.reach(call, site)
             for link, binding, inside in reach.called:
-                if inside.function and step.function not in inside.function.nesting:
-                    callees.append(Step(_name(binding), inside, inside.function, step, link.line))
+                if step.function not in inside.function.nesting and not _HELPERS.search(binding.path):
+                    callees.append(Step(_name(binding), inside, step, link.line))
             accesses += self._storage.in_call(call, reach, site)
         accesses += [one for string in body.strings for one in self._storage.in_string(string)]
         return callees, accesses
@@ -121,6 +129,8 @@ def _name(binding: Binding) -> str:
 
 def _main_ends(ends: list[tuple[Step, Access]]) -> list[tuple[Step, Access]]:
     """The nearest read and write of each table, writes first. One without a table only where no other names one."""
+    reaching = {step for step, _ in ends}
+    ends = [(step, access) for step, access in ends if access.table or access.writes or step.caller not in reaching]
     named = [end for end in ends if end[1].table]
     unnamed = [end for end in ends if not named or (end[1].writes and not any(one.writes for _, one in named))]
     first: dict[object, tuple[Step, Access]] = {}
