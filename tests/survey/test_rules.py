@@ -82,6 +82,8 @@ def test_expressions_read_alike_in_every_language(suffix, source, read):
 def test_deep_and_long_expressions_are_cut_and_not_fatal():
     deep = matches_in("py", "x = " + "[" * 5000 + "]" * 5000 + "\ny = a" + ".b()" * 5000)
     assert [match.get("name").text for match in deep] == ["x", "y"]
+    (long,) = matches_in("py", "x = App()" + ".b()" * 250)
+    assert [link.text for link in long.get("value").chain] == ["App"] + ["b"] * 250
     assert CUT in {match.kind for match in matches_in("py", "x = 1\n" * (rulebook.MAX_MATCHES + 1))}
 
 
@@ -120,6 +122,16 @@ def test_deep_and_long_expressions_are_cut_and_not_fatal():
             "/p",
         ),
         ({"a.js": "const c = require('./c')", "c.js": "const P = '/p'\nmodule.exports = {P}"}, "c.P", "/p"),
+        (
+            {
+                "src/main.rs": "use crate::{api::{self, paths::P as Q}};",
+                "src/api/mod.rs": "pub mod paths;",
+                "src/api/paths.rs": "pub const P: &str = super::super::more::R;",
+                "src/more.rs": 'pub const R: &str = "/p";',
+            },
+            "Q",
+            "/p",
+        ),
         ({"a.js": "const {P: Q} = require('./c')", "c.js": "exports.P = '/p'"}, "Q", "/p"),
         (
             {

@@ -56,6 +56,21 @@ class ImportResolver:
             folder = folder.rpartition("/")[0]
         return self._targets.get(folder or ".", "")
 
+    def rust_module(self, path: str, name: str) -> str | None:
+        """The file of the module that one part of a path names, as seen from a file."""
+        folder, _, file = path.rpartition("/")
+        own = folder if file in ("mod.rs", "lib.rs", "main.rs") else path.removesuffix(".rs")
+        if name == "self":
+            return path
+        if name == "super":
+            above = own.rpartition("/")[0]
+            return self._first(f"{above}.rs", *(f"{above}/{root}.rs" for root in ("mod", "lib", "main")))
+        if name == "crate":
+            source = posixpath.join(self.package_folder("Cargo", folder), "src")
+            return path if file == "main.rs" else self._first(f"{source}/lib.rs", f"{source}/main.rs")
+        crate = [posixpath.join(self._folders["Cargo"][name], "src/lib.rs")] if name in self._folders["Cargo"] else []
+        return self._first(posixpath.join(own, f"{name}.rs"), posixpath.join(own, name, "mod.rs"), *crate)
+
     def _module_names(self, path: str) -> set[str]:
         module = path.removesuffix(".py").removesuffix("/__init__")
         root = path.rpartition("/")[0]

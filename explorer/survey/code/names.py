@@ -10,7 +10,7 @@ from typing import NamedTuple
 from explorer.survey.code.graph import Graph
 from explorer.survey.code.inventory import Inventory
 from explorer.survey.code.matching import Matches
-from explorer.survey.rules.matches import NOTHING, Expression, Kind
+from explorer.survey.rules.matches import NOTHING, Expression, Kind, Match
 
 MAX_STEPS = 60
 MAX_TEXT = 20_000
@@ -107,6 +107,8 @@ class Names:
 
     def _in_module(self, path: str, module: str, parts: list[str]) -> Binding | None:
         family = self._inventory.languages[path].family
+        if family == "rust":
+            return self._in_crate(path, [*filter(None, module.split(".")), *parts])
         if family == "java":  # a static import names a type
             return next(filter(None, self._in_package(path, [*module.split("."), *parts])), None)
         for length in range(len(parts) if family == "python" else 0, -1, -1):  # the first parts may name modules
@@ -123,12 +125,21 @@ class Names:
         if family == "go":
             yield self._in_folder(path.rpartition("/")[0], parts)
             return
+        if family == "rust":
+            yield self._in_crate(path, parts)
         for at, part in enumerate(parts):
             meant = uses.get(".".join(filter(None, parts[: at + 1])))
             if not meant and part[:1].isupper() and family != "php":  # there a qualified name is known as a whole
                 meant = uses.get(part)
             for found in self._named(meant.path, meant.symbol.name)[:1] if meant else ():
                 yield self._member(found, parts[at + 1 :])
+
+    def _in_crate(self, path: str, parts: list[str]) -> Binding | None:
+        """A path of Rust, whose first parts lead from one module to another."""
+        at = 0
+        while at < len(parts) - 1 and (inner := self._graph.resolver.rust_module(path, parts[at])):
+            path, at = inner, at + 1
+        return self._lookup(path, parts[at:], ()) if at else None
 
     def _in_folder(self, folder: str, parts: list[str]) -> Binding | None:
         """In a package of Go, whose files share their names. A method may stand apart from its type."""
@@ -188,9 +199,19 @@ class Names:
         if path in self._files:
             return self._files[path]
         file = self._files[path] = _File()
+        groups: list[Match] = []  # the lists of Rust's `use` around a match
         for match in self._matches.in_file(path, "names"):
             name, module = match.get("name"), match.get("module").text
-            if match.kind == "package":
+            groups = [group for group in groups if group.holds(match)]
+            if match.kind == "group":
+                groups.append(match)
+            elif match.kind in ("use", "use all"):
+                whole = ".".join(one.get("name").text for one in [*groups, match]).removesuffix(".self")
+                if match.kind == "use":
+                    file.imported[match.get("alias").text or whole.rpartition(".")[2]] = whole, ""
+                else:
+                    file.starred.append(whole)
+            elif match.kind == "package":
                 file.imported[match.get("alias").text or re.sub(r"/v\d+$", "", module).rpartition("/")[2]] = module, ""
             elif match.kind == "import" and (alias := match.get("alias") or name):
                 file.imported[alias.text] = module, name.text

@@ -7,7 +7,9 @@ from tree_sitter import Node
 
 from explorer.survey.rules.matches import NOTHING, Expression, Kind
 
-MAX_DEPTH = 120
+#: A call in a chain takes two of these, so a chain may have 300, and a value inside another takes `_NESTED`.
+MAX_DEPTH = 600
+_NESTED = 8
 #: For all the captures of one file. A call chain is read once for each of its links.
 MAX_NODES = 200_000
 MAX_SOURCE = 300
@@ -35,6 +37,7 @@ class ExpressionReader:
         self._source = source
         self._nodes = 0
         self._depth = 0
+        self._ready: dict[int, Expression] = {}
 
     @property
     def exhausted(self) -> bool:
@@ -43,13 +46,21 @@ class ExpressionReader:
     def read(self, node: Node | None) -> Expression:
         if node is None:
             return NOTHING
-        self._nodes += 1
-        if self._depth > MAX_DEPTH or self.exhausted:
-            return self.source(node)
-        self._depth += 1
-        found = _READERS.get(node.type, ExpressionReader.source)(self, node)
-        self._depth -= 1
-        return found
+        if found := self._ready.pop(node.id, None):
+            return found
+        # A chain of calls is read from its start, in a loop, since it may be longer than Python recurses.
+        links, depth = [node], self._depth
+        while depth + len(links) <= MAX_DEPTH and (inner := _first_link(links[-1])):
+            links.append(inner)
+        for below, link in reversed(list(enumerate(links))):
+            self._nodes += 1
+            self._depth = depth + below + _NESTED
+            is_past = self._depth > MAX_DEPTH or self.exhausted
+            self._ready[link.id] = (
+                self.source(link) if is_past else _READERS.get(link.type, type(self).source)(self, link)
+            )
+        self._depth = depth
+        return self._ready.pop(node.id)
 
     def source(self, node: Node) -> Expression:
         head = self._source[node.start_byte : min(node.end_byte, node.start_byte + MAX_SOURCE)]
@@ -221,6 +232,11 @@ def _joined(node: Node, parts: list[Expression]) -> Expression:
     if all(part.kind == Kind.TEXT for part in flat):
         return _made(node, Kind.TEXT, "".join(part.text for part in flat))
     return _made(node, Kind.JOIN, "", flat)
+
+
+def _first_link(node: Node) -> Node | None:
+    is_link = _READERS.get(node.type) in (ExpressionReader._call, ExpressionReader._member)
+    return node.named_child(0) if is_link and node.named_child_count else None
 
 
 def _children(node: Node) -> list[Node]:
