@@ -80,12 +80,14 @@ _IDENTIFIER = re.compile(rb"[A-Za-z_.:@$!?*/-]+\d{0,3}|\w+(?:(?:\.|::|->)[A-Za-z
 _RANDOM = re.compile(rb"(?=(?:[A-Za-z]*+\d){3})(?=\d*+[A-Za-z])[A-Za-z\d]{16}")
 _GENERATED = re.compile(rb"(?=(?:\D*+\d){4})[^{}/.]{28,}")  # may begin as a placeholder does
 _NAME_WITH_DIGIT = re.compile(rb"(?i)argon2|pbkdf2|sha-?\d|base\d|utf-?\d|md5|oauth|(?:\w+_)?password\d$")
-_SETTING_NAME = re.compile(rb"[A-Z]+(?:_[A-Z]+)+")
+_SETTING_NAME = re.compile(rb"(?:[A-Z]+\d{0,2}_)+[A-Z]+")
 _SECRET_NAME = re.compile(
-    r"pass(?:word|wd|phrase|code)|secret|token(?!iz)|credential|connection_?string|webhook"
+    r"pass(?:word|wd|phrase|code)|secret|token(?!iz)|credential|connection_?string|webhook(?:_url)?$"
     r"|(?:key|salt|dsn|pwd|pepper)s?(?![a-z])|(?<![a-z])(?:(?:db|smtp|mail)?pass|pw|creds|pin|pat)(?![a-z])|_auth$"
 )
-_ABOUT_A_SECRET = re.compile(r"_(?:seconds|minutes|hours|days|ttl|timeout|lifetime|length|enabled|endpoint|algorithm)$")
+_ABOUT_A_SECRET = re.compile(
+    r"_(?:seconds|minutes|hours|days|ttl|timeout|lifetime|expiry|expires_in|length|enabled|endpoint|algorithm)$"
+)
 _ENV_ENTRY = re.compile(
     rb"""(?<![\w.-])([\w.-]++)[ \t]*+=[ \t]*+"""
     rb"""(?=("(?:[^"\\]|\\.){0,8000}+"[^\n]*|'[^']{0,8000}+'[^\n]*|[^\n]{0,8000}))""",

@@ -10,6 +10,8 @@ from explorer.survey.reference.commands.commands import Command, Flag, Job
 MAX_NAMED = 4
 MAX_IN_FACT = 30
 
+_UNSCHEDULED = "Where no schedule is given, none was seen: other code may start the job, or schedule it at run time."
+
 
 def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     commands, jobs = analysis.commands.commands, analysis.commands.jobs
@@ -24,6 +26,7 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
         page.fact(f"Commands: {listed(map(_title, commands), MAX_IN_FACT)}. {cite_place(commands[0].at)}", 0.6)
     if jobs:
         page.heading("Background and scheduled jobs")
+        page.paragraph("" if all(job.schedules for job in jobs) else _UNSCHEDULED)
         page.table(["Job", "Schedule", "Declared with", "Defined at"], map(_job, jobs))
         page.fact(f"Background jobs: {listed(map(_job_title, jobs), MAX_IN_FACT)}. {cite_place(jobs[0].at)}", 0.6)
     for command in commands:

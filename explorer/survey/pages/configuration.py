@@ -32,7 +32,7 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     )
     page.paragraph(
         "A default is the one stated where the setting is read; an empty cell means that none was seen there. "
-        "The value of a secret is never shown."
+        "`…` stands for what is worked out at run time. A value is hidden if the name suggests a secret."
     )
     for number, (title, members) in enumerate(sections.items()):
         page.heading(title)
@@ -68,7 +68,7 @@ def _row(setting: Setting) -> list[str]:
     reads = dict.fromkeys(cite_place(read.at) for read in setting.reads)
     return [
         code(setting.name),
-        "secret" if setting.is_secret else " or ".join(map(code, setting.defaults[:MAX_PLACES])),
+        "hidden" if setting.is_secret else " or ".join(map(code, setting.defaults[:MAX_PLACES])),
         text(next((mention.about for mention in setting.mentions if mention.about), "")),
         listed(reads, MAX_PLACES),
         listed((_given(mention, setting) for mention in setting.given), MAX_PLACES),

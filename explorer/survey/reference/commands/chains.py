@@ -5,6 +5,7 @@ Rules give the kinds `chain` and `global` (`@call`, and the `@variable` that tak
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from explorer.survey.reference.code import Place, Unresolved
@@ -23,7 +24,7 @@ _STARTS: dict[str, tuple[str | int, ...]] = {
     **dict.fromkeys(["NewFlagSet", "NewApp", "createCommand", "cac", "Command.new", "App.new"], (0,)),
 }
 _NAMES = ("name", "scriptName", "setName", "Name")
-_HELPS = ("description", "help", "about", "setDescription", "purpose", "Short", "Usage", "describe", "desc")
+_HELPS = ("description", "help", "about", "setDescription", "Short", "Usage", "describe", "desc")
 _RUNS = ("action", "handler", "func", "Run", "RunE", "Action")
 _ADDS = ("addCommand", "AddCommand", "add_command", "add_typer", "subcommand", "subcommands", "Commands", "Subcommands")
 _FLAGS: dict[str, flags.FlagReader] = {
@@ -32,19 +33,26 @@ _FLAGS: dict[str, flags.FlagReader] = {
     "go": flags.in_go,
     "ruby": flags.option_parser,
     "php": flags.symfony,
+    "java": flags.commons_cli,
+    "rust": flags.clap,
 }
 _FLAG_CALL = re.compile(
     r"add_(argument|option)|(add|required)(Option|Argument)|options?|arguments?|positional|on(_tail|_head)?"
-    r"|(String|Bool|Int|Uint|Float|Duration|Count|IP|Text|Var|Func)\w*"
+    r"|args?|setDefinition|(String|Bool|Int|Uint|Float|Duration|Count|IP|Text|Var|Func)\w*"
 )
-_GO_FLAG_SET = re.compile(r"(?i).*flag(s|set)?|fs|f|flag\.CommandLine")
+#: A parser that comes from elsewhere is known by its name, since other things have options and arguments too.
+_PARSER = re.compile(
+    r"(?i).*(parser?s?|group|program|cli|cmd|command(er)?|args|argv|flags?|flagset|opts?|options|commandline)|this|y|fs"
+)
+_NO_PARSER = "selenium|chromedriver|flask_rest"
 
 
 class Chains:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._unnamed: dict[tuple[str, ...], Command] = {}
-        self._builders: list[tuple[str, Expression, Command]] = []  # functions that yargs calls with a command
+        self._unnamed: dict[str, Command] = {}
+        #: By file, the functions that yargs calls with a command.
+        self._builders: dict[str, list[tuple[Expression, Command]]] = defaultdict(list)
         self._literals: set[tuple[str, int]] = set()
         matches = tree.code.matches
         for match in [*matches.of("commands", "global"), *matches.of("commands", "chain", "field", "literal")]:
@@ -59,48 +67,40 @@ class Chains:
             self._literal(match, call, None)
         elif command := self._built(match, call):
             if variable := match.get("variable"):
-                tree.hold(match.path, [*match.scope, variable.text], command)
+                scope = match.scope[:-1] if variable.owner in ("self", "this") else match.scope
+                tree.hold(match.path, [*scope, variable.text], command)
             elif match.get("returned") and match.scope:
                 tree.hold(match.path, match.scope, command)
 
     def _built(self, match: Match, value: Expression) -> Command | None:
         """The command that a chain of calls ends on."""
         first = value.chain[0]
-        command = self._tree.held(match, first.text if first.kind == Kind.NAME else first.owner) or self._given(
-            match, first
+        receiver = first.owner if first.kind == Kind.CALL else first.text
+        command = self._tree.held(match, receiver) or self._given(match, first)
+        is_parser = _PARSER.fullmatch(
+            receiver or (first.get(0).string if first.text == "require" else first.text) or ""
         )
-        for link in value.chain:
-            command = self._after(match, command, link) if link.kind == Kind.CALL else command
+        for link in (link for link in value.chain if link.kind == Kind.CALL):
+            if start := _STARTS.get(".".join(link.text.split(".")[-2:])) or _STARTS.get(link.name):
+                command = self._start(match, link, self._tree.text(match, link.get(*start)))
+            elif link.name in _ADDS:
+                self._adopt(match, command or link._replace(text=link.owner), link)
+            elif command or ((is_parser or link.get("help")) and not self._tree.imports(match.path, _NO_PARSER)):
+                command = self._after(match, command or self._unknown(match, link), link)
         return command
 
     def _given(self, match: Match, first: Expression) -> Command | None:
-        for path, function, command in reversed(self._builders):
-            if path == match.path and function.start <= first.start < function.end:
-                return command
-        return None
+        builders = reversed(self._builders[match.path])
+        return next((command for function, command in builders if function.start <= first.start < function.end), None)
 
-    def _after(self, match: Match, command: Command | None, link: Expression) -> Command | None:
-        start = _STARTS.get(".".join(link.text.split(".")[-2:])) or _STARTS.get(link.name)
-        if start or (link.name.endswith("Parser") and link.name[0].isupper()):
-            return self._start(match, link, self._tree.text(match, link.get(*start or ["prog"])))
-        if link.text == "Artisan.command":
-            command = self._start(match, link, self._tree.text(match, link.get(0)))
-            command.flags += flags.in_signature(self._tree.text(match, link.get(0)), command.at)
-            command.name = f"artisan {command.name}"
-            self._set(match, command, "action", link.get(1))
-        elif link.name in ("add_parser", "command") and link.items:
-            return self._subcommand(match, command or self._unknown(match, link), link)
-        elif _FLAG_CALL.fullmatch(link.name) or link.name in ("arg", "args", "setDefinition"):
-            found = self._flags(match, link, is_known=command is not None)
-            command = command or (self._unknown(match, link) if found else None)
-            for flag in found if command else ():
-                command.flags.append(flag)
-        elif link.name in _ADDS:
-            self._adopt(match, command or link._replace(text=link.owner), link)
-        elif link.name == "set_defaults" and command:
+    def _after(self, match: Match, command: Command, link: Expression) -> Command:
+        if link.name in ("add_parser", "command") and link.items:
+            return self._subcommand(match, command, link)
+        if _FLAG_CALL.fullmatch(link.name):
+            command.flags += self._flags(match, link)
+        elif link.name == "set_defaults":
             self._set(match, command, "func", link.get("func", "handler"))
-        elif link.name in (*_NAMES, *_HELPS, *_RUNS) and len(link.items) == 1 and link.name != "help":
-            command = command or self._unknown(match, link)
+        elif link.name != "help":  # in yargs, that names a flag
             self._set(match, command, link.name, link.get(0))
         return command
 
@@ -112,9 +112,8 @@ class Chains:
 
     def _unknown(self, match: Match, link: Expression) -> Command:
         """What is built on a parser that comes from elsewhere belongs to the class around it, or else to its file."""
-        key = (match.path,)
-        if not (found := self._tree.around(match) or self._unnamed.get(key)):
-            found = self._unnamed[key] = self._tree.add("", Place(match.path, link.line))
+        if not (found := self._tree.around(match) or self._unnamed.get(match.path)):
+            found = self._unnamed[match.path] = self._tree.add("", Place(match.path, link.line))
         return found
 
     def _subcommand(self, match: Match, parent: Command, link: Expression) -> Command:
@@ -136,8 +135,7 @@ class Chains:
         self._set(match, command, "help", link.get(1))
         self._set(match, command, "builder", link.get(2))
         self._set(match, command, "handler", link.get(3))
-        is_cac = any(one.target == "cac" for one in self._tree.code.inventory.sources[match.path].outline.imports)
-        return command if is_cac else parent
+        return command if self._tree.imports(match.path, "^cac$") else parent
 
     def _literal(self, match: Match, value: Expression, parent: Command | None) -> None:
         if (match.path, value.start) not in self._literals:
@@ -158,7 +156,7 @@ class Chains:
             specs = (self._value(match, item) for item in self._value(match, value).items)
             command.flags += filter(None, (flags.urfave(tree, match, spec) for spec in specs))
         elif key == "builder" and value.kind == Kind.FUNCTION:
-            self._builders.append((match.path, value, command))
+            self._builders[match.path].append((value, command))
         elif key == "builder":
             command.flags += self._yargs_options(match, value.items)
 
@@ -170,14 +168,12 @@ class Chains:
             child = self._start(match, item, "") if is_bare else self._built(match, item)
             self._tree.adopt(match, parent, child or item, name)
 
-    def _flags(self, match: Match, link: Expression, *, is_known: bool) -> list[Flag]:
+    def _flags(self, match: Match, link: Expression) -> list[Flag]:
         family = self._tree.code.inventory.languages[match.path].family
-        if family == "go" and not (is_known or link.on or _GO_FLAG_SET.fullmatch(link.owner)):
-            return []
         if family == "javascript" and link.get(0).kind == Kind.LIST:
             return self._yargs_options(match, link.get(0).items)
         calls = link.get(0).each if family == "rust" or link.name == "setDefinition" else [link]
-        found = [_FLAGS.get(family, flags.clap)(self._tree, match, call) for call in calls]
+        found = [_FLAGS[family](self._tree, match, call) for call in calls]
         if None in found and family != "go":
             self._tree.unresolved.append(
                 Unresolved(Place(match.path, link.line), "a flag's name could not be worked out")

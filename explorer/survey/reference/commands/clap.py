@@ -1,5 +1,6 @@
 """Commands that Rust derives from a struct or an enum. Attributes and doc comments stand before what they describe."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -40,10 +41,13 @@ def derived(tree: Tree) -> None:
         around.append(item.match)
     types = [item for item in items if item.options.keys() & {"Parser", "StructOpt", "Args", "Subcommand"}]
 
+    by_name: dict[str, list[_Item]] = defaultdict(list)
+    for item in types:
+        by_name[item.match.get("name").text].append(item)
+
     def named(member: _Item) -> list[_Item]:
-        names = re.findall(r"\w+", member.match.get("type").text)[-1:]
-        found = [one for one in types if one.match.get("name").text in names]
-        return [one for one in found if one.match.path == member.match.path] or (found if len(found) == 1 else [])
+        *modules, name = ["", *re.findall(r"[\w:]+", member.match.get("type").text)][-1].split("::")
+        return _nearest(by_name.get(name, []), member.match.path, modules[-1] if modules else "")
 
     def fill(command: Command, item: _Item, depth: int) -> None:
         if depth > MAX_NESTING or len(tree.commands) > MAX_COMMANDS:
@@ -64,6 +68,20 @@ def derived(tree: Tree) -> None:
     for item in types:
         if item.options.keys() & {"Parser", "StructOpt"} and item.match[:7] not in used:
             fill(_command(tree, item, "", None), item, 0)
+
+
+def _nearest(types: list[_Item], path: str, module: str) -> list[_Item]:
+    """Of types with one name, the one that `module::Name` means in this file, unless two are as near."""
+    if module and len(types) > 1:
+        types = [one for one in types if one.match.path.endswith((f"/{module}.rs", f"/{module}/mod.rs"))]
+    own = path.removesuffix("/mod.rs").removesuffix(".rs")
+
+    def distance(item: _Item) -> tuple[int, int]:
+        other = item.match.path.removesuffix("/mod.rs").removesuffix(".rs")
+        return -len(posixpath.commonpath([own, other])), other.count("/")
+
+    ranked = sorted(types, key=distance)[:2]
+    return [] if len(ranked) == 2 and distance(ranked[0]) == distance(ranked[1]) else ranked[:1]
 
 
 def _items(tree: Tree) -> Iterator[_Item]:

@@ -3,10 +3,11 @@
 import posixpath
 from itertools import groupby
 
+from explorer.survey.docs.prose import words
 from explorer.survey.reference.code import Place
 from explorer.survey.reference.commands import flags
 from explorer.survey.reference.commands.commands import Command, Flag
-from explorer.survey.reference.commands.tree import Tree, own_definition
+from explorer.survey.reference.commands.tree import Tree, definition, own_definition
 from explorer.survey.rules.matches import NOTHING, Expression, Kind, Match
 
 
@@ -17,11 +18,11 @@ def classes(tree: Tree) -> None:
         call, signature, at = match.get("call"), match.get("signature"), Place(match.path, match.line)
         command = found[match.path, match.start] = found.get((match.path, match.start)) or tree.add("", at)
         tree.hold(match.path, [*match.scope, match.get("name").text], command)
-        words = tree.text(match, signature or call.get("name", 0)).replace("{", " ").split()[:1]
+        name = _first_word(tree.text(match, signature or call.get("name", 0)))
         if match.get("named"):
-            words = [posixpath.basename(match.path).partition(".")[0]]
-        command.name = " ".join([match.get("program").text, *words]).strip() or command.name
-        command.help = tree.text(match, call.get("description", 1)) or command.help
+            name = posixpath.basename(match.path).partition(".")[0]
+        command.name = f"{match.get('program').text} {name}".strip() if name else command.name
+        command.help = tree.text(match, call.get("description", "help", 1)) or command.help
         command.defined = own_definition(tree.code, match, match.get("runs").text)
         command.flags += flags.in_signature(tree.text(match, signature), Place(match.path, signature.line))
         for child in call.get("subcommands").each:
@@ -30,7 +31,18 @@ def classes(tree: Tree) -> None:
         if owner := tree.around(match):
             owner.help = tree.text(match, match.get("help")) or owner.help
             owner.name = owner.name or tree.text(match, match.get("title"))
-            owner.flags += filter(None, [_annotated(tree, match)] if match.get("call") else [])
+            owner.flags += filter(None, [_member_flag(tree, match)] if match.get("call") else [])
+
+
+def closures(tree: Tree) -> None:
+    """`Artisan::command(signature, function)->purpose(help)`."""
+    for match in tree.code.matches.of("commands", "closure"):
+        first, *links = match.get("call").chain
+        if signature := tree.text(match, first.get(0)):
+            command = tree.add(f"artisan {_first_word(signature)}", Place(match.path, match.line))
+            command.help = next((tree.text(match, link.get(0)) for link in links if link.name == "purpose"), "")
+            command.defined = definition(tree.code, match, first.get(1))
+            command.flags += flags.in_signature(signature, command.at)
 
 
 def decorated(tree: Tree) -> None:
@@ -44,7 +56,7 @@ def decorated(tree: Tree) -> None:
             continue
         options = [one.get("call") for one in parts if one.get("call").name in ("option", "argument")]
         command.flags += filter(None, (flags.by_keywords(tree, match, call) for call in options))
-        if not options and _imports(tree, match.path, "typer"):
+        if not options and tree.imports(match.path, "typer"):
             own = [one for one in annotations if match.holds(one)]
             command.flags += filter(None, (_parameter(tree, one, own) for one in parts if one.kind == "parameter"))
 
@@ -61,7 +73,7 @@ def thor(tree: Tree) -> None:
             above.append(call)
         else:
             if desc := next((one for one in above if one.name == "desc"), None):
-                command = tree.add(tree.text(match, desc.get(0)).partition(" ")[0], at, tree.around(match))
+                command = tree.add(_first_word(tree.text(match, desc.get(0))), at, tree.around(match))
                 command.help, command.defined = tree.text(match, desc.get(1)), own_definition(tree.code, match)
                 command.flags += filter(None, (_thor_option(tree, match, one) for one in above if one is not desc))
             above = []
@@ -86,12 +98,16 @@ def rake(tree: Tree) -> None:
             about = ""
 
 
+def _first_word(usage: str) -> str:
+    return next(iter(usage.replace("{", " ").split()), "")
+
+
 def _function(tree: Tree, match: Match) -> Command | None:
     call, function = match.get("call"), match.get("name").text
     name = tree.text(match, call.get("name", 0))
     if call.name == "callback":
         command = tree.held(match, call.owner)
-    elif not _imports(tree, match.path, "click", "typer", "flask") and not call.owner.endswith(("cli", "app")):
+    elif not tree.imports(match.path, "click|typer|flask") and not call.owner.endswith(("cli", "app")):
         return None  # chat bots declare their commands in the same way
     elif call.owner.endswith("click") or not call.owner:
         command = tree.add(name or function.replace("_", "-"), Place(match.path, match.line))
@@ -120,20 +136,17 @@ def _parameter(tree: Tree, match: Match, annotations: list[Match]) -> Flag | Non
     return flags.flag(tree, match, name, names, spec.get("help"), default)
 
 
-def _annotated(tree: Tree, match: Match) -> Flag | None:
-    call = match.get("call")
-    names = [tree.text(match, name) for name in call.get("names").each] or [f"<{match.get('name').text}>"]
-    return flags.flag(
-        tree, match, call, names, call.get("description"), call.get("defaultValue") or match.get("default")
-    )
+def _member_flag(tree: Tree, match: Match) -> Flag | None:
+    """A field with an annotation of picocli, or a property that Clikt fills."""
+    call, name = match.get("call").chain[0], match.get("name").text
+    links = {link.name: link.get(0) for link in match.get("call").chain}
+    names = [word for one in call.get("names").each or call.positional if (word := tree.text(match, one))[:1] == "-"]
+    names = names or [f"--{'-'.join(words(name))}" if call.name == "option" else f"<{name}>"]
+    default = call.get("defaultValue") or links.get("default") or match.get("default")
+    return flags.flag(tree, match, call, names, links.get("help") or call.get("description", "help"), default)
 
 
 def _thor_option(tree: Tree, match: Match, call: Expression) -> Flag | None:
     names = [f"--{tree.text(match, call.get(0)).replace('_', '-')}"]
     names += [flags.dashed(alias.text.lstrip("-")) for alias in call.get("aliases").each]
     return flags.flag(tree, match, call, names, call.get("desc"), call.get("default"))
-
-
-def _imports(tree: Tree, path: str, *libraries: str) -> bool:
-    imports = tree.code.inventory.sources[path].outline.imports
-    return any(library in one.target for one in imports for library in libraries)

@@ -67,7 +67,7 @@ def in_go(tree: Tree, match: Match, call: Expression) -> Flag | None:
     has_default = not call.name.startswith(("Var", "Count")) and "Func" not in call.name
     if len(given) < 2 + has_letter + has_default:
         return None
-    dashes = "-" if _imports_flag(tree, match.path) else "--"
+    dashes = "-" if tree.imports(match.path, "^flag$") and not tree.imports(match.path, "spf13") else "--"
     names = [dashes + tree.text(match, given[0]), f"-{given[1].string or ''}" * has_letter]
     about = given[1 + has_letter + has_default]
     return flag(tree, match, call, names, about, given[1 + has_letter] if has_default else NOTHING)
@@ -89,6 +89,15 @@ def clap(tree: Tree, match: Match, built: Expression) -> Flag | None:
     return flag(tree, match, first, names, links.get("help", NOTHING), links.get("default_value", NOTHING))
 
 
+def commons_cli(tree: Tree, match: Match, call: Expression) -> Flag | None:
+    """`addOption("n", "count", true, "…")`, or with `Option.builder("n").longOpt("count").desc("…")`."""
+    links = {link.name: link.get(0) for link in call.get(0).chain}
+    letter, word, about = call.get(0), call.get(1) if len(call.items) == 4 else NOTHING, call.get(-1)
+    if "builder" in links:
+        letter, word, about = links["builder"], links.get("longOpt", NOTHING), links.get("desc", NOTHING)
+    return flag(tree, match, call, [f"-{tree.text(match, letter)}", f"--{tree.text(match, word)}"], about)
+
+
 def symfony(tree: Tree, match: Match, call: Expression) -> Flag | None:
     name = tree.text(match, call.get("name", 0))
     if call.name.endswith("Argument"):
@@ -105,8 +114,3 @@ def in_signature(signature: str, at: Place) -> Iterator[Flag]:
         names = [dashed(word) for word in name[2:].split("|")] if name.startswith("--") else [f"<{name.rstrip('?*')}>"]
         line = at.line + signature.count("\n", 0, part.start())
         yield Flag(names, Place(at.path, line), about.strip(), default.strip("*"))
-
-
-def _imports_flag(tree: Tree, path: str) -> bool:
-    targets = [one.target for one in tree.code.inventory.sources[path].outline.imports]
-    return "flag" in targets and not any("spf13" in target for target in targets)

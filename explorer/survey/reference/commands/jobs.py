@@ -26,12 +26,13 @@ def read_jobs(code: Code) -> list[Job]:
     by_name: dict[str, list[Job]] = defaultdict(list)
     for job in found:
         by_name[_last_word(job.name)].append(job)
-    started = [_job(code, match) for match in code.matches.of("commands", "schedule", "enqueue")]
-    for job in [*started, *_in_files(code)]:
+    scheduled = (_job(code, match) for match in code.matches.of("commands", "schedule"))
+    enqueued = (_job(code, match) for match in code.matches.of("commands", "enqueue"))
+    for job in [*scheduled, *(job for job in enqueued if job.defined), *_in_files(code)]:
         same = by_name[_last_word(job.name)]
         if job.name and len(same) == 1 and job.defined in (None, same[0].defined):
             same[0].schedules += [one for one in job.schedules if one[0] not in dict(same[0].schedules)]
-        elif job.schedules or job.defined:
+        else:
             found.append(job)
             same.append(job)
     return found
@@ -54,12 +55,14 @@ def _job(code: Code, match: Match) -> Job:
     else:
         defined = definition(code, match, runs)
         named = name or match.get("queue") or (runs if runs.kind != Kind.FUNCTION else NOTHING)
-        title = (named.kind != Kind.OTHER and code.names.text(match.path, named, match.scope)) or _plain(named)
+        title = code.names.text(match.path, named, match.scope) or _plain(named)
     return Job(title, at, defined, by, [(schedule, at)] if schedule else [])
 
 
 def _plain(value: Expression) -> str:
-    return value.text.removesuffix(".class") if value.kind in (Kind.NAME, Kind.CALL) else ""
+    if value.kind == Kind.CALL and value.get(0).string:
+        return f"{value.text}({value.get(0).text})"
+    return re.sub(r"\.(class|bind)$", "", value.text) if value.kind in (Kind.NAME, Kind.CALL) else ""
 
 
 def _written(code: Code, match: Match, value: Expression) -> str:

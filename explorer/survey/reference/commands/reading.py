@@ -22,7 +22,7 @@ def read(code: Code) -> Commands:
     tree = Tree(code)
     declared.classes(tree)
     Chains(tree)
-    for reader in (declared.decorated, declared.thor, declared.rake, clap.derived):
+    for reader in (declared.closures, declared.decorated, declared.thor, declared.rake, clap.derived):
         reader(tree)
     tree.join()
     for package in code.inventory.packages:

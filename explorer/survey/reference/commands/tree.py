@@ -1,6 +1,7 @@
 """The commands that have been found so far, and the names under which code holds them."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
 from explorer.survey.reference.code import Code, Place, Unresolved
@@ -53,6 +54,10 @@ class Tree:
         ) or value.kind == Kind.LIST:
             value = value.get(0)
         return self.code.names.text(match.path, value, match.scope) or ""
+
+    def imports(self, path: str, library: str) -> bool:
+        """`library` is a regular expression."""
+        return any(re.search(library, one.target) for one in self.code.inventory.sources[path].outline.imports)
 
     def _meant(self, match: Match, value: Command | Expression) -> Command | None:
         if isinstance(value, Command):

@@ -21,6 +21,9 @@ _ENV_ENTRY = re.compile(r"(?:#+ ?(?=[A-Z][A-Z\d_]+ ?=)|)(?:export )?([A-Za-z_][\
 _PROPERTY = re.compile(r"([\w.\[\]-]++)\s*+[=:]\s*+(.*)")
 _DOCKER_ENV = re.compile(r"^ENV[ \t]++((?:\\\n|.)++)", re.MULTILINE)
 _DOCKER_PAIR = re.compile(r"""(?<!\S)(\w++)=("[^"\n]*+"|'[^'\n]*+'|[^\s\\]*+)""")
+_SHELL_ASSIGNMENT = re.compile(r"(?<![\w{-])(\w++)\+?=(?=(.{0,300}))")
+_SHELL_LOOP = re.compile(r"\b(?:for|read(?: -\w++)?) (\w++)")
+_SHELL_OWN = re.compile(r"BASH\w*|HOME|USER|E?UID|RANDOM|OPT(ARG|IND)|LINENO|OSTYPE|SECONDS|IFS|REPLY|PPID")
 
 
 def in_files(code: Code) -> Iterator[Mention]:
@@ -78,7 +81,7 @@ def _nested(separator: str, path: str, text: str) -> Iterator[Mention]:
         text = re.sub(r"(?m)^ *+//.*|(?<=[,\"{]) ++// .*", "", text.expandtabs(2))
     for keys, value, line in entries(text):
         in_list = next((at for at, key in enumerate(keys) if key.isdigit()), None)
-        if name := separator.join(keys[:in_list]):
+        if (name := separator.join(keys[:in_list])) and (in_list is None or keys[in_list] == "0"):
             yield Mention(name, Place(path, line), value if in_list is None else "", use=Use.FILE)
 
 
@@ -103,8 +106,10 @@ def _dockerfile(path: str, text: str) -> Iterator[Mention]:
 
 def _shell(path: str, text: str) -> Iterator[Mention]:
     """A variable that the script first sets to a value of its own is no setting."""
-    own = {name for name, value in re.findall(r"(?m)^[ \t]*+(?:export )?(\w++)=(.*)", text) if name not in value}
-    return (mention for mention in placeholders(styles.SHELL, path, text) if mention.name not in own)
+    own = {name for name, value in _SHELL_ASSIGNMENT.findall(text) if name not in value}
+    own.update(_SHELL_LOOP.findall(text))
+    found = placeholders(styles.SHELL, path, text)
+    return (mention for mention in found if mention.name not in own and not _SHELL_OWN.fullmatch(mention.name))
 
 
 _SPRING = r"(application|bootstrap)(-[\w-]+)?\."
@@ -115,9 +120,9 @@ _BY_NAME: list[tuple[str, _Reader]] = [
     (_SPRING + "(properties|ya?ml)", partial(placeholders, styles.SPRING)),
     (r"appsettings(\.\w+)?\.json", partial(_nested, ":")),
     (_COMPOSE, _compose),
-    (_COMPOSE, partial(placeholders, styles.COMPOSE)),
+    (_COMPOSE, partial(placeholders, styles.SHELL)),
     (r"(\w+\.)?(Docker|Container)file(\.\w+)?", _dockerfile),
-    (r"([\w-]*entrypoint|bootstrap|start|run)\.sh", _shell),
+    (r"([\w-]*entry(point)?|bootstrap|start|run)\.sh|s6-rc\.d/[\w-]+/run", _shell),
     (r"config/\w+\.yml(\.\w+)?", partial(placeholders, styles.ERB)),
     (r"schema\.prisma|config/(packages/)?\w+\.yaml", partial(placeholders, styles.ENV_CALL)),
     (r"uwsgi\.ini|supervisord[\w-]*\.conf", partial(placeholders, styles.INI)),

@@ -10,8 +10,7 @@ _NAME = r"(?P<name>[A-Z][A-Z\d_]++)"
 _DEFAULT = r"(?P<default>[^{}\n]{0,300}+)"
 
 SPRING = re.compile(rf"\$\{{(?P<name>[\w.-]++)(?::(?:{_DEFAULT}(?=\}}))?|\}})")
-COMPOSE = re.compile(rf"(?<!\$)\$\{{?{_NAME}(?::?-{_DEFAULT}\}})?")
-SHELL = re.compile(rf"\$\{{{_NAME}:?[-=]{_DEFAULT}\}}")
+SHELL = re.compile(rf"(?<![$\\])\$\{{?{_NAME}(?![a-z])(?::?[-=]{_DEFAULT}\}})?")
 ERB = re.compile(rf"""ENV(?:\[|\.fetch\( ?)["']{_NAME}["'](?:(?:, |\) \{{ |\] \|\| )["']?(?P<default>[\w.:/-]++))?""")
 ENV_CALL = re.compile(rf"""\benv\("?(?:\w++:)*{_NAME}"?\)""")
 INI = re.compile(rf"(?:\$\(|%\(ENV_|if-env = ){_NAME}")

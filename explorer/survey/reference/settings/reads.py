@@ -15,6 +15,7 @@ from explorer.survey.reference.settings.values import default_of
 from explorer.survey.rules.matches import NOTHING, Expression, Kind, Match
 
 _DEFAULT_PARAMETER = re.compile(r"(?i)\b(default\w*|fallback\w*|def|defval\w*)\b")
+_CONVERSION = re.compile(r"(?i)^(number|int|float)$|^parse|_cast$")
 _SELF = re.compile(r"\W*(mut )?(self|cls)\W*$")
 
 
@@ -42,7 +43,9 @@ class Reads:
     def _settle(self, read: _Read) -> None:
         match = read.match
         at = Place(match.path, match.line)
-        if read.name.string is None and self._follow_helper(read):
+        if 0 < self._code.inventory.sources[match.path].outline.tests <= match.line:
+            return
+        if read.name.string is None and not read.name.name.isupper() and self._follow_helper(read):
             return
         if name := self._code.names.text(match.path, read.name, match.scope):
             default = default_of(self._code, match, read.default or self._fallback(match))
@@ -53,9 +56,10 @@ class Reads:
     def _fallback(self, read: Match) -> Expression:
         """In `read or default`, also with a conversion such as `Number(read)` around the read."""
         for fallback in self._fallbacks[read.path]:
-            before, after = read.start - fallback.start, fallback.end - read.end
-            if (before == after == 0) or (0 < before <= len("Number.parseFloat(") and 0 < after <= len(", 10)")):
-                return fallback.get("default")
+            value, default = fallback.get("value"), fallback.get("default")
+            inner = value.get(0) if _CONVERSION.search(value.name) else NOTHING
+            if (read.start, read.end) in ((fallback.start, fallback.end), (inner.start, inner.end)):
+                return default if _is_data(default) else NOTHING
         return NOTHING
 
     def _follow_helper(self, read: _Read) -> bool:
@@ -93,7 +97,8 @@ class Reads:
     def _calls(self, read: Match) -> Iterator[Match]:
         name = read.scope[-1]
         for path, uses in self._code.graph.uses.items():
-            if path == read.path or any(used.path == read.path for used in uses.values()):
+            is_near = path == read.path or any(used.path == read.path for used in uses.values())
+            if is_near and self._code.matches.cached(path, f"holds {name}", lambda text: name in text):
                 for match in self._helper_matches(path, "call"):
                     call = match.get("call")
                     if call.name == name and self._is_call_of(read, match, call):
@@ -114,9 +119,19 @@ def _reads_in(match: Match) -> list[_Read]:
     if name := match.get("property"):
         return [_Read(match, name._replace(kind=Kind.TEXT), default)]
     given = arguments.get("default", "defaultValue", 1)
-    if match.get("by") and given.kind == Kind.NAME and not given.key:  # there, the second argument may be a type
+    is_type = match.get("by") and given.kind == Kind.NAME and not given.key  # as in `env("PORT", int)`
+    if is_type or given.get("infer"):  # the latter is an option of Nest
         given = NOTHING
     return [_Read(match, match.get("name") or arguments.get("name", "key", 0), default or given)]
+
+
+def _is_data(value: Expression) -> bool:
+    """`a or b` is as often a condition, so only what is plainly a value counts as a default."""
+    if value.kind == Kind.NAME:
+        return value.text.isupper()
+    if value.kind == Kind.CALL:
+        return value.chain[0].kind == Kind.TEXT or value.text == "String.from"
+    return value.kind != Kind.INDEX and (value.kind != Kind.OTHER or value.text[:1].isdigit())
 
 
 def _position(parameters: list[str], value: Expression) -> int | None:

@@ -18,7 +18,7 @@ _DEFAULT_FIELD = re.compile(r"(?i)default|value$")
 
 
 def declared(code: Code) -> Iterator[Mention]:
-    for reader in (_pydantic, _schemas, _struct_tags, _options, _spring_values, _spring_classes):
+    for reader in (_pydantic, _schemas, _struct_tags, _options, _viper, _spring_values, _spring_classes):
         yield from reader(code)
 
 
@@ -61,9 +61,10 @@ def _schemas(code: Code) -> Iterator[Mention]:
     for match in code.matches.of("settings", "schema"):
         schema = match.get("schema")
         links = {link.name: link.get(0) for link in schema.chain}
-        default = links.get("default") or schema.get("default", "default_value")
+        default = links.get("default") or schema.get("default", "default_value", "env_default")
         about = links.get("describe") or links.get("description") or schema.get("desc", "doc", "help")
-        yield _mention(code, match, (match.get("property") or match.get("name")).text, default, about.string)
+        name = (match.get("property") or match.get("name")).text or match.get("field").text.upper()
+        yield _mention(code, match, name, default, about.string)
 
 
 def _struct_tags(code: Code) -> Iterator[Mention]:
@@ -106,6 +107,23 @@ def _options(code: Code) -> Iterator[Mention]:
                 yield _mention(code, option, option.get("name").text, default or next(iter(values), NOTHING))
 
 
+def _viper(code: Code) -> Iterator[Mention]:
+    """A key goes by the name of its variable, where the repo has viper look at the environment."""
+    matches = code.matches.of("settings", "viper")
+    setup = {match.get("method").text: match.get("call").get(0) for match in matches}
+    prefix = setup.get("SetEnvPrefix", Expression(Kind.TEXT)).string
+    swaps = [item.text for item in setup.get("SetEnvKeyReplacer", NOTHING).items]
+    for match in matches:
+        call = match.get("call")
+        if not call.name.startswith("SetEnv") and (key := code.names.text(match.path, call.get(0), match.scope)):
+            name = f"{prefix}_{key}".lstrip("_").upper()
+            for old, new in zip(swaps[::2], swaps[1::2], strict=False):
+                name = name.replace(old, new)
+            name = name if "AutomaticEnv" in setup and prefix is not None else key
+            is_bound = call.name == "BindEnv"
+            yield _mention(code, match, (is_bound and call.get(1).string) or name, NOTHING if is_bound else call.get(1))
+
+
 def _spring_values(code: Code) -> Iterator[Mention]:
     for match in code.matches.of("settings", "placeholders"):
         for value in match.get("text").walk():
@@ -121,7 +139,7 @@ def _spring_classes(code: Code) -> Iterator[Mention]:
     def within(key: tuple[str, ...], prefix: str) -> Iterator[Mention]:
         for field in fields.get(key, ()):
             name = f"{prefix}.{'-'.join(words(field.get('name').text))}"
-            if (inner := (*key, field.get("type").name)) in fields:
+            if (inner := (*key, (field.get("type") or field.get("default")).name)) in fields:
                 yield from within(inner, name)
             else:
                 default = field.get("default")

@@ -1,5 +1,5 @@
 ; languages: JavaScript, TypeScript
-; contains: bullmq | bull" | bull' | node-cron | node-schedule | CronJob | croner | @nestjs/schedule | repeat: | upsertJobScheduler
+; contains: bullmq | bull" | bull' | node-cron | node-schedule | CronJob | croner | @nestjs/schedule | repeat: | upsertJobScheduler | cron.schedule(
 
 ((new_expression constructor: (_) @by arguments: (arguments . (_) @name . (_) @runs)) @match (#eq? @by "Worker")
   (#not-match? @runs "^\\{") (#set! kind "job"))

@@ -13,5 +13,6 @@
 ((property_element name: (_) @_name default_value: (_) @title) @match (#any-of? @_name "$name" "$defaultName")
   (#set! kind "member"))
 ((expression_statement (_) @call) @match
-  (#match? @call "^\\$this\\s*->(setName|setDescription|setDefinition|setHelp|setAliases|addOption|addArgument)\\(|^Artisan::command")
+  (#match? @call "^\\$this\\s*->(setName|setDescription|setDefinition|setHelp|setAliases|addOption|addArgument)\\(")
   (#set! kind "chain"))
+((expression_statement (_) @call) @match (#match? @call "^Artisan::command") (#set! kind "closure"))

@@ -2,5 +2,5 @@
 ; contains: add_argument | add_parser | ArgumentParser | add_option( | add_command( | typer
 
 ((expression_statement [(call) @call (assignment left: (_) @variable right: (call) @call)]) @match
-  (#match? @call "^[\\w.]*(add_(\\w+_)?(argument|option|group|parser|subparsers|command|typer)|set_defaults|Parser|Typer)\\(")
+  (#match? @call "^[\\w.]*(add_(\\w+_)?(argument|option|group|parser|subparsers|command|typer)|set_defaults|ArgumentParser|OptionParser|Typer)\\(")
   (#set! kind "chain"))

@@ -1,9 +1,8 @@
 ; languages: Go
-; contains: Getenv | LookupEnv | os.Environ | viper. | EnvVar
+; contains: Getenv | LookupEnv | os.Environ | EnvVar
 
 ((call_expression function: (selector_expression) @_callee arguments: (_) @arguments) @match
-  (#match? @_callee "^((os|syscall)\\.(Getenv|LookupEnv)|viper\\.(SetDefault|Get(String|Bool|Int|Uint|Float|Duration|$)\\w*))$")
-  (#set! kind "read"))
+  (#match? @_callee "^(os|syscall)\\.(Getenv|LookupEnv)$") (#set! kind "read"))
 ((keyed_element key: (_) @_key value: (_) @names) @match
   (#any-of? @_key "EnvVar" "EnvVars" "Sources") (#match? @names "^(\"|\\[\\]string|cli\\.EnvVars)") (#set! kind "read"))
 ((call_expression function: (selector_expression) @_callee) @match (#eq? @_callee "os.Environ") (#set! kind "whole"))

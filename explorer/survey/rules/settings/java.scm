@@ -1,5 +1,5 @@
 ; languages: Java
-; contains: getenv( | System.getProperty(" | springframework.core.env | @Value( | @ConfigProperty | @ConfigurationProperties
+; contains: getenv( | System.getProperty(" | springframework.core.env | @Value( | @ConfigProperty
 
 ((method_invocation object: (identifier) @_owner name: (_) @_method arguments: (argument_list . (_)) @arguments) @match
   (#any-of? @_owner "System" "env" "environment") (#any-of? @_method "getenv" "getProperty" "getRequiredProperty")
@@ -8,10 +8,3 @@
   (#eq? @_owner "System.getenv()") (#any-of? @_method "get" "getOrDefault") (#set! kind "read"))
 ((annotation name: (_) @_name arguments: (_) @arguments) @match (#eq? @_name "ConfigProperty") (#set! kind "read"))
 ((annotation arguments: (_) @text) @match (#match? @text "\\$\\{") (#set! kind "placeholders"))
-
-((_ (modifiers (annotation name: (_) @_name arguments: (_) @prefix)) name: (_) @name) @match
-  (#eq? @_name "ConfigurationProperties") (#set! kind "properties"))
-((field_declaration type: (_) @type declarator: (variable_declarator name: (_) @name value: (_)? @default)) @match
-  (#not-match? @match "\\bstatic\\b") (#set! kind "property"))
-((record_declaration parameters: (formal_parameters (formal_parameter type: (_) @type name: (_) @name) @match))
-  (#set! kind "property"))

@@ -12,7 +12,9 @@
   (#match? @_callee "^(env(\\.(str|bool|int|float|list|tuple|dict|json|url|path|db|cache|email|\\w+_url))?|(decouple\\.)?config)$")
   (#match? @_name "^.[A-Z][A-Z\\d_]+.$") (#set! kind "read") (#set! by "keyword"))
 ((keyword_argument name: (_) @_key value: (string) @name) @match (#eq? @_key "envvar") (#set! kind "read"))
+((dictionary (pair key: (_) @_key value: (string) @name)) @schema @match
+  (#match? @_key "^.env(_?(key|var|name))?.$") (#match? @name "^.[A-Z][A-Z\\d_]+.$") (#set! kind "schema"))
 ((call function: (identifier) @_callee arguments: (argument_list . (identifier) @_owner . (string) @name . (_) @default))
   @match (#eq? @_callee "getattr") (#eq? @_owner "settings") (#set! kind "read"))
 
-((boolean_operator left: (call) @match "or" right: (_) @default) (#match? @match "env") (#set! kind "fallback"))
+((boolean_operator left: (call) @value @match "or" right: (_) @default) (#match? @match "env") (#set! kind "fallback"))
