@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dashboard.git.snapshot import mask
+from dashboard.git.snapshot.filters import NameFilter
 from dashboard.git.snapshot.masking import mask_bytes
 
 RANDOM = "q7Zt2LmX9vKp4RwB8nYc3JdF6hGs1AeU"
@@ -28,6 +29,7 @@ RANDOM = "q7Zt2LmX9vKp4RwB8nYc3JdF6hGs1AeU"
         ("SECRET_KEY = '{}'", f"%a^{RANDOM}(!"),
         ('os.environ.get("SECRET_KEY", "{}")', RANDOM),
         ("process.env.DB_PASSWORD || '{}'", "hunter2"),
+        ("env('HASH_SALT', '{}')", "plum"),
         ('getenv("DB_PASSWORD") or "{}"', "swordfish"),
         ('process.env.API_KEY || "{}"', "literal"),
         ("process.env['SHOP_TOKEN'] ?? '{}'", "open-sesame"),
@@ -70,6 +72,7 @@ def test_a_secret_is_masked_and_its_surroundings_are_kept(template, secret):
         "http://localhost:4873/@shop/money",
         'ENTER_PASSWORD = "Enter your password"',
         "MAX_TOKENS = 200000",
+        'read_secret("S3_SECRET_KEY")',
         "task-runner-configuration-2",
         "postgres://user:${PASSWORD}@db/shop",
         "<password>${env.PASSWORD}</password>",
@@ -86,9 +89,43 @@ def test_a_bare_word_is_a_secret_in_a_settings_file_but_not_in_code(line):
     assert mask_bytes(text, "shop/settings.py") == text
 
 
+@pytest.mark.parametrize(
+    "name",
+    [".env.example", "api/.env.sample", ".env.example.complete", ".env.local.template", ".example.env", ".env.dist"],
+)
+def test_an_example_of_an_env_file_is_read(name):
+    assert NameFilter([name]).reason(name) is None
+
+
+@pytest.mark.parametrize(
+    "name",
+    [".env", ".env.local", ".env.production", "prod.env", ".env.dist.local", ".env.secrets.example", ".env/example"],
+)
+def test_any_other_env_file_is_left_out(name):
+    assert NameFilter([name]).reason(name) is not None
+
+
+@pytest.mark.parametrize(
+    ("line", "masked"),
+    [
+        ("APP_KEY=abc", "APP_KEY=[masked]"),
+        ("# export hash_salt = 'a b' # or c", "# export hash_salt = [masked]"),
+        ('TLS_KEY="one\ntwo"\nPORT=80', "TLS_KEY=[masked]\n[masked]\nPORT=80"),
+        ("SENTRY_DSN=https://a@errors.example/1", "SENTRY_DSN=[masked]"),
+        ("DB_URL=mysql://shop:x@db/shop", "DB_URL=mysql://shop:[masked]@db/shop"),
+        ("DB=shop:x@tcp(db)/shop", "DB=shop:[masked]@tcp(db)/shop"),
+        (f"MAPS={RANDOM}", "MAPS=[masked]"),
+        ("DB_PASSWORD=\nTOKEN_TTL=60", "DB_PASSWORD=\nTOKEN_TTL=60"),
+    ],
+)
+def test_in_an_example_of_an_env_file_the_name_makes_a_secret(line, masked):
+    assert mask_bytes(line.encode(), ".env.template") == masked.encode()
+
+
 PIECES = ["password", "token", " = ", ": ", '"', "\n", RANDOM, "ghp_", "://a:", "@", "-----BEGIN PRIVATE KEY-----", "é"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_masking_moves_no_line(text):
     assert mask(text).count("\n") == text.count("\n")
+    assert mask_bytes(text.encode(), ".env.example").count(b"\n") == text.count("\n")

@@ -88,11 +88,12 @@ _SECRET_NAME = re.compile(
 _ABOUT_A_SECRET = re.compile(
     r"_(?:seconds|minutes|hours|days|ttl|timeout|lifetime|expiry|expires_in|length|enabled|endpoint|algorithm)$"
 )
-_ENV_ENTRY = re.compile(
-    rb"""(?<![\w.-])([\w.-]++)[ \t]*+=[ \t]*+"""
-    rb"""(?=("(?:[^"\\]|\\.){0,8000}+"[^\n]*|'[^']{0,8000}+'[^\n]*|[^\n]{0,8000}))""",
-    re.DOTALL,
-)
+_DEFAULTS = [
+    re.compile(word + rb"""\(\s{0,40}["']([A-Z\d_]{3,100})["'],\s{0,40}(?:default=)?["']([^"'\n]{1,500})["']""")
+    for word in (b"env", b"get", b"fetch")
+]
+_ENV_NAME = re.compile(rb"(?<![\w.-])([\w.-]++)[ \t]*+=[ \t]*+")
+_ENV_VALUE = re.compile(rb"""(?:"(?:[^"\\]|\\.){0,8000}+"|'[^']{0,8000}+')?[^\n]*+""", re.DOTALL)
 _LOGIN = re.compile(rb"(?:://[^\s/:@]{0,100}:|=[\"']?\w{1,100}:(?!//))(\S{1,200})@")
 
 
@@ -127,6 +128,10 @@ def _secrets(data: bytes, path: str) -> Iterator[tuple[int, int]]:
         for match in pattern.finditer(data):
             if not _PLACEHOLDER.search(match[match.lastindex or 1]):
                 yield match.span(match.lastindex or 1)
+    for pattern in _DEFAULTS:
+        for match in pattern.finditer(data):
+            if is_secret_name(match[1].decode()) and not _PLACEHOLDER.search(match[2]):
+                yield match.span(2)
     if is_env_example(path):
         yield from _in_env_example(data)
     lower = data.lower()
@@ -149,9 +154,13 @@ def _secrets(data: bytes, path: str) -> Iterator[tuple[int, int]]:
 
 def _in_env_example(data: bytes) -> Iterator[tuple[int, int]]:
     """People paste real values into examples, so here the name decides, however harmless the value looks."""
-    for match in _ENV_ENTRY.finditer(data):
-        if (value := match[2].strip(b"\"' \t")) and (is_secret_name(match[1].decode()) or _RANDOM.match(value)):
-            yield match.span(2)
+    position = 0
+    while name := _ENV_NAME.search(data, position):
+        position = name.end()
+        is_secret = is_secret_name(name[1].decode()) or _RANDOM.match(data[position : position + 200].lstrip(b"\"'"))
+        if is_secret and (value := _ENV_VALUE.match(data, position)) and value[0].strip(b"\"' \t"):
+            yield value.span()
+            position = value.end()
     for match in _LOGIN.finditer(data):
         yield match.span(1)
 

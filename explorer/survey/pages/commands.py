@@ -38,8 +38,9 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
 
 
 def _opening(repo: str, commands: list[Command], jobs: list[Job]) -> str:
-    fullest = sorted(commands, key=lambda command: -len(command.flags))
-    kinds = {"command": [_title(command) for command in fullest], "background job": list(map(_job_title, jobs))}
+    fullest = sorted(commands, key=lambda command: (not command.name, command.name.count(" "), -len(command.flags)))
+    timed = sorted(jobs, key=lambda job: (not job.name, not job.schedules))
+    kinds = {"command": [_title(command) for command in fullest], "background job": list(map(_job_title, timed))}
     parts = [
         f"{count(len(names), noun)} ({listed(names, MAX_NAMED // (1 + all(kinds.values())))})"
         for noun, names in kinds.items()
@@ -49,7 +50,7 @@ def _opening(repo: str, commands: list[Command], jobs: list[Job]) -> str:
 
 
 def _title(command: Command) -> str:
-    return code(command.name) or f"the command in {code(command.at.path)}"
+    return code(command.name) or f"the command in {code('/'.join(command.at.path.split('/')[-2:]))}"
 
 
 def _help(said: str) -> str:

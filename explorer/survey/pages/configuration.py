@@ -32,7 +32,7 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     )
     page.paragraph(
         "A default is the one stated where the setting is read; an empty cell means that none was seen there. "
-        "`…` stands for what is worked out at run time. A value is hidden if the name suggests a secret."
+        "`…` stands for what is worked out at run time. A value is hidden where it may be a secret."
     )
     for number, (title, members) in enumerate(sections.items()):
         page.heading(title)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from explorer.survey.reference.code import Place, Unresolved
 from explorer.survey.reference.commands import flags
 from explorer.survey.reference.commands.commands import Command, Flag
-from explorer.survey.reference.commands.tree import Tree, definition
+from explorer.survey.reference.commands.tree import Tree, definition, place_of
 from explorer.survey.rules.matches import Expression, Kind, Match
 
 #: Calls that start a command, with where each takes its name.
@@ -40,7 +40,6 @@ _FLAG_CALL = re.compile(
     r"add_(argument|option)|(add|required)(Option|Argument)|options?|arguments?|positional|on(_tail|_head)?"
     r"|args?|setDefinition|(String|Bool|Int|Uint|Float|Duration|Count|IP|Text|Var|Func)\w*"
 )
-#: A parser that comes from elsewhere is known by its name, since other things have options and arguments too.
 _PARSER = re.compile(
     r"(?i).*(parser?s?|group|program|cli|cmd|command(er)?|args|argv|flags?|flagset|opts?|options|commandline)|this|y|fs"
 )
@@ -77,17 +76,20 @@ class Chains:
         first = value.chain[0]
         receiver = first.owner if first.kind == Kind.CALL else first.text
         command = self._tree.held(match, receiver) or self._given(match, first)
-        is_parser = _PARSER.fullmatch(
-            receiver or (first.get(0).string if first.text == "require" else first.text) or ""
-        )
         for link in (link for link in value.chain if link.kind == Kind.CALL):
             if start := _STARTS.get(".".join(link.text.split(".")[-2:])) or _STARTS.get(link.name):
                 command = self._start(match, link, self._tree.text(match, link.get(*start)))
             elif link.name in _ADDS:
                 self._adopt(match, command or link._replace(text=link.owner), link)
-            elif command or ((is_parser or link.get("help")) and not self._tree.imports(match.path, _NO_PARSER)):
+            elif command or self._is_parser(match, first):
                 command = self._after(match, command or self._unknown(match, link), link)
         return command
+
+    def _is_parser(self, match: Match, first: Expression) -> bool:
+        """Whether a chain starts on a parser that comes from elsewhere. Other things have options and arguments too."""
+        is_named = _PARSER.fullmatch(first.owner if first.kind == Kind.CALL else first.text)
+        is_plain = "yargs" in first.text + first.get(0).text or first.get(0).text.startswith("-") or first.get("help")
+        return bool(is_named or is_plain) and not self._tree.imports(match.path, _NO_PARSER)
 
     def _given(self, match: Match, first: Expression) -> Command | None:
         builders = reversed(self._builders[match.path])
@@ -105,7 +107,7 @@ class Chains:
         return command
 
     def _start(self, match: Match, call: Expression, name: str, parent: Command | None = None) -> Command:
-        command = self._tree.add(next(iter(name.split()), ""), Place(match.path, call.line), parent)
+        command = self._tree.add(next(iter(name.split()), ""), place_of(match, call), parent)
         for item in call.items:
             self._set(match, command, item.key, item)
         return command

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 from explorer.survey.docs.prose import words
@@ -14,7 +15,7 @@ from explorer.survey.reference.commands.tree import Tree
 from explorer.survey.rules.matches import NOTHING, Expression, Kind, Match
 
 MAX_NESTING = 6
-MAX_COMMANDS = 5_000
+MAX_STEPS = 20_000  # types that hold one another multiply
 
 
 class _Item(NamedTuple):
@@ -49,8 +50,10 @@ def derived(tree: Tree) -> None:
         *modules, name = ["", *re.findall(r"[\w:]+", member.match.get("type").text)][-1].split("::")
         return _nearest(by_name.get(name, []), member.match.path, modules[-1] if modules else "")
 
+    steps = count()
+
     def fill(command: Command, item: _Item, depth: int) -> None:
-        if depth > MAX_NESTING or len(tree.commands) > MAX_COMMANDS:
+        if depth > MAX_NESTING or next(steps) > MAX_STEPS:
             return
         for inner in named(item):
             fill(command, inner, depth + 1)
@@ -67,7 +70,7 @@ def derived(tree: Tree) -> None:
     used = {one.match[:7] for item in items if item.match.kind != "type" for one in named(item)}
     for item in types:
         if item.options.keys() & {"Parser", "StructOpt"} and item.match[:7] not in used:
-            fill(_command(tree, item, "", None), item, 0)
+            fill(_command(tree, item, _program(tree, item.match.path), None), item, 0)
 
 
 def _nearest(types: list[_Item], path: str, module: str) -> list[_Item]:
@@ -96,6 +99,18 @@ def _items(tree: Tree) -> Iterator[_Item]:
             if match.kind != "other":
                 yield _Item(match, options, " ".join(doc[: [*doc, ""].index("")]))
             options, doc = {}, []
+
+
+def _program(tree: Tree, path: str) -> str:
+    """Cargo names a program after its file in `bin/`, or else after its package."""
+    if found := re.search(r"/bin/(?!main\.)([\w-]+)", path):
+        return found[1]
+    around = [
+        one
+        for one in tree.code.inventory.packages
+        if one.tool == "Cargo" and f"/{path}".startswith(f"/{one.folder}".rstrip("/") + "/")
+    ]
+    return max(around, key=lambda package: len(package.folder)).name if around else ""
 
 
 def _command(tree: Tree, item: _Item, name: str, parent: Command | None) -> Command:

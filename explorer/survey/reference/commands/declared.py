@@ -24,7 +24,7 @@ def classes(tree: Tree) -> None:
         command.name = f"{match.get('program').text} {name}".strip() if name else command.name
         command.help = tree.text(match, call.get("description", "help", 1)) or command.help
         command.defined = own_definition(tree.code, match, match.get("runs").text)
-        command.flags += flags.in_signature(tree.text(match, signature), Place(match.path, signature.line))
+        command.flags += flags.in_signature(match, signature)
         for child in call.get("subcommands").each:
             tree.adopt(match, command, child)
     for match in tree.code.matches.of("commands", "member"):
@@ -42,7 +42,7 @@ def closures(tree: Tree) -> None:
             command = tree.add(f"artisan {_first_word(signature)}", Place(match.path, match.line))
             command.help = next((tree.text(match, link.get(0)) for link in links if link.name == "purpose"), "")
             command.defined = definition(tree.code, match, first.get(1))
-            command.flags += flags.in_signature(signature, command.at)
+            command.flags += flags.in_signature(match, first.get(0))
 
 
 def decorated(tree: Tree) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from explorer.survey.reference.code import Place
 from explorer.survey.reference.commands.commands import Flag
-from explorer.survey.reference.commands.tree import Tree
+from explorer.survey.reference.commands.tree import Tree, place_of
 from explorer.survey.reference.settings.values import default_of
 from explorer.survey.rules.matches import NOTHING, Expression, Kind, Match
 
@@ -17,7 +17,7 @@ _SIGNATURE_PART = re.compile(r"\{\s*+([^{}]*+)\}")
 def flag(
     tree: Tree, match: Match, call: Expression, names: list[str], about: Expression, default: Expression = NOTHING
 ) -> Flag | None:
-    at = Place(match.path, call.line or match.line)
+    at = place_of(match, call)
     names = [name for name in names if name.strip("-<>")]
     return Flag(names, at, tree.text(match, about), default_of(tree.code, match, default)) if names else None
 
@@ -106,11 +106,13 @@ def symfony(tree: Tree, match: Match, call: Expression) -> Flag | None:
     return flag(tree, match, call, names, call.get("description", 3), call.get("default", 4))
 
 
-def in_signature(signature: str, at: Place) -> Iterator[Flag]:
+def in_signature(match: Match, written: Expression) -> Iterator[Flag]:
     """Artisan's: `mail:send {user : Who} {--q|queue=fast : Which}`."""
+    parts = written.items if written.kind == Kind.JOIN else [written]
+    signature = "".join(part.string or "" for part in parts)
     for part in _SIGNATURE_PART.finditer(signature):
         spec, _, about = part[1].partition(" : ")
         name, _, default = spec.strip().partition("=")
         names = [dashed(word) for word in name[2:].split("|")] if name.startswith("--") else [f"<{name.rstrip('?*')}>"]
-        line = at.line + signature.count("\n", 0, part.start())
-        yield Flag(names, Place(at.path, line), about.strip(), default.strip("*"))
+        line = min(written.line + signature.count("\n", 0, part.start()), match.end_line)
+        yield Flag(names, Place(match.path, line), about.strip(), default.strip("*"))

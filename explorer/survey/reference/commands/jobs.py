@@ -29,12 +29,12 @@ def read_jobs(code: Code) -> list[Job]:
     scheduled = (_job(code, match) for match in code.matches.of("commands", "schedule"))
     enqueued = (_job(code, match) for match in code.matches.of("commands", "enqueue"))
     for job in [*scheduled, *(job for job in enqueued if job.defined), *_in_files(code)]:
-        same = by_name[_last_word(job.name)]
+        same = [one for one in by_name[_last_word(job.name)] if _is_same_name(one.name, job.name)]
         if job.name and len(same) == 1 and job.defined in (None, same[0].defined):
             same[0].schedules += [one for one in job.schedules if one[0] not in dict(same[0].schedules)]
         else:
             found.append(job)
-            same.append(job)
+            by_name[_last_word(job.name)].append(job)
     return found
 
 
@@ -62,7 +62,7 @@ def _job(code: Code, match: Match) -> Job:
 def _plain(value: Expression) -> str:
     if value.kind == Kind.CALL and value.get(0).string:
         return f"{value.text}({value.get(0).text})"
-    return re.sub(r"\.(class|bind)$", "", value.text) if value.kind in (Kind.NAME, Kind.CALL) else ""
+    return re.sub(r"^(this|self)\.|\.(class|bind)$", "", value.text) if value.kind in (Kind.NAME, Kind.CALL) else ""
 
 
 def _written(code: Code, match: Match, value: Expression) -> str:
@@ -93,6 +93,12 @@ def _schedules(text: str) -> list[tuple[str, str, int]]:
             stated = values.get((*keys[:-1], "class")) or values.get((*keys[:-1], "command"))
             found.append((stated[0] if stated else keys[-2], schedule, line))
     return found
+
+
+def _is_same_name(one: str, other: str) -> bool:
+    """Either may be qualified, as `shop.tasks.restock`."""
+    shorter, longer = sorted((f".{name}".replace("::", ".") for name in (one, other)), key=len)
+    return longer.endswith(shorter)
 
 
 def _last_word(name: str) -> str:

@@ -1,6 +1,7 @@
 """All the commands and jobs of a repo."""
 
 import posixpath
+import re
 from dataclasses import replace
 
 from dashboard.git.snapshot.masking import is_secret_name
@@ -15,6 +16,7 @@ from explorer.survey.reference.settings.values import EMPTY, without_secrets
 
 #: A program that is a function of such a name goes by the name of its file.
 _ANY_PROGRAM = ("main", "cli", "app")
+_MAY_GIVE_A_VALUE = re.compile(r"(?i)default|example|e\.g|=")
 _GOES_WITHOUT_SAYING = ("false", EMPTY, "[]")
 
 
@@ -66,9 +68,10 @@ def _start(code: Code, package: Package, target: str) -> Place | None:
 def _merged(flags: list[Flag]) -> list[Flag]:
     """A flag may be stated once in each branch of the code."""
     unique = {tuple(flag.names): flag for flag in flags}.values()
-    return [replace(flag, default=_default(flag)) for flag in unique]
+    return list(map(_safe, unique))
 
 
-def _default(flag: Flag) -> str:
-    is_shown = flag.default.lower() not in _GOES_WITHOUT_SAYING and not any(map(is_secret_name, flag.names))
-    return without_secrets(flag.default) if is_shown else ""
+def _safe(flag: Flag) -> Flag:
+    if any(map(is_secret_name, flag.names)):
+        return replace(flag, default="", help="" if _MAY_GIVE_A_VALUE.search(flag.help) else flag.help)
+    return replace(flag, default="" if flag.default.lower() in _GOES_WITHOUT_SAYING else without_secrets(flag.default))

@@ -76,6 +76,11 @@ def lineage(command: Command) -> list[Command]:
     return line[::-1]
 
 
+def place_of(match: Match, call: Expression) -> Place:
+    """A link of a chain starts where the chain does, so its first argument tells its line better."""
+    return Place(match.path, (call.on and call.get(0).line) or call.line or match.line)
+
+
 def definition(code: Code, match: Match, value: Expression) -> Place | None:
     """Where the function is that a value names, or that it is."""
     if value.kind == Kind.FUNCTION:

@@ -23,7 +23,7 @@ _DOCKER_ENV = re.compile(r"^ENV[ \t]++((?:\\\n|.)++)", re.MULTILINE)
 _DOCKER_PAIR = re.compile(r"""(?<!\S)(\w++)=("[^"\n]*+"|'[^'\n]*+'|[^\s\\]*+)""")
 _SHELL_ASSIGNMENT = re.compile(r"(?<![\w{-])(\w++)\+?=(?=(.{0,300}))")
 _SHELL_LOOP = re.compile(r"\b(?:for|read(?: -\w++)?) (\w++)")
-_SHELL_OWN = re.compile(r"BASH\w*|HOME|USER|E?UID|RANDOM|OPT(ARG|IND)|LINENO|OSTYPE|SECONDS|IFS|REPLY|PPID")
+_SHELL_OWN = re.compile(r"BASH\w*|HOME|USER|E?UID|RANDOM|OPT(ARG|IND)|LINENO|OSTYPE|(EPOCH)?SECONDS|IFS|REPLY|PPID")
 
 
 def in_files(code: Code) -> Iterator[Mention]:

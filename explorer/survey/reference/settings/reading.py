@@ -19,11 +19,17 @@ _MAY_GIVE_A_VALUE = re.compile(r"""(?i)[=:"'`\d]|default|example|e\.g|\b(is|use|
 def read(code: Code) -> Configuration:
     reads = Reads(code)
     settings: dict[str, Setting] = {}
-    for mention in dict.fromkeys([*declared(code), *reads.mentions, *in_files(code)]):
+    mentions = dict.fromkeys([*declared(code), *reads.mentions, *in_files(code)])
+    # In `password: ${DB:-value}`, the default of a harmless name is a secret too.
+    secret_places = {mention.at for mention in mentions if is_secret_name(mention.name)}
+    for mention in mentions:
         name = mention.name
         if _NAME.fullmatch(name) and not _PLATFORM.fullmatch(name):
             setting = settings.setdefault(_identity(name), Setting(name, is_secret_name(name)))
-            setting.mentions.append(_safe(mention, setting))
+            setting.is_secret |= mention.at in secret_places and bool(mention.value)
+            setting.mentions.append(mention)
+    for setting in settings.values():
+        setting.mentions = [_safe(mention, setting) for mention in setting.mentions]
     return Configuration(sorted(settings.values(), key=lambda setting: setting.name), reads.unresolved)
 
 

@@ -5,7 +5,7 @@ looks like a read, and `fallback` (`@default`) around a read.
 """
 
 import re
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -29,11 +29,9 @@ class Reads:
     def __init__(self, code: Code) -> None:
         self._code = code
         self._helpers: set[tuple[str, int]] = set()
-        self._fallbacks: dict[str, list[Match]] = defaultdict(list)
+        self._fallbacks = dict(_fallbacks(code))
         self.mentions: list[Mention] = []
         self.unresolved: list[Unresolved] = []
-        for fallback in code.matches.of("settings", "fallback"):
-            self._fallbacks[fallback.path].append(fallback)
         written = {(match.path, match.start) for match in code.matches.of("settings", "write")}
         found = (match for match in code.matches.of("settings", "read") if (match.path, match.start) not in written)
         self._waiting = deque(read for match in found for read in _reads_in(match))
@@ -54,13 +52,7 @@ class Reads:
             self.unresolved.append(Unresolved(at, "the name of the setting is worked out at run time"))
 
     def _fallback(self, read: Match) -> Expression:
-        """In `read or default`, also with a conversion such as `Number(read)` around the read."""
-        for fallback in self._fallbacks[read.path]:
-            value, default = fallback.get("value"), fallback.get("default")
-            inner = value.get(0) if _CONVERSION.search(value.name) else NOTHING
-            if (read.start, read.end) in ((fallback.start, fallback.end), (inner.start, inner.end)):
-                return default if _is_data(default) else NOTHING
-        return NOTHING
+        return self._fallbacks.get((read.path, read.start, read.end), NOTHING)
 
     def _follow_helper(self, read: _Read) -> bool:
         """If the name is a parameter of the function around the read, each call of that function is a read."""
@@ -123,6 +115,15 @@ def _reads_in(match: Match) -> list[_Read]:
     if is_type or given.get("infer"):  # the latter is an option of Nest
         given = NOTHING
     return [_Read(match, match.get("name") or arguments.get("name", "key", 0), default or given)]
+
+
+def _fallbacks(code: Code) -> Iterator[tuple[tuple[str, int, int], Expression]]:
+    """By the span of the read: that in `read or default`, or in a conversion such as `Number(read) || default`."""
+    for match in code.matches.of("settings", "fallback"):
+        if _is_data(default := match.get("default")):
+            value = match.get("value")
+            read = value.get(0) if _CONVERSION.search(value.name) else match
+            yield (match.path, read.start, read.end), default
 
 
 def _is_data(value: Expression) -> bool:

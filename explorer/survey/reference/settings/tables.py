@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import groupby
 
 from explorer.survey.docs.prose import words
@@ -12,6 +13,9 @@ from explorer.survey.reference.settings.placeholders import SPRING
 from explorer.survey.reference.settings.settings import Mention
 from explorer.survey.reference.settings.values import default_of
 from explorer.survey.rules.matches import NOTHING, Expression, Kind, Match
+
+MAX_HOLDERS = 8
+MAX_NESTING = 4
 
 _TAG = re.compile(r'([\w-]++):"([^"]*)"')
 _DEFAULT_FIELD = re.compile(r"(?i)default|value$")
@@ -78,9 +82,14 @@ def _struct_tags(code: Code) -> Iterator[Mention]:
         prefix = f"{tags['envconfig'].upper()}_" if "envconfig" in tags else prefix
         holders[match.get("type").name].append((match.get("struct").text, prefix))
 
+    @cache
     def prefixes(struct: str, seen: tuple[str, ...] = ()) -> list[str]:
-        outer = [(holder, prefix) for holder, prefix in holders[struct] if holder not in seen and len(seen) < 4]
-        return [above + prefix for holder, prefix in outer for above in prefixes(holder, (*seen, struct))][:20] or [""]
+        outer = [
+            (holder, prefix)
+            for holder, prefix in holders[struct][:MAX_HOLDERS]
+            if holder not in seen and len(seen) < MAX_NESTING
+        ]
+        return [above + prefix for holder, prefix in outer for above in prefixes(holder, (*seen, struct))] or [""]
 
     for match, tags in fields:
         name, _, options = (tags.get("env") or tags.get("envconfig", "").upper()).partition(",")
