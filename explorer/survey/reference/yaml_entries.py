@@ -25,7 +25,7 @@ class _Collection:
 
 def entries(text: str, *, collections: bool = False) -> Iterator[Entry]:
     """As far as the file is well formed. With `collections`, each map and list is an entry too, with no value."""
-    lines = text.count("\n") + 1
+    lines = text.removesuffix("\n").count("\n") + 1
     for entry, is_scalar in _nodes(text):
         if is_scalar or collections:
             yield entry._replace(line=min(entry.line, lines))

@@ -490,7 +490,8 @@ class Restock implements ShouldQueue {
 """,
             "routes/console.php": (
                 "<?php\n"
-                "Schedule::job(new Restock)->dailyAt('3:00')->onOneServer();\nSchedule::command('shop:count')->hourly();\n"
+                "Schedule::job(new Restock)->dailyAt('3:00')->onOneServer();\n"
+                "Schedule::command('shop:count')->hourly();\n"
             ),
         },
         [

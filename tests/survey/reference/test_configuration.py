@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.survey.reference.yaml_entries import MAX_ENTRIES, entries
+from explorer.survey.reference.yaml_entries import MAX_REPEATED, entries
 from tests.survey.reference.rows import rows_of
 
 REPOS = {
@@ -267,7 +267,8 @@ class Cart {
         [
             "SHOP_HOME |  | src/main/java/shop/Cart.java:4",
             "shop.cart.limit | 5 | src/main/java/shop/Cart.java:3",
-            "shop.mail.max-size | 10 | src/main/java/shop/Mail.java:4 | src/main/resources/application.yml:3 as ${MAIL_SIZE:20}",
+            "shop.mail.max-size | 10 | src/main/java/shop/Mail.java:4 | "
+            "src/main/resources/application.yml:3 as ${MAIL_SIZE:20}",
             "shop.mail.relay.host |  | src/main/java/shop/Mail.java:6",
             "MAIL_SIZE | 20 | src/main/resources/application.yml:3",
             "server.port | src/main/resources/application-dev.properties:2 as 81",
@@ -450,7 +451,7 @@ def test_the_page_is_the_same_from_a_warm_cache(make_repo, pages_of, tmp_path):
 
 
 def test_yaml_that_holds_itself_comes_to_an_end():
-    assert len(list(entries("a: &a [1, *a, *a]"))) < MAX_ENTRIES
+    assert len(list(entries("a: &a [1, *a, *a]"))) < MAX_REPEATED
 
 
 PIECES = ["a", ": ", "- ", "\n", "  ", "&x ", "*x", "[", "]", "{", "}", "---", "<<", "\r", "\x85", "? ", '"']
