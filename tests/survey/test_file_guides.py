@@ -122,7 +122,7 @@ def test_frequent_words_are_the_parts_of_identifiers_that_say_something():
 
 MANUAL = {
     "docs/deploy.md": "---\ntitle: Going live\n---\n\nA release goes out in two waves of servers.\n\n## Rolling back\n",
-    "docs/usage.rst": "Usage\n=====\n\nBaskets are priced when they are booked.\n\nVouchers\n--------\n\nThey expire.\n",
+    "docs/usage.rst": "Usage\n=====\n\nBaskets are priced when booked.\n\nVouchers\n--------\n\nThey expire.\n",
     "CHANGELOG.md": "# Changelog\n\n## 1.2.0\n\nThis release brings vouchers to every basket.\n\n### Fixed\n",
     "LICENSE.md": "# Licence\n",
     "requirements.txt": "requests is not a sentence of a document\n",
