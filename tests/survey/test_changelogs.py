@@ -95,6 +95,7 @@ def test_a_changeset_that_a_prerelease_holds_is_not_unreleased(page_of):
         ({"CHANGELOG.md": "We write a blog.\n"}, {}, "No release could be made out in `CHANGELOG.md`."),
         ({"src/changes/changes.xml": "<document/>"}, {}, "No release could be made out in `src/changes/changes.xml`."),
         ({"NEWS.md": "## 1.0 – é\n".encode("cp1252")}, {}, "Not read in full: `NEWS.md` (not valid UTF-8)."),
+        ({"NEWS.md": f"{RELEASED}\0\n"}, {}, "Not read in full: `NEWS.md` (binary)."),
         ({"CHANGELOG.md": RELEASED}, {"exclude": ["CHANGELOG.md"]}, ""),
     ],
 )

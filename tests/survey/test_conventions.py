@@ -29,6 +29,10 @@ def test_the_page_opens_with_the_commands(page_of):
     assert "Test: `make test`." in page_of({"Makefile": "test:\n\tpytest\n"})[:280]
 
 
+def test_a_command_in_ci_may_be_quoted_and_commented(page_of):
+    assert "`pytest -q` (in CI)" in page_of({".github/workflows/ci.yml": 'steps:\n  - run: "pytest -q"  # all\n'})
+
+
 def test_only_a_case_that_is_unusual_for_the_language_is_a_habit(page_of):
     source = "".join(f"class Box{name}: ...\ndef pack{name}(): ...\n" for name in ("Big", "Small", "Flat", "Tall"))
     page = page_of({"shop/boxes.py": source})

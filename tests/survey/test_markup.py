@@ -34,6 +34,10 @@ def test_a_literal_value_is_copied_without_escapes(value):
     assert value in markup.text(f"Keep {value} as it is")
 
 
+def test_terminal_colours_are_dropped_whole():
+    assert markup.text("\x1b[1;32mAll green\x1b[0m") == "All green"
+
+
 def test_a_mention_becomes_a_link_once_the_page_has_an_id():
     page = f"{markup.mention('my_lib decisions')} and {markup.mention('Other decisions')}"
     assert link_pages(page, {"my_lib decisions": "p1"}) == "[[page:p1]] and *“Other decisions”*"

@@ -145,7 +145,8 @@ def _from_guides(inventory: Inventory) -> Iterator[Command]:
 def _from_ci(inventory: Inventory) -> Iterator[Command]:
     for path in workflows(inventory):
         for number, line in enumerate(inventory.text(path).split("\n")[:1000], 1):
-            line = re.sub(r"^\s*(?:- )?(?:(?:run|script|command): *)?", "", line).strip()
+            line = re.sub(r"^\s*(?:- )?(?:(?:run|script|command): *)?", "", line)
+            line = re.sub(r"""^(["'])(.*)\1$""", r"\2", " ".join(line.partition(" #")[0].split()))
             if _is_command(line) and _task(line) != "Run":
                 yield Command(_task(line), line, "in CI", path, number)
 

@@ -11,7 +11,7 @@ _ACTIVE = re.compile(r"\*|`|\\|~~|<[\w/!?]|\[\[|&#?\w+;|_(?<![^\W_]_)|_(?![^\W_]
 _STRESSED = re.compile(r"(\*\*?)[A-Za-z]+\1[.,;:]?")
 _BLOCK_START = re.compile(r"#{1,6}(?: |$)|[>|]|\[[^\]]*\]:|[-+=*_](?: |$|[-=]+)|~~~")
 _LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?= |$)")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 _UNDECODED = re.compile(r"(?<!\w)\w*+\ufffd(?:\S*\ufffd)?\w*")
 
 

@@ -13,6 +13,8 @@ def not_read(inventory: Inventory, paths: Iterable[str]) -> str:
     named = []
     for path in paths:
         reason = inventory.snapshot.left_out.get(path)
+        if reason is None and inventory.snapshot.files[path].size > 4 and not inventory.text(path):
+            reason = Reason.BINARY
         if reason is None and encodings.is_undecodable(inventory, path):
             named.append(f"{code(path)} (not valid UTF-8)")
         elif reason and reason is not Reason.EXCLUDED:
