@@ -6,6 +6,7 @@ from explorer.survey.pages import topics
 from explorer.survey.pages.builder import PageBuilder, RepoAnalysis, cite_place
 from explorer.survey.pages.markup import code, listed, text
 from explorer.survey.reference.commands.commands import Command, Flag, Job
+from explorer.survey.reference.settings.values import UNKNOWN
 
 MAX_NAMED = 4
 MAX_IN_FACT = 30
@@ -65,6 +66,10 @@ def _job_title(job: Job) -> str:
     return code(job.name) or f"a function in {code(job.at.path)}"
 
 
+def _schedule(written: str) -> str:
+    return "worked out at run time" if written == UNKNOWN else code(written)
+
+
 def _job(job: Job) -> list[str]:
-    schedules = (code(written) + f" {cite_place(at)}" * (at != job.at) for written, at in job.schedules)
+    schedules = (_schedule(written) + f" {cite_place(at)}" * (at != job.at) for written, at in job.schedules)
     return [_job_title(job), listed(schedules), code(job.declared_by), cite_place(job.at)]

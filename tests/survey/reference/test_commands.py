@@ -558,6 +558,20 @@ def test_a_name_that_is_worked_out_at_run_time_is_not_guessed(make_repo, pages_o
     ]
 
 
+def test_a_function_adds_its_flags_to_each_command_that_it_is_given(make_repo, pages_of):
+    source = """def add_quiet(parser):
+    parser.add_argument("--quiet")
+def add_sell(subparsers):
+    sell = subparsers.add_parser("sell")
+    add_quiet(sell)
+def main():
+    commands = ArgumentParser("shop").add_subparsers()
+    add_sell(commands)
+"""
+    rows = rows_of(pages_of(make_repo({"shop.py": source}))["commands"])
+    assert rows == ["shop | shop.py:7", "shop sell | shop.py:4", "Flags of shop sell", "--quiet | shop.py:2"]
+
+
 def test_commands_that_hold_each_other_are_listed_once(make_repo, pages_of):
     source = 'import typer\na = Typer(name="a")\nb = Typer(name="b")\na.add_typer(b)\nb.add_typer(a)\n'
     assert rows_of(pages_of(make_repo({"shop.py": source}))["commands"]) == ["a | shop.py:2", "a b | shop.py:3"]

@@ -1,18 +1,20 @@
 """Commands that code builds call by call, as with argparse, commander, yargs, cobra, clap or Symfony.
 
 Rules give the kinds `chain` and `global` (`@call`, and the `@variable` that takes it or `@returned`), `field` for a
-`@field` that is set to `@call`, and `literal` for a command that is one object.
+`@field` that is set to `@call`, `literal` for a command that is one object, and `pass` for a call that is given one.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from explorer.survey.reference.code import Place, Unresolved
 from explorer.survey.reference.commands import flags
 from explorer.survey.reference.commands.commands import Command, Flag
 from explorer.survey.reference.commands.tree import Tree, definition, place_of
 from explorer.survey.rules.matches import Expression, Kind, Match
+
+MAX_NAMES = 100
 
 #: Calls that start a command, with where each takes its name.
 _STARTS: dict[str, tuple[str | int, ...]] = {
@@ -49,12 +51,11 @@ _NO_PARSER = "selenium|chromedriver|flask_rest"
 class Chains:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._unnamed: dict[str, Command] = {}
         #: By file, the functions that yargs calls with a command.
         self._builders: dict[str, list[tuple[Expression, Command]]] = defaultdict(list)
         self._literals: set[tuple[str, int]] = set()
         matches = tree.code.matches
-        for match in [*matches.of("commands", "global"), *matches.of("commands", "chain", "field", "literal")]:
+        for match in [*matches.of("commands", "global"), *matches.of("commands", "chain", "field", "literal", "pass")]:
             self._read(match)
 
     def _read(self, match: Match) -> None:
@@ -62,6 +63,8 @@ class Chains:
         if field := match.get("field"):
             if command := tree.held(match, field.owner):
                 self._set(match, command, field.name, call)
+        elif match.kind == "pass":
+            tree.pass_on(match, call)
         elif match.kind == "literal":
             self._literal(match, call, None)
         elif command := self._built(match, call):
@@ -82,7 +85,7 @@ class Chains:
             elif link.name in _ADDS:
                 self._adopt(match, command or link._replace(text=link.owner), link)
             elif command or self._is_parser(match, first):
-                command = self._after(match, command or self._unknown(match, link), link)
+                command = self._after(match, command or self._tree.stand_in(match), link)
         return command
 
     def _is_parser(self, match: Match, first: Expression) -> bool:
@@ -111,12 +114,6 @@ class Chains:
         for item in call.items:
             self._set(match, command, item.key, item)
         return command
-
-    def _unknown(self, match: Match, link: Expression) -> Command:
-        """What is built on a parser that comes from elsewhere belongs to the class around it, or else to its file."""
-        if not (found := self._tree.around(match) or self._unnamed.get(match.path)):
-            found = self._unnamed[match.path] = self._tree.add("", Place(match.path, link.line))
-        return found
 
     def _subcommand(self, match: Match, parent: Command, link: Expression) -> Command:
         first = link.get("name", 0)
@@ -155,8 +152,13 @@ class Chains:
         elif key in _ADDS:
             self._adopt(match, command, value)
         elif key == "Flags":
-            specs = (self._value(match, item) for item in self._value(match, value).items)
-            command.flags += filter(None, (flags.urfave(tree, match, spec) for spec in specs))
+            command.flags += filter(
+                None, (flags.urfave(tree, match, spec) for spec in self._specs(match, value, set()))
+            )
+        elif key == "parents":
+            command.flags += [
+                flag for one in value.items if (held := tree.held(match, one.text)) for flag in held.flags
+            ]
         elif key == "builder" and value.kind == Kind.FUNCTION:
             self._builders[match.path].append((value, command))
         elif key == "builder":
@@ -185,6 +187,13 @@ class Chains:
     def _yargs_options(self, match: Match, entries: Sequence[Expression]) -> list[Flag]:
         return list(filter(None, (flags.yargs_option(self._tree, match, entry.key, entry) for entry in entries)))
 
-    def _value(self, match: Match, value: Expression) -> Expression:
-        found = self._tree.code.names.follow(match.path, value, match.scope)
-        return found.value if found and found.path == match.path else value
+    def _specs(self, match: Match, value: Expression, seen: set[str]) -> Iterator[Expression]:
+        """The flags of urfave/cli, however they are wrapped, appended or named in this file."""
+        if value.kind == Kind.NAME and value.text not in seen and len(seen) < MAX_NAMES:
+            seen.add(value.text)
+            found = self._tree.code.names.follow(match.path, value, match.scope)
+            yield from self._specs(match, found.value, seen) if found and found.path == match.path else ()
+        elif any(item.key == "Name" for item in value.items):
+            yield value
+        else:
+            yield from (spec for item in value.items for spec in self._specs(match, item, seen))

@@ -62,20 +62,24 @@ def decorated(tree: Tree) -> None:
 
 
 def thor(tree: Tree) -> None:
-    """`desc` and options stand above the method that they describe."""
+    """`desc` and options stand above the method that they describe. A class is the command above its methods."""
     above: list[Expression] = []
     for match in tree.code.matches.of("commands", "thor"):
         call, at = match.get("call"), Place(match.path, match.line)
+        tree.hold(match.path, match.scope, owner := tree.around(match) or tree.add("", at))
         if call.name == "class_option":
-            tree.hold(match.path, match.scope, owner := tree.around(match) or tree.add("", at))
             owner.flags += filter(None, [_thor_option(tree, match, call)])
-        elif call:
+        elif call and call.name != "subcommand":
             above.append(call)
         else:
-            if desc := next((one for one in above if one.name == "desc"), None):
-                command = tree.add(_first_word(tree.text(match, desc.get(0))), at, tree.around(match))
-                command.help, command.defined = tree.text(match, desc.get(1)), own_definition(tree.code, match)
-                command.flags += filter(None, (_thor_option(tree, match, one) for one in above if one is not desc))
+            if desc := next((one for one in above if one.name == "desc" and one.get(1)), None):
+                command = tree.add(_first_word(tree.text(match, desc.get(0))), at, owner)
+                command.help = tree.text(match, desc.get(1))
+                command.flags += filter(None, (_thor_option(tree, match, one) for one in above if one.name != "desc"))
+                if call:
+                    tree.adopt(match, command, call.get(1))
+                else:
+                    command.defined = own_definition(tree.code, match)
             above = []
 
 

@@ -30,6 +30,7 @@ def by_keywords(tree: Tree, match: Match, call: Expression) -> Flag | None:
     """argparse, optparse and click: `("-n", "--count", help="…", default=1)`."""
     words = [tree.text(match, item) for item in call.positional]
     names = [word for word in words if word.startswith("-")] or [f"<{word}>" for word in words[:1]]
+    names = names or [f"<{tree.text(match, call.get('dest'))}>"]
     return flag(tree, match, call, names, call.get("help"), NOTHING if call.get("flag_value") else call.get("default"))
 
 

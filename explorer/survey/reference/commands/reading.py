@@ -3,6 +3,7 @@
 import posixpath
 import re
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from dashboard.git.snapshot.masking import is_secret_name
 from explorer.survey.manifests.package import ManifestValue, Package
@@ -51,6 +52,9 @@ def _declare(tree: Tree, package: Package, program: ManifestValue) -> None:
         command for command in roots if start and command.defined and command.defined.name == start.name != ""
     ]
     own = own or [one for one in roots if start and one.at.path == start.path and not (one.name and one.defined)]
+    own = own or [one for one in roots if not one.name and PurePosixPath(one.at.path).stem == program.name]
+    if len(own) > 1:  # the others are parsers that it takes flags from
+        own = [one for one in own if any(command.parent is one for command in tree.commands)]
     command = own[0] if len(own) == 1 else tree.add("", Place(package.manifest, program.line))
     command.name, command.defined = program.name, command.defined or start
 

@@ -16,6 +16,8 @@ class Tree:
         self.unresolved: list[Unresolved] = []
         self._held: dict[tuple[str, ...], Command] = {}
         self._adoptions: list[tuple[Match, Command | Expression, Command | Expression, str]] = []
+        self._stand_ins: list[Command] = []
+        self._passes: list[tuple[Match, Command, Expression]] = []
 
     def add(self, name: str, at: Place, parent: Command | None = None) -> Command:
         self.commands.append(Command(name, at, parent=parent))
@@ -34,6 +36,18 @@ class Tree:
         keys = ((_namespace(match.path), *match.scope[:length]) for length in range(len(match.scope), 0, -1))
         return next(filter(None, map(self._held.get, keys)), None)
 
+    def stand_in(self, match: Match) -> Command:
+        """For a parser that comes from elsewhere: the command of the class around it, or else one without a name."""
+        if not (found := self.around(match) or (None if match.scope else self.held(match, match.path))):
+            self._stand_ins.append(found := self.add("", Place(match.path, match.line)))
+            self.hold(match.path, match.scope or [match.path], found)
+        return found
+
+    def pass_on(self, match: Match, call: Expression) -> None:
+        """A function that is called with a command may add flags and commands to it."""
+        if command := self.held(match, call.get(0).text):
+            self._passes.append((match, command, call))
+
     def adopt(self, match: Match, parent: Command | Expression, child: Command | Expression, name: str = "") -> None:
         """Either may be in a file that is still to be read, so a name that means nothing yet waits for `join`."""
         parent, child = (
@@ -46,6 +60,24 @@ class Tree:
             parent, child = self._meant(match, outer), self._meant(match, inner)
             if parent and child and child not in lineage(parent):
                 child.parent, child.name = parent, name or child.name
+        self._replace_stand_ins()
+
+    def _replace_stand_ins(self) -> None:
+        """By the commands that their functions are called with. The rest become one for each file."""
+        meant: dict[Command, list[Command]] = {stand_in: [] for stand_in in self._stand_ins if not stand_in.name}
+        for match, command, call in self._passes if meant else ():
+            if (callee := self._meant(match, call)) and callee in meant and command not in meant:
+                meant[callee].append(command)
+        by_file: dict[str, Command] = {}
+        for stand_in, commands in meant.items():
+            if not commands and not stand_in.parent:
+                commands.append(by_file.setdefault(stand_in.at.path, stand_in))
+            found, stand_in.flags = stand_in.flags, []
+            for command in commands or [stand_in]:
+                command.flags += found
+        for command in self.commands:
+            if command.parent and (real := meant.get(command.parent)) and command not in lineage(real[0]):
+                command.parent = real[0]
 
     def text(self, match: Match, value: Expression) -> str:
         """Also within a call that translates it, and the first line of a list."""

@@ -1,6 +1,6 @@
 """Where code reads a setting by name, itself or through a helper of the repo's own.
 
-Rules give the kinds `read` (`@arguments`, or `@name`, `@names` or `@property` with `@default`), `write` for what only
+Rules give the kinds `read` (`@arguments`, or `@name` or `@property` with `@default`), `write` for what only
 looks like a read, and `fallback` (`@default`) around a read.
 """
 
@@ -34,7 +34,7 @@ class Reads:
         self.unresolved: list[Unresolved] = []
         written = {(match.path, match.start) for match in code.matches.of("settings", "write")}
         found = (match for match in code.matches.of("settings", "read") if (match.path, match.start) not in written)
-        self._waiting = deque(read for match in found for read in _reads_in(match))
+        self._waiting = deque(map(_read_in, found))
         while self._waiting:
             self._settle(self._waiting.popleft())
 
@@ -104,17 +104,15 @@ class Reads:
         return self._code.matches.in_file(path, f"settings/helpers-{self._code.inventory.languages[path].family}", kind)
 
 
-def _reads_in(match: Match) -> list[_Read]:
+def _read_in(match: Match) -> _Read:
     arguments, default = match.get("arguments"), match.get("default")
-    if names := match.get("names"):
-        return [_Read(match, name) for name in names.items or [names]]
     if name := match.get("property"):
-        return [_Read(match, name._replace(kind=Kind.TEXT), default)]
+        return _Read(match, name._replace(kind=Kind.TEXT), default)
     given = arguments.get("default", "defaultValue", 1)
     is_type = match.get("by") and given.kind == Kind.NAME and not given.key  # as in `env("PORT", int)`
     if is_type or given.get("infer"):  # the latter is an option of Nest
         given = NOTHING
-    return [_Read(match, match.get("name") or arguments.get("name", "key", 0), default or given)]
+    return _Read(match, match.get("name") or arguments.get("name", "key", 0), default or given)
 
 
 def _fallbacks(code: Code) -> Iterator[tuple[tuple[str, int, int], Expression]]:

@@ -65,10 +65,11 @@ def _schemas(code: Code) -> Iterator[Mention]:
     for match in code.matches.of("settings", "schema"):
         schema = match.get("schema")
         links = {link.name: link.get(0) for link in schema.chain}
-        default = links.get("default") or schema.get("default", "default_value", "env_default")
-        about = links.get("describe") or links.get("description") or schema.get("desc", "doc", "help")
+        default = links.get("default") or schema.get("default", "default_value", "env_default", "Value")
+        about = links.get("describe") or links.get("description") or schema.get("desc", "doc", "help", "Usage")
         name = (match.get("property") or match.get("name")).text or match.get("field").text.upper()
-        yield _mention(code, match, name, default, about.string)
+        for each in [item.text for item in match.get("names").items] or [name or match.get("names").text]:
+            yield _mention(code, match, each, default, about.string)
 
 
 def _struct_tags(code: Code) -> Iterator[Mention]:

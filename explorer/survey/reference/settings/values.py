@@ -9,7 +9,7 @@ from explorer.survey.rules.matches import Expression, Kind, Match
 
 MAX_VALUE = 100
 EMPTY = '""'
-_UNKNOWN = "…"
+UNKNOWN = "…"
 _NULLS = ("none", "null", "nil", "undefined", "...")
 _CONVERSIONS = ("to_string", "to_owned", "into", "freeze")
 _ARITHMETIC = re.compile(r"[\w\s.*/+()<-]+")
@@ -52,7 +52,7 @@ def _outline(value: Expression) -> str:
             return _outline(value.get(0))
         case Kind.CALL if not value.on:
             first = _outline(value.get(0))
-            return f"{value.text}({first}{f', {_UNKNOWN}' * (len(value.items) > 1)})"
+            return f"{value.text}({first}{f', {UNKNOWN}' * (len(value.items) > 1)})"
         case Kind.OTHER if _ARITHMETIC.fullmatch(value.text):
             return value.text
-    return _UNKNOWN
+    return UNKNOWN

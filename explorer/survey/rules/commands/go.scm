@@ -12,3 +12,5 @@
 ((call_expression function: (selector_expression field: (_) @_method) arguments: (argument_list . (_))) @call @match
   (#match? @_method "^(AddCommand|((String|Bool|U?[iI]nt|Float|Duration|Count|IP|Text)(\\d+|Slice|Array|To\\w+?|Func)?(Var)?|Var|Func)P?)$")
   (#set! kind "chain"))
+((expression_statement (call_expression function: (_) @_callee arguments: (argument_list . (identifier))) @call) @match
+  (#match? @_callee "(Flags?|Commands?|Options)$") (#set! kind "pass"))

@@ -9,3 +9,5 @@
   (#set! kind "chain"))
 ((object (pair key: (_) @_key value: (string))) @call @match (#eq? @_key "command")
   (#match? @call "\\bhandler\\b|\\bbuilder\\b") (#set! kind "literal"))
+((expression_statement (call_expression function: (identifier) arguments: (arguments . (identifier))) @call) @match
+  (#set! kind "pass"))
