@@ -132,6 +132,15 @@ def test_deep_and_long_expressions_are_cut_and_not_fatal():
             "Q",
             "/p",
         ),
+        (
+            {
+                "web/a.ts": "import {P} from '@paths/c'",
+                "web/tsconfig.json": '{"compilerOptions": {"paths": {"@paths/*": ["lib/*"],}}} // aliases',
+                "web/lib/c.ts": "export const P = '/p'",
+            },
+            "P",
+            "/p",
+        ),
         ({"a.js": "const {P: Q} = require('./c')", "c.js": "exports.P = '/p'"}, "Q", "/p"),
         (
             {

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 
+from explorer.survey.code.aliases import PathAliases
 from explorer.survey.code.inventory import Inventory
 
 _SCRIPT_ENDINGS = [
@@ -18,6 +19,7 @@ class ImportResolver:
         self._sources = inventory.sources
         self._files = inventory.roles
         self._top = inventory.top
+        self._aliases = PathAliases(inventory)
         self._folders: dict[str, dict[str, str]] = defaultdict(dict)  # by tool, each package's folder by its name
         for package in inventory.packages:
             if package.name:
@@ -104,7 +106,9 @@ class ImportResolver:
             home, rest = self.package_folder("npm", folder), target.partition("/")[2]
             bases = [posixpath.join(home, middle, rest) for middle in ("src", "")]
         else:
-            return None
+            bases = []
+        if not target.startswith("."):
+            bases = self._aliases.expand(folder, target) + bases
         stems = [re.sub(r"\.[cm]?jsx?$", "", posixpath.normpath(base)) for base in bases]
         return self._first(*((stem + ending).removeprefix("./") for stem in stems for ending in _SCRIPT_ENDINGS))
 
