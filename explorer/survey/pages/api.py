@@ -33,7 +33,7 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     routes, left = routes[:MAX_ROUTES], len(routes) - MAX_ROUTES
     in_code = [route for route in routes if route.framework != OPENAPI]
     main = in_code or routes
-    _opening(page, main)
+    _opening(page, in_code if 2 * len(in_code) > len(routes) else routes)
     if left > 0:
         page.paragraph(f"The list stops at {count(MAX_ROUTES, 'route')}, and leaves out {left:,}.")
     services = Services(analysis.inventory)
@@ -45,7 +45,7 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     if described := [route for route in routes if in_code and route.framework == OPENAPI]:
         page.heading("Only in OpenAPI files")
         page.paragraph("These operations are described, and no code that serves them was found.")
-        _table(page, described)
+        _tables(page, described, 3)
     page.unresolved(analysis.api.unresolved)
     return [page]
 

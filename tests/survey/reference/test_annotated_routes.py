@@ -1,5 +1,7 @@
 """Routes that annotations declare: Spring, JAX-RS, NestJS and ASP.NET."""
 
+import pytest
+
 from tests.survey.reference.api_pages import api_text, lines, rows
 
 JAVA = "src/main/java/shop"
@@ -63,6 +65,18 @@ def test_a_constant_may_be_imported_or_inherited(make_repo, pages_of):
         }""",
     }
     assert rows(pages_of(make_repo(files))) == ["GET /tags | Tags.list", "GET /tags/{id} | Tags.show"]
+
+
+@pytest.mark.parametrize(
+    ("choice", "route"),
+    [("HandlerTypePredicate.forAnnotation(RestController.class)", "/api/up"), ("c -> f(c)", "/…/up")],
+)
+def test_a_prefix_from_the_configuration_is_given_only_where_it_is_certain(make_repo, pages_of, choice, route):
+    files = {
+        f"{JAVA}/Web.java": f'class Web {{ void set(Match match) {{ match.addPathPrefix("/api", {choice}); }} }}',
+        f"{JAVA}/Up.java": SPRING + '@RestController class Up { @GetMapping("up") void up() {} }',
+    }
+    assert rows(pages_of(make_repo(files)), 1) == [f"GET {route}"]
 
 
 def test_spring_reads_alike_in_kotlin(make_repo, pages_of):

@@ -69,7 +69,7 @@ class _Reader:
                 templates = self._conventional(action, tokens)
             for one in templates if template != paths.UNKNOWN else ():
                 path = paths.trimmed(self._filled(one, tokens, action))
-                self.api.routes.append(action.route(verb, path, at, "ASP.NET"))
+                self.api.routes.append(action.route(verb, path, at, "ASP.NET MVC"))
 
     def _mappings(self, method: Declaration) -> Iterator[tuple[str, Annotation | None]]:
         """A verb that has no template of its own applies to each `Route`."""

@@ -101,6 +101,8 @@ class _Reader:
         if (match.path, routes.start, routes.end) in self._registered:  # lists may name each other
             return
         self._registered.add((match.path, routes.start, routes.end))
+        if routes and routes.kind != Kind.LIST and not found:
+            self.api.note(Place(match.path, routes.line), "the prefixes that it gives to modules were not found")
         for route in routes.each:
             path = paths.join(prefix, *self._texts(match, route.get("path"))[:1])
             module = self._code.names.follow(match.path, route.get("module") or route, match.scope)

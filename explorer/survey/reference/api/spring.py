@@ -7,9 +7,11 @@ from explorer.survey.reference.api import paths
 from explorer.survey.reference.api.controllers import Action, Annotation, Controllers, Declaration, actions, inherited
 from explorer.survey.reference.api.properties import Properties
 from explorer.survey.reference.api.routes import ANY, METHODS, Api
+from explorer.survey.reference.api.services import Services
 from explorer.survey.reference.code import Code, Place
 from explorer.survey.rules.matches import Expression
 
+_RULES = ("api/java", "api/kotlin")
 _MAPPINGS = {f"{method.title()}Mapping": method for method in METHODS} | {"RequestMapping": ANY}
 #: The properties that put a prefix before every route, the outermost first.
 _ROOTS = {
@@ -25,7 +27,7 @@ _ROOTS = {
 
 def read(code: Code) -> Api:
     reader = _Reader(code)
-    for rule in ("api/java", "api/kotlin"):
+    for rule in _RULES:
         controllers = Controllers(code, rule)
         applications = [mark for one in controllers.concrete for mark in one.marked("ApplicationPath")]
         for controller in controllers.concrete:
@@ -47,13 +49,15 @@ class _Reader:
         self.api = Api()
         self._names = code.names
         self._properties = Properties(code)
+        self._services = Services(code.inventory)
+        self._configured = [match for rule in _RULES for match in code.matches.of(rule, "prefix")]
         # A repo's own `@OpenGetMapping` is composed of the mapping that it is named after.
         used = {Annotation(match).name for match in code.matches.of("api", "annotation")}
         self._mappings = {name: method for name in used for end, method in _MAPPINGS.items() if name.endswith(end)}
 
     def controller(self, lineage: list[Declaration]) -> None:
         outer = inherited(lineage, "RequestMapping")[:1]
-        prefixes = self._prefixes(lineage[0], "Spring", outer)
+        prefixes = self._prefixes(lineage[0], "Spring", outer, self._configured_prefix(lineage))
         for action in actions(lineage, self._mappings):
             mapping = action.declared.marked(*self._mappings)[0]
             methods = [one.name for mark in (*outer, mapping) for one in _each(mark.value.get("method"))]
@@ -76,10 +80,26 @@ class _Reader:
             if path != paths.UNKNOWN:
                 self.api.routes.append(action.route(method, paths.join(prefix, path), mark.place, framework))
 
-    def _prefixes(self, controller: Declaration, framework: str, marks: list[Annotation]) -> list[str]:
+    def _prefixes(
+        self, controller: Declaration, framework: str, marks: list[Annotation], prefix: str = ""
+    ) -> list[str]:
         at = controller.place
         roots = [self._expanded(at, self._properties.get(at.path, key) or "") for key in _ROOTS[framework]]
-        return [paths.join(*roots, *parts) for parts in product(*map(self._paths, marks))]
+        return [paths.join(*roots, prefix, *parts) for parts in product(*map(self._paths, marks))]
+
+    def _configured_prefix(self, lineage: list[Declaration]) -> str:
+        """What `addPathPrefix` gives. It is certain only for a choice by annotation, in the controller's own module."""
+        for match in self._configured:
+            at, prefix, choice = (
+                Place(match.path, match.line),
+                match.get("arguments").get(0),
+                match.get("arguments").get(1),
+            )
+            if choice.name != "forAnnotation" or self._services.of(at.path) != self._services.of(lineage[0].place.path):
+                return self.api.unknown(at, "which controllers get this prefix is worked out at run time")
+            if inherited(lineage, *(one.text.partition(".")[0] for one in choice.items)):
+                return self._expanded(at, self._names.text(at.path, prefix, match.scope))
+        return ""
 
     def _paths(self, mark: Annotation) -> Iterator[str]:
         named = mark.value.get("value") or mark.value.get("path")
