@@ -40,6 +40,14 @@ def test_routes_and_models_lead_and_a_much_used_widget_does_not(make_repo, pages
     assert "Button" not in start + pages["concepts"]
 
 
+def test_tables_are_the_concepts_where_no_type_stands_for_them(make_repo, pages_of):
+    files = {
+        "prisma/schema.prisma": "model Basket {\n  id Int @id\n}\n",
+        "src/query.ts": "export interface QueryOptions {}\n",
+    }
+    assert pages_of(make_repo(files))["concepts"].split("### ")[1].startswith("Basket\n\n- The table `Basket`")
+
+
 def test_translations_and_copied_code_never_lead(make_repo, pages_of):
     files = {
         f"lang/{code}/app.php": "<?php\nreturn [\n" + "'a' => 'b',\n" * 99 + "];" for code in ("en", "de", "pt_BR")

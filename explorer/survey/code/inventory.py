@@ -48,7 +48,7 @@ class Inventory:
         self._outlines: dict[str, Outline] = {}
         self._read(tracker)
         imports = {path: source.outline.imports for path, source in self.sources.items()}
-        if own := namesakes(self.classifier, self.languages, self.roles, imports, self.text):
+        if own := namesakes(self.classifier, self.languages, self.roles, imports, self.packages, self.text):
             self.classifier = RoleClassifier(snapshot.files, self.top, own)
             self.roles = {path: self.classifier.of(path) for path in self.roles}
             self._read(tracker)

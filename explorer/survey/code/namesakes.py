@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from explorer.survey.code.roles import RoleClassifier, is_test_file
 from explorer.survey.languages.outline import Import
+from explorer.survey.manifests import Package
 
 MAX_SAMPLED = 5
 _RECORDS = re.compile(r"vendor|samples?|benchmarks?|fixtures?|specs?|snapshots|site|tasks|integration|externals?|docs?")
@@ -25,6 +26,7 @@ def namesakes(
     code: Iterable[str],
     files: Iterable[str],
     imports: Mapping[str, Iterable[Import]],
+    packages: Iterable[Package],
     read: Callable[[str], str],
 ) -> list[str]:
     """`code` are the source files, and `imports` those of the files that are known to be the product's."""
@@ -34,7 +36,7 @@ def namesakes(
         if _ORDINARY.fullmatch(_name(folder)):
             held[folder].append(path)
     doubtful = {folder: paths for folder, paths in held.items() if sum(map(is_test_file, paths)) * 2 < len(paths)}
-    imported = _imported(doubtful, imports)
+    imported = _imported(doubtful, imports, {one.folder: _name(one.name) for one in packages})
     found = [folder for folder, paths in doubtful.items() if folder in imported or _is_placed_as_own(folder, paths)]
     return [folder for folder in found if not _is_foreign(folder, doubtful[folder], files, read)]
 
@@ -50,7 +52,10 @@ def _is_placed_as_own(folder: str, paths: list[str]) -> bool:
     return bool(_RECORDS.fullmatch(name) and (in_a_layer or f"{folder}/apps.py" in paths))
 
 
-def _imported(folders: Mapping[str, list[str]], imports: Mapping[str, Iterable[Import]]) -> set[str]:
+def _imported(
+    folders: Mapping[str, list[str]], imports: Mapping[str, Iterable[Import]], roots: Mapping[str, str]
+) -> set[str]:
+    """`roots` has the name by which the folder of each package is imported."""
     by_name: dict[str, list[str]] = defaultdict(list)
     for folder in folders:
         by_name[_name(folder)].append(folder)
@@ -62,17 +67,19 @@ def _imported(folders: Mapping[str, list[str]], imports: Mapping[str, Iterable[I
             if wanted.search(whole) and not _ONLY_FOR_TESTS.search(path.rpartition("/")[2]):
                 parts = re.split(r"[./:]+", whole.lower())
                 for at, part in enumerate(parts):
-                    found.update(one for one in by_name.get(part, ())[:50] if _means(path, target, parts[:at], one))
+                    found.update(
+                        one for one in by_name.get(part, ())[:50] if _means(path, target, parts[:at], one, roots)
+                    )
     return found
 
 
-def _means(path: str, target: str, before: list[str], folder: str) -> bool:
+def _means(path: str, target: str, before: list[str], folder: str, roots: Mapping[str, str]) -> bool:
     """Whether an import that names a folder, after the parts `before`, means this one."""
     parent = posixpath.dirname(folder)
     if target.startswith(("./", "../")):
         return f"{posixpath.normpath(posixpath.join(posixpath.dirname(path), target))}/".startswith(f"{folder}/")
     if before and before[-1] not in ("", "@", "~", "crate", "super"):
-        return before[-1] == _name(parent)
+        return before[-1] in (_name(parent), roots.get(parent))
     # A bare name may as well be a library's.
     return (bool(before) or path.endswith(".py")) and path.startswith(parent)
 

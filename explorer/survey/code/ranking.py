@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 
 from explorer.survey.code import public
 from explorer.survey.code.components import Components
-from explorer.survey.code.domain import domain
+from explorer.survey.code.domain import Domain
 from explorer.survey.code.graph import Definition
 from explorer.survey.reference.api.routes import Api
 from explorer.survey.reference.code import Code
@@ -18,7 +18,7 @@ _PLUMBING = re.compile(
     r"(?:Utils?|Helpers?|Constants|Preconditions|Guard|Props|Mixin)$|^(?:is|has|use)[A-Z_]|^(?:Base|Abstract)[A-Z]|__"
 )
 _MACHINERY = re.compile(
-    r"(?:Controller|Repo|Repository|Model|Entity|Application|Builder|Options|Logger|Request|Response|Dto|DTO|Pool)$|^I[A-Z][a-z]"
+    r"(?:Controller|Repo|Repository|Model|Entity|Application|Builder|Options|Logger|Request|Response|Dto|DTO|Pool|Params|Parameters)$|^I[A-Z][a-z]"
 )
 _TOOLBOX = re.compile(r"(?i)/_?(?:utils?|helpers?|compat)[/.]")
 
@@ -42,18 +42,13 @@ class Ranking:
         self._inner = {path: _innerness(f"/{inventory.from_top(path)}") for path in inventory.sources}
         definitions = code.graph.definitions()
         readme = inventory.readme(inventory.top)
-        self._domain = domain(
-            (one for one in definitions if not is_error(one)),
-            {(table.model.path, table.model.name.rpartition(".")[2]) for table in schema.tables if table.model},
-            [table.name for table in schema.tables],
-            {route.path for route in api.routes},
-            inventory.text(readme)[: public.MAX_CHARACTERS] if readme else "",
-        )
-        self._is_application = bool(self._domain)
+        introduction = inventory.text(readme)[: public.MAX_CHARACTERS] if readme else ""
+        self.domain = Domain((one for one in definitions if not is_error(one)), schema, api, introduction)
+        self._is_application = bool(schema.tables or self.domain.shares)
         self._scores = {definition: self._score(definition) for definition in definitions}
         # Whatever else is much used, an application is about its domain.
         usual = sorted(self._scores.values())[-5:][0] if definitions else 0
-        for definition, share in self._domain.items():
+        for definition, share in self.domain.shares.items():
             reach = math.log1p(len(definition.users) + len(definition.symbol.members) / 4)
             lift = usual * share * (0.6 + 0.3 * reach) * self._prominence[definition.path]
             self._scores[definition] = min(self._scores[definition], usual) / 2 + lift
@@ -70,7 +65,7 @@ class Ranking:
         return self._scores[definition]
 
     def is_domain(self, definition: Definition) -> bool:
-        return definition in self._domain
+        return definition in self.domain.shares
 
     def is_shown(self, definition: Definition) -> bool:
         """Whether the repo's documents keep coming back to it."""

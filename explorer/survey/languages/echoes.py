@@ -6,6 +6,7 @@ from explorer.survey.docs import prose
 
 _SHORT = 80
 _HEADER = re.compile(r"(?:Class|Interface|Trait) (\w+)(?:\.? |\.?$)(?![a-z])")
+_CODE = re.compile(r"\w+ = [\w.]+\(")
 _FILLER = frozenset(
     re.findall(
         r"\w+",
@@ -21,6 +22,8 @@ def without_echo(doc: str, name: str, path: str) -> str:
     """What a doc says beyond the name and the place of its subject. Often that is nothing."""
     if (header := _HEADER.match(doc)) and header[1] == name:
         doc = doc[header.end() :]
+    if _CODE.match(doc):
+        return ""
     if len(doc) > _SHORT or not doc.isascii():
         return doc
     known = {*_FILLER, *prose.words(f"{name} {'/'.join(path.split('/')[-2:])}")}

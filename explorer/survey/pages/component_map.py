@@ -80,6 +80,7 @@ def _smaller(
 
 def _without_code(builder: PageBuilder, analysis: RepoAnalysis) -> None:
     known = {component.package.folder for component in analysis.components.all if component.package}
+    known |= {component.key.partition("/")[0] for component in analysis.components.all}  # a package that was divided
     packages = analysis.inventory.packages
     others = {one.folder: one for one in packages if one.name and not one.at_top and one.folder not in known}
     for package in others.values():

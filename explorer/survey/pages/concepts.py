@@ -3,16 +3,19 @@
 import re
 from collections import Counter
 
+from explorer.survey.code.domain import model_name
 from explorer.survey.code.graph import Definition
 from explorer.survey.code.prominence import BACKGROUND
 from explorer.survey.code.ranking import is_error
 from explorer.survey.pages import caveats, symbols
-from explorer.survey.pages.builder import PageBuilder, RepoAnalysis
+from explorer.survey.pages.builder import PageBuilder, RepoAnalysis, cite_place
 from explorer.survey.pages.diagram import flowchart
 from explorer.survey.pages.markup import cite, code, fence, listed, text
+from explorer.survey.reference.data.tables import Table
 from pages.standard_pages import CONCEPTS
 
 TYPES = 12
+TABLES = 10  # of those, where tables stand in for types
 FUNCTIONS = 10
 FURTHER = 14
 ROOM = 11_500  # characters, past which nothing more is added
@@ -28,19 +31,27 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     ranked = [one for one in analysis.ranking.best()[:600] if one.symbol.public or one.users]
     ranked = [one for one in ranked if shares[one.path] > BACKGROUND] or ranked
     types = [one for one in ranked if one.symbol.is_type and (not is_error(one) or analysis.ranking.is_shown(one))]
-    first = _varied(analysis, types, TYPES)
+    tables = analysis.ranking.domain.bare_tables()[:TABLES]
+    first = _varied(analysis, types, TYPES - len(tables))
     functions = _varied(
         analysis, [one for one in ranked if not one.symbol.is_type and _tells(analysis, one)], FUNCTIONS
     )
-    if not first and not functions:
+    if not (tables or first or functions):
         why = unseen if inventory.sources else caveats.no_code(inventory)
         builder.paragraph(f"No type or function was found to show in what was parsed. {why}".strip())
         return [builder]
-    opening = listed(code(one.symbol.name) for one in (first or functions)[:8])
-    builder.paragraph(f"The {'types' if first else 'functions'} to learn first in {text(inventory.name)}: {opening}.")
-    leads = "The domain's models lead; otherwise the" if any(map(analysis.ranking.is_domain, first)) else "The"
+    opening = listed(map(code, [*map(model_name, tables), *(one.symbol.name for one in first or functions)][:8]))
+    builder.paragraph(
+        f"The {'types' if tables or first else 'functions'} to learn first in {text(inventory.name)}: {opening}."
+    )
+    leads = (
+        "The domain's models lead; otherwise the" if tables or any(map(analysis.ranking.is_domain, first)) else "The"
+    )
     order = f"{leads} order follows how widely the code uses a name, and whether it is exported and shown in the docs."
     builder.paragraph(f"{order} {unseen}".strip())
+    with builder.section("What is stored"):
+        for rank, table in enumerate(tables):
+            _table(builder, table, 0.9 - rank / 50)
     with builder.section("Types"):
         _relations(builder, analysis, first)
         for rank, definition in enumerate(first):
@@ -97,6 +108,14 @@ def _relations(builder: PageBuilder, analysis: RepoAnalysis, types: list[Definit
     if len(arrows) > 3 and (diagram := flowchart([one.symbol.name for one in types], arrows)):
         builder.paragraph(diagram)
         builder.paragraph("An arrow points from a type to one that its definition extends or names.")
+
+
+def _table(builder: PageBuilder, table: Table, weight: float) -> None:
+    builder.heading(text(model_name(table)), 3)
+    holds = f", with {listed(map(code, table.columns), 8)}" * bool(table.columns)
+    builder.claim(f"The table {code(table.name)} {cite_place(table.at)}{holds}", weight, "a core concept")
+    if table.targets:
+        builder.bullet(f"**Refers to:** {listed(map(code, table.targets), 6)}")
 
 
 def _in_full(builder: PageBuilder, analysis: RepoAnalysis, definition: Definition, weight: float) -> None:

@@ -30,6 +30,7 @@ def programs(components: Iterable[Component]) -> list[tuple[str, int]]:
             # Every module of a Python package called "app" would pass by its folder.
             name = stem(path) if path.endswith(".py") else path.replace("src/main/", "")
             launches = path.endswith(_LAUNCHERS) and path.rpartition("/")[0] == component.folder
+            launches &= not (path.endswith("wsgi.py") and any(one.is_type for one in outline.symbols))  # an adapter
             if outline.main and _PROGRAM_WORDS.intersection(prose.words(name)):
                 found.append((path, outline.main))
             elif outline.lines > 3 and (launches or f"/{path}".endswith("/public/index.php")):
@@ -54,7 +55,7 @@ def _declarations(analysis: RepoAnalysis) -> Iterator[str]:
     tables = analysis.schema.tables
     for subject, places in {
         "Routes are declared": [route.at for route in analysis.api.routes],
-        "Tables are declared": [] if any(table.model for table in tables) else [table.at for table in tables],
+        "Tables are declared": [] if not analysis.ranking.domain.bare_tables() else [table.at for table in tables],
         "Commands are declared": [command.at for command in analysis.commands.commands],
         "Jobs are declared": [job.at for job in analysis.commands.jobs],
         "Settings are read": [read.at for setting in analysis.configuration.settings for read in setting.reads],
@@ -70,9 +71,11 @@ def _declarations(analysis: RepoAnalysis) -> Iterator[str]:
 
 def _types(analysis: RepoAnalysis) -> Iterator[str]:
     """An application's domain, or else what a library is built around."""
-    shares = analysis.components.prominence
+    shares, domain = analysis.components.prominence, analysis.ranking.domain
+    if domain.bare_tables():
+        return
     best = [one for one in analysis.ranking.best()[:12] if shares[one.path] > BACKGROUND]
-    if models := list(filter(analysis.ranking.is_domain, best)):
+    if models := [one for one in best if one in domain.stored] or list(filter(analysis.ranking.is_domain, best)):
         yield f"The main models are {listed(f'{code(one.symbol.name)} {symbols.place(one)}' for one in models[:5])}"
     elif not analysis.api.routes:
         yield from (symbols.brief(analysis, one) for one in best[:3] if one.symbol.public and shares[one.path] == 1)
