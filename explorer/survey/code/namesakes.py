@@ -59,7 +59,7 @@ def _imported(
     by_name: dict[str, list[str]] = defaultdict(list)
     for folder in folders:
         by_name[_name(folder)].append(folder)
-    found = set()
+    found: set[str] = set()
     wanted = re.compile("|".join(by_name), re.IGNORECASE)
     for path, stated in imports.items() if folders else ():
         for target, _, names in stated:

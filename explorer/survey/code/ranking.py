@@ -96,7 +96,7 @@ class Ranking:
             score *= 0.3
         if symbol.kind in ("type", "typealias") or "eprecated" in symbol.doc or "Internal" in name[-8:]:
             score *= 0.6
-        return score * self._inner[definition.path] * self._prominence[definition.path] ** 1.5
+        return score * self._inner[definition.path] * math.pow(self._prominence[definition.path], 1.5)
 
 
 def _innerness(path: str) -> float:

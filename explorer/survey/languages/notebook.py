@@ -53,7 +53,8 @@ def _cells(text: str, cells: Any) -> Iterator[tuple[str, list[tuple[int, str]]]]
 
 def _strings(text: str, start: int) -> list[tuple[int, str]]:
     """The string or the list of strings that stands there, with the offset of each."""
-    found, is_list = [], text[start] == "["
+    found: list[tuple[int, str]] = []
+    is_list = text[start] == "["
     while (is_list or not found) and (match := _NEXT_STRING.match(text, start)):
         found.append((match.start(1), json.loads(match[1], strict=False)))
         start = match.end()

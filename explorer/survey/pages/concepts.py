@@ -32,6 +32,7 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     ranked = [one for one in ranked if shares[one.path] > BACKGROUND] or ranked
     types = [one for one in ranked if one.symbol.is_type and (not is_error(one) or analysis.ranking.is_shown(one))]
     tables = analysis.ranking.domain.bare_tables()[:TABLES]
+    types = [one for one in types if one.symbol.name not in map(model_name, tables)]
     first = _varied(analysis, types, TYPES - len(tables))
     functions = _varied(
         analysis, [one for one in ranked if not one.symbol.is_type and _tells(analysis, one)], FUNCTIONS
