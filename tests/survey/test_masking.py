@@ -72,6 +72,7 @@ def test_a_secret_is_masked_and_its_surroundings_are_kept(template, secret):
         "http://localhost:4873/@shop/money",
         'ENTER_PASSWORD = "Enter your password"',
         "MAX_TOKENS = 200000",
+        'get "/login/forgot_password" => "login#forgot_password"',
         'read_secret("S3_SECRET_KEY")',
         "task-runner-configuration-2",
         "postgres://user:${PASSWORD}@db/shop",

@@ -80,6 +80,7 @@ _IDENTIFIER = re.compile(rb"[A-Za-z_.:@$!?*/-]+\d{0,3}|\w+(?:(?:\.|::|->)[A-Za-z
 _RANDOM = re.compile(rb"(?=(?:[A-Za-z]*+\d){3})(?=\d*+[A-Za-z])[A-Za-z\d]{16}")
 _GENERATED = re.compile(rb"(?=(?:\D*+\d){4})[^{}/.]{28,}")  # may begin as a placeholder does
 _NAME_WITH_DIGIT = re.compile(rb"(?i)argon2|pbkdf2|sha-?\d|base\d|utf-?\d|md5|oauth|(?:\w+_)?password\d$")
+_ROUTE = re.compile(rb"""["']/[\w/:.()-]*+["'] *+=> *+["']$""")  # as in `get "/reset_password" => "users#reset"`
 _SETTING_NAME = re.compile(rb"(?:[A-Z]+\d{0,2}_)+[A-Z]+")
 _SECRET_NAME = re.compile(
     r"pass(?:word|wd|phrase|code)|secret|token(?!iz)|credential|connection_?string|webhook(?:_url)?$"
@@ -169,6 +170,8 @@ def _is_secret(match: re.Match[bytes], value: bytes, data: bytes) -> bool:
     """Whether what follows a word like "password" is a secret, rather than code, prose or a placeholder."""
     lead = match.string[match.start() : match.start(2 if match[2] else 3)]
     before = match.string[max(match.start() - 12, 0) : match.start()]
+    if _ROUTE.search(match.string, max(match.start() - 100, 0), match.start() + len(lead)):
+        return False
     if lead.startswith(b"key") and not _SECRET_KIND_OF_KEY.search(before):
         # As in STRIPE_KEY or stripeKey. Most keys are no secret, so the value must look like one.
         is_suffix = before.endswith(b"_") or data[match.start() : match.start() + 1] == b"K"

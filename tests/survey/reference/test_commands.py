@@ -247,7 +247,7 @@ enum Commands {
             "src/count.rs": """
 #[derive(clap::Args)]
 pub struct Options {
-    #[arg(long = "max", default_value_t = 9)]
+    #[arg(long = "max", alias = "most", default_value_t = 9)]
     limit: u8,
 }
 """,
@@ -267,7 +267,7 @@ fn till() -> Command {
             "Flags of shop",
             "-v, --verbose | Say more | src/main.rs:12",
             "Flags of shop count",
-            "--max | 9 | src/count.rs:5",
+            "--max, --most | 9 | src/count.rs:5",
             "Flags of shop sell-item",
             "<item> | src/main.rs:20",
             "Flags of till open",

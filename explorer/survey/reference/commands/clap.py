@@ -126,6 +126,8 @@ def _flag(tree: Tree, item: _Item) -> Flag | None:
         names.append("-" + (options["short"].text.strip("'") or item.name[:1]))
     if "long" in options:
         names.append("--" + (tree.text(item.match, options["long"]) or item.name))
+    aliases = (alias for key, value in options.items() if key.endswith(("alias", "aliases")) for alias in value.each)
+    names += [f"--{alias.text}" for alias in aliases if alias.string]
     stated = options.get("default_value") or options.get("default_value_t", NOTHING)
     default = stated if stated.kind in (Kind.TEXT, Kind.LITERAL) else NOTHING
     about = Expression(Kind.TEXT, item.about("help"))
