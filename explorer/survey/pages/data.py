@@ -1,8 +1,7 @@
-"""Data model: the tables."""
+"""Data model: the tables, the weightiest first, with their columns and relations."""
 
 from collections import Counter, defaultdict
 
-from dashboard.text import count
 from explorer.survey.pages import topics
 from explorer.survey.pages.builder import PageBuilder, RepoAnalysis, cite_place
 from explorer.survey.pages.markup import code, listed, text
@@ -24,16 +23,17 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     tables = _ranked(schema.tables, users)
     sources = [source for source, _ in Counter(table.source for table in tables).most_common()]
     page.paragraph(
-        f"The database schema of {text(page.repo)} has {count(len(tables), 'table')}: "
-        f"{listed((code(table.name) for table in tables), 8)}. "
-        f"Their columns, keys and relations are read from its {listed(sources)}."
+        f"The database schema of {text(page.repo)}: the columns, keys and relations of "
+        f"{listed((code(table.name) for table in tables), 8)}. The tables are read from its {listed(sources)}."
     )
     if diagram := table_diagram(tables):
-        page.paragraph("The main tables. An arrow leads from a table to one that its rows belong to.")
+        page.paragraph(
+            "The main tables. An arrow leads to a table that another refers to; ties that a path implies are left out."
+        )
         page.paragraph(diagram)
     for table in tables:
         _describe(page, table, users[table.name])
-    for table in tables[:MAX_FACTS]:
+    for table in [table for table in tables if table.columns][:MAX_FACTS]:
         model = f" (model {code(table.model.name)})" if table.model else ""
         columns = listed(map(code, table.columns), 25)
         page.fact(f"the table {code(table.name)}{model} has the columns {columns}. {cite_place(table.at)}", 0.5)

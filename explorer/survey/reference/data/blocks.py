@@ -1,6 +1,6 @@
 """The calls of a migration that is written as code, each with the calls in its blocks.
 
-A rule gives matches of the kinds "call", "define" and "loop". Variables are filled in, and loops over lists unrolled.
+A rule gives matches of the kinds "call", "define", "loop" and "unused". Variables are filled in, and loops unrolled.
 """
 
 import re
@@ -11,6 +11,7 @@ from explorer.survey.reference.data import sql
 from explorer.survey.reference.data.changes import UNKNOWN, Change
 from explorer.survey.rules.matches import Expression, Kind, Match
 
+MAX_NESTING = 30
 MAX_STEPS = 200_000
 _OWN = re.compile(r"^(?:this|self|static)\.")
 
@@ -19,6 +20,11 @@ class Call(NamedTuple):
     value: Expression
     line: int
     inner: list["Call"]
+
+    def on(self, variable: str) -> Iterator["Call"]:
+        """The calls in its blocks, however deep, that are made on this variable."""
+        for call in self.inner if variable else ():
+            yield from [call] if call.value.chain[0].owner == variable else call.on(variable)
 
 
 class _Node(NamedTuple):
@@ -33,8 +39,9 @@ def calls(matches: Iterable[Match]) -> list[Call]:
         while around and not around[-1].match.holds(match):
             around.pop()
         node = _Node(match, [])
-        (around[-1].inner if around else top).append(node)
-        around.append(node)
+        if len(around) < MAX_NESTING:
+            (around[-1].inner if around else top).append(node)
+            around.append(node)
     return list(_Walk().calls(top))
 
 
@@ -50,7 +57,7 @@ class _Walk:
                 return
             name, value = match.get("name").text, self._filled(match.get("value"))
             if match.kind == "define":
-                self._bodies[value.start] = list(self.calls(inner))
+                self._bodies[value.start] = [call._replace(inner=[]) for call in self.calls(inner)]
                 is_small = value.kind != Kind.CALL and all(not item.items for item in value.items)
                 self._values[name] = value if is_small else Expression(Kind.OTHER)
             elif match.kind == "loop":
@@ -58,7 +65,7 @@ class _Walk:
                     self._values[name] = item._replace(key="")
                     yield from self.calls(inner)
                 self._values.pop(name, None)
-            else:
+            elif match.kind == "call":
                 given = (one for one in value.items if one.kind == Kind.FUNCTION)
                 held = [call for one in given for call in self._bodies.get(one.start, ())]
                 yield Call(value, match.line, [*held, *self.calls(inner)])

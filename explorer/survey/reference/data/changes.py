@@ -42,7 +42,7 @@ class Change(NamedTuple):
     details: Mapping[str, Any] = {}  # attributes of `Column`
     name: str = ""
 
-    def made(self, action: Action, /, *columns: str, name: str = "", **details: object) -> "Change":
+    def made(self, action: Action, /, *columns: str, name: str = "", **details: Any) -> "Change":
         """Another change to the same table on the same line."""
         return Change(action, self.table, self.line, columns, details, name)
 

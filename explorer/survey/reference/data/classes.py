@@ -84,7 +84,7 @@ class Classes:
     def find(self, user: Declaration, name: str, among: Container[Class] | None = None) -> Class | None:
         """An ORM also knows its models by their bare names. Of several, the nearest is meant."""
         found = [one for one in self.named(name.rpartition(".")[2]) if among is None or one in among]
-        if len(found) > 1 and (followed := self.follow(user, name)):
+        if len(found) > 1 and (followed := self.follow(user, name)) in found:
             return followed
         return max(found, key=lambda one: len(posixpath.commonprefix([one.path, user.path])), default=None)
 

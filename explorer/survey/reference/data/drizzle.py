@@ -55,7 +55,7 @@ class _Reader:
         return None if None in parts else "".join(filter(None, parts))
 
     def _read_table(self, table: Table, match: Match, shape: Expression) -> None:
-        columns = {key: self._column(key, *found) for key, *found in self._entries(table, match.path, shape, 0)}
+        columns = {entry[0]: self._column(table, *entry) for entry in self._entries(table, match.path, shape, 0)}
         table.add(columns.values())
         for constraint in self._result(match.path, match.get("value").get(2)).each:
             call = constraint.chain[0]
@@ -80,7 +80,7 @@ class _Reader:
                 why = f"some columns of {table.name} are made at run time"
                 self._schema.unresolved.append(Unresolved(table.at, why))
 
-    def _column(self, key: str, path: str, value: Expression) -> Column:
+    def _column(self, table: Table, key: str, path: str, value: Expression) -> Column:
         first, *rest = value.chain
         at, given = Place(path, value.line), first.get(0).string
         helper = self._names.lookup(path, first.text)
@@ -88,6 +88,7 @@ class _Reader:
             given, rest = given or made.chain[0].get(0).string, [*made.chain[1:], *rest]
         options = {link.name: link for link in rest}
         is_plain = not helper or helper.value.kind == Kind.CALL
+        table.defers |= not is_plain and not given
         column = Column(given or (underscore(key) if self._is_snake_case else key), first.name, at)
         column.nullable = False if "notNull" in options else True if is_plain else None
         column.primary, column.unique = "primaryKey" in options, "unique" in options

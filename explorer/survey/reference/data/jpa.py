@@ -61,7 +61,7 @@ class _Reader:
         if model.annotation("Table").get("name") and not name:
             self._schema.unresolved.append(Unresolved(model.at, f"the name of the table of {model.name} was not found"))
         name = name or self._given(model, model.annotation("Entity")) or self._physical(model.name)
-        self._tables[model] = Table(name, model.at, model.at, SOURCE)
+        self._tables[model] = Table(name, model.at, model.at, SOURCE, defers=True)
         self._schema.tables.append(self._tables[model])
 
     def _stored(self, model: Class) -> list[Field]:
@@ -122,7 +122,7 @@ class _Reader:
     def _join(self, model: Class, other: Class, field: Field) -> None:
         table, target, through = self._tables[model], self._tables[other], field.annotation("JoinTable")
         usual = f"{table.name}_{_property(field) if self._is_snake_case else target.name}"
-        joined = Table(self._given(field, through) or self._physical(usual), field.at, source=SOURCE)
+        joined = Table(self._given(field, through) or self._physical(usual), field.at, source=SOURCE, defers=True)
         back = (one for one in other.fields.values() if one.annotation("ManyToMany").get("mappedBy").text == field.name)
         sides = (table, "joinColumns", next(back, model).name), (target, "inverseJoinColumns", _property(field))
         for side, option, stem in sides:
@@ -138,7 +138,7 @@ class _Reader:
         keys = [self._given(field, one) for one in call.get("joinColumns").each]
         key = next(filter(None, keys), self._physical(f"{model.name}_{table.key}"))
         values = Field(field.match, [one for one in field.annotations if one.name != "ElementCollection"])
-        made = Table(name, field.at, source=SOURCE)
+        made = Table(name, field.at, source=SOURCE, defers=True)
         made.add([Column(key, "", field.at, references=table.name), *self._columns(values, 0)])
         self._schema.tables.append(made)
 

@@ -61,9 +61,8 @@ def _steps(found: Iterable[Call]) -> Iterator[Change]:
             blueprint = value.get("callback", 1).get(0).text
             if value.get("callback", 1).kind != Kind.FUNCTION:
                 yield Change(Action.UNREAD, table, line)
-            for inner in call.inner:
-                if inner.value.chain[0].owner == blueprint:
-                    yield from _blueprint(Change("", table, inner.line), *inner.value.chain)
+            for inner in call.on(blueprint):
+                yield from _blueprint(Change("", table, inner.line), *inner.value.chain)
         elif value.name in ("drop", "dropIfExists"):
             yield Change(Action.DROP, table, line)
         elif value.name == "rename":
@@ -80,8 +79,8 @@ def _blueprint(here: Change, call: Expression, *modifiers: Expression) -> Iterat
     if shorthand := _BY_METHOD.get(undone.removesuffix("tz")):
         for pair in shorthand.format(spelled(given) if given else "deleted_at").split(" "):
             name, _, kind = pair.rpartition(":")
-            details = {"type": kind.rstrip("?"), "nullable": kind.endswith("?")}
-            yield here.made(Action.ADD_COLUMN if undone == method else Action.DROP_COLUMN, name, **details)
+            action = Action.ADD_COLUMN if undone == method else Action.DROP_COLUMN
+            yield here.made(action, name, type=kind.rstrip("?"), nullable=kind.endswith("?"))
     elif method in ("dropcolumn", "dropconstrainedforeignid"):
         yield here.made(Action.DROP_COLUMN, *(spelled(one) for item in call.items for one in item.each))
     elif method in ("dropforeignidfor", "dropconstrainedforeignidfor"):
@@ -96,7 +95,7 @@ def _blueprint(here: Change, call: Expression, *modifiers: Expression) -> Iterat
     elif undone in _KEYS and given.string and undone != "primary":
         yield here.made(Action.DROP_KEY, name=given.text)
     elif undone in _KEYS:
-        yield here.made(Action.DROP_KEY, *names * (undone != "primary"), **{_KEYS[undone]: True})
+        yield here.made(Action.DROP_KEY, *names * (undone != "primary"), name="", **{_KEYS[undone]: True})
     elif undone == method and not method.endswith(_NO_COLUMN):
         yield from _column(here, call, options)
 

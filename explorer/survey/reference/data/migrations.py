@@ -30,7 +30,9 @@ _DIALECT = re.compile(
 )
 _MAIN_DIALECTS = 6  # the first so many may share a database with the files that name none
 _TIMESTAMP = re.compile(r"/V?(\d{4}[_-]?\d\d[_-]?\d\d[_-]?\d{4,6})(?!\d)")
-_ABOUT_TABLES = re.compile(r"(?:create|alter|drop|rename) +table", re.IGNORECASE)
+#: The migrations of these tools are calls that are not read. Their few strings would tell half of the story.
+_BUILDERS = re.compile(r"django\.db|alembic|[kK]nex|[kK]ysely|queryInterface")
+_ABOUT_TABLES = re.compile(r"(?:create|alter|drop|rename) ?table", re.IGNORECASE)
 
 
 def read(code: Code) -> list[Database]:
@@ -78,7 +80,7 @@ def _files(code: Code) -> Iterator[tuple[str, str, list[Change]]]:
             yield path, "Laravel migrations", cached(partial(_with_rule, path, "data/laravel", laravel.changes))
         elif path in strings:
             yield path, "SQL strings", _in_source(code, path, strings[path])
-        elif path not in inventory.sources and _MIGRATION.search(inner) and language.reader:
+        elif path not in inventory.sources and _MIGRATION.search(inner) and language.name != "C#":
             yield path, "SQL migrations", cached(partial(_in_migration, path))
 
 
@@ -102,8 +104,7 @@ def _with_rule(path: str, rule: str, read: Callable[[list[Match]], list[Change]]
 
 
 def _in_migration(path: str, text: str) -> list[Change]:
-    """The few strings among the operations of these tools would give half of the story."""
-    if not _ABOUT_TABLES.search(text) or re.search(r"django\.db|alembic|knex|queryInterface|migrationBuilder", text):
+    if not _ABOUT_TABLES.search(text) or _BUILDERS.search(text):
         return []
     return _with_rule(
         path, "sql", lambda found: _in_strings([(one, spelled(one.get("sql"))) for one in _run(found)]), text
@@ -135,5 +136,9 @@ def _run(matches: list[Match]) -> Iterator[Match]:
 
 def _in_strings(strings: list[tuple[Match, str]]) -> list[Change]:
     """An escaped line break is no line of the file."""
-    found = ((match, change) for match, text in strings for change in sql.changes(text, match.line))
+    found = (
+        (match, change)
+        for match, text in strings
+        for change in sql.changes(match.get("before").text + text, match.line)
+    )
     return [change._replace(line=min(change.line, match.end_line)) for match, change in found]

@@ -59,10 +59,9 @@ def _table(here: Change, call: Call) -> Iterator[Change]:
     has_key = value.name == "create_table" and not value.get("id").is_false
     if has_key and len(keys) == 1:
         yield here.made(Action.ADD_COLUMN, keys[0], type=value.get("id").string or "primary_key")
-    variable = next((item.get(0).text for item in value.items if item.kind == Kind.FUNCTION), "")
-    for inner in call.inner:
-        if variable and inner.value.owner == variable:
-            yield from _in_block(here._replace(line=inner.line), inner.value)
+    variable = next((item.get(0).text for item in value.positional if item.kind == Kind.FUNCTION), "")
+    for inner in call.on(variable):
+        yield from _in_block(here._replace(line=inner.line), inner.value)
     if has_key:
         yield here.made(Action.ADD_KEY, *keys, primary=True)
 

@@ -22,7 +22,7 @@ def read(code: Code) -> Schema:
 def _migrated(code: Code) -> Schema:
     schema, settled = Schema(), set(_BOOKKEEPING)
     for database in migrations.read(code):
-        tables = [table for name, table in database.tables.items() if name not in settled]
+        tables = [table for name, table in database.tables.items() if table.columns and name not in settled]
         for column in (column for table in tables for column in table.columns.values()):
             column.references = database.present_name(column.references)
         schema.tables += tables
@@ -32,7 +32,7 @@ def _migrated(code: Code) -> Schema:
 
 
 def _merged(declared: list[Table], migrated: list[Table]) -> list[Table]:
-    """A model says what the code uses today, and a migration how the names are spelled."""
+    """A model says what the code uses today, and a migration, which may lag, how the names are spelled."""
     left = {_folded(table.name): table for table in migrated}
     tables: dict[str, Table] = {}
     spelling = {}
@@ -53,14 +53,13 @@ def _merged(declared: list[Table], migrated: list[Table]) -> list[Table]:
 
 
 def _reconcile(table: Table, twin: Table) -> None:
-    """Migrations are generated from most models, and may lag. Beside JPA they are written by hand, and lead."""
     own = {_folded(name): column for name, column in table.columns.items()}
     for name, made in twin.columns.items():
         if column := own.get(_folded(name)):
             column.name = name
             column.references = made.references = made.references or column.references
     table.columns = {column.name: column for column in own.values()}
-    if table.source == jpa.SOURCE and twin.columns:
+    if table.defers and twin.columns:
         table.at, table.source, table.columns = twin.at, twin.source, twin.columns
 
 

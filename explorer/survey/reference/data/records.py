@@ -39,8 +39,8 @@ def _table(classes: Classes, model: Class, tables: Mapping[str, Table]) -> Table
     if not any(base.name in _ROOTS for one in lineage for base in one.bases):
         return None
     for one in lineage:
-        if given := one.value("table") or one.value("table_name"):
-            return tables.get(classes.text(one, given) or "")
+        if given := classes.text(one, one.value("table") or one.value("table_name")):
+            return tables.get(given)
     for one in lineage[::-1] if model.path.endswith(".rb") else [model]:  # in Rails, heirs share a table
         dotted = ".".join([*one.match.scope, one.match.get("name").text])
         names = [pluralize(underscore(name)) for name in (dotted.replace(".", "_"), one.name)]

@@ -9,9 +9,10 @@ from explorer.survey.reference.data.statements import DOTTED, Statement, bare, c
 _TABLE = re.compile(rf"({DOTTED})\s*")
 _RENAMING = re.compile(rf"({DOTTED}) TO ({DOTTED})", re.IGNORECASE)
 _BODY = re.compile(r"(?:USING\s+fts\d\s*)?\(", re.IGNORECASE)
+_COPY = re.compile(r"(?:AS|LIKE|SELECT)\b", re.IGNORECASE)
 _NO_DEFINITION = re.compile(
-    r"(?:ADD )?(?:(?:CONSTRAINT \S+ )?(?:CHECK|EXCLUDE)\b|(?:FULLTEXT|SPATIAL|PROJECTION) "
-    r"|\w+ ?=|(?:INDEX|KEY) ?(?:\S+ ?)?\(\D)",
+    r"(?:ADD )?(?:(?:CONSTRAINT \S+ )?(?:CHECK\b|EXCLUDE ?(?:USING|\())|(?:FULLTEXT|SPATIAL|PROJECTION) "
+    r"|\w+ ?=|(?:INDEX|KEY) ?(?:\S+ ?)?\((?![\d']|max\)))",
     re.IGNORECASE,
 )
 _ALTERATION = re.compile(
@@ -23,20 +24,20 @@ _ADDING_SEVERAL = re.compile(r"ADD (?:COLUMN )?\(", re.IGNORECASE)
 
 
 def changes(text: str, first_line: int = 1) -> list[Change]:
-    text = upwards(text)
-    found = (change for statement in statements(text) for change in _read(text, statement))
+    found = (change for statement in statements(upwards(text)) for change in _read(statement))
     return [change._replace(line=change.line + first_line) for change in found]
 
 
-def _read(text: str, statement: Statement) -> Iterator[Change]:
-    named, line = _TABLE.match(text, statement.start), statement.line
+def _read(statement: Statement) -> Iterator[Change]:
+    text, line = statement.rest, statement.line
+    named = _TABLE.match(text)
     if not named:
         return
     table, below = _name(named[1]), line + named[0].count("\n")
     if statement.verb == "CREATE" and (body := _BODY.match(text, named.end())):
         yield Change(Action.CREATE_IF_MISSING if statement.is_conditional else Action.CREATE, table, line)
         yield from _definitions(text, body.end(), table, below)
-    elif statement.verb == "CREATE" and re.match(r"(?i)(?:AS|LIKE|SELECT)\b", text[named.end() : named.end() + 7]):
+    elif statement.verb == "CREATE" and _COPY.match(text, named.end()):
         yield from (Change(action, table, line) for action in (Action.CREATE, Action.UNREAD))
     elif statement.verb == "ALTER":
         for lines, clause in clauses(text, named.end()):
@@ -45,7 +46,7 @@ def _read(text: str, statement: Statement) -> Iterator[Change]:
             elif _ALTERATION.match(clause) and not _NO_DEFINITION.match(clause):
                 yield from _parsed("ALTER TABLE t {}", clause, table, below + lines)
     elif statement.verb != "CREATE":
-        for _, clause in clauses(text, statement.start):
+        for _, clause in clauses(text, 0):
             if statement.verb == "DROP" and (dropped := _TABLE.match(clause)):
                 yield Change(Action.DROP, _name(dropped[1]), line)
             elif pair := _RENAMING.match(clause):

@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import Any
 
 from sqlglot import exp, parse_one
-from sqlglot.errors import SqlglotError
 
 from explorer.survey.reference.data.changes import Action, Change
 
@@ -31,7 +30,7 @@ logging.getLogger("sqlglot").setLevel(logging.ERROR)
 def parse(statement: str) -> tuple[Change, ...]:
     """The changes have neither a table nor a line."""
     for dialect in _DIALECTS["`" in statement :] if len(statement) <= MAX_CLAUSE else ():
-        with suppress(SqlglotError, RecursionError):
+        with suppress(Exception):  # on odd input it raises more than its own errors
             tree = parse_one(statement, read=dialect)
             if isinstance(tree, exp.Create):
                 definitions = statement.removesuffix(")")

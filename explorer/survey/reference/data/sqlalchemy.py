@@ -57,28 +57,33 @@ class _Reader:
         if model.value("__abstract__").is_true or not (model.value("__tablename__") or (model.bases and is_likely)):
             return False
         lineage = self._classes.lineage(model)
-        if not any(map(_is_column, inherited(lineage))):
-            return False
-        bases = self._classes.outside_bases(model)
+        columns = list(filter(_is_column, inherited(lineage)))
+        if model.value("__tablename__").string:
+            return bool(columns)
         is_base = any(base.name.startswith("DeclarativeBase") for base in model.bases)
-        is_declarative = any(re.search(r"(?:Base|\.Model|^Model)$", base) for base in bases)
-        is_named = any(one.value("__tablename__") for one in lineage) or any(".Model" in base for base in bases)
-        return bool(model.value("__tablename__").string) or (is_declarative and is_named and not is_base)
+        is_declarative = any(base.name.endswith(("Base", "Model")) for one in lineage for base in one.bases)
+        return is_declarative and not is_base and any(self._is_key(field) for field in columns)
+
+    def _is_key(self, field: Field) -> bool:
+        return field.value.get("primary_key").is_true or self._annotated(field).get("primary_key").is_true
 
     def _place(self, model: Class) -> None:
         """Gives a model its own table, or that of its parent where they share one."""
         lineage = self._classes.lineage(model)
         parent = next((self._tables[one] for one in lineage[1:] if one in self._tables), None)
         naming = next((one.fields["__tablename__"] for one in lineage if "__tablename__" in one.fields), None)
-        has_key = any(one.value.get("primary_key").is_true for one in model.fields.values())
+        has_key = any(map(self._is_key, model.fields.values()))
         if parent and not has_key and not (model.value("__tablename__") and model.value("__table_args__")):
             self._tables[model] = parent
             return
         if naming and (not parent or "__tablename__" in model.fields or not naming.value.string):
             name = self._classes.text(naming, naming.value)
             name = model.name.lower() if naming.value.text == "cls.__name__.lower" else name
+        elif _is_sqlmodel(model):
+            name = model.name.lower()
         else:
-            name = model.name.lower() if _is_sqlmodel(model) else underscore(model.name)
+            is_flask = any(base.endswith("Model") for base in self._classes.outside_bases(model))
+            name = underscore(model.name) if is_flask else None
         if not name:
             self._schema.unresolved.append(Unresolved(model.at, f"the table of {model.name} is named at run time"))
         source = "SQLModel classes" if _is_sqlmodel(model) else "SQLAlchemy models"

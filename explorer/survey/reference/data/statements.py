@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 NAME = r"""(?:"[^"\n]+"|`[^`\n]+`|\[[^\]\n]+\]|'[^'\n]+'|[\w$%{}]+)"""
@@ -19,10 +20,10 @@ _DOWN = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _START = re.compile(
-    r"(?:\A|;|\b(?:BEGIN|THEN|ELSE|GO)\b)\s*+(?P<verb>CREATE|ALTER|DROP|RENAME)\s+"
+    r"(?:^|;|\b(?:BEGIN|THEN|ELSE)\b)[ \t]*+(?P<verb>CREATE|ALTER|DROP|RENAME)\s+"
     r"(?:(?:OR\s+REPLACE|UNLOGGED|VIRTUAL|CACHED|MEMORY)\s+)?TABLE\s+(?P<condition>IF\s+(?:NOT\s+)?EXISTS\s+)?(?:ONLY\s+)?"
     rf"|{_QUOTED}",
-    re.IGNORECASE | re.DOTALL,
+    re.IGNORECASE | re.DOTALL | re.MULTILINE,
 )
 _PUNCTUATION = re.compile(rf"{_QUOTED}|[(),;]|\bGO\b", re.DOTALL)
 _NAME = re.compile(NAME)
@@ -32,7 +33,7 @@ class Statement(NamedTuple):
     verb: str
     is_conditional: bool
     line: int  # counted from 0
-    start: int  # where the name of its table starts
+    rest: str  # from the name of its table to the next such statement
 
 
 def upwards(text: str) -> str:
@@ -48,11 +49,12 @@ def upwards(text: str) -> str:
 
 def statements(text: str) -> Iterator[Statement]:
     line = position = 0
-    for found in _START.finditer(text):
-        if found["verb"]:
-            line += text.count("\n", position, found.end())
-            position = found.end()
-            yield Statement(found["verb"].upper(), bool(found["condition"]), line, position)
+    starts = [found for found in _START.finditer(text) if found["verb"]]
+    for found, following in zip_longest(starts, starts[1:]):
+        line += text.count("\n", position, found.end())
+        position = found.end()
+        rest = text[position : following.start() if following else None]
+        yield Statement(found["verb"].upper(), bool(found["condition"]), line, rest)
 
 
 def clauses(text: str, start: int) -> Iterator[tuple[int, str]]:

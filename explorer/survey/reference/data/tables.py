@@ -52,6 +52,8 @@ class Table:
     source: str = ""  # what its columns were read from, as "Django models"
     columns: dict[str, Column] = field(default_factory=dict)
     relations: list[Relation] = field(default_factory=list)
+    #: Whether its model leaves the names of columns to something that is not read, so that a migration knows better.
+    defers: bool = False
 
     def add(self, columns: Iterable[Column]) -> None:
         self.columns.update((column.name, column) for column in columns)

@@ -6,3 +6,10 @@
 ((property_element name: (_) @name default_value: (_) @value) @match (#set! kind "define"))
 ((const_element (name) @name (_) @value .) @match (#set! kind "define"))
 ((foreach_statement . (_) @value . (variable_name) @name) @match (#set! kind "loop"))
+((member_call_expression object: (function_call_expression arguments: (arguments . (argument) @value)) name: (_) @_each
+  arguments: (arguments (argument (_ parameters: (formal_parameters . (simple_parameter name: (_) @name) .)) @match)))
+  (#eq? @_each "each") (#set! kind "loop"))
+
+; Of the ways for different databases to reach one end, the first is followed.
+((if_statement condition: (_) @_condition alternative: (_) @match)
+  (#match? @_condition "(?i)driver|sqlite|mysql|pgsql") (#set! kind "unused"))
