@@ -3,7 +3,7 @@
 from explorer.survey.reference.api.routers.calls import Call
 from explorer.survey.reference.api.routers.framework import Framework, Verb, for_each, new
 from explorer.survey.reference.api.routers.handlers import label
-from explorer.survey.reference.api.routers.tree import Router, Standing
+from explorer.survey.reference.api.routers.tree import Joining, Router, Standing
 from explorer.survey.reference.api.routers.values import Value
 from explorer.survey.rules.matches import Kind
 
@@ -53,5 +53,5 @@ MINIMAL_APIS = Framework(
         "IEndpointRouteBuilder": Standing.EITHER,
         "RouteGroupBuilder": Standing.PART,
     },
-    trims_slash=True,
+    joining=Joining.TRIMMED,
 )

@@ -2,7 +2,7 @@
 
 from explorer.survey.reference.api.routers.calls import Call
 from explorer.survey.reference.api.routers.framework import METHODS, Framework, mount, new, serving
-from explorer.survey.reference.api.routers.tree import Endpoint, Mount, Router, Standing
+from explorer.survey.reference.api.routers.tree import Endpoint, Joining, Mount, Router, Standing
 from explorer.survey.reference.api.routers.values import Value
 
 _LAYERS = ("layer", "route_layer")
@@ -46,5 +46,5 @@ AXUM = Framework(
     },
     verbs={"route": _route, "nest": mount, "merge": _merge, **dict.fromkeys(_LAYERS, _layer)},
     types={"Router": Standing.EITHER},
-    trims_slash=True,
+    joining=Joining.TRIMMED,
 )

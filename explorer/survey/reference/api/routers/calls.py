@@ -114,8 +114,9 @@ class Call:
             self.interpreter.wiring.mount(parent, Mount(router, prefix, guards, replaces))
         if UNKNOWN in prefix:
             self.give_up("its prefix is worked out at run time")
-        if not children:
-            self.interpreter.wiring.doubt(parent)
+        if not children or self.frame.has_parameter(child.text):  # not every caller may have been seen
+            self.interpreter.wiring.doubt(parent, prefix)
+        if not children and not self.frame.has_parameter(child.text):
             self.give_up("the routes of what it mounts were not found")
 
     def give_up(self, why: str) -> None:

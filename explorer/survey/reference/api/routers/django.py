@@ -8,7 +8,7 @@ from explorer.survey.reference.api.paths import UNKNOWN
 from explorer.survey.reference.api.routers.calls import Call
 from explorer.survey.reference.api.routers.framework import Framework
 from explorer.survey.reference.api.routers.patterns import readable
-from explorer.survey.reference.api.routers.tree import Endpoint, Mount, Router, Standing
+from explorer.survey.reference.api.routers.tree import Endpoint, Handler, Joining, Mount, Router, Standing
 from explorer.survey.reference.api.routers.values import Value, routers_in
 from explorer.survey.reference.api.routers.views import View, decorator_guards, function_endpoints
 from explorer.survey.reference.api.routes import ANY
@@ -48,14 +48,11 @@ def _path(call: Call) -> Value:
     if not view:
         return None
     router = call.router(Standing.SPARE, text if call.written.name == "path" else readable(text))
-    if view.name in ("include", "urls") or routers_in(call.value(view)):
-        children = routers_in(call.value(view))
-        for child in children:
-            call.interpreter.wiring.mount(router, Mount(child))
-        if not children:
-            name = view.get(0).text if view.name == "include" else view.text
-            router.entries.append(Endpoint(ANY, call.handler(view)._replace(name=name, defined=None)))
-            router.prefix += "*"
+    if routers_in(call.value(view)):
+        call.mount(router, view, "")
+    elif view.name in ("include", "urls") and not call.function(view):  # the routes of another package
+        router.prefix += "*"
+        router.entries.append(Endpoint(ANY, Handler(view.get(0).text if view.name == "include" else view.text)))
     else:
         router.entries += _endpoints(call, view)
     return router
@@ -150,6 +147,7 @@ DJANGO = Framework(
         "format_suffix_patterns": lambda call: call.value(call.get(0)),
     },
     verbs={},
+    joining=Joining.AS_WRITTEN,
 )
 REST_FRAMEWORK = Framework(
     "Django REST framework",

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from explorer.survey.reference.api.routers import handlers
 from explorer.survey.reference.api.routers.calls import Call
 from explorer.survey.reference.api.routers.framework import METHODS, Framework, Maker, Verb, for_each
-from explorer.survey.reference.api.routers.tree import Handler, Router, Standing
+from explorer.survey.reference.api.routers.tree import Handler, Joining, Router, Standing
 from explorer.survey.reference.api.routers.values import Function, Value, routers_in
 from explorer.survey.rules.matches import Expression, Kind
 
@@ -78,4 +78,5 @@ FASTAPI = Framework(
         "mount": _mount,
     },
     types={"FastAPI": Standing.APP, "APIRouter": Standing.PART},
+    joining=Joining.AS_WRITTEN,
 )

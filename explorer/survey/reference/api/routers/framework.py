@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.survey.reference.api import routes
-from explorer.survey.reference.api.routers.tree import Middleware, Router, Standing
+from explorer.survey.reference.api.routers.tree import Joining, Middleware, Router, Standing
 from explorer.survey.reference.api.routers.values import Value, routers_in
 from explorer.survey.reference.api.routes import ANY
 
@@ -25,7 +25,7 @@ class Framework(NamedTuple):
     makers: Mapping[str, Maker]  # the functions and constructors that make a router, by their whole or last name
     verbs: Mapping[str, Verb]  # the methods of a router. Any other gives the router back
     types: Mapping[str, Standing] = {}  # of the parameters that take a router
-    trims_slash: bool = False
+    joining: Joining = Joining.WITH_SLASH
 
 
 def new(standing: Standing) -> Maker:
@@ -76,7 +76,7 @@ def serve(router: Router, call: "Call") -> Value:
 
 def serving(call: "Call") -> Value:
     """A function that serves the router that it is given."""
-    for argument in call.written.items:
+    for argument in (call.get("fetch"), *call.written.items):
         for router in routers_in(call.value(argument)):
             serve(router, call)
     return None

@@ -14,7 +14,7 @@ from explorer.survey.reference.api.routers.framework import (
     serving,
     use,
 )
-from explorer.survey.reference.api.routers.tree import Endpoint, Mount, Router, Standing
+from explorer.survey.reference.api.routers.tree import Endpoint, Joining, Mount, Router, Standing
 from explorer.survey.reference.api.routers.values import Value, routers_in
 from explorer.survey.reference.api.routes import ANY
 from explorer.survey.rules.matches import Kind
@@ -126,7 +126,7 @@ CHI = Framework(
         "With": lambda router, call: call.group(router, "", call.guards(call.arguments)),
     },
     types=dict.fromkeys(("chi.Router", "chi.Mux"), Standing.EITHER),
-    trims_slash=True,
+    joining=Joining.TRIMMED,
 )
 GIN = Framework(
     "gin",
@@ -159,6 +159,7 @@ ECHO = Framework(
         "Use": use,
     },
     types={"echo.Echo": Standing.APP, "echo.Group": Standing.EITHER},
+    joining=Joining.AS_WRITTEN,
 )
 GORILLA = Framework(
     "gorilla/mux",
@@ -182,5 +183,5 @@ FIBER = Framework(
     makers={"fiber.New": new(Standing.EITHER)},
     verbs={**for_each(_TITLES, route), "All": route(), "Group": _group, "Route": _within, "Mount": _mount},
     types=dict.fromkeys(("fiber.App", "fiber.Router"), Standing.EITHER),
-    trims_slash=True,
+    joining=Joining.TRIMMED,
 )

@@ -46,8 +46,8 @@ def guards(interpreter: "Interpreter", frame: Frame, middleware: Iterable[Expres
 def label(guard: Expression) -> str:
     """Its name, with the roles or permissions that it is given as strings."""
     is_secret = re.search(r"(?i)basic|bearer|jwt|key|token", guard.text)
-    given = [one.text for item in guard.positional for one in item.each if one.kind == Kind.TEXT and not is_secret]
-    return f"{guard.text}({', '.join(given)})" if given else guard.text
+    given = [one.text for item in guard.positional for one in item.each if one.string and not one.key]
+    return f"{guard.text}({', '.join(given)})" if given and not is_secret else guard.text
 
 
 def handler(interpreter: "Interpreter", frame: Frame, written: Expression) -> Handler:
@@ -73,9 +73,8 @@ def definition(interpreter: "Interpreter", frame: Frame, written: Expression) ->
     names = interpreter.code.names
     found = names.member(owner.of, named.name) if isinstance(owner, Instance) else None
     found = found or names.follow(frame.path, named, frame.scope)
-    is_parameter = any(one.name == named.text for at in frame.outwards() if at.block for one in at.block.parameters)
     is_import = found and found.value.chain[0].text == "require"
-    return found if found and found.name and not is_parameter and not is_import else None
+    return found if found and found.name and not frame.has_parameter(named.text) and not is_import else None
 
 
 def place(definition: Binding) -> Place:

@@ -16,8 +16,10 @@ from explorer.survey.reference.code import Code, Place
 from explorer.survey.rules.matches import Expression, Kind, Match
 
 MAX_STEPS = 300_000
-MAX_DEPTH = 60
+MAX_DEPTH = 80
 MAX_LENGTH = 5_000  # of a string or a list
+#: These members of a router stand for all of it.
+_WHOLE_ROUTER = ("urls", "router", "fetch", "ServeHTTP", "RouterGroup")
 SELF = ("self", "this")
 
 
@@ -68,12 +70,8 @@ class Interpreter:
     def evaluate(self, expression: Expression, frame: Frame) -> Value:
         if expression.kind in (Kind.TEXT, Kind.NOTHING):
             return expression.string
-        self._steps += 1
-        if self._steps == MAX_STEPS or self._depth == MAX_DEPTH:
-            self.wiring.note(Place(frame.path, expression.line), "too much leads here to follow it further")
-        if self._steps >= MAX_STEPS or self._depth >= MAX_DEPTH:
+        if not self._descend(frame.path, expression.line):
             return None
-        self._depth += 1
         value = None
         for link in expression.chain:
             value = self._link(link, value, frame)
@@ -88,7 +86,7 @@ class Interpreter:
         if isinstance(owner, dict):
             return owner.get(name)
         if isinstance(owner, Router):
-            return owner if name in ("urls", "router", "ServeHTTP", "RouterGroup") else None
+            return owner if name in _WHOLE_ROUTER else None
         if isinstance(owner, Instance):
             if name not in owner.fields:
                 owner.fields[name] = None  # in case it is defined by itself
@@ -109,7 +107,18 @@ class Interpreter:
             return _function(block, self.module(value.path))
         return value if isinstance(value, Function) else None
 
+    def _descend(self, path: str, line: int) -> bool:
+        """Takes one step deeper, if the limits allow it."""
+        self._steps += 1
+        if self._steps == MAX_STEPS or self._depth == MAX_DEPTH:
+            self.wiring.note(Place(path, line or 1), "too much leads here to follow it further")
+        is_allowed = self._steps < MAX_STEPS and self._depth < MAX_DEPTH
+        self._depth += is_allowed
+        return is_allowed
+
     def _run(self, block: Block, frame: Frame) -> None:
+        if not self._descend(frame.path, block.match.line):
+            return
         if frame.block:  # what a module defines is looked up by name
             functions = (inner for inner in block.definitions if inner.name and inner.match.kind == "function")
             frame.variables |= {inner.name: _function(inner, frame) for inner in functions}
@@ -125,6 +134,7 @@ class Interpreter:
                     self._run(step, inner)
             else:
                 self._run(step, Frame(frame.path, step, frame))
+        self._depth -= 1
 
     def _define(self, function: Function) -> None:
         block, frame = function.block, function.frame
@@ -155,7 +165,7 @@ class Interpreter:
         elif target.kind == Kind.NAME and not target.owner:
             earlier = self.evaluate(target, frame) if frame.holding(target.text) or step.kind == "add" else None
             value = builtins.joined([earlier, value]) if step.kind == "add" else value
-            if frame.is_conditional and earlier is not None and earlier != value:
+            if frame.is_conditional and earlier is not None and earlier is not value:
                 value = self._either(earlier, value, mounts, Place(step.path, step.line))
             frames = frame.within_function()
             next((one for one in frames if target.text in one.variables), frames[-1]).variables[target.text] = value
@@ -165,7 +175,7 @@ class Interpreter:
         if self.wiring.undo_unknown_prefix(mounts):
             self.wiring.note(at, "a prefix may be set here, and paths are given without it")
             return earlier
-        if isinstance(earlier, str):
+        if isinstance(earlier, str) and earlier != later:
             return builtins.Default("", at) if not earlier and UNKNOWN in builtins.as_text(later) else None
         return earlier if later is None else later
 
@@ -235,7 +245,8 @@ class Interpreter:
             callee = self._taking_router(call.name, frame)
         if callee is None:
             result = builtins.call(self, call, owner, given, frame)
-            self.wiring.doubts += [router for router in routers if router.prefix != ""]
+            for router in routers:
+                self.wiring.doubt(router, "")
         else:
             result = self._apply(callee, given, named, owner if isinstance(owner, Instance) else None, bool(routers))
         # Middleware takes a router and gives a function that serves the same routes.
@@ -265,7 +276,7 @@ class Interpreter:
         block = self.files.block_of(callee) if is_wanted else None
         if block and block.match.kind == "function":
             return self.invoke(_function(block, self.module(callee.path)), given, named, this)
-        if not (block or named or callee.name.rpartition(".")[2][:1].isupper()):
+        if not (block or callee.path.endswith(".go") or callee.name.rpartition(".")[2][:1].isupper()):
             return None
         made = self._instances[callee.path, callee.name] = Instance(callee)
         constructors = (self.code.names.member(callee, name) for name in CONSTRUCTORS if is_wanted)

@@ -11,9 +11,10 @@ from explorer.survey.reference.api.routers.framework import (
     route,
     route_by_method,
     serve,
+    serving,
 )
 from explorer.survey.reference.api.routers.handlers import is_guard
-from explorer.survey.reference.api.routers.tree import Endpoint, Middleware, Router, Standing
+from explorer.survey.reference.api.routers.tree import Endpoint, Joining, Middleware, Router, Standing
 from explorer.survey.reference.api.routers.values import Value, routers_in
 from explorer.survey.reference.api.routes import ANY
 from explorer.survey.rules.matches import NOTHING, Expression, Kind
@@ -49,7 +50,7 @@ def _express_use(router: Router, call: Call) -> Value:
         if not children:
             router.entries.append(Middleware(guards, f"{prefix}/*" if prefix else ""))
     if path and rest and not children and rest[-1].kind == Kind.NAME and call.value(rest[-1]) is None:
-        call.interpreter.wiring.doubt(router)
+        call.interpreter.wiring.doubt(router, call.text(path))
     return router
 
 
@@ -117,7 +118,7 @@ EXPRESS = Framework(
         **dict.fromkeys(("Express", "Application", "express.Express", "express.Application"), Standing.EITHER),
         **dict.fromkeys(("Router", "express.Router"), Standing.PART),
     },
-    trims_slash=True,
+    joining=Joining.TRIMMED,
 )
 HONO = Framework(
     "Hono",
@@ -125,6 +126,7 @@ HONO = Framework(
     r"hono(/.+)?|@hono/.+|(jsr:@hono/|npm:)hono.*",
     makers={
         **dict.fromkeys(("Hono", "OpenAPIHono"), new(Standing.EITHER)),
+        "serve": serving,
         "createRoute": lambda call: call.value(call.get(0)),
     },
     verbs={
@@ -137,5 +139,5 @@ HONO = Framework(
         "use": _hono_use,
     },
     types=dict.fromkeys(("Hono", "OpenAPIHono"), Standing.EITHER),
-    trims_slash=True,
+    joining=Joining.TRIMMED,
 )

@@ -1,6 +1,7 @@
 """Routers that are mounted on one another, and the full routes that they come to."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -22,6 +23,14 @@ class Standing(Enum):
     PART = auto()  # it is mounted somewhere that was not found
     SPARE = auto()  # it may well be served nowhere
     EITHER = auto()  # an app, unless it may be what a mount that was not followed takes
+
+
+class Joining(Enum):
+    """How a framework puts a prefix and a path together."""
+
+    WITH_SLASH = auto()  # "/a" and "b" give "/a/b", and "/a" and "/" give "/a/"
+    TRIMMED = auto()  # "/a" and "/" give "/a"
+    AS_WRITTEN = auto()  # "/a" and "b" give "/ab"
 
 
 class Handler(NamedTuple):
@@ -61,8 +70,7 @@ class Router:
     entries: list[Endpoint | Mount | Middleware] = field(default_factory=list)
     #: The arguments that it was made with, for the conventions that depend on them.
     options: dict[str, object] = field(default_factory=dict)
-    #: Its path ends without a slash even if it is added as "/" to a router with a prefix.
-    trims_slash: bool = False
+    joining: Joining = Joining.WITH_SLASH
 
 
 class _Trail(NamedTuple):
@@ -75,10 +83,9 @@ class _Trail(NamedTuple):
 
 
 class Tree:
-    def __init__(self, routers: Sequence[Router], doubts: Sequence[Router]) -> None:
-        """Each of `doubts` was joined to something that could not be followed."""
-        self._routers, self._doubts = routers, set(doubts)
-        self._doubted = {router.framework for router in doubts}
+    def __init__(self, routers: Sequence[Router], doubts: Mapping[Router, str]) -> None:
+        """Each of `doubts` was joined to something that could not be followed, at the prefix that it has there."""
+        self._routers, self._doubts = routers, doubts
         self._api = Api()
         self._reached: set[Router] = set()
         self._visits = 0
@@ -86,10 +93,11 @@ class Tree:
     def api(self) -> Api:
         mounted = {entry.child for router in self._routers for entry in router.entries if isinstance(entry, Mount)}
         tops = [router for router in self._routers if router not in mounted]
-        for router in filter(self._is_served, tops):
+        served = self._served(tops)
+        for router in filter(served.__contains__, tops):
             self._visit(router, router.prefix, _Trail())
         for router in tops:
-            if any(map(_has_endpoints, _below(router) - self._reached)) and not self._is_served(router):
+            if router not in served and any(map(_has_endpoints, _below(router) - self._reached)):
                 unknown = self._api.unknown(router.at, "where this router is mounted was not found")
                 if router.standing is not Standing.SPARE:
                     self._visit(router, router.prefix, _Trail(parts=(unknown,)))
@@ -98,10 +106,14 @@ class Tree:
         kept = (one for one in self._api.routes if UNKNOWN not in one.path or (one.method, one.at) not in known)
         return Api(list({route[:3]: route for route in kept}.values()), self._api.unresolved)
 
-    def _is_served(self, router: Router) -> bool:
-        if router.standing is not Standing.EITHER:
-            return router.standing is Standing.APP
-        return router.framework not in self._doubted or not self._doubts.isdisjoint(_below(router))
+    def _served(self, tops: Sequence[Router]) -> set[Router]:
+        """Of routers that are not seen to be mounted, those that no other may have taken under a prefix."""
+        takers: dict[str, set[Router]] = defaultdict(set)
+        for top in tops:
+            if any(one is not top or self._doubts[one] or one.prefix for one in _below(top) & self._doubts.keys()):
+                takers[top.framework].add(top)
+        either = {top for top in tops if top.standing is Standing.EITHER and takers[top.framework] <= {top}}
+        return either | {top for top in tops if top.standing is Standing.APP}
 
     def _visit(self, router: Router, prefix: str, trail: _Trail) -> None:
         self._visits += 1
@@ -111,7 +123,7 @@ class Tree:
             self._api.note((*trail.routers, router)[0].at, "it has too many routers to follow them all")
             return
         self._reached.add(router)
-        trail = trail.then("" if router.trims_slash and prefix == "/" else prefix, router.guards)
+        trail = trail.then(prefix, router.guards)
         trail = trail._replace(routers=(*trail.routers, router))
         if UNKNOWN in prefix and router.entries:
             self._api.unknown(router.at)
@@ -122,14 +134,14 @@ class Tree:
             elif isinstance(entry, Mount):
                 inner = trail.then(entry.prefix, entry.guards)
                 self._visit(entry.child, "" if entry.replaces_prefix else entry.child.prefix, inner)
-            elif not prefix.rstrip("/$").endswith(UNKNOWN):
+            elif not prefix.rstrip("/*").endswith(UNKNOWN):
                 self._api.routes.append(_route(entry, trail))
 
 
 def _route(endpoint: Endpoint, trail: _Trail) -> Route:
     router, (name, defined, own) = trail.routers[-1], endpoint.handler
-    # Django puts nothing between the parts of a path.
-    path = join("".join(trail.parts)) if router.framework == "Django" else join(*trail.parts)
+    parts = [part for part in trail.parts if part != "/" or router.joining is not Joining.TRIMMED]
+    path = join("".join(parts)) if router.joining is Joining.AS_WRITTEN else join(*parts)
     stated = [guard for one in trail.middleware if _covers(one.below, path) for guard in one.guards] + list(own)
     guards = tuple(dict.fromkeys([guard for guard in stated if guard in _WAIVERS] or stated))
     return Route(endpoint.method.upper(), path, router.at, router.framework, name, defined, guards)

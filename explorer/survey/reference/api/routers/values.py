@@ -44,6 +44,9 @@ class Frame:
     def holding(self, name: str) -> "Frame | None":
         return next((frame for frame in self.outwards() if name in frame.variables), None)
 
+    def has_parameter(self, name: str) -> bool:
+        return any(one.name == name for frame in self.outwards() if frame.block for one in frame.block.parameters)
+
     def within_function(self) -> list["Frame"]:
         """It and the frames around it, up to that of its function, class or module."""
         frames = []

@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 class Wiring:
     routers: list[Router] = field(default_factory=list)
     mounts: list[tuple[Router, Mount]] = field(default_factory=list)
-    doubts: list[Router] = field(default_factory=list)
+    doubts: dict[Router, str] = field(default_factory=dict)
     notes: list[Unresolved] = field(default_factory=list)
 
     def router(self, framework: "Framework", at: Place, standing: Standing, prefix: str = "") -> Router:
         self._note_default(prefix)
-        self.routers.append(Router(framework.name, at, standing, prefix, trims_slash=framework.trims_slash))
+        self.routers.append(Router(framework.name, at, standing, prefix, joining=framework.joining))
         return self.routers[-1]
 
     def mount(self, parent: Router, mount: Mount) -> None:
@@ -30,9 +30,9 @@ class Wiring:
         parent.entries.append(mount)
         self.mounts.append((parent, mount))
 
-    def doubt(self, router: Router) -> None:
+    def doubt(self, router: Router, prefix: str = UNKNOWN) -> None:
         """It is joined to something that could not be followed."""
-        self.doubts.append(router)
+        self.doubts[router] = self.doubts.get(router) or prefix.strip("/")
 
     def note(self, at: Place, why: str) -> None:
         self.notes.append(Unresolved(at, why))
