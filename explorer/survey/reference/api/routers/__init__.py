@@ -27,8 +27,9 @@ def read(code: Code) -> Api:
 
 
 def _follow(interpreter: Interpreter, skipped: Collection[Block]) -> set[Block]:
-    """Follows the modules, then the functions that nothing has called. Gives the latter."""
-    catalogue, started = interpreter.catalogue, set[Block]()
+    """Follows the modules, then the functions that nothing has called. Gives those of the latter that made routers."""
+    catalogue, routers = interpreter.catalogue, interpreter.wiring.routers
+    made: dict[Block, int] = {}
     for path in catalogue.paths:
         interpreter.module(path)
     seen = set(skipped)
@@ -36,7 +37,8 @@ def _follow(interpreter: Interpreter, skipped: Collection[Block]) -> set[Block]:
         seen.update(waiting)
         for is_due in (catalogue.comes_first, catalogue.makes_router, catalogue.adds_route, catalogue.takes_router):
             for block in waiting:
-                if block not in interpreter.called and block not in started and is_due(block):
-                    started.add(block)
+                if block not in interpreter.called and block not in made and is_due(block):
+                    before = len(routers)
                     interpreter.start(interpreter.met[block])
-    return started
+                    made[block] = len(routers) - before
+    return {block for block, count in made.items() if count}

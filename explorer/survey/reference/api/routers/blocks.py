@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from explorer.survey.code.matching import Matches
 from explorer.survey.code.names import Binding
-from explorer.survey.rules.matches import Expression, Match
+from explorer.survey.rules.matches import Expression, Kind, Match
 
 RULES = "routers"
 DEFINITIONS = ("function", "class")
@@ -40,13 +41,19 @@ class Block:
     def definitions(self) -> list["Block"]:
         return [step for step in self.steps if isinstance(step, Block) and step.match.kind in DEFINITIONS]
 
-    def expressions(self) -> Iterator[Expression]:
-        """All that is worked out when it runs, and so nothing from the bodies of the functions inside it."""
-        for step in self.steps:
-            if isinstance(step, Match):
-                yield from step.get("value").walk()
+    @cached_property
+    def calls(self) -> list[Expression]:
+        """Those that are made when it runs, and so none from the bodies of the functions inside it."""
+        found: list[Expression] = []
+        waiting = list(self.steps)
+        while waiting:
+            if isinstance(step := waiting.pop(), Match):
+                found += (one for one in step.get("value").walk() if one.kind == Kind.CALL)
+            elif step.match.kind in DEFINITIONS:
+                found += step.decorators
             else:
-                yield from step.decorators if step.match.kind in DEFINITIONS else step.expressions()
+                waiting += step.steps
+        return found
 
 
 class File:

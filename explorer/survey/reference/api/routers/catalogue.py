@@ -9,11 +9,14 @@ from functools import cached_property
 from explorer.survey.code.names import Binding
 from explorer.survey.reference.api.routers.blocks import CONSTRUCTORS, Block, Files
 from explorer.survey.reference.api.routers.classes import lineage
-from explorer.survey.reference.api.routers.framework import Framework, Maker
+from explorer.survey.reference.api.routers.framework import METHODS, Framework, Maker
 from explorer.survey.reference.api.routers.tree import Standing
 from explorer.survey.reference.api.routers.values import Value
 from explorer.survey.reference.code import Code
 from explorer.survey.rules.matches import Expression, Kind
+
+_COMMON_VERBS = (*METHODS, "all", "on", "add", "match", "path")
+_ROUTER_NAME = re.compile(r"(?i)(?:router|app|mux)$")
 
 
 class Catalogue:
@@ -41,17 +44,13 @@ class Catalogue:
         return next(((one, one.types[name]) for one in self._imported_by(path) if name in one.types), None)
 
     def makes_router(self, function: Block) -> bool:
-        path = function.match.path
-        return any(one.kind == Kind.CALL and self.maker(path, one, None) for one in function.expressions())
+        return any(self.maker(function.match.path, one, None) for one in function.calls)
 
     def takes_router(self, function: Block) -> bool:
         return any(self.router_type(function.match.path, one.type.lstrip("*")) for one in function.parameters)
 
     def adds_route(self, function: Block) -> bool:
-        """A `get` is taken for a lookup unless it is given a path and more, or decorates a function."""
-        decorators = [one for inner in function.definitions for one in inner.decorators]
-        calls = (one for one in function.expressions() if one.kind == Kind.CALL and one.name in self.verbs)
-        return any(one.name not in ("get", "Get") or one in decorators or _has_path(one) for one in calls)
+        return any(one.name in self.verbs and _may_be_on_router(one) for one in function.calls)
 
     def comes_first(self, function: Block) -> bool:
         return function.name in ("main", "Main", *CONSTRUCTORS)
@@ -85,6 +84,8 @@ class Catalogue:
         return self._imported[path]
 
 
-def _has_path(call: Expression) -> bool:
-    first = call.get(0)
-    return len(call.items) > 1 and (first.kind == Kind.JOIN or first.text.startswith("/"))
+def _may_be_on_router(call: Expression) -> bool:
+    """A `get` or `delete` is mostly that of a map or a database."""
+    if call.name.lower() not in _COMMON_VERBS or call.name.isupper() or _ROUTER_NAME.search(call.owner):
+        return True
+    return call.get(0).kind == Kind.JOIN or call.get(0).text.startswith("/")

@@ -36,8 +36,8 @@ def route(method: str = ANY, handler_at: int = -1) -> Verb:
     """`get(path, handler)`, where all other arguments are middleware."""
 
     def add(router: Router, call: "Call") -> Value:
-        path, *rest = call.arguments or [None]
-        if path and rest:
+        if len(call.arguments) > 1:
+            path, *rest = call.arguments
             handler = rest.pop(handler_at)
             call.add(router, path, [method], call.handler(handler, rest))
         return router

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from explorer.survey.code.names import Binding
 from explorer.survey.reference.api.paths import UNKNOWN
@@ -33,6 +34,7 @@ class Interpreter:
         self._modules: dict[str, Frame] = {}
         self._instances: dict[tuple[str, str], Instance] = {}  # the latest of each class
         self._running: list[Block] = []
+        self._lookup = cache(code.names.lookup)
         self._steps = self._depth = 0
 
     def module(self, path: str) -> Frame:
@@ -198,8 +200,9 @@ class Interpreter:
             return self._members(value, parts)
         if holder := frame.holding(parts[0]):
             return self._members(holder.variables[parts[0]], parts[1:])
+        scope = tuple(frame.scope[:-1])  # the function's own variables are in its frame, once they are set
         for length in range(1, len(parts) + 1):  # the first parts may name no more than a package
-            found = self.value_of(self.code.names.lookup(frame.path, ".".join(parts[:length]), frame.scope[:-1]))
+            found = self.value_of(self._lookup(frame.path, ".".join(parts[:length]), scope))
             if (value := self._members(found, parts[length:])) is not None:
                 return value
         return None

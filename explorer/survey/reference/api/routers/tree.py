@@ -102,9 +102,9 @@ class Tree:
                 if router.standing is not Standing.SPARE:
                     self._visit(router, router.prefix, _Trail(parts=(unknown,)))
         # A router that is also mounted at a known prefix is listed only there.
-        known = {(route.method, route.at) for route in self._api.routes if UNKNOWN not in route.path}
-        kept = (one for one in self._api.routes if UNKNOWN not in one.path or (one.method, one.at) not in known)
-        return Api(list({route[:3]: route for route in kept}.values()), self._api.unresolved)
+        known = {route._replace(path="") for route in self._api.routes if UNKNOWN not in route.path}
+        kept = (one for one in self._api.routes if UNKNOWN not in one.path or one._replace(path="") not in known)
+        return Api(list(dict.fromkeys(kept)), self._api.unresolved)
 
     def _served(self, tops: Sequence[Router]) -> set[Router]:
         """Of routers that are not seen to be mounted, those that no other may have taken under a prefix."""
