@@ -9,8 +9,8 @@ from explorer.survey.pages.builder import PageBuilder, RepoAnalysis, cite_place
 from explorer.survey.pages.diagram import flowchart
 from explorer.survey.pages.markup import cite, code, listed, text
 from explorer.survey.reference.code import Code
+from explorer.survey.reference.flows.links import Access
 from explorer.survey.reference.flows.reading import Flow, read
-from explorer.survey.reference.flows.storage import Access
 from explorer.survey.reference.flows.tracing import Step
 
 MAX_FACTS = 6
@@ -22,7 +22,7 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     if not flows:
         return []
     page = PageBuilder(analysis.inventory.name, topics.FLOWS)
-    stores = any(isinstance(part, Access) for flow in flows for _, part in _walk(flow.first))
+    stores = any(flow.first.stores for flow in flows)
     page.paragraph(
         f"How {text(page.repo)} works: the chain of calls{' down to storage' * stores}, step by step, behind "
         f"{listed((code(flow.entry.name) for flow in flows), 6)}."
@@ -42,7 +42,7 @@ def _write_flow(page: PageBuilder, flow: Flow) -> None:
     entry, first = flow
     page.heading(code(entry.name) if entry.kind == "route" else f"The {entry.kind} {code(entry.name)}")
     declared = "" if entry.kind == "program" else f" {cite_place(entry.at)}"
-    lines = [f"The {entry.kind}{declared} runs {code(first.name) or 'a function'} {_span(first)}."]
+    lines = [f"The {entry.kind}{declared} runs {code(first.name) or 'its handler'} {_span(first)}."]
     lines += [_sentence(step, part) for step, part in _walk(first)]
     page.paragraph("\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1)))
     page.paragraph(_diagram(first))
@@ -56,7 +56,7 @@ def _diagram(first: Step) -> str:
 
     def box(part: Step | Access) -> str:
         if isinstance(part, Step):
-            return boxes[part] or "function"
+            return boxes[part] or "handler"
         return f"table {part.table}" if part.table else "storage"
 
     arrows = {(box(step), box(part)): 1.0 for step, part in _walk(first)}
@@ -75,7 +75,7 @@ def _walk(step: Step) -> Iterator[tuple[Step, Step | Access]]:
 
 
 def _sentence(step: Step, part: Step | Access) -> str:
-    who, where = code(step.name) or "That function", cite(step.site.path, part.line)
+    who, where = code(step.name) or "The handler", cite(step.site.path, part.line)
     if isinstance(part, Step):
         return f"{who} calls {code(part.name)} at {where}, defined at {_span(part)}."
     does = (
@@ -87,7 +87,7 @@ def _sentence(step: Step, part: Step | Access) -> str:
 def _summary(flow: Flow) -> str:
     parts = [part for _, part in _walk(flow.first)]
     tables = dict.fromkeys(code(part.table) for part in parts if isinstance(part, Access) and part.table)
-    through = listed((f"{code(step.name) or 'a function'} {_span(step)}" for step in _steps(flow.first)), 4)
+    through = listed((f"{code(step.name) or 'its handler'} {_span(step)}" for step in _steps(flow.first)), 4)
     reaches = f", and reaches {listed(tables)}" if tables else ""
     return f"The {flow.entry.kind} {code(flow.entry.name)} runs {through}{reaches}."
 

@@ -29,7 +29,7 @@ def traced(make_repo):
             schema = Schema([Table("books", Place(last, 1), model=Place(last, 1, model))])
             tracer = Tracer(Code(inventory, graph, matches, Names(inventory, graph, matches)), schema)
             step = tracer.start(Place(first, line, start), ())
-            tracer.trace(step, needs_storage=True)
+            tracer.trace(step)
         return list(_told(step))
 
     return traced
@@ -99,7 +99,7 @@ def test_javascript_is_followed_through_require_and_a_wrapped_function(traced):
         "const add = guarded(async (req) => { await shelf.put(req) });\n",
         "src/shelf.js": "const put = async (req) => knex('books').where({}).update(req);\nmodule.exports = { put };\n",
     }
-    assert traced(files, "add") == ["put", "write books by knex.where.update"]
+    assert traced(files, "add") == ["shelf.put", "write books by knex.where.update"]
 
 
 def test_typescript_is_followed_through_injected_services_to_a_repository(traced):
@@ -170,6 +170,7 @@ def test_rust_is_followed_through_an_extractor_to_sql_in_a_macro(traced):
         "src/api.rs": "use crate::shelf::Shelf;\n\n"
         "async fn add(State(shelf): State<Arc<Shelf>>) {\n    shelf.put().await?;\n}\n",
         "Cargo.toml": '[package]\nname = "shop"\n',
+        "src/lib.rs": "mod api;\nmod shelf;\n",
         "src/shelf.rs": "pub struct Shelf;\n\nimpl Shelf {\n    pub async fn put(&self) {\n"
         '        sqlx::query!(r#"insert into "books" (a) values ($1)"#, 1);\n    }\n}\n',
     }
@@ -204,3 +205,11 @@ def test_php_is_followed_through_promoted_properties_and_return_types(traced):
 def test_no_more_files_are_read_than_the_limit(traced, monkeypatch):
     monkeypatch.setattr(bodies, "MAX_FILES", 1)
     assert traced(JAVA, "Api.add") == []
+
+
+def test_an_argument_tells_which_table_a_shared_function_saves_and_a_union_does_not(traced):
+    view = (
+        "from shop.models import Book\n\ndef add(other):\n    keep({})\n\ndef keep(row: Book | Pen):\n    row.save()\n"
+    )
+    assert traced({"shop/views.py": view.format("Book()")} | BOOK, "add") == ["keep", "write books by row.save"]
+    assert traced({"shop/views.py": view.format("other")} | BOOK, "add") == []

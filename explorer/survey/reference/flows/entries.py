@@ -34,7 +34,9 @@ class Entry(NamedTuple):
     name: str
     at: Place
     defined: Place
-    methods: tuple[str, ...] = _RUNS
+    methods: tuple[str, ...] = _RUNS  # to look for, where `defined` is a class
+    table: str = ""  # the one that it is named after
+    writes: bool = True
 
 
 def routes(found: list[Route], schema: Schema, code: Code) -> list[Entry]:
@@ -43,11 +45,12 @@ def routes(found: list[Route], schema: Schema, code: Code) -> list[Entry]:
     for route in found:
         if route.defined:
             by_resource[_resource(route.path)].append(route)
-    users = {}
+    users, tables = {}, {}
     for table in schema.tables:
         model = table.model and code.graph.defined.get(table.model.path, {}).get(table.model.name.rpartition(".")[2])
-        for name in (table.name, table.model.name if table.model else ""):
+        for name in (table.name, table.model.name) if table.model else (table.name,):
             users[_singular(name)] = 1 + (len(model.users) if model else 0)
+            tables[_singular(name)] = table.name
 
     def weight(resource: str) -> int:
         """In magnitudes, so that one more route or user seldom changes the order."""
@@ -64,7 +67,15 @@ def routes(found: list[Route], schema: Schema, code: Code) -> list[Entry]:
         turns = [route for pair in zip_longest(writes, reads) for route in pair if route]
         ranked += [(rank + (turn // 2) * 2.5 + (turn % 2) * (rank + 1) / 2, route) for turn, route in enumerate(turns)]
     return [
-        Entry("route", f"{route.method} {route.path}", route.at, route.defined, _methods(route))
+        Entry(
+            "route",
+            f"{route.method} {route.path}",
+            route.at,
+            route.defined,
+            _methods(route),
+            tables.get(_resource(route.path), ""),
+            route.method != "GET",
+        )
         for _, route in sorted(ranked, key=lambda pair: pair[0])
         if route.defined
     ]

@@ -1,4 +1,4 @@
-"""A call as a chain of links, and what each link may stand for."""
+"""A call as a chain of links, what each link may stand for, and where it may end."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -52,6 +52,13 @@ class Reach(NamedTuple):
     called: list[tuple[Link, Binding, Site]]
     value: Value  # of the last link that was followed
     rest: list[Link]
+
+
+class Access(NamedTuple):
+    line: int
+    through: str  # the call, or "" for SQL
+    table: str = ""  # empty where it is not known
+    writes: bool = False
 
 
 def links_of(expression: Expression) -> list[Link]:

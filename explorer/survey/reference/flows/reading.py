@@ -35,7 +35,8 @@ def read(code: Code, api: Api, schema: Schema, commands: Commands) -> list[Flow]
             first = tracer.start(entry.defined, entry.methods)
             if first and tried.isdisjoint([first.function, entry.name]):
                 tried.update([first.function, entry.name])
-                if tracer.trace(first, needs_storage=needs_storage, seeks_write=not entry.name.startswith("GET ")):
+                tracer.trace(first, entry.table, writes=entry.writes, needs_storage=needs_storage)
+                if first.parts:
                     flows.append(Flow(entry, first))
 
     routes = entries.routes(api.routes, schema, code)
@@ -44,6 +45,7 @@ def read(code: Code, api: Api, schema: Schema, commands: Commands) -> list[Flow]
     follow(routes, MAX_FLOWS - sum(min(len(some), MAX_TASKS) for some in tasks), needs_storage=stores)
     for some in tasks:
         follow(some, MAX_TASKS if routes else MAX_FLOWS // 2, needs_storage=stores)
+    flows[:] = [flow for flow in flows if flow.first.stores] or flows
     if len(flows) < MAX_FLOWS // 2:
         follow(entries.programs(code), 1 if flows else MAX_TASKS, needs_storage=False)
     return flows

@@ -52,6 +52,8 @@ class Values:
                 owner = given if self._classes.is_class(given) else self._classes.around(function)
                 called.append((link, binding, Site(function, Frame(owner, link.arguments or (), site))))
                 value = self._classes.declared(function.match, owner)
+            elif binding and binding.scope and links[at + 1 :] and (getter := self._bodies.function(binding)):
+                value = self._classes.declared(getter.match, receiver.binding)  # a property
             receiver, at = value, at + 1
             value = self._member(receiver, links[at], depth) if at < len(links) else None
         return Reach(called, receiver, links[at:])
