@@ -67,13 +67,14 @@ _INSIDE = {
     r"pyproject\.toml|setup\.cfg|tox\.ini": r"^\[+(?:tool[.:])?(ruff|black|isort|mypy|(?:based)?pyright|ty"
     r"|pylint|flake8|pycodestyle|pydocstyle|yapf|bandit|djlint|codespell)"
     r"(?:[.-][^\]\n]*)?\]+.*\n((?:[^\[\n].*\n|\n)*)",
-    r"package\.json": r'^\s{0,4}"(eslint|prettier|stylelint|xo|standard)(?:Config)?": *\{([^{}]*)',
+    r"package\.json": r'"(eslint|prettier|stylelint|xo)(?:Config)?"\s*:\s*\{(?!\s*"optional")([^{}]*)',
     r"cargo\.toml": r"^\[(?:workspace\.)?lints\.(clippy)\]",
     r"build\.gradle(?:\.kts)?": rf"^[ \t]*(?:(?:id|alias|apply)\b[^\n/]*?\b)?({_BUILD_PLUGINS})\b(?! *=)",
     r"pom\.xml": rf"<artifactId>(?:maven-)?({_BUILD_PLUGINS})-(?:maven-)?plugin<",
 }
 _NOTABLE_SETTING = (
-    r"""(?i)^[ \t"<]*((?:max[_-])?line[_-]?length|max_width|printWidth|ColumnLimit|indent_(?:style|size)|BasedOnStyle"""
+    r"""(?i)(?:^[ \t"<]*|[{,]")((?:max[_-])?line[_-]?length|max_width|printWidth|ColumnLimit"""
+    r"""|indent_(?:style|size)|BasedOnStyle"""
     r"""|preset|semi|singleQuote|strict|TreatWarningsAsErrors|Nullable)"?\s*[:=>]\s*"?([\w.]+)"""
 )
 

@@ -53,9 +53,13 @@ def _bearing(commit: ExplainedCommit, inventory: Inventory) -> float:
     """How much the files that it touched matter to the product."""
     if not (inventory.sources and inventory.sources.keys().isdisjoint(commit.paths)):
         return 1
-    kinds = {Role.DOCS if texts.is_document(path) else inventory.classifier.of(path) for path in commit.paths}
-    if not kinds or Role.PRODUCT in kinds:
+    if not commit.paths:  # a merge may be about anything
         return 0.8
+    kinds = set()
+    for path in commit.paths:
+        kinds.add(Role.DOCS if texts.is_document(path) else inventory.classifier.of(path))
+        if Role.PRODUCT in kinds:
+            return 0.8
     return 0.45 if commit.weight >= (ARGUED if kinds <= {Role.DOCS, Role.TEST} else ARGUED / 2) else 0
 
 
