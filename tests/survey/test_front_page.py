@@ -142,6 +142,12 @@ def test_a_notebooks_definitions_are_cited_where_they_stand_and_its_outputs_are_
     assert (outline.doc.text, outline.broken) == ("Rain. Cleans the readings.", False)
 
 
+def test_a_notebook_that_holds_a_secret_is_still_read(make_repo, pages_of):
+    source = ['api_key = "hunter2hunter2A9"\n', 'url = "postgres://a:s3cr3tpw@db/x"\n', "class Gauge: ...\n"]
+    notebook = json.dumps({"cells": [{"cell_type": "code", "source": source}]}, indent=1)
+    assert "`rain.ipynb:8`" in pages_of(make_repo({"rain.ipynb": notebook}))["concepts"]
+
+
 def test_kotlin_and_java_share_a_package(make_repo, pages_of):
     files = {"a/Ledger.java": "package shop;\npublic class Ledger {}\n", "b/B.kt": "package shop\nclass B : Ledger()\n"}
     assert "**Extended by:** `B`" in pages_of(make_repo(files))["concepts"]

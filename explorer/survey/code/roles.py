@@ -65,6 +65,7 @@ class RoleClassifier:
         self._paths = paths
         self._top = top
         self._folders = dict.fromkeys(["", top, *own], Role.PRODUCT)
+        self._set_aside: dict[str, str] = {}
         self._catalogs = {path[: found.end()] for path in paths if "/en" in path and (found := _ENGLISH.search(path))}
 
     def of(self, path: str) -> Role:
@@ -90,14 +91,14 @@ class RoleClassifier:
                 parent, _, name = current.rpartition("/")
                 above = self._folders[parent]
                 self._folders[current] = self._classify(parent, name) if above is Role.PRODUCT else above
+                if self._folders[current] is not Role.PRODUCT:
+                    self._set_aside[current] = self._set_aside.get(parent, current)
         return self._folders[folder]
 
     def set_aside(self, folder: str) -> str:
         """The folder whose name keeps this one out of the product, or "" if none does."""
-        found = ""
-        while self.of_folder(folder) is not Role.PRODUCT:
-            found, folder = folder, folder.rpartition("/")[0]
-        return found
+        self.of_folder(folder)
+        return self._set_aside.get(folder, "")
 
     def _classify(self, parent: str, name: str) -> Role:
         if parent in self._catalogs and (_LOCALE.fullmatch(name) or (len(name) == 3 and name not in ("src", "lib"))):

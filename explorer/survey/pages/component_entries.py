@@ -32,8 +32,9 @@ def describe(builder: PageBuilder, analysis: RepoAnalysis, component: Component,
         builder.paragraph(purpose)
         builder.fact(f"{about} ({where(component)}) is described as {purpose}", weight)
     largest = sorted(component.sources, key=lambda source: -source.outline.lines)[:3]
-    holds = f"; the largest are {listed(code(_tail(source.path, component)) for source in largest)}"
-    builder.bullet(f"**Where:** {where(component)}, {_size(component)}{holds if len(component.sources) > 5 else ''}")
+    files = listed(code(_tail(source.path, component)) for source in largest)
+    holds = f"; the largest are {files}" if component.sources[3:] else f": {files}"
+    builder.bullet(f"**Where:** {where(component)}, {_size(component)}{'' if component.is_module else holds}")
     if started := programs([component]):
         builder.bullet(f"**Starts at:** {cite(*started[0])}")
     elif entry_file := front_file(component):

@@ -12,8 +12,8 @@ IN_FULL = 12
 LARGE_REPO_FILES = 150
 MAJOR_FILES = 10
 #: Past these lengths of the page, a component gets only a line, and then only its name.
-ROOM_IN_FULL = 7_500
-ROOM_FOR_LINES = 10_000
+ROOM_IN_FULL = 7_000
+ROOM_FOR_LINES = 9_000
 
 
 def write(analysis: RepoAnalysis) -> list[PageBuilder]:
