@@ -121,6 +121,10 @@ def test_a_page_that_cites_nothing_gives_the_paths_in_its_passage(store):
     assert [result["files"] for result in find(store, "otter")] == [["ops/restart.sh"]]
 
 
+def test_of_statements_too_the_very_word_comes_before_its_other_forms(store):
+    assert "slow payments" in find(store, "payments")[0]["snippet"]
+
+
 def test_filters_bind_the_files_too(store):
     assert find(store, "in:Elsewhere retry payment") == find(store, "tag:none retry payment") == []
 

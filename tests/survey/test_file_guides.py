@@ -49,6 +49,13 @@ def test_files_that_are_not_parsed_are_there_too_but_vendored_ones_are_not(make_
     assert "six.py" not in page
 
 
+def test_a_translation_is_only_named(make_repo, pages_of):
+    words = {f"lang/{locale}/basket.php": "<?php\nreturn ['voucher' => 'x'];\n" for locale in ("en", "de", "fr", "it")}
+    page = pages_of(make_repo(SHOP | words))["files"]
+    assert entry(page, "lang/de/basket.php") == "- Texts for one language."
+    assert "voucher" in entry(page, "lang/en/basket.php")
+
+
 def test_large_components_and_folders_have_guides_and_small_ones_share_one(make_repo, surveyed):
     sources = modules("shop/billing", 12) | modules("shop/stock", 13) | modules("shop/mail", 2) | modules("tests", 12)
     pages = {page.name: page.markdown for page in surveyed(make_repo(sources)).pages if page.key.startswith("files")}

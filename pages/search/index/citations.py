@@ -33,5 +33,9 @@ def commits(markdown: str) -> int:
     return len(_COMMIT.findall(markdown))
 
 
+def count(markdown: str) -> int:
+    return commits(markdown) + sum(map(_is_file, _CITATION.findall(markdown)))
+
+
 def _is_file(path: str) -> bool:
     return bool(_FILE.search(path)) and not _HOST.match(path)

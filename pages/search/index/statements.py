@@ -15,6 +15,7 @@ from dashboard.markdown import Section
 from pages.search.index import analysis, citations, entries
 
 MAX_FILES = 3
+CHARACTERS_PER_CITATION = 2000
 MAX_SUBJECT = 600
 
 _START = re.compile(r"\n(?=\||[-*] |\d+\. |\*\*)")
@@ -39,9 +40,9 @@ def documents(
     version: int,
     page_name: Callable[[str], str],
 ) -> Iterator[tantivy.Document]:
-    """None for a page that cites nothing."""
+    """None for a page that cites nothing, or only in passing."""
     file_entries = [section for section in sections if citations.file_of(section.title)]
-    if not file_entries and not any(_cites(section.text) for section in sections):
+    if not file_entries and not _cites_throughout("\n".join(section.text for section in sections)):
         return
     for section in file_entries or sections:
         path, heading = citations.file_of(section.title), entries.plain(section.title)
@@ -69,8 +70,8 @@ def read(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Statement:
     return Statement(*json.loads(searcher.doc(address)["entry"][0]))
 
 
-def _cites(markdown: str) -> bool:
-    return bool(citations.commits(markdown) or citations.cited_files(markdown))
+def _cites_throughout(markdown: str) -> bool:
+    return citations.count(markdown) * CHARACTERS_PER_CITATION > len(markdown)
 
 
 def _pieces(markdown: str) -> list[str]:
@@ -81,7 +82,7 @@ def _pieces(markdown: str) -> list[str]:
     pieces: list[list[str]] = [[]]
     begun = False
     for block in _START.split(markdown):
-        if _cites(block):
+        if citations.count(block):
             pieces += [[]] * begun
             begun = True
         pieces[-1].append(block)

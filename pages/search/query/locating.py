@@ -114,7 +114,8 @@ class Locator:
             Clause.const_score_query(one_of("subjects", [name]), SUBJECT_POINTS)
             for name in (typed, analysis.fold(typed), statements.page_subject(typed))
         ]
+        if len(query.terms) < 2:
+            return Clause.boolean_query([(Occur.Must, plan.clause), (Occur.Should, any_of(*clauses))])
         if not query.is_sentence:
             clauses.append(Clause.boost_query(plan.clause, ALL_KEYWORDS))
-        required = plan.clause if len(query.terms) < 2 else all_of(plan.scope, any_of(*clauses))
-        return Clause.boolean_query([(Occur.Must, unscored(required)), (Occur.Should, any_of(*clauses))])
+        return all_of(unscored(plan.scope), any_of(*clauses))
