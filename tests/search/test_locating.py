@@ -6,14 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dashboard.markdown import sections
 from dashboard.mirror.tree import Tree
 from explorer.survey.pages import markup
-from pages.search.index import citations, entries, indexing
+from pages.search.index import citations, entries, indexing, statements
 from pages.search.index.store import Store
 from pages.search.query.lookup import Lookup
 from pages.search.query.matching import one_of
 from pages.search.query.parsing import parse
 from pages.search.results import Coverage
+from pages.standard_pages import DECISIONS
 
 PAGES = {
     "Files of shop": """The files of shop: `shop/api.py:1`.
@@ -62,7 +64,7 @@ flowchart LR
 
 
 def documents(pages):
-    page = {"kind": "page", "parent_id": None, "question": "", "tags": [], "updated_at": None}
+    page = {"kind": "page", "parent_id": None, "question": "", "tags": [DECISIONS.tag], "updated_at": None}
     nodes = [SimpleNamespace(id=name, name=name, **page) for name in pages]
     for node in nodes:
         text = pages[node.name]
@@ -123,6 +125,11 @@ def test_a_page_that_cites_nothing_gives_the_paths_in_its_passage(store):
 
 def test_of_statements_too_the_very_word_comes_before_its_other_forms(store):
     assert "slow payments" in find(store, "payments")[0]["snippet"]
+
+
+def test_talk_that_names_a_commit_is_searched_as_any_page():
+    page = entries.IndexedPage("bank", "id", "Chat", [], 0, [])
+    assert [*statements.documents(page, sections("I looked at `abc1234` today."), [], 1, str)] == []
 
 
 def test_filters_bind_the_files_too(store):

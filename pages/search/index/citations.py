@@ -33,8 +33,8 @@ def commits(markdown: str) -> int:
     return len(_COMMIT.findall(markdown))
 
 
-def count(markdown: str) -> int:
-    return commits(markdown) + sum(map(_is_file, _CITATION.findall(markdown)))
+def lines(markdown: str) -> int:
+    return sum(map(_is_file, _CITATION.findall(markdown)))
 
 
 def _is_file(path: str) -> bool:

@@ -13,6 +13,7 @@ import tantivy
 
 from dashboard.markdown import Section
 from pages.search.index import analysis, citations, entries
+from pages.standard_pages import DECISIONS, INITIATIVES
 
 MAX_FILES = 3
 CHARACTERS_PER_CITATION = 2000
@@ -42,7 +43,7 @@ def documents(
 ) -> Iterator[tantivy.Document]:
     """None for a page that cites nothing, or only in passing."""
     file_entries = [section for section in sections if citations.file_of(section.title)]
-    if not file_entries and not _cites_throughout("\n".join(section.text for section in sections)):
+    if not file_entries and not _cites_throughout("\n".join(section.text for section in sections), tags):
         return
     for section in file_entries or sections:
         path, heading = citations.file_of(section.title), entries.plain(section.title)
@@ -70,8 +71,11 @@ def read(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Statement:
     return Statement(*json.loads(searcher.doc(address)["entry"][0]))
 
 
-def _cites_throughout(markdown: str) -> bool:
-    return citations.count(markdown) * CHARACTERS_PER_CITATION > len(markdown)
+def _cites_throughout(markdown: str, tags: Sequence[str]) -> bool:
+    """Any talk about code names commits, so they count only on the pages that list a repo's history."""
+    is_history = DECISIONS.tag in tags or INITIATIVES.tag in tags
+    cited = citations.lines(markdown) + (citations.commits(markdown) if is_history else 0)
+    return cited * CHARACTERS_PER_CITATION > len(markdown)
 
 
 def _pieces(markdown: str) -> list[str]:
@@ -82,7 +86,7 @@ def _pieces(markdown: str) -> list[str]:
     pieces: list[list[str]] = [[]]
     begun = False
     for block in _START.split(markdown):
-        if citations.count(block):
+        if citations.lines(block) or citations.commits(block):
             pieces += [[]] * begun
             begun = True
         pieces[-1].append(block)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 import tantivy
@@ -42,9 +41,9 @@ class _Found(NamedTuple):
 
 
 class Locator:
-    def __init__(self, snapshot: Snapshot, query: Query, plan: CompiledQuery) -> None:
+    def __init__(self, snapshot: Snapshot, query: Query, plan: CompiledQuery, hits: Sequence[Ranked]) -> None:
         self._pages, self._searcher, self._query, self._plan = snapshot.searcher, snapshot.statements, query, plan
-        self._found = self._search(CANDIDATES) if query.has_words and self._searcher.num_docs else []
+        self._found = self._search() if query.has_words and self._citing(hits) else []
         self._leading = [found for found in self._found if found.is_file_entry][:LEADING_FILES]
         self._by_page: dict[int, list[_Found]] = defaultdict(list)
         for found in self._found:
@@ -74,9 +73,9 @@ class Locator:
 
     def best_in(self, hit: Ranked) -> statements.Statement | None:
         """A page's best statement. The files of its other entries follow its own, if they are among the leading."""
-        if not self._found or not (found := self._by_page.get(hit.key) or self._search(1, one_of("key", [hit.key]))):
+        if hit.key not in self._by_page:
             return None
-        best, *others = found
+        best, *others = self._by_page[hit.key]
         others = [one for one in others if one in self._leading] if best in self._leading else others[:2]
         also = [statements.read(self._searcher, one.address).files[0] for one in others if one.is_file_entry]
         statement = statements.read(self._searcher, best.address)
@@ -86,8 +85,8 @@ class Locator:
         flags = self._pages.fast_field_values("cites", [hit.address for hit in hits])
         return {hit.key for hit, flag in zip(hits, flags, strict=True) if flag}
 
-    def _search(self, limit: int, *filters: Clause) -> list[_Found]:
-        hits = self._searcher.search(all_of(self._clause, *filters), limit, count=False).hits
+    def _search(self) -> list[_Found]:
+        hits = self._searcher.search(self._clause(), CANDIDATES, count=False).hits
         addresses = [address for _, address in hits]
         keys, commits = (self._searcher.fast_field_values(name, addresses) for name in ("key", "commits"))
         query = self._query
@@ -100,7 +99,6 @@ class Locator:
             found.append(_Found(aptness, score * factor, int(key or 0), address, is_entry))
         return sorted(found, key=lambda one: (-one.aptness, -one.score))
 
-    @cached_property
     def _clause(self) -> Clause:
         """Any of several words will do, since few entries hold them all. A lone one is matched as in a page."""
         query, plan = self._query, self._plan

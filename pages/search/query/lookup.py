@@ -55,7 +55,7 @@ class Lookup:
         self.searcher, self.query, self.banks = snapshot.searcher, query, banks
         self.plan = matching.plan(self.searcher, query, banks)
         self.hits, self.total = ([], 0) if query.is_empty else ranking.by_words(self.searcher, self.plan, depth)
-        self.locator = Locator(snapshot, query, self.plan)
+        self.locator = Locator(snapshot, query, self.plan, self.hits)
         located = self.locator.missing_from(self.hits)
         self.hits += located
         self.total = max(self.total, len(self.hits))
