@@ -1,6 +1,7 @@
 """The languages that a survey knows. To add one, write a `Reader`, name it here and give it a rule in `code.graph`."""
 
 import re
+from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -82,7 +83,13 @@ def outline(path: str, source: bytes, language: Language) -> Outline:
 def matches(path: str, source: bytes, language: Language, wanted: str, span: Span | None = None) -> list[Match]:
     """What one rule, or a folder of rules, finds in a file."""
     rules = [rule for rule in _rules(language) if is_named(rule.name, wanted)]
-    return reader_for(language)(path, source).matches(rules, span) if rules else []
+    return _parsed(path, source, language).matches(rules, span) if rules else []
+
+
+@lru_cache(maxsize=8)
+def _parsed(path: str, source: bytes, language: Language) -> "Reader":
+    """Several questions about one file come close together."""
+    return reader_for(language)(path, source)
 
 
 def reader_for(language: Language) -> type["Reader"]:
