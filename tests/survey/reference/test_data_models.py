@@ -98,12 +98,14 @@ def test_sqlalchemy_reads_both_styles_with_mixins_and_inheritance(make_repo, pag
 key = Annotated[int, mapped_column(primary_key=True)]
 class Base(DeclarativeBase):
     id: Mapped[key]
+def counter():
+    return Column(Integer)
 class Owned:
     @declared_attr
     def owner_id(cls):
         return Column(ForeignKey("users.id"), nullable=True)
 """,
-        "app/models.py": """from app.base import Base, Owned
+        "app/models.py": """from app.base import Base, Owned, counter
 likes = Table("likes", Base.metadata, Column("user_id", ForeignKey("users.id"), primary_key=True))
 class User(Base):
     __tablename__ = "users"
@@ -113,13 +115,15 @@ class Admin(User):
     level = Column(Integer)
 class Post(Owned, Base):
     __tablename__ = "posts"
+    views = counter()
     owner = relationship(User)
 """,
+        "app/upgrade.py": "import alembic\nclass Old(Base):\n    __tablename__ = 'old'\n    id = Column(Integer)\n",
         "web/models.py": "class PageView(db.Model):\n    id = db.Column(db.Integer, primary_key=True)\n",
     }
     assert tables_on(pages_of(make_repo(files))) == {
         "users (User)": "id* full_name!? level posts~posts",
-        "posts (Post)": "id* owner_id?>users",
+        "posts (Post)": "id* owner_id?>users views",
         "likes": "user_id*>users",
         "page_view (PageView)": "id*",
     }

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from explorer.survey.reference.code import Place, Unresolved
 from explorer.survey.reference.data.tables import Column, Table
 
+MAX_COLUMNS = 2_000
 #: Stands in a name for a part that is only known at run time.
 UNKNOWN = "__unknown__"
 #: What databases and frameworks call a key that was given no name.
@@ -66,7 +67,8 @@ class Database:
         for change in changes:
             at, name = Place(path, change.line), change.table.lower()
             known = name in self.tables
-            if change.action == Action.UNREAD or UNKNOWN in "".join([name, *change.columns, change.name]):
+            is_full = known and len(self.tables[name].columns) >= MAX_COLUMNS and bool(change.columns)
+            if change.action == Action.UNREAD or is_full or UNKNOWN in "".join([name, *change.columns, change.name]):
                 self._unread.append((change.table, at))
             elif change.action == Action.CREATE or (change.action == Action.CREATE_IF_MISSING and not known):
                 self._put(Table(change.table, at, source=source), [])

@@ -41,6 +41,7 @@ class _Reader:
         self._models = dict.fromkeys(filter(self._is_model, classes.all))
         configs = [one for one in classes.all if one.path.endswith("/apps.py") and one.value("label").string]
         self._labels = {one.path.removesuffix("/apps.py"): one.value("label").text for one in configs}
+        self._registry = {(self._label(one), one.name.lower()): one for one in self._models}
 
     def read(self) -> Schema:
         for model in filter(self._has_table, self._models):
@@ -136,7 +137,8 @@ class _Reader:
         elif kind:
             is_key = kind.endswith(_KEYS)
             name = call.get("db_column").string or field.name + "_id" * is_key
-            column = Column(name, call.name, field.at, call.get("null").is_true, call.get("primary_key").is_true)
+            column = Column(name, call.name, field.at, call.get("null").is_true)
+            column.primary = call.get("primary_key", "parent_link").is_true
             column.unique = call.get("unique").is_true or kind.endswith("OneToOneField")
             column.references = self._target(model, field)[0] if is_key else ""
             table.add([column])
@@ -157,9 +159,7 @@ class _Reader:
         elif given.kind == Kind.NAME and written == given.text:
             found = self._classes.follow(field, written)
         else:
-            label = label or self._label(model)
-            named = (one for one in self._models if one.name.lower() == name.lower())
-            found = next((one for one in named if self._label(one) == label), None)
+            found = self._registry.get((label or self._label(model), name.lower()))
         return (self._table_name(found), found.name) if found else (_BUILT_IN.get(name, written), name)
 
 

@@ -9,6 +9,7 @@ from explorer.survey.reference.data.changes import UNKNOWN, Action, Change
 from explorer.survey.reference.data.classes import stated
 from explorer.survey.rules.matches import NOTHING, Expression, Kind, Match
 
+_BIG = "unsignedBigInteger"
 _TIMESTAMPS = "created_at:timestamp? updated_at:timestamp?"
 #: The columns that a method stands for. `{0}` is its argument, and `?` allows null.
 _SHORTHANDS = {
@@ -19,9 +20,9 @@ _SHORTHANDS = {
     "softDeletesDatetime": "{0}:dateTime?",
     "rememberToken": "remember_token:string?",
     **{
-        f"{nullable}{kind}Morphs".lower(): f"{{0}}_type:string{mark} {{0}}_id:{kind or 'unsignedBigInteger'}{mark}"
+        f"{nullable}{kind}Morphs": f"{{0}}_type:string{mark} {{0}}_id:{key}{mark}"
         for nullable, mark in (("", ""), ("nullable", "?"))
-        for kind in ("", "uuid", "ulid")
+        for kind, key in (("", _BIG), ("numeric", _BIG), ("uuid", "uuid"), ("ulid", "ulid"))
     },
 }
 _BY_METHOD = {method.lower(): columns for method, columns in _SHORTHANDS.items()}
@@ -86,7 +87,7 @@ def _blueprint(here: Change, call: Expression, *modifiers: Expression) -> Iterat
     elif method in ("dropforeignidfor", "dropconstrainedforeignidfor"):
         yield here.made(Action.DROP_COLUMN, call.get(1).string or f"{_model(given)}_id")
     elif method == "renamecolumn":
-        yield here.made(Action.RENAME_COLUMN, spelled(call.get("from", 0)), name=spelled(call.get("to", 1)))
+        yield here.made(Action.RENAME_COLUMN, spelled(call.get("from", 0)).strip("`"), name=spelled(call.get("to", 1)))
     elif method in ("rename", "drop"):
         yield here.made(Action(method), name="".join(names))
     elif method in _KEYS:

@@ -3,7 +3,7 @@
 from explorer.survey.reference.code import Code
 from explorer.survey.reference.data import django, drizzle, jpa, migrations, prisma, records, sqlalchemy, typeorm
 from explorer.survey.reference.data.classes import Classes
-from explorer.survey.reference.data.tables import Schema, Table
+from explorer.survey.reference.data.tables import Schema, Table, folded
 
 #: What migration tools keep about themselves.
 _BOOKKEEPING = ("schema_migrations", "ar_internal_metadata", "sqlite_sequence", "flyway_schema_history")
@@ -33,14 +33,14 @@ def _migrated(code: Code) -> Schema:
 
 def _merged(declared: list[Table], migrated: list[Table]) -> list[Table]:
     """A model says what the code uses today, and a migration, which may lag, how the names are spelled."""
-    left = {_folded(table.name): table for table in migrated}
+    left = {folded(table.name): table for table in migrated}
     tables: dict[str, Table] = {}
     spelling = {}
     for table in sorted(declared, key=lambda table: table.model is None):
         if table.name in tables:
             continue
         tables[table.name] = table
-        if twin := left.pop(_folded(table.name), None):
+        if twin := left.pop(folded(table.name), None):
             spelling[table.name] = twin.name
             _reconcile(table, twin)
     for table in tables.values():
@@ -53,15 +53,11 @@ def _merged(declared: list[Table], migrated: list[Table]) -> list[Table]:
 
 
 def _reconcile(table: Table, twin: Table) -> None:
-    own = {_folded(name): column for name, column in table.columns.items()}
+    own = {folded(name): column for name, column in table.columns.items()}
     for name, made in twin.columns.items():
-        if column := own.get(_folded(name)):
+        if column := own.get(folded(name)):
             column.name = name
             column.references = made.references = made.references or column.references
     table.columns = {column.name: column for column in own.values()}
     if table.defers and twin.columns:
         table.at, table.source, table.columns = twin.at, twin.source, twin.columns
-
-
-def _folded(name: str) -> str:
-    return name.lower().replace("_", "")

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 from inflection import underscore
 
 from explorer.survey.reference.code import Code, Place, Unresolved
 from explorer.survey.reference.data.classes import Class, Classes, Field, inherited, stated
-from explorer.survey.reference.data.tables import Cardinality, Column, Relation, Schema, Table
+from explorer.survey.reference.data.tables import Cardinality, Column, Relation, Schema, Table, folded
 from explorer.survey.rules.matches import NOTHING, Expression, Kind
 
 _COLUMNS = ("Column", "mapped_column")
@@ -26,16 +27,29 @@ class _Reader:
         self._code, self._classes = code, classes
         self._schema = Schema()
         self._tables: dict[Class, Table] = {}
+        self._helpers = {match.get("name").text for match in code.matches.of("data/python", "column helper")}
 
     def read(self) -> Schema:
         for match in self._code.matches.of("data/python", "table"):
-            self._read_table(Place(match.path, match.line), match.get("arguments"))
-        mapped = [model for model in self._classes.all if self._is_mapped(model)]
+            if not self._is_migration(match.path):
+                self._read_table(Place(match.path, match.line), match.get("arguments"))
+        mapped = [model for model in self._classes.all if self._is_mapped(model) and not self._is_migration(model.path)]
         for model in sorted(mapped, key=lambda model: len(self._classes.lineage(model))):  # parents first
             self._place(model)
         for model, table in self._tables.items():
             self._read_model(model, table)
         return self._schema
+
+    def _is_migration(self, path: str) -> bool:
+        """Its models are sketches of the tables as they once were."""
+        return any(one.target == "alembic" for one in self._code.inventory.sources[path].outline.imports)
+
+    @cached_property
+    def _referred_to(self) -> dict[str, str]:
+        """The tables that foreign keys name. One whose own name is computed is known by these."""
+        values = (field.value for model in self._classes.all for field in model.fields.values())
+        keys = (item.get(0).string for value in values for item in value.items if item.name == "ForeignKey")
+        return {folded(name): name for name in map(_table_in, filter(None, keys))}
 
     def _read_table(self, at: Place, arguments: Expression) -> None:
         calls = [item for item in arguments.positional if item.kind == Kind.CALL and item.name == "Column"]
@@ -84,7 +98,7 @@ class _Reader:
         else:
             is_flask = any(base.endswith("Model") for base in self._classes.outside_bases(model))
             name = underscore(model.name) if is_flask else None
-        if not name:
+        if not (name := name or self._referred_to.get(folded(model.name))):
             self._schema.unresolved.append(Unresolved(model.at, f"the table of {model.name} is named at run time"))
         source = "SQLModel classes" if _is_sqlmodel(model) else "SQLAlchemy models"
         self._tables[model] = Table(name or model.name, model.at, model.at, source)
@@ -101,6 +115,8 @@ class _Reader:
         table.relations += filter(None, (self._relation(table, one) for one in fields if one.value.name in _RELATIONS))
 
     def _field_column(self, field: Field, *, is_sqlmodel: bool) -> Column | None:
+        if field.value.kind == Kind.CALL and field.value.name in self._helpers:
+            return Column(field.name, field.value.name, field.at)
         call = field.value.get(0) if field.value.name in ("deferred", "column_property") else field.value
         is_field = is_sqlmodel and field.type and "ClassVar" not in field.type and field.name != "model_config"
         is_plain = (is_field and field.name[0] != "_") or ("Mapped[" in field.type and not call)

@@ -78,3 +78,8 @@ class Table:
 class Schema:
     tables: list[Table] = field(default_factory=list)
     unresolved: list[Unresolved] = field(default_factory=list)
+
+
+def folded(name: str) -> str:
+    """What the spellings of one name have in common."""
+    return name.lower().replace("_", "")

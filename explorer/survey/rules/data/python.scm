@@ -12,3 +12,5 @@
   (#eq? @_name "Table") (#set! kind "table"))
 ((module (expression_statement (assignment left: (identifier) @_name right: (_) @value) @match))
   (#eq? @_name "AUTH_USER_MODEL") (#set! kind "user model"))
+((module (function_definition name: (_) @name body: (block (return_statement (call function: (_) @_maker)))) @match)
+  (#match? @_maker "^([a-z]+\\.)?(Column|mapped_column)$") (#set! kind "column helper"))
