@@ -24,7 +24,7 @@ _FINDINGS = {"created": "missing", "updated": "outdated", "removed": "obsolete",
 
 
 def run(
-    source: RepoSource, options: Options, directory: str, *, people: bool | None, check: bool, as_json: bool
+    source: RepoSource, options: Options, directory: str, *, check: bool, as_json: bool, people: bool | None = None
 ) -> int:
     """Writes the wiki, or with `check` only compares it. Returns the exit status. `people` is as it was given."""
     tip = reading.latest(source.location, options)

@@ -137,7 +137,7 @@ def test_when_the_agent_fails_the_run_says_so_and_the_static_pages_stand(api, ex
     run = explore(shop, runner="api", max_facts=2)
     assert run.status == "failed"
     assert "It said: Which folder should I look at?" in run.job.error
-    assert (len(published()), run.outcome.facts_sent) == (5, 2)
+    assert (len(published()), run.outcome.facts_sent) == (6, 2)
 
 
 def test_nothing_is_spent_when_the_server_refuses_the_pages(api, explore, shop, connect, proxy):

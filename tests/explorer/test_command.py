@@ -14,7 +14,7 @@ def test_a_dry_run_needs_no_server_and_prints_only_json(program, shop):
     assert done.returncode == 0, done.stderr
     result = json.loads(done.stdout)
     assert (result["status"], result["bank"], result["spend"]["usd"]) == ("done", "coding-agent::shop", 0)
-    assert [page["name"] for page in result["pages"]] == [topic.name for topic in STANDARD_PAGES]
+    assert [page["name"] for page in result["pages"]] == [*(topic.name for topic in STANDARD_PAGES), "File guide"]
     assert all(page["markdown"] for page in result["pages"])
     assert result["coverage"]["files_total"] == len(SHOP)
     assert not (program.data / "embedded").exists()
@@ -31,7 +31,7 @@ def test_a_reviewed_dry_run_is_published_to_the_bank_that_the_plugin_is_set_to(
     done = program.run("explore", "--publish", 1)
 
     assert done.returncode == 0, done.stderr
-    assert done.stdout.count("created") == len(published()) == 5
+    assert done.stdout.count("created") == len(published()) == 6
 
 
 def test_an_old_dry_run_is_not_published_over_newer_pages(program, hindsight, shop, bank):
@@ -66,7 +66,7 @@ def test_a_runner_that_is_not_installed_fails_the_run_and_the_static_pages_stand
     program.env["PATH"] = agents.without_agents(program.home / "bin")
     done = program.run("explore", shop, "--runner", "codex", "--dry-run", "--json")
     result = json.loads(done.stdout)
-    assert (done.returncode, result["status"], len(result["pages"])) == (1, "failed", 5)
+    assert (done.returncode, result["status"], len(result["pages"])) == (1, "failed", 6)
     assert "“codex” is not on" in result["error"]
 
 

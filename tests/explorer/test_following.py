@@ -307,6 +307,6 @@ def test_a_running_dashboard_catches_up_at_start_and_after_a_kill(program, hinds
 
     def healed():
         pages = hindsight.client.models.list(bank, content=True)
-        return len(pages) == 5 and any("gross price" in page.body for page in pages)
+        return len(pages) == 6 and any("gross price" in page.body for page in pages)
 
     eventually(healed, 180)

@@ -11,18 +11,22 @@ from pages.standard_pages import STANDARD_PAGES
 from tests.explorer.following import NEW_TYPE, edit
 from tests.explorer.repos import Repo
 
-NAMES = [topic.name for topic in STANDARD_PAGES]
+NAMES = [*(topic.name for topic in STANDARD_PAGES), "File guides/File guide"]
 
 
 def outcomes(run):
     return {page["name"]: page["outcome"] for page in run.outcome.pages.values()}
 
 
+def top_pages(server, bank):
+    return [node for node in server.client.knowledge.tree(bank) if node.kind == "page" and not node.parent_id]
+
+
 def writes(proxy):
     return [request for request in proxy.seen() if request.method != "GET" and "_dashboard-probe" not in request.path]
 
 
-def test_five_pages_and_their_facts_reach_the_bank_and_a_second_run_writes_nothing(
+def test_the_pages_and_their_facts_reach_the_bank_and_a_second_run_writes_nothing(
     explore, shop, published, connect, proxy, hindsight, bank
 ):
     connect(proxy)
@@ -33,9 +37,7 @@ def test_five_pages_and_their_facts_reach_the_bank_and_a_second_run_writes_nothi
     assert run.status == "done", run.job.error
     assert sorted(published()) == sorted(NAMES)
     assert "Keeps every amount in whole cents" in published()["Core concepts"].body
-    assert {node.name: node.tags for node in hindsight.client.knowledge.tree(bank)} == {
-        t.name: (t.tag,) for t in STANDARD_PAGES
-    }
+    assert {node.name: node.tags for node in top_pages(hindsight, bank)} == {t.name: (t.tag,) for t in STANDARD_PAGES}
     recalled = hindsight.api("POST", bank, "/memories/recall", json={"query": "why are amounts in cents"})["results"]
     assert any("Floats lost a cent" in fact["text"] for fact in recalled)
     assert shop.contents() == before
@@ -103,7 +105,7 @@ def test_pages_that_were_there_first_are_filled_if_empty_and_otherwise_kept(
     run = explore(shop, max_facts=0)
 
     pages = published()
-    assert len(pages) == 5
+    assert len(pages) == len(NAMES)
     assert (outcomes(run)["component MAP"], pages["component MAP"].body) == ("conflict", "Written by hand.")
     assert (pages["Core concepts"].id, pages["Core concepts"].question) == (there[1].id, "Which ideas?")
     assert "Ledger" in pages["Core concepts"].body
@@ -121,7 +123,7 @@ def test_a_renamed_page_and_a_moved_repo_make_no_duplicates(explore, shop, publi
 
     explore(shop, max_facts=0)
 
-    assert len(published()) == 5
+    assert len(published()) == len(NAMES)
     assert "TaxRate" in published()["Glossary"].body
 
 
@@ -130,7 +132,7 @@ def test_a_lost_database_makes_no_duplicates(explore, shop, published):
     Placement.objects.all().delete()
     run = explore(shop, max_facts=3)
     assert set(outcomes(run).values()) == {"unchanged"}
-    assert (len(published()), run.outcome.facts_sent) == (5, 0)
+    assert (len(published()), run.outcome.facts_sent) == (len(NAMES), 0)
 
 
 def test_two_repos_of_one_name_share_a_bank_without_harming_each_other(
@@ -229,7 +231,7 @@ def test_a_server_with_a_model_refreshes_the_pages_from_the_facts_but_not_at_onc
     explore(shop, max_facts=6)
     hindsight_llm.settle(bank)
 
-    pages = [node for node in client.knowledge.tree(bank) if node.kind == "page"]
+    pages = top_pages(hindsight_llm, bank)
     assert all(node.trigger["refresh_after_consolidation"] for node in pages)
     assert not any(client.models.history(bank, node.model_id) for node in pages)
     for node in pages:

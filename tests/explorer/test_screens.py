@@ -36,7 +36,7 @@ def test_pick_a_repo_watch_read_and_search(site, connect, proxy, browser_page, s
     # The facts are held up, and the pages are there all the same.
     expect(page.locator(".job")).to_contain_text("The pages can be read")
     expect(page.get_by_role("link", name="Core concepts")).to_be_visible()
-    assert len(published()) == 5
+    assert len(published()) == 6
     proxy.heal()
     expect(page.get_by_role("link", name="Read the pages")).to_be_visible()
     assert_accessible(page)
