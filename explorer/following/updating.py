@@ -59,8 +59,8 @@ def _draft(run: Run, placement: Placement, commit: str, options: Options) -> Exp
             max_seconds=options.max_seconds,
             cache_dir=reading.cache_dir(),
         )
-        cap = drafts.cap_in(surveyed.coverage)
-        if cap == "seconds" or surveyed.out_of_time:
+        cap = drafts.cap_in(surveyed)
+        if cap == "seconds":
             raise Problem(f"The survey passed its cap of {options.max_seconds:g} s. Explore again with a higher one.")
         earlier = Exploration.objects.on(run.connection, placement.bank).filter(options__dry_run=False)
         findings = drafts.latest_findings(earlier.filter(identity=placement.identity, path=placement.path))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet
 
-from dashboard.git.snapshot import Coverage, Reason, Snapshot
+from dashboard.git.snapshot import Reason, Snapshot
 from dashboard.git.snapshot.log import SHORT_HASH
 from explorer.agents.claims import Claim
 from explorer.agents.findings import AgentFindings
@@ -20,7 +20,7 @@ HEADING = "## From a closer reading"
 CAVEAT = "A model wrote this section. Its citations and the words it relied on were checked; its reasoning was not."
 CLAIM_WEIGHT = 0.95
 
-_CAPS = {Reason.TIME_CAP: "seconds", Reason.FILE_CAP: "files", Reason.BYTE_CAP: "bytes"}
+_CAPS = {Reason.FILE_CAP: "files", Reason.BYTE_CAP: "bytes"}
 _FENCE_OR_SECTION = re.compile(r"^(`{3,})[^\n]*\n.*?^\1`*$|^(## )", re.MULTILINE | re.DOTALL)
 _CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 
@@ -38,9 +38,11 @@ class ExplorationDraft(StoredAsJson):
         return sum(len(document.facts) for document in self.documents)
 
 
-def cap_in(coverage: Coverage) -> str:
+def cap_in(survey: Survey) -> str:
     """The cap that cut a survey short, if one did."""
-    reasons = {gap.reason for gap in coverage.not_read}
+    if survey.out_of_time:
+        return "seconds"
+    reasons = {gap.reason for gap in survey.coverage.not_read}
     return next((cap for reason, cap in _CAPS.items() if reason in reasons), "")
 
 

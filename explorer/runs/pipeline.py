@@ -84,7 +84,7 @@ def _explored(progress: ProgressRecorder) -> ExplorationDraft:
             max_seconds=max(options.max_seconds - progress.seconds, 0),
             cache_dir=reading.cache_dir(),
         )
-        cap = drafts.cap_in(surveyed.coverage)
+        cap = drafts.cap_in(surveyed)
         progress.save(report={"coverage": asdict(surveyed.coverage), "cap": cap})
         findings = _inherited(progress, snapshot)
         draft = _draft(progress, surveyed, findings, snapshot)
@@ -129,7 +129,7 @@ def _inherited(progress: ProgressRecorder, snapshot: Snapshot) -> AgentFindings:
 def _draft(
     progress: ProgressRecorder, surveyed: Survey, findings: AgentFindings, snapshot: Snapshot
 ) -> ExplorationDraft:
-    complete = not drafts.cap_in(surveyed.coverage)
+    complete = not drafts.cap_in(surveyed)
     draft = drafts.compose(surveyed, findings.claims, snapshot, max_facts=progress.options.max_facts, complete=complete)
     progress.save(draft=draft.dump(), report={"facts_found": draft.facts_found, "facts_chosen": draft.fact_count})
     return draft

@@ -11,6 +11,10 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
+class OutOfTime(Exception):
+    """Raised by work that is worth nothing if it is left half done."""
+
+
 @dataclass
 class ProgressTracker:
     """Reports progress to the caller, checks for a cancellation, and tracks the cap on time."""
@@ -28,6 +32,10 @@ class ProgressTracker:
             self._reported = name, now
             self.check()
             self.progress(name, done, total)
+
+    def keep_going(self) -> None:
+        """Reports the latest step again, which lets the caller stop it."""
+        self.step(self._reported[0])
 
     def time_is_up(self, share: float) -> bool:
         """Whether this share of the time is gone."""

@@ -18,6 +18,7 @@ from explorer.survey.code.ranking import Ranking
 from explorer.survey.docs import encodings
 from explorer.survey.docs.manual import manual
 from explorer.survey.docs.purposes import Purposes
+from explorer.survey.extras import Extras
 from explorer.survey.history.commits import History, read_history
 from explorer.survey.history.files import FileHistory
 from explorer.survey.pages import (
@@ -40,17 +41,28 @@ from explorer.survey.pages.builder import PageBuilder, RepoAnalysis
 from explorer.survey.pages.markup import listed
 from explorer.survey.progress import ProgressTracker
 from explorer.survey.reference.api.reading import read as read_api
+from explorer.survey.reference.api.routes import Api
 from explorer.survey.reference.code import Code
+from explorer.survey.reference.commands.commands import Commands
 from explorer.survey.reference.commands.reading import read as read_commands
 from explorer.survey.reference.data.reading import read as read_schema
+from explorer.survey.reference.data.tables import Schema
 from explorer.survey.reference.settings.reading import read as read_settings
+from explorer.survey.reference.settings.settings import Configuration
 from explorer.survey.results import Survey
 
 # A page can point to those that are written before it.
-_WRITERS = (
-    *(api, data, configuration, commands, flows, documents, files, changes),
-    *(concepts, conventions, decisions, initiatives, component_map),
-)
+_EXTRA_WRITERS = {
+    topics.API: api,
+    topics.DATA: data,
+    topics.CONFIGURATION: configuration,
+    topics.COMMANDS: commands,
+    topics.FLOWS: flows,
+    topics.DOCS: documents,
+    topics.FILES: files,
+    topics.CHANGES: changes,
+}
+_MAIN_WRITERS = (concepts, conventions, decisions, initiatives, component_map)
 
 
 def survey(
@@ -74,8 +86,8 @@ def survey(
     cache = SurveyCache(cache_dir, snapshot.cache_name)
     finished = False
     try:
-        analysis = _analyse(snapshot, cache, tracker, name, people)
-        builders = _write(analysis, tracker)
+        analysis, extras = _analyse(snapshot, cache, tracker, name, people)
+        builders = _write(analysis, extras, tracker)
         finished = True
     finally:
         cache.save(prune=finished)
@@ -83,12 +95,14 @@ def survey(
     facts = tuple(document for builder in builders if (document := builder.document()).facts)
     pages = tuple(sorted((page for one in builders for page in one.pages()), key=lambda page: bool(page.folder)))
     summary = next((quote.text for quote in analysis.purposes.repo), "")
-    out_of_time = bool(inventory.unparsed) or not history.complete
+    out_of_time = bool(inventory.unparsed or extras.late) or not history.complete
     coverage = _coverage(inventory, history, analysis.matches)
     return Survey(inventory.name, snapshot.commit, pages, facts, coverage, summary, out_of_time)
 
 
-def _analyse(snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracker, name: str, people: bool) -> RepoAnalysis:
+def _analyse(
+    snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracker, name: str, people: bool
+) -> tuple[RepoAnalysis, Extras]:
     # git takes about as long to walk the history as the code takes to parse, so both go on at once.
     with tracker.in_background(partial(read_history, snapshot, cache)) as history_when_read:
         inventory = Inventory(snapshot, cache, tracker, name)
@@ -98,14 +112,19 @@ def _analyse(snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracker, n
         graph = Graph(inventory)
         matches = Matches(inventory, cache, tracker)
         code = Code(inventory, graph, matches, Names(inventory, graph, matches))
-        routes, schema, settings, jobs = read_api(code), read_schema(code), read_settings(code), read_commands(code)
+        extras = Extras(matches)
+        tracker.step("Reading routes, tables and settings")
+        routes = extras.attempt(topics.API, partial(read_api, code), Api())
+        schema = extras.attempt(topics.DATA, partial(read_schema, code), Schema())
+        settings = extras.attempt(topics.CONFIGURATION, partial(read_settings, code), Configuration())
+        jobs = extras.attempt(topics.COMMANDS, partial(read_commands, code), Commands())
         tracker.step("Reading history")
         history = history_when_read()
     components = Components(inventory, graph)
     ranking = Ranking(code, components, pages_by_name, schema, routes)
     purposes = Purposes(inventory, ranking, pages_by_name)
     by_file = FileHistory(history, inventory.roles)
-    return RepoAnalysis(
+    analysis = RepoAnalysis(
         inventory,
         graph,
         components,
@@ -121,11 +140,16 @@ def _analyse(snapshot: Snapshot, cache: SurveyCache, tracker: ProgressTracker, n
         jobs,
         people,
     )
+    return analysis, extras
 
 
-def _write(analysis: RepoAnalysis, tracker: ProgressTracker) -> list[PageBuilder]:
-    for done, writer in enumerate(_WRITERS):
-        tracker.step("Writing pages", done, len(_WRITERS))
+def _write(analysis: RepoAnalysis, extras: Extras, tracker: ProgressTracker) -> list[PageBuilder]:
+    for topic, writer in _EXTRA_WRITERS.items():
+        tracker.step("Writing pages")
+        analysis.written += extras.attempt(topic, partial(writer.write, analysis), [])
+    analysis.inventory.notes[:0] = extras.notes()
+    for writer in _MAIN_WRITERS:
+        tracker.step("Writing pages")
         analysis.written += writer.write(analysis)
     order = list(topics.GIVES)
     return sorted(analysis.written, key=lambda builder: (not builder.is_main, order.index(builder.topic)))

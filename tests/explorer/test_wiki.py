@@ -17,7 +17,7 @@ from explorer.wiki.links import Linker
 from tests.explorer.repos import SHOP
 
 PAGES = ["components.md", "concepts.md", "conventions.md", "decisions.md", "initiatives.md"]
-FILES = ["README.md", *PAGES[:4], "hindsight-wiki.json", PAGES[4], "llms.txt"]
+FILES = ["README.md", *PAGES[:4], "files.md", "hindsight-wiki.json", PAGES[4], "llms.txt"]
 
 
 @pytest.fixture(autouse=True)

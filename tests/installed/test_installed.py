@@ -34,7 +34,7 @@ def test_the_installed_command_explores_a_repo_and_serves_its_pages(installed, t
     here = {"program": [installed], "cwd": tmp_path, "env": processes.environment(tmp_path, hindsight)}
     explored = processes.command("explore", repo, "--bank", bank, "--json", **here)
     assert explored.returncode == 0, explored.stderr
-    assert len(json.loads(explored.stdout)["pages"]) > 5
+    assert len(json.loads(explored.stdout)["pages"]) == 6
     assert "Keeps the books" in explored.stdout
     with processes.serve(**here) as web:
         assert_serves_a_screen_and_its_files(web)

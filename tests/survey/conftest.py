@@ -5,6 +5,7 @@ import pytest
 from dashboard.git.snapshot import Snapshot
 from explorer.citations import checks, syntax
 from explorer.survey import survey
+from explorer.survey.extras import FAULT
 from tests.explorer.repos import Repo
 
 
@@ -24,6 +25,7 @@ def surveyed():
             texts = [page.markdown for page in result.pages] + [document.text for document in result.documents]
             cited = {citation for text in texts for citation in syntax.find_all(text)}
             assert [problem for citation in cited if (problem := checks.check(snapshot, citation))] == []
+        assert not any(note.startswith(FAULT) for note in result.coverage.notes)
         return result
 
     return surveyed

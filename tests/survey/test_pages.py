@@ -55,10 +55,10 @@ def test_a_repo_with_nothing_to_go_on_says_so_in_each_section(make_repo, pages_o
 def test_a_commit_without_files_and_empty_files_are_surveyed(make_repo, surveyed):
     repo = make_repo()
     repo.commit({})
-    assert len(surveyed(repo).pages) >= 5
+    assert len(surveyed(repo).pages) == 5
     names = ["README.md", "a/go.mod", "CMakeLists.txt", "b/x.py", "tests/test_x.py", ".editorconfig", "CHANGELOG.md"]
     repo.commit(dict.fromkeys(names, ""))
-    assert len(surveyed(repo).pages) >= 5
+    assert len(surveyed(repo).pages) == 6
 
 
 def test_conventions_come_from_runners_guides_ci_code_and_commits(make_repo, pages_of):

@@ -1,5 +1,6 @@
 """What the rules find across a repo."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from explorer.survey import languages
 from explorer.survey.cache import SurveyCache
 from explorer.survey.code.inventory import Inventory
-from explorer.survey.progress import ProgressTracker
+from explorer.survey.progress import OutOfTime, ProgressTracker
 from explorer.survey.rules.matches import CUT, Match, Span, is_named
 
 
@@ -18,6 +19,8 @@ class Matches:
         self._asked: dict[tuple[str, str, Span | None], list[Match]] = {}
         #: Files in which a rule found more than its limit.
         self.cut: set[str] = set()
+        #: Past this share of the cap on time, reading one more file raises OutOfTime.
+        self.share_of_time = math.inf
         for source in inventory.sources.values():
             for match in self._whole(list(source.outline.matches)):
                 self._by_rule[match.rule].append(match)
@@ -42,9 +45,15 @@ class Matches:
 
     def cached(self, path: str, purpose: str, read: Callable[[str], object]) -> Any:
         """What `read` makes of a file's text, kept until the file changes. Tuples come back as lists."""
-        self._tracker.step("Reading routes, tables and settings")
+        self._tracker.keep_going()
         file = self._inventory.snapshot.files[path]
-        return self._cache.remembered(f"{purpose} {file.blob} {path}", lambda: read(self._inventory.text(path)))
+
+        def work() -> object:
+            if self._tracker.time_is_up(self.share_of_time):
+                raise OutOfTime
+            return read(self._inventory.text(path))
+
+        return self._cache.remembered(f"{purpose} {file.blob} {path}", work)
 
     def _whole(self, matches: list[Match]) -> list[Match]:
         self.cut.update(match.path for match in matches if match.kind == CUT)

@@ -3,14 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import chain
-from typing import NamedTuple
 
+from explorer.survey.code.bindings import Binding, FileBindings, bindings
 from explorer.survey.code.graph import Graph
 from explorer.survey.code.inventory import Inventory
 from explorer.survey.code.matching import Matches
-from explorer.survey.rules.matches import NOTHING, Expression, Kind, Match
+from explorer.survey.rules.matches import Expression, Kind
 
 MAX_STEPS = 60
 MAX_TEXT = 20_000
@@ -18,35 +17,12 @@ _SELF = ("self", "this", "cls", "static", "Self")
 _GO_NAME = re.compile(r"^(?:func \([^)\n]*\) |(?:const|var|func|type) |\t)(\w+)", re.MULTILINE)
 
 
-class Binding(NamedTuple):
-    """A constant, variable, function, class or method. With an empty name, a module."""
-
-    path: str
-    name: str = ""  # dotted from the top of its file, as "Settings.API_PREFIX"
-    line: int = 1
-    end_line: int = 1
-    value: Expression = NOTHING  # of a constant or variable
-    bases: Sequence[str] = ()
-    reassigned: bool = False
-
-    @property
-    def scope(self) -> list[str]:
-        return self.name.split(".")[:-1]
-
-
-@dataclass
-class _File:
-    defined: dict[str, Binding] = field(default_factory=dict)
-    imported: dict[str, tuple[str, str]] = field(default_factory=dict)  # by alias: a module, and a name in it or ""
-    starred: list[str] = field(default_factory=list)
-
-
 class Names:
     """Each file that a lookup passes through is parsed once more, so this is for the few names that a page needs."""
 
     def __init__(self, inventory: Inventory, graph: Graph, matches: Matches) -> None:
         self._inventory, self._graph, self._matches = inventory, graph, matches
-        self._files: dict[str, _File] = {}
+        self._files: dict[str, FileBindings] = {}
         self._packages: dict[str, dict[str, list[str]]] = {}  # by folder: the files that may declare each name
         self._steps = 0
 
@@ -195,41 +171,7 @@ class Names:
             self._lookup(path, value.text.split(".") + parts, scope) if value.kind == Kind.NAME and not taken else None
         )
 
-    def _file(self, path: str) -> _File:
-        if path in self._files:
-            return self._files[path]
-        file = self._files[path] = _File()
-        groups: list[Match] = []  # the lists of Rust's `use` around a match
-        for match in self._matches.in_file(path, "names"):
-            name, module = match.get("name"), match.get("module").text
-            groups = [group for group in groups if group.holds(match)]
-            if match.kind == "group":
-                groups.append(match)
-            elif match.kind in ("use", "use all"):
-                whole = ".".join(one.get("name").text for one in [*groups, match]).removesuffix(".self")
-                if match.kind == "use":
-                    file.imported[match.get("alias").text or whole.rpartition(".")[2]] = whole, ""
-                else:
-                    file.starred.append(whole)
-            elif match.kind == "package":
-                file.imported[match.get("alias").text or re.sub(r"/v\d+$", "", module).rpartition("/")[2]] = module, ""
-            elif match.kind == "import" and (alias := match.get("alias") or name):
-                file.imported[alias.text] = module, name.text
-            elif match.kind == "import":
-                file.starred.append(module)
-            else:
-                dotted = ".".join(filter(None, [*match.scope, match.get("owner").name, name.name]))
-                value = match.get("value")
-                if earlier := file.defined.get(dotted):
-                    if value.text != dotted:  # `exports.users = users` defines nothing new
-                        file.defined[dotted] = earlier._replace(reassigned=True)
-                else:
-                    bases = _bases(match.get("bases"))
-                    file.defined[dotted] = Binding(path, dotted, match.line, match.end_line, value, bases)
-        return file
-
-
-def _bases(clause: Expression) -> list[str]:
-    if clause.kind == Kind.OTHER:
-        return [name for name in re.findall(r"[\w.]+", clause.text) if name not in ("extends", "implements")]
-    return [base.text for base in clause.each if base.kind in (Kind.NAME, Kind.INDEX) and not base.key]
+    def _file(self, path: str) -> FileBindings:
+        if path not in self._files:
+            self._files[path] = bindings(self._matches.in_file(path, "names"))
+        return self._files[path]

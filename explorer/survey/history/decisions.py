@@ -12,7 +12,7 @@ from explorer.survey.history.supersessions import Supersession
 
 #: Past the first of these, only decisions that are well argued are kept.
 USUAL, MOST = 100, 300
-WELL_ARGUED = 3
+WELL_ARGUED = 2
 _YEAR = 365 * 86400
 
 

@@ -13,7 +13,7 @@ from explorer.survey.pages import topics
 from explorer.survey.pages.builder import PageBuilder, RepoAnalysis
 from explorer.survey.pages.markup import cite, cite_commit, code, listed, quoted, text
 
-MIN_HISTORY = 20
+MIN_HISTORY = 8
 MAX_PAIRS = 20
 MAX_AREAS = 30
 #: Of an area, this many of the files that change most are asked for their tests and owners.
@@ -22,7 +22,8 @@ LATEST = 200
 
 
 def write(analysis: RepoAnalysis) -> list[PageBuilder]:
-    if len(analysis.file_history.changes) < MIN_HISTORY:
+    owners = CodeOwners(analysis.inventory)
+    if len(analysis.file_history.changes) < MIN_HISTORY and not (owners.path and analysis.people):
         return []
     companions = Companions(analysis.inventory, analysis.file_history)
     found = recipes.recipes(analysis.file_history.with_large, analysis.inventory, _declaring(analysis))
@@ -30,7 +31,7 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     areas = dict(sorted(areas.items()))
     pairs = _pairs(analysis, companions)
     tests = [row for area in areas.values() if (row := _tests(analysis, companions, area))]
-    people = _people(analysis, areas.values()) if analysis.people else []
+    people = _people(analysis, owners, areas.values()) if analysis.people else []
     sections = {"which files change together": pairs, "the tests of each area": tests, "who knows it": people}
     answers = [f"how to add {listed((recipe.thing for recipe in found), 5)}"] if found else []
     answers += [answer for answer, rows in sections.items() if rows]
@@ -95,8 +96,7 @@ def _tests(analysis: RepoAnalysis, companions: Companions, area: Component) -> l
     return [code(area.name), listed(map(code, tests)), _shared_commit(analysis, paths, tests)] if tests else []
 
 
-def _people(analysis: RepoAnalysis, areas: Iterable[Component]) -> list[list[str]]:
-    owners = CodeOwners(analysis.inventory)
+def _people(analysis: RepoAnalysis, owners: CodeOwners, areas: Iterable[Component]) -> list[list[str]]:
     rows = []
     for area in areas:
         rules = Counter(rule for path in _busiest(analysis, area.paths)[:SAMPLE] for rule in owners.of(path))

@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cached_property
 from itertools import product
 
-from explorer.survey.code.names import Binding
+from explorer.survey.code.bindings import Binding
 from explorer.survey.code.roles import Role
 from explorer.survey.reference.api import paths
 from explorer.survey.reference.api.controllers import Annotation, Controllers, Declaration, actions

@@ -10,8 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from explorer.survey.code.bindings import Binding
 from explorer.survey.code.matching import Matches
-from explorer.survey.code.names import Binding
 from explorer.survey.rules.matches import Expression, Kind, Match
 
 MAX_FILES = 80

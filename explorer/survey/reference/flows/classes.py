@@ -2,7 +2,7 @@
 
 import re
 
-from explorer.survey.code.names import Binding
+from explorer.survey.code.bindings import Binding
 from explorer.survey.reference.code import Code
 from explorer.survey.reference.flows.bodies import Bodies, Function
 from explorer.survey.reference.flows.links import Value

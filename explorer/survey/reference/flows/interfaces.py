@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
+from explorer.survey.code.bindings import Binding
 from explorer.survey.code.graph import Definition
-from explorer.survey.code.names import Binding
 from explorer.survey.reference.code import Code
 
 _GO_METHOD = re.compile(r"^func \((?:\w+ )?\*?(\w+)[^()\n]*\) (\w+)\(", re.MULTILINE)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from explorer.survey.code.names import Binding
+from explorer.survey.code.bindings import Binding
 from explorer.survey.reference.flows.bodies import Function
 from explorer.survey.rules.matches import Expression, Kind
 

@@ -2,7 +2,8 @@
 
 import re
 
-from explorer.survey.code.names import Binding, Names
+from explorer.survey.code.bindings import Binding
+from explorer.survey.code.names import Names
 from explorer.survey.reference.data.tables import Cardinality, Schema, Table
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from explorer.survey.code.names import Binding
+from explorer.survey.code.bindings import Binding
 from explorer.survey.reference.code import Code, Place
 from explorer.survey.reference.data.tables import Schema
 from explorer.survey.reference.flows import sql

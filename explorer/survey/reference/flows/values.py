@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from explorer.survey.code.names import Binding
+from explorer.survey.code.bindings import Binding
 from explorer.survey.reference.code import Code
 from explorer.survey.reference.data.tables import Cardinality
 from explorer.survey.reference.flows.bodies import Bodies, Function

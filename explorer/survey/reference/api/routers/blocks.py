@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from explorer.survey.code.bindings import Binding
 from explorer.survey.code.matching import Matches
-from explorer.survey.code.names import Binding
 from explorer.survey.rules.matches import Expression, Kind, Match
 
 RULES = "routers"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from explorer.survey.code.names import Binding
+from explorer.survey.code.bindings import Binding
 from explorer.survey.reference.api.paths import UNKNOWN
 from explorer.survey.reference.api.routers import handlers
 from explorer.survey.reference.api.routers.builtins import as_text

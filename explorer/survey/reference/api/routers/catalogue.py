@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from explorer.survey.code.names import Binding
+from explorer.survey.code.bindings import Binding
 from explorer.survey.reference.api.routers.blocks import CONSTRUCTORS, Block, Files
 from explorer.survey.reference.api.routers.classes import lineage
 from explorer.survey.reference.api.routers.framework import METHODS, Framework, Maker

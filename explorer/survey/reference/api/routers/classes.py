@@ -1,6 +1,7 @@
 """Python's class-based views, whose methods and attributes may be inherited."""
 
-from explorer.survey.code.names import Binding, Names
+from explorer.survey.code.bindings import Binding
+from explorer.survey.code.names import Names
 
 MAX_CLASSES = 50
 

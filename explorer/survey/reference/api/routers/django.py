@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from explorer.survey.code.names import Binding
+from explorer.survey.code.bindings import Binding
 from explorer.survey.reference.api.paths import UNKNOWN
 from explorer.survey.reference.api.routers.calls import Call
 from explorer.survey.reference.api.routers.framework import Framework

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from explorer.survey.code.names import Binding
+from explorer.survey.code.bindings import Binding
 from explorer.survey.reference.api.routers.tree import Handler
 from explorer.survey.reference.api.routers.values import Frame, Function, Instance
 from explorer.survey.reference.code import Place

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from explorer.survey.code.names import Binding
+from explorer.survey.code.bindings import Binding
 from explorer.survey.reference.api.paths import UNKNOWN
 from explorer.survey.reference.api.routers import builtins
 from explorer.survey.reference.api.routers.blocks import CONSTRUCTORS, DEFINITIONS, Block, Files

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from explorer.survey.code.names import Binding
+from explorer.survey.code.bindings import Binding
 from explorer.survey.reference.api.routers.blocks import Block
 from explorer.survey.reference.api.routers.tree import Router
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from explorer.survey.code.names import Binding
+from explorer.survey.code.bindings import Binding
 from explorer.survey.reference.api.routers.calls import Call
 from explorer.survey.reference.api.routers.classes import lineage
 from explorer.survey.reference.api.routers.framework import METHODS
