@@ -89,7 +89,12 @@ def create_app():
     "app/items.py": """
 from fastapi import APIRouter, Depends
 Me = Annotated[User, Depends(get_current_user)]
-router = APIRouter(prefix="/items")
+
+class ItemRouter(APIRouter):
+    def __init__(self):
+        super().__init__(prefix="/items")
+
+router = ItemRouter()
 
 @router.put("/{sku}")
 def change(sku: str, me: Me, db=Depends(get_db)):
@@ -138,9 +143,8 @@ FLASK_ROWS = """GET /health | create_app.health
 
 EXPRESS = {
     "app.js": """
-const express = require('express');
-const app = express();
-app.use(express.json());
+const app = require('express')();
+app.use(bodyParser.json());
 for (const { path, router } of [{ path: '/items', router: require('./items') }]) app.use(`/api${path}`, router);
 app.use('/desk', requireLogin);
 require('./desk')(app);

@@ -74,12 +74,12 @@ class Call:
         return handlers.definition(self.interpreter, self.frame, argument)
 
     def function(self, argument: Expression) -> Function | None:
-        return self.interpreter.function(self.value(argument))
+        return self.interpreter.lookup.function(self.value(argument))
 
     def follow(self, argument: Expression, router: Router) -> None:
         """Follows a function that is given the router to fill."""
         if function := self.function(argument):
-            owner = self.interpreter.owner(argument, self.frame)
+            owner = self.interpreter.lookup.owner(argument, self.frame)
             self.interpreter.invoke(function, [router], {}, owner if isinstance(owner, Instance) else None)
         else:
             self.interpreter.wiring.doubt(router)

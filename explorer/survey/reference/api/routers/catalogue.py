@@ -36,7 +36,8 @@ class Catalogue:
             classes, bases = lineage(self._code.names, callee)
             names = [(one.path, base) for one in classes for base in bases]
         else:
-            names = [(path, call.text), (path, call.name)] if callee is None else []
+            required = call.on.get(0).text if call.on and call.on.text == "require" else ""  # `require("express")()`
+            names = [(path, call.text or required), (path, call.name)] if callee is None else []
         found = ((one, one.makers[name]) for at, name in names for one in self._imported_by(at) if name in one.makers)
         return next(found, None)
 

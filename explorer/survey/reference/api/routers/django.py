@@ -40,7 +40,7 @@ def _patterns(interpreter: "Interpreter", path: str, module: Value) -> Value:
     if isinstance(module, str):
         found = interpreter.code.graph.resolver.resolve("python", path, module)
         module = Binding(found) if found else None
-    return interpreter.member(module, "urlpatterns") if isinstance(module, Binding) else module
+    return interpreter.lookup.member(module, "urlpatterns") if isinstance(module, Binding) else module
 
 
 def _path(call: Call) -> Value:

@@ -3,23 +3,35 @@
 import re
 from collections.abc import Iterable
 
+from explorer.survey.reference.api.paths import UNKNOWN
 from explorer.survey.reference.api.routers import handlers
 from explorer.survey.reference.api.routers.calls import Call
 from explorer.survey.reference.api.routers.framework import METHODS, Framework, Maker, Verb, for_each
 from explorer.survey.reference.api.routers.tree import Handler, Joining, Router, Standing
 from explorer.survey.reference.api.routers.values import Function, Value, routers_in
-from explorer.survey.rules.matches import Expression, Kind
+from explorer.survey.rules.matches import NOTHING, Expression, Kind
 
 _DEPENDENCY = re.compile(r"\b(Depends|Security)\( ?([\w.]+)")
 
 
 def _new(standing: Standing) -> Maker:
     def make(call: Call) -> Value:
-        router = call.router(standing, call.text(call.get("prefix")))
-        router.guards = _guards([call.get("dependencies")])
+        inherited = _call_of_base(call)
+        fixed = inherited.get("prefix")
+        is_passed_on = fixed.text == "prefix" or not fixed
+        router = call.router(standing, call.text(call.get("prefix")) if is_passed_on else fixed.string or UNKNOWN)
+        router.guards = _guards([inherited.get("dependencies"), call.get("dependencies")])
         return router
 
     return make
+
+
+def _call_of_base(call: Call) -> Expression:
+    """The `super().__init__(...)` of a router's class that the repo defines."""
+    own = call.definition(call.written)
+    constructor = call.interpreter.code.names.member(own, "__init__") if own else None
+    block = call.interpreter.files.block_of(constructor) if constructor else None
+    return next((one for one in block.calls if one.name == "__init__"), NOTHING) if block else NOTHING
 
 
 def _route(method: str = "") -> Verb:

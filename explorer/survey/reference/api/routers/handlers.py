@@ -69,7 +69,7 @@ def definition(interpreter: "Interpreter", frame: Frame, written: Expression) ->
     named = written._replace(kind=Kind.NAME, items=()) if written.kind == Kind.CALL else written
     if named.kind != Kind.NAME:
         return None
-    owner = interpreter.owner(named, frame) if named.on or frame.holding(named.text.partition(".")[0]) else None
+    owner = interpreter.lookup.owner(named, frame) if named.on or frame.holding(named.text.partition(".")[0]) else None
     names = interpreter.code.names
     found = names.member(owner.of, named.name) if isinstance(owner, Instance) else None
     found = found or names.follow(frame.path, named, frame.scope)

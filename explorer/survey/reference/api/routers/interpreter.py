@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
 from explorer.survey.code.bindings import Binding
 from explorer.survey.reference.api.paths import UNKNOWN
@@ -10,8 +9,9 @@ from explorer.survey.reference.api.routers import builtins
 from explorer.survey.reference.api.routers.blocks import CONSTRUCTORS, DEFINITIONS, Block, Files
 from explorer.survey.reference.api.routers.calls import Call
 from explorer.survey.reference.api.routers.catalogue import Catalogue
+from explorer.survey.reference.api.routers.lookup import Lookup
 from explorer.survey.reference.api.routers.tree import Router
-from explorer.survey.reference.api.routers.values import Frame, Function, Instance, Value
+from explorer.survey.reference.api.routers.values import SELF, Frame, Function, Instance, Value
 from explorer.survey.reference.api.routers.wiring import Wiring
 from explorer.survey.reference.code import Code, Place
 from explorer.survey.rules.matches import Expression, Kind, Match
@@ -19,22 +19,17 @@ from explorer.survey.rules.matches import Expression, Kind, Match
 MAX_STEPS = 300_000
 MAX_DEPTH = 80
 MAX_LENGTH = 5_000  # of a string or a list
-#: These members of a router stand for all of it.
-_WHOLE_ROUTER = ("urls", "router", "fetch", "ServeHTTP", "RouterGroup")
-SELF = ("self", "this")
 
 
 class Interpreter:
     def __init__(self, code: Code, files: Files, catalogue: Catalogue) -> None:
         self.code, self.files, self.catalogue = code, files, catalogue
-        self.wiring = Wiring()
+        self.wiring, self.lookup = Wiring(), Lookup(self)
         #: The functions that were met and may add routes, whether or not anything is seen to call them.
         self.met: dict[Block, Function] = {}
         self.called: set[Block] = set()
         self._modules: dict[str, Frame] = {}
-        self._instances: dict[tuple[str, str], Instance] = {}  # the latest of each class
         self._running: list[Block] = []
-        self._lookup = cache(code.names.lookup)
         self._steps = self._depth = 0
 
     def module(self, path: str) -> Frame:
@@ -48,7 +43,7 @@ class Interpreter:
         """Follows a function that nothing is seen to call."""
         match = function.block.match
         owner = self.code.names.lookup(match.path, match.get("owner").name or ".".join(match.scope))
-        self.invoke(function, [], {}, self._instance(owner) if owner and owner.name else None)
+        self.invoke(function, [], {}, self.lookup.instance(owner) if owner and owner.name else None)
         self.called.discard(function.block)
 
     def invoke(self, function: Function, given: Sequence[Value], named: dict[str, Value], this: Value = None) -> Value:
@@ -57,12 +52,11 @@ class Interpreter:
             return None
         frame = Frame(block.match.path, block, function.frame)
         if this:
-            frame.variables |= dict.fromkeys(
-                [block.match.get("receiver").text] if block.match.get("owner") else SELF, this
-            )
+            receivers = [block.match.get("receiver").text] if block.match.get("owner") else SELF
+            frame.variables |= dict.fromkeys(receivers, this)
         for at, (name, typed, default) in enumerate(one for one in block.parameters if one.name not in SELF):
             value = given[at] if at < len(given) else named[name] if name in named else self.evaluate(default, frame)
-            _bind(frame, name, self._typed(typed, block.match) if value is None else value)
+            frame.bind(name, self.lookup.typed(typed, block.match) if value is None else value)
         self.called.add(block)
         self._running.append(block)
         self._run(block, frame)
@@ -80,35 +74,6 @@ class Interpreter:
         self._depth -= 1
         return None if isinstance(value, str | list) and len(value) > MAX_LENGTH else value
 
-    def owner(self, named: Expression, frame: Frame) -> Value:
-        """What the last part of a dotted name is taken from."""
-        return self._dotted(named.owner, named.on, self.evaluate(named.on, frame) if named.on else None, frame)
-
-    def member(self, owner: Value, name: str) -> Value:
-        if isinstance(owner, dict):
-            return owner.get(name)
-        if isinstance(owner, Router):
-            return owner if name in _WHOLE_ROUTER else None
-        if isinstance(owner, Instance):
-            if name not in owner.fields:
-                owner.fields[name] = None  # in case it is defined by itself
-                owner.fields[name] = self._field(owner, name)
-            return owner.fields[name]
-        return self.value_of(self.code.names.member(owner, name)) if isinstance(owner, Binding) else None
-
-    def value_of(self, binding: Binding | None) -> Value:
-        if not binding or not binding.value:
-            return binding
-        frame = self.module(binding.path)
-        if binding.name in frame.variables:
-            return frame.variables[binding.name]
-        return None if binding.reassigned else self.evaluate(binding.value, frame)
-
-    def function(self, value: Value) -> Function | None:
-        if isinstance(value, Binding) and (block := self.files.block_of(value)):
-            return _function(block, self.module(value.path))
-        return value if isinstance(value, Function) else None
-
     def _descend(self, path: str, line: int) -> bool:
         """Takes one step deeper, if the limits allow it."""
         self._steps += 1
@@ -123,16 +88,17 @@ class Interpreter:
             return
         if frame.block:  # what a module defines is looked up by name
             functions = (inner for inner in block.definitions if inner.name and inner.match.kind == "function")
-            frame.variables |= {inner.name: _function(inner, frame) for inner in functions}
+            frame.variables |= {inner.name: Function(inner, frame) for inner in functions}
         for step in block.steps:
             if isinstance(step, Match):
                 self._step(step, frame)
             elif step.match.kind in DEFINITIONS:
-                self._define(_function(step, frame))
+                self._define(Function(step, frame))
             elif step.match.kind == "loop":
                 items = self.evaluate(step.match.get("value"), frame)
                 for item in items if isinstance(items, list) else [None]:
-                    _bind(inner := Frame(frame.path, step, frame), step.name or step.match.get("names").text, item)
+                    inner = Frame(frame.path, step, frame)
+                    inner.bind(step.name or step.match.get("names").text, item)
                     self._run(step, inner)
             else:
                 self._run(step, Frame(frame.path, step, frame))
@@ -141,14 +107,15 @@ class Interpreter:
     def _define(self, function: Function) -> None:
         block, frame = function.block, function.frame
         for decorator in block.decorators:
-            if decorator.name in self.catalogue.verbs and isinstance(router := self.owner(decorator, frame), Router):
+            if decorator.name in self.catalogue.verbs and isinstance(
+                router := self.lookup.owner(decorator, frame), Router
+            ):
                 self._on_router(router, decorator, frame, function)
-        if block.match.kind == "function":
-            if "tests" not in block.match.scope:  # Rust keeps them beside the code
-                self.met.setdefault(block, function)
-        else:
+        if block.match.kind == "class":
             for inner in block.definitions:
-                self._define(_function(inner, frame))
+                self._define(Function(inner, frame))
+        elif "tests" not in block.match.scope:  # Rust keeps them beside the code
+            self.met.setdefault(block, function)
 
     def _step(self, step: Match, frame: Frame) -> None:
         written, target = step.get("value"), step.get("target")
@@ -162,15 +129,20 @@ class Interpreter:
             function.returned = builtins.likeliest(function.returned, value, is_conditional=frame.is_conditional)
         elif step.kind == "declare":
             frame.variables[target.text] = value
-        elif target.owner and isinstance(owner := self.owner(target, frame), Instance):
+        elif target.owner and isinstance(owner := self.lookup.owner(target, frame), Instance):
             owner.fields[target.name] = value
         elif target.kind == Kind.NAME and not target.owner:
-            earlier = self.evaluate(target, frame) if frame.holding(target.text) or step.kind == "add" else None
-            value = builtins.joined([earlier, value]) if step.kind == "add" else value
-            if frame.is_conditional and earlier is not None and earlier is not value:
-                value = self._either(earlier, value, mounts, Place(step.path, step.line))
-            frames = frame.within_function()
-            next((one for one in frames if target.text in one.variables), frames[-1]).variables[target.text] = value
+            self._assign(step, value, frame, mounts)
+
+    def _assign(self, step: Match, value: Value, frame: Frame, mounts: int) -> None:
+        """`mounts` is how many there were before the value was worked out."""
+        target = step.get("target")
+        earlier = self.evaluate(target, frame) if frame.holding(target.text) or step.kind == "add" else None
+        value = builtins.joined([earlier, value]) if step.kind == "add" else value
+        if frame.is_conditional and earlier is not None and earlier is not value:
+            value = self._either(earlier, value, mounts, Place(step.path, step.line))
+        frames = frame.within_function()
+        next((one for one in frames if target.text in one.variables), frames[-1]).variables[target.text] = value
 
     def _either(self, earlier: Value, later: Value, mounts: int, at: Place) -> Value:
         """What a variable holds after a branch has set it. A prefix that is only an option is left out."""
@@ -183,7 +155,7 @@ class Interpreter:
 
     def _link(self, link: Expression, before: Value, frame: Frame) -> Value:
         if link.kind == Kind.NAME:
-            return self._dotted(link.text, link.on, before, frame)
+            return self.lookup.dotted(link.text, link.on, before, frame)
         if link.kind == Kind.CALL:
             if (link.start, link.end) not in frame.results:
                 frame.results[link.start, link.end] = None
@@ -194,51 +166,13 @@ class Interpreter:
             return Function(block, frame) if block else None
         return builtins.compound(link, [self.evaluate(item, frame) for item in link.items], frame.path)
 
-    def _dotted(self, dotted: str, on: Expression | None, value: Value, frame: Frame) -> Value:
-        parts = dotted.split(".") if dotted else []
-        if on or not parts:
-            return self._members(value, parts)
-        if holder := frame.holding(parts[0]):
-            return self._members(holder.variables[parts[0]], parts[1:])
-        scope = tuple(frame.scope[:-1])  # the function's own variables are in its frame, once they are set
-        for length in range(1, len(parts) + 1):  # the first parts may name no more than a package
-            found = self.value_of(self._lookup(frame.path, ".".join(parts[:length]), scope))
-            if (value := self._members(found, parts[length:])) is not None:
-                return value
-        return None
-
-    def _members(self, value: Value, names: Sequence[str]) -> Value:
-        for name in names:
-            value = self.member(value, name)
-        return value
-
-    def _field(self, owner: Instance, name: str) -> Value:
-        if found := self.code.names.member(owner.of, name):
-            own = Frame(found.path, None, self.module(found.path), dict.fromkeys(SELF, owner))
-            return self.evaluate(found.value, own) if found.value else found
-        block = self.files.block_of(owner.of)
-        declared = next((one for one in block.parameters if one.name == name), None) if block else None
-        return self._typed(declared.type, block.match) if block and declared else None
-
-    def _typed(self, written: str, where: Match) -> Value:
-        """What stands in for a value of which only the type is known."""
-        name = re.sub(r"^[*&]|[<\[].*", "", written)
-        if known := self.catalogue.router_type(where.path, name):
-            return self.wiring.router(known[0], Place(where.path, where.line), known[1])
-        is_struct = where.path.endswith(".go") and re.fullmatch(r"\*[\w.]+|(?:\w+\.)?[A-Z]\w*", written)
-        found = self.code.names.lookup(where.path, name) if is_struct else None
-        return self._instance(found) if found else None
-
-    def _instance(self, of: Binding) -> Instance:
-        return self._instances.setdefault((of.path, of.name), Instance(of))
-
     def _call(self, call: Expression, before: Value, frame: Frame) -> Value:
         if call.text == "require":
-            return self.value_of(self.code.names.follow(frame.path, call))
-        owner = self._dotted(call.owner, call.on, before, frame)
+            return self.lookup.value_of(self.code.names.follow(frame.path, call))
+        owner = self.lookup.dotted(call.owner, call.on, before, frame)
         if isinstance(owner, Router) and call.text:
             return self._on_router(owner, call, frame)
-        callee = self._dotted(call.text, call.on, before, frame)
+        callee = self.lookup.dotted(call.text, call.on, before, frame)
         if known := self.catalogue.maker(frame.path, call, callee):
             return known[1](Call(self, known[0], frame, call))
         given = [self.evaluate(item, frame) for item in call.positional]
@@ -267,7 +201,7 @@ class Interpreter:
 
     def _taking_router(self, name: str, frame: Frame) -> Function | None:
         block = self.catalogue.function_taking_router(frame.path, name)
-        return _function(block, self.module(block.match.path)) if block else None
+        return Function(block, self.module(block.match.path)) if block else None
 
     def _apply(self, callee: Value, given: list[Value], named: dict[str, Value], this: Value, must: bool) -> Value:
         """Only a call that is given a router, or leads to where routers are made, is worth following."""
@@ -278,28 +212,13 @@ class Interpreter:
         is_wanted = must or callee.path in self.files.likely or re.match("(?i)new|create|make", callee.name)
         block = self.files.block_of(callee) if is_wanted else None
         if block and block.match.kind == "function":
-            return self.invoke(_function(block, self.module(callee.path)), given, named, this)
+            return self.invoke(Function(block, self.module(callee.path)), given, named, this)
         if not (block or callee.path.endswith(".go") or callee.name.rpartition(".")[2][:1].isupper()):
             return None
-        made = self._instances[callee.path, callee.name] = Instance(callee)
+        made = self.lookup.new(callee)
         constructors = (self.code.names.member(callee, name) for name in CONSTRUCTORS if is_wanted)
         if constructor := next(filter(None, constructors), None):
             self._apply(constructor, given, named, made, must)
         else:
             made.fields |= {name: value for name, value in named.items() if value is not None}
         return made
-
-
-def _function(block: Block, frame: Frame) -> Function:
-    return Function(block, frame, ".".join([*block.match.scope, block.name]) if block.name else "")
-
-
-def _bind(frame: Frame, pattern: str, value: Value) -> None:
-    """To a name, or to the names of a pattern such as `{ path, router }` or `path, router`."""
-    names = re.findall(r"[\w$]+", pattern)
-    if names == [pattern]:
-        frame.variables[pattern] = value
-    elif isinstance(value, list) and len(value) == len(names):
-        frame.variables |= dict(zip(names, value, strict=True))
-    else:
-        frame.variables |= {name: value.get(name) if isinstance(value, dict) else None for name in names}

@@ -1,5 +1,6 @@
 """What an expression can stand for while routers are put together. What is not known is None."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
@@ -8,11 +9,17 @@ from explorer.survey.code.bindings import Binding
 from explorer.survey.reference.api.routers.blocks import Block
 from explorer.survey.reference.api.routers.tree import Router
 
+SELF = ("self", "this")
+
 
 class Function(NamedTuple):
     block: Block
     frame: "Frame"  # in which it was written
-    name: str = ""  # dotted as in `Binding`, or empty if it is written in place
+
+    @property
+    def name(self) -> str:
+        """Dotted as in `Binding`, or empty if it is written in place."""
+        return ".".join([*self.block.match.scope, self.block.name]) if self.block.name else ""
 
 
 @dataclass(eq=False)
@@ -40,6 +47,16 @@ class Frame:
         while frame:
             yield frame
             frame = frame.outer
+
+    def bind(self, pattern: str, value: Value) -> None:
+        """To a name, or to the names of a pattern such as `{ path, router }` or `path, router`."""
+        names = re.findall(r"[\w$]+", pattern)
+        if names == [pattern]:
+            self.variables[pattern] = value
+        elif isinstance(value, list) and len(value) == len(names):
+            self.variables |= dict(zip(names, value, strict=True))
+        else:
+            self.variables |= {name: value.get(name) if isinstance(value, dict) else None for name in names}
 
     def holding(self, name: str) -> "Frame | None":
         return next((frame for frame in self.outwards() if name in frame.variables), None)
