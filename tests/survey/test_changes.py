@@ -122,13 +122,13 @@ def recipes_of(commits, routes=()):
 
 
 def test_adding_a_route_takes_both_the_subject_and_a_file_with_routes():
-    commits = [commit(at, ["urls.py", f"views/v{at}.py"], "feat(api): add export endpoint for tags") for at in range(3)]
+    commits = [commit(at, ["urls.py", f"views/v{at}.py"], f"feat(api): add an endpoint for v{at}") for at in range(3)]
     assert recipes_of(commits, ["urls.py"]) == {"a route": [Spot("urls.py", True), Spot("views/", True)]}
     assert recipes_of(commits) == {}
 
 
 def test_a_commit_that_brings_a_migration_counts_whatever_its_subject():
-    commits = [commit(at, ["models.py", f"migrations/000{at}_more.py"]) for at in range(3)]
+    commits = [commit(at, ["models.py", f"migrations/000{at}_more.py"], f"Work {at}") for at in range(3)]
     assert recipes_of(commits) == {"a column or migration": [Spot("migrations/", True), Spot("models.py", True)]}
 
 

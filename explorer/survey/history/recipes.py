@@ -64,6 +64,8 @@ def recipes(changes: list[Change], inventory: Inventory, declaring: Mapping[str,
         things = [thing for thing, names in _WORDS.items() if not names.isdisjoint(words[-2:])]
         things = [thing for thing in things if any(path in declaring[thing] for path in change.paths)]
         for thing in things:
+            if thing == SETTING and brought:  # it is kept in a column
+                continue
             known[thing].append(change)
         if not things and any(words[-1] in _words(path) for path in change.paths if path in inventory.sources):
             own[f"{'an' if re.match('[aeio]|u[^s]', words[-1]) else 'a'} {words[-1]}"].append(change)
@@ -84,7 +86,8 @@ def _words(text: str) -> list[str]:
 
 
 def _recipe(thing: str, changes: list[Change], inventory: Inventory) -> Recipe | None:
-    if len(changes) < MIN_COMMITS:
+    # One change may have been made on several branches, or reverted and made again.
+    if len({change.commit.subject.rpartition("] ")[2].partition(" (#")[0] for change in changes}) < MIN_COMMITS:
         return None
     spots = _spots(changes, inventory)
     if not any(spot.usual for spot in spots):

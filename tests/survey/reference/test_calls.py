@@ -108,7 +108,8 @@ def test_typescript_is_followed_through_injected_services_to_a_repository(traced
         "  constructor(private readonly shelf: Shelf) {}\n  @Post()\n  add() { return this.shelf.put(); }\n}\n",
         "src/shelf.ts": "import { Book } from './book';\nexport class Shelf {\n"
         "  constructor(@Inject(Book) private books: Repository<Book>) {}\n"
-        "  async put() {\n    await this.prisma.book.findMany();\n    await this.books.save({});\n  }\n}\n",
+        "  async put() {\n    await this.prisma.book.findMany();\n    this.books.create({});\n"
+        "    await this.books.save({});\n  }\n}\n",
         "src/book.ts": "export class Book {}\n",
     }
     assert traced(files, "Api.add") == ["Shelf.put", "read books by prisma.book.findMany", "write books by books.save"]

@@ -81,7 +81,8 @@ class Storage:
             return None
         # A `Repository` may as well be a thing of the domain, with getters.
         is_getter = first_verb.startswith("get_") and not (first.arguments or is_generic)
-        if is_getter or first is not reach.rest[0] or not (is_generic or reach.value.binding):
+        only_builds = first_verb in ("create", "merge") and "Repository" in map(_type, lineage)  # as TypeORM's do
+        if is_getter or only_builds or first is not reach.rest[0] or not (is_generic or reach.value.binding):
             return None
         written = first if _REPOSITORY_WRITES.fullmatch(first_verb) else _first(verbs, _WRITES)
         known = written or (first if _REPOSITORY_READS.fullmatch(first_verb) else _first(verbs, _READS))
