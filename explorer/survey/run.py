@@ -106,7 +106,7 @@ def _analyse(
     # git takes about as long to walk the history as the code takes to parse, so both go on at once.
     with tracker.in_background(partial(read_history, snapshot, cache)) as history_when_read:
         inventory = Inventory(snapshot, cache, tracker, name)
-        inventory.notes[:0] = encodings.notes(inventory, cache)
+        inventory.notes[:0] = encodings.notes(inventory)
         pages_by_name = manual(inventory, cache)
         tracker.step("Linking references")
         graph = Graph(inventory)

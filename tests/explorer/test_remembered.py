@@ -182,7 +182,7 @@ def test_packages_sit_side_by_side_each_with_its_own_options(explore, ask, shop,
         ("libs/api", "shop-libs-api", False),
     ]
     pages = published()
-    assert len(pages) == 12 and "only `libs/api/`" in pages["shop-libs-api/Component map"].body
+    assert len(pages) == 10 and "only `libs/api/`" in pages["shop-libs-api/Component map"].body
     Placement.objects.filter(path="libs/api").update(options=Options(exclude=("b",), follow=False).dump())
     chosen = [ask(shop, path=path, dry_run="on") for path in ("", "libs/api", "apps/web")]
     assert [(run.bank, run.path, run.chosen.ref, run.chosen.exclude, run.chosen.follow) for run in chosen] == [

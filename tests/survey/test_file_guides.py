@@ -12,6 +12,8 @@ from tests.explorer.repos import SHOP
 
 OTHERS = {
     "shop/empty.py": "",
+    "shop/blank.css": "\ufeff",
+    "shop/packed.html": b"<p>\0\1\2",
     "shop/templates/basket.html": "<h1>Voucher</h1>\n<p>Enter a voucher</p>\n",
     "shop/schema.sql": "CREATE TABLE refunds (id integer);\n",
     "tests/test_money.py": "def test_a_ledger_adds_up():\n    assert True\n",
@@ -45,14 +47,14 @@ def test_files_that_are_not_parsed_are_there_too_but_vendored_ones_are_not(make_
     assert "Frequent words: enter, voucher." in entry(page, "shop/templates/basket.html")
     assert "`refunds`" in entry(page, "shop/schema.sql")
     assert "Names in it include `test_a_ledger_adds_up`." in entry(page, "tests/test_money.py")
-    assert "Empty: `shop/empty.py`." in page
+    assert "## Empty or binary files\n\n- `shop/`: `blank.css`, `empty.py` and `packed.html`" in page
     assert "six.py" not in page
 
 
 def test_a_translation_is_only_named(make_repo, pages_of):
     words = {f"lang/{locale}/basket.php": "<?php\nreturn ['voucher' => 'x'];\n" for locale in ("en", "de", "fr", "it")}
     page = pages_of(make_repo(SHOP | words))["files"]
-    assert entry(page, "lang/de/basket.php") == "- Texts for one language."
+    assert "## Translations\n\n- `lang/de/`: `basket.php`\n" in page
     assert "voucher" in entry(page, "lang/en/basket.php")
 
 

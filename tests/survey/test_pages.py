@@ -58,7 +58,7 @@ def test_a_commit_without_files_and_empty_files_are_surveyed(make_repo, surveyed
     assert len(surveyed(repo).pages) == 5
     names = ["README.md", "a/go.mod", "CMakeLists.txt", "b/x.py", "tests/test_x.py", ".editorconfig", "CHANGELOG.md"]
     repo.commit(dict.fromkeys(names, ""))
-    assert len(surveyed(repo).pages) == 6
+    assert len(surveyed(repo).pages) == 5
 
 
 def test_conventions_come_from_runners_guides_ci_code_and_commits(make_repo, pages_of):

@@ -118,7 +118,13 @@ class Snapshot:
         """Those of these text files that are not UTF-8, UTF-16 or UTF-32, and so are read with U+FFFD in places."""
         with closing(self._store.read_many(self.files[path].blob for path in paths)) as blobs:
             pairs = zip(paths, blobs, strict=True)
-            return [path for path, blob in pairs if blob and not decodes(blob) and _as_text(blob, path)]
+            return [path for path, blob in pairs if blob and not decodes(blob) and _decoded(blob)]
+
+    def without_text(self, paths: Sequence[str]) -> list[str]:
+        """Those of these files that have no line to cite: they are empty, or turn out to be binary."""
+        with closing(self._store.read_many(self.files[path].blob for path in paths)) as blobs:
+            pairs = zip(paths, blobs, strict=True)
+            return [path for path, blob in pairs if not blob or _decoded(blob) in (None, "")]
 
     def export(self, folder: Path, check: Callable[[], object] = lambda: None) -> int:
         """Write the masked text files into an empty folder, none executable, and count them. `check` raises to stop."""
@@ -211,14 +217,18 @@ def _names_above(paths: Iterable[str], folder: str) -> set[str]:
 
 def _as_text(data: bytes, path: str) -> bytes | None:
     """A file as masked UTF-8, or None if it is binary."""
-    text = decode(data, "replace")
-    if "\0" in text or (b"\0" in data[:2] and not _is_plain_text(text)):
+    if (text := _decoded(data)) is None:
         return None
     data = text.encode().replace(b"\r\n", b"\n")
     # A stray CR ends no line for git or a forge, so it must not move the lines below it.
     if b"\r" in data and data.count(b"\r") > data.count(b"\n"):
         data = data.replace(b"\r", b"\n")
     return mask_bytes(data, path)
+
+
+def _decoded(data: bytes) -> str | None:
+    text = decode(data, "replace")
+    return None if "\0" in text or (b"\0" in data[:2] and not _is_plain_text(text)) else text
 
 
 def _is_plain_text(text: str) -> bool:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -61,6 +62,15 @@ class Inventory:
             return self.snapshot.read(path)
         except NotInSnapshot:
             return ""
+
+    def select(self, purpose: str, paths: list[str], test: Callable[[list[str]], list[str]]) -> list[str]:
+        """Those that a test of their contents picks out. It is given only the files that it has not seen before."""
+        blobs = {path: self.snapshot.files[path].blob for path in paths}
+        known = self._cache.get(purpose) or {}
+        new = set(test([path for path in paths if blobs[path] not in known]))
+        verdicts = {blob: known.get(blob, path in new) for path, blob in blobs.items()}
+        self._cache.put(purpose, verdicts)
+        return [path for path, blob in blobs.items() if verdicts[blob]]
 
     def document(self, path: str) -> list[texts.Block]:
         if path not in self._documents:

@@ -2,7 +2,6 @@
 
 from dashboard.git.snapshot.filters import is_manifest
 from dashboard.text import count
-from explorer.survey.cache import SurveyCache
 from explorer.survey.code.inventory import Inventory
 from explorer.survey.docs import prose, texts
 from explorer.survey.pages.markup import listed
@@ -10,15 +9,11 @@ from explorer.survey.pages.markup import listed
 MAX_NAMED = 20
 
 
-def notes(inventory: Inventory, cache: SurveyCache) -> list[str]:
+def notes(inventory: Inventory) -> list[str]:
     """A sentence that names the documents, manifests and source files that do not decode, if there are any."""
-    files = inventory.snapshot.files
     paths = [path for path in inventory.roles if texts.is_document(path) or is_manifest(path)]
     paths = list(dict.fromkeys([*sorted(paths, key=lambda path: path.count("/")), *inventory.sources]))
-    known = cache.get("undecodable") or {}
-    new = set(inventory.snapshot.undecodable([path for path in paths if files[path].blob not in known]))
-    found = dict.fromkeys(path for path in paths if path in new or known.get(files[path].blob))
-    cache.put("undecodable", {files[path].blob: path in found for path in paths})
+    found = inventory.select("undecodable", paths, inventory.snapshot.undecodable)
     if not found:
         return []
     where = f"{count(len(found), 'file')} is not valid UTF-8"

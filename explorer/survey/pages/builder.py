@@ -27,6 +27,7 @@ from explorer.survey.results import Fact, FactDocument, SurveyPage
 from pages.standard_pages import COMPONENTS, STANDARD_PAGES, StandardPage
 
 MAX_UNRESOLVED = 30
+MAX_DESCRIBED_PARTS = 6
 
 
 @dataclass
@@ -145,8 +146,8 @@ class PageBuilder:
         first, *rest = splitting.split(self._blocks)
         pages, onward = [], []
         for number, part in enumerate(rest, 2):
-            name, holds = f"{self.name}, part {number}", f": {listed(part.titles, 8)}" * bool(part.titles)
-            onward.append(f"- {mention(name)}{holds if len(rest) <= 8 else ''}")
+            name, holds = f"{self.name}, part {number}", f": {part.contents}" * bool(part.contents)
+            onward.append(f"- {mention(name)}{holds if len(rest) <= MAX_DESCRIBED_PARTS else ''}")
             opening = f"{text(self.name)} of {text(self.repo)}, continued{holds}. It starts at {mention(self.name)}."
             pages.append(self._page(f"{self.key}--{number}", name, self.topic.folder, [opening, *part.blocks]))
         blocks = [*first.blocks, "## Continued", "\n".join(onward)] if rest else first.blocks

@@ -4,7 +4,6 @@ Search relies on its form: the heading cites the file, bold code is what it defi
 more often the file changes.
 """
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,8 +19,6 @@ from explorer.survey.pages.markup import cite, cite_commit, code, listed, quoted
 MAX_SUBJECT = 90
 #: From this many commits on, a file's history is brought up to date in steps of a quarter to an eighth of them.
 EXACT_COMMITS = 8
-
-_IN_ENGLISH = re.compile(r"/en(?:[_-]\w+)?[./]")
 
 
 class Detail(NamedTuple):
@@ -47,9 +44,6 @@ class Entries:
         source = self._analysis.inventory.sources.get(path)
         outline = source.outline if source else Outline(0)
         builder.heading(cite(path))
-        if self._analysis.inventory.roles[path] is Role.TRANSLATION and not _IN_ENGLISH.search(path):
-            builder.bullet("Texts for one language.")
-            return
         lines = [_doc_line(outline), self._definitions(outline.symbols), self._history(path)]
         if self._detail.in_full:
             lines[2:2] = self._vocabulary(path, outline)

@@ -1,9 +1,11 @@
 """File guides: what each source file defines."""
 
 import posixpath
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 
 from dashboard.text import count
+from explorer.survey.code.inventory import Inventory
 from explorer.survey.code.roles import Role
 from explorer.survey.pages import guides
 from explorer.survey.pages.builder import PageBuilder, RepoAnalysis
@@ -18,38 +20,66 @@ MAX_IN_FULL = 2_000
 MAX_FILES = 6_000
 #: Up to so many source files, a component or a folder with so many has a guide. Each page takes time to embed.
 FILES_FOR_A_GUIDE = {500: 12, MAX_IN_FULL: 24, MAX_FILES: 48}
+#: Of the files that are only named: so many in a folder, in so many folders.
+MAX_NAMED, MAX_NAMED_FOLDERS = 12, 60
+
+_IN_ENGLISH = re.compile(r"/en(?:[_-]\w+)?[./]")
 
 
 def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     inventory = analysis.inventory
     paths = [path for path, role in inventory.roles.items() if role is not Role.VENDORED and guides.is_source(path)]
-    paths.sort(key=lambda path: (inventory.roles[path] is not Role.PRODUCT, path))
+    named = _only_named(inventory, paths)
+    paths = sorted(
+        set(paths).difference(*named.values()), key=lambda path: (inventory.roles[path] is not Role.PRODUCT, path)
+    )
     least = next(least for most, least in FILES_FOR_A_GUIDE.items() if min(len(paths), MAX_FILES) <= most)
     divided = guides.divide(inventory.top, analysis.components.all, paths[:MAX_FILES], least)
     entries = Entries(analysis, FULL if len(paths) <= MAX_IN_FULL else SHORT)
     if len(divided) < 2 and len(paths) <= MAX_IN_FULL:
-        return [_guide(analysis, entries, guide, PageBuilder(inventory.name, FILES)) for guide in divided]
-    builders = [
-        _guide(analysis, entries, guide, PageBuilder(inventory.name, FILES, guide.key, _title(guide)))
-        for guide in divided
-    ]
-    return [_contents(analysis, divided, paths), *builders]
+        builders = [_guide(entries, guide, PageBuilder(inventory.name, FILES)) for guide in divided]
+    else:
+        own = (_guide(entries, one, PageBuilder(inventory.name, FILES, one.key, _title(one))) for one in divided)
+        builders = [_contents(analysis, divided, paths), *own]
+    for title, listed_paths in named.items() if builders else ():
+        _by_folder(builders[0], title, listed_paths)
+    return builders
+
+
+def _only_named(inventory: Inventory, paths: list[str]) -> dict[str, list[str]]:
+    """The files of which an entry would say nothing, by what they are."""
+    roles = inventory.roles
+    generated = [path for path in paths if roles[path] is Role.GENERATED]
+    translated = [path for path in paths if roles[path] is Role.TRANSLATION and not _IN_ENGLISH.search(path)]
+    others = sorted(set(paths).difference(generated, translated))
+    blank = inventory.select("without text", others, inventory.snapshot.without_text)
+    return {"Migrations and generated code": generated, "Translations": translated, "Empty or binary files": blank}
+
+
+def _by_folder(builder: PageBuilder, title: str, paths: list[str]) -> None:
+    folders: dict[str, list[str]] = defaultdict(list)
+    for folder, name in map(posixpath.split, sorted(paths)):
+        folders[folder].append(name)
+    with builder.section(title):
+        for folder in list(folders)[:MAX_NAMED_FOLDERS]:
+            builder.bullet(
+                f"{code(f'{folder}/') if folder else 'At the top'}: {listed(map(code, folders[folder]), MAX_NAMED)}"
+            )
+        if rest := len(list(folders)[MAX_NAMED_FOLDERS:]):
+            builder.bullet(f"More in {count(rest, 'other folder')}")
 
 
 def _title(guide: Guide) -> str:
     return f"Files of {guide.title}" if guide.title else "Other files"
 
 
-def _guide(analysis: RepoAnalysis, entries: Entries, guide: Guide, builder: PageBuilder) -> PageBuilder:
+def _guide(entries: Entries, guide: Guide, builder: PageBuilder) -> PageBuilder:
     names = dict.fromkeys(map(posixpath.basename, guide.paths))
     builder.paragraph(
         f"What each source file of {text(builder.repo)} in {_places(guide.paths)} defines, and what its commits were "
         f"about: {listed(map(code, names), 8)}."
     )
-    sizes = {path: analysis.inventory.snapshot.files[path].size for path in guide.paths}
-    if empty := [path for path, size in sizes.items() if not size]:
-        builder.paragraph(f"Empty: {listed(map(code, empty))}.")
-    for path in filter(sizes.get, guide.paths):
+    for path in guide.paths:
         entries.write(builder, path)
     return builder
 

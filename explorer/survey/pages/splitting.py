@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from explorer.survey.pages.markup import listed
+
 MAX_CHARACTERS = 12_000
 #: A page that is only this much longer stays whole, so that no part is a scrap.
 SLACK = 1_000
 _ROOM = MAX_CHARACTERS - 1_000  # the rest is for the links between the parts
+_CONTENTS = 200
 _HEADING = re.compile(r"(#{2,6}) (.*)")
 
 
@@ -17,10 +20,11 @@ class Part:
     blocks: list[str] = field(default_factory=list)
 
     @property
-    def titles(self) -> list[str]:
-        """Its headings that have text of their own, as Markdown."""
+    def contents(self) -> str:
+        """A phrase of its headings that have text of their own, as Markdown."""
         pairs = zip(map(_HEADING.fullmatch, self.blocks), self.blocks[1:], strict=False)
-        return list(dict.fromkeys(found[2] for found, below in pairs if found and not _HEADING.fullmatch(below)))
+        titles = list(dict.fromkeys(found[2] for found, below in pairs if found and not _HEADING.fullmatch(below)))
+        return listed(titles) if len(titles) < 3 or len(listed(titles)) <= _CONTENTS else f"{titles[0]} to {titles[-1]}"
 
 
 def split(blocks: list[str]) -> list[Part]:
