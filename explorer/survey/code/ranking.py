@@ -36,11 +36,11 @@ class Ranking:
     def __init__(self, code: Code, components: Components, manual: Collection[str], schema: Schema, api: Api) -> None:
         inventory = code.inventory
         self._graph, self._manual = code.graph, manual
-        self._prominence: dict[str, float] = components.prominence
+        self._prominence = components.prominence
         self._owner = {path: component for component in components.all for path in component.paths}
         self._in_readme, self._times_shown = public.shown(inventory, code.matches)
         self._exported = public.exported(inventory, components.all)
-        self._inner: dict[str, float] = {path: _innerness(f"/{inventory.from_top(path)}") for path in inventory.sources}
+        self._inner = {path: _innerness(f"/{inventory.from_top(path)}") for path in inventory.sources}
         definitions = code.graph.definitions()
         readme = inventory.readme(inventory.top)
         introduction = inventory.text(readme)[: public.MAX_CHARACTERS] if readme else ""
@@ -97,7 +97,7 @@ class Ranking:
             score *= 0.3
         if symbol.kind in ("type", "typealias") or "eprecated" in symbol.doc or "Internal" in name[-8:]:
             score *= 0.6
-        return score * self._inner[definition.path] * math.pow(self._prominence[definition.path], 1.5)
+        return float(score * self._inner[definition.path] * self._prominence[definition.path] ** 1.5)
 
 
 def _innerness(path: str) -> float:
