@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from explorer.survey.code.names import Binding
+from explorer.survey.code.bindings import Binding
 from explorer.survey.reference.api.routers.tree import Router
 from explorer.survey.reference.api.routers.values import SELF, Frame, Function, Instance, Value
 from explorer.survey.reference.code import Place
