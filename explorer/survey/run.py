@@ -1,6 +1,8 @@
 """The steps of a survey, from a snapshot to its pages."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -86,8 +88,9 @@ def survey(
     cache = SurveyCache(cache_dir, snapshot.cache_name)
     finished = False
     try:
-        analysis, extras = _analyse(snapshot, cache, tracker, name, people)
-        builders = _write(analysis, extras, tracker)
+        with _without_collecting():
+            analysis, extras = _analyse(snapshot, cache, tracker, name, people)
+            builders = _write(analysis, extras, tracker)
         finished = True
     finally:
         cache.save(prune=finished)
@@ -98,6 +101,18 @@ def survey(
     out_of_time = bool(inventory.unparsed or extras.late) or not history.complete
     coverage = _coverage(inventory, history, analysis.matches)
     return Survey(inventory.name, snapshot.commit, pages, facts, coverage, summary, out_of_time)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Nearly all that a survey allocates lives until its end, so looking for cycles only costs a sixth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _analyse(

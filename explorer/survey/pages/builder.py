@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from explorer.survey.code.components import Component, Components
 from explorer.survey.code.graph import Graph
@@ -15,6 +16,7 @@ from explorer.survey.code.ranking import Ranking
 from explorer.survey.docs.purposes import Purposes
 from explorer.survey.docs.texts import Quote
 from explorer.survey.history.commits import History
+from explorer.survey.history.companions import Companions
 from explorer.survey.history.files import FileHistory
 from explorer.survey.pages import splitting
 from explorer.survey.pages.markup import cite, code, listed, mention, quoted, text
@@ -48,6 +50,10 @@ class RepoAnalysis:
     people: bool  # whether the pages may name authors and owners
     #: The pages beyond the five that have been written so far. The five come last, so that they can point to these.
     written: list["PageBuilder"] = field(default_factory=list)
+
+    @cached_property
+    def companions(self) -> Companions:
+        return Companions(self.inventory, self.file_history)
 
 
 class PageBuilder:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from explorer.survey.code.components import Component
 from explorer.survey.history import recipes
 from explorer.survey.history.commits import RecentCommit
-from explorer.survey.history.companions import Companions
 from explorer.survey.history.owners import CodeOwners, authors
 from explorer.survey.history.recipes import Recipe
 from explorer.survey.pages import topics
@@ -25,12 +24,11 @@ def write(analysis: RepoAnalysis) -> list[PageBuilder]:
     owners = CodeOwners(analysis.inventory)
     if len(analysis.file_history.changes) < MIN_HISTORY and not (owners.path and analysis.people):
         return []
-    companions = Companions(analysis.inventory, analysis.file_history)
     found = recipes.recipes(analysis.file_history.with_large, analysis.inventory, _declaring(analysis))
     areas = {area.name: area for area in analysis.components.all[:MAX_AREAS]}
     areas = dict(sorted(areas.items()))
-    pairs = _pairs(analysis, companions)
-    tests = [row for area in areas.values() if (row := _tests(analysis, companions, area))]
+    pairs = _pairs(analysis)
+    tests = [row for area in areas.values() if (row := _tests(analysis, area))]
     people = _people(analysis, owners, areas.values()) if analysis.people else []
     sections = {"which files change together": pairs, "the tests of each area": tests, "who knows it": people}
     answers = [f"how to add {listed((recipe.thing for recipe in found), 5)}"] if found else []
@@ -79,20 +77,20 @@ def _write_recipe(page: PageBuilder, recipe: Recipe) -> None:
     page.fact(f"Most commits that add {recipe.thing} change {listed(usual)}. One to copy from: {example}", 0.6)
 
 
-def _pairs(analysis: RepoAnalysis, companions: Companions) -> list[list[str]]:
+def _pairs(analysis: RepoAnalysis) -> list[list[str]]:
     rows: dict[str, list[str]] = {}
     told: set[tuple[str, str]] = set()
     for path in _busiest(analysis, analysis.inventory.sources)[: MAX_PAIRS * 10]:
-        others = [other for other in companions.files(path) if (other, path) not in told]
+        others = [other for other in analysis.companions.files(path) if (other, path) not in told]
         if others and len(rows) < MAX_PAIRS:
             told.update((path, other) for other in others)
             rows[path] = [code(path), listed(map(code, others)), _shared_commit(analysis, [path], others)]
     return [rows[path] for path in sorted(rows)]
 
 
-def _tests(analysis: RepoAnalysis, companions: Companions, area: Component) -> list[str]:
+def _tests(analysis: RepoAnalysis, area: Component) -> list[str]:
     paths = _busiest(analysis, area.paths)[:SAMPLE]
-    tests = sorted(list(dict.fromkeys(test for path in paths for test in companions.tests(path)))[:4])
+    tests = sorted(list(dict.fromkeys(test for path in paths for test in analysis.companions.tests(path)))[:4])
     return [code(area.name), listed(map(code, tests)), _shared_commit(analysis, paths, tests)] if tests else []
 
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from explorer.survey.code import vocabulary
 from explorer.survey.code.roles import Role
 from explorer.survey.docs import prose
-from explorer.survey.history.companions import Companions
 from explorer.survey.history.files import Change
 from explorer.survey.languages.outline import Outline, Symbol
 from explorer.survey.pages.builder import PageBuilder, RepoAnalysis
@@ -38,7 +37,6 @@ SHORT = Detail(definitions=12, methods=5, commits=1, commit_words=12, in_full=Fa
 class Entries:
     def __init__(self, analysis: RepoAnalysis, detail: Detail) -> None:
         self._analysis, self._detail = analysis, detail
-        self._companions = Companions(analysis.inventory, analysis.file_history)
 
     def write(self, builder: PageBuilder, path: str) -> None:
         source = self._analysis.inventory.sources.get(path)
@@ -87,7 +85,8 @@ class Entries:
         return f"Commits include {quotes}." + f" Earlier ones mention: {', '.join(words)}." * bool(words)
 
     def _goes_with(self, path: str) -> list[str]:
-        found = {"Tests": self._companions.tests(path), "Usually changes with": self._companions.files(path)}
+        companions = self._analysis.companions
+        found = {"Tests": companions.tests(path), "Usually changes with": companions.files(path)}
         return [f"{label}: {listed(map(code, paths))}." for label, paths in found.items() if paths]
 
 
