@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from explorer.survey.code.graph import Definition
+from explorer.survey.docs.prose import noun_key
 from explorer.survey.reference.api.routes import Api
 from explorer.survey.reference.data.tables import Schema, Table
 
 _HOME = re.compile(r"(?i)[/.](?:models?|domains?|entit(?:y|ies)|\w*aggregates?)[/.]")
-_PLURAL = re.compile(r"(?:ies|ves|ve|es|[sefy])$")
 _VARIANT = re.compile(
     r"^(?:Base|Abstract|Create|Update|Find|Delete|Has|Application(?=Record))"
     r"|.(?:Base|Create|Update|Request|Response|Dto|DTO|Params|Options|Input|Result|Type|Factory|Controller|Service"
@@ -25,13 +25,13 @@ class Domain:
 
     def __init__(self, definitions: Iterable[Definition], schema: Schema, api: Api, readme: str) -> None:
         self._models = {(table.model.path, model_name(table)) for table in schema.tables if table.model}
-        self._tables = {_noun(model_name(table)): table for table in schema.tables}
+        self._tables = {noun_key(model_name(table)): table for table in schema.tables}
         self._referred_to = Counter(target for table in schema.tables for target in table.targets)
         paths = sorted({route.path for route in api.routes})
-        self._in_routes = Counter(noun for path in paths for noun in set(map(_noun, path.split("/"))))
-        self._in_readme = Counter(map(_noun, re.findall(r"(?<![\w/.-])[A-Za-z]{3,}(?![\w/])", readme)))
+        self._in_routes = Counter(noun for path in paths for noun in set(map(noun_key, path.split("/"))))
+        self._in_readme = Counter(map(noun_key, re.findall(r"(?<![\w/.-])[A-Za-z]{3,}(?![\w/])", readme)))
         types = [one for one in definitions if _is_record(one)] if schema.tables or paths else []
-        self._with_class = {_noun(one.symbol.name) for one in types if (one.path, one.symbol.name) in self._models}
+        self._with_class = {noun_key(one.symbol.name) for one in types if (one.path, one.symbol.name) in self._models}
         certainty = {one: sure for one in types if (sure := self._certainty(one))}
         #: How sure and how central each type is, from 0 upwards.
         self.shares = {one: sure * self._centrality(_subject(one)) for one, sure in certainty.items()}
@@ -73,10 +73,4 @@ def model_name(table: Table) -> str:
 
 
 def _subject(definition: Definition) -> str:
-    return _noun(definition.symbol.name)
-
-
-def _noun(name: str) -> str:
-    """The same for `OrderItem`, `OrderItemEntity`, `order_items` and `order-items`."""
-    bare = re.sub(r"(?<=.)(?:Entity|Model)$|[_-]", "", name).lower()
-    return _PLURAL.sub("", bare.replace("sses", "ss").replace("uses", "us"))
+    return noun_key(definition.symbol.name)

@@ -89,3 +89,9 @@ def is_legal(text: str) -> bool:
 def words(name: str) -> list[str]:
     """The words of an identifier or a phrase, in lower case."""
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
+
+
+def noun_key(name: str) -> str:
+    """The same for `OrderItem`, `OrderItemEntity`, `order_items` and `order-items`. Only for comparing names."""
+    bare = re.sub(r"(?<=.)(?:Entity|Model)$|[\W_]", "", name).lower()
+    return re.sub(r"(?:ies|ves|ve|es|[sefy])$", "", bare.replace("sses", "ss").replace("uses", "us"))

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from explorer.survey.languages.outline import Symbol
-from explorer.survey.reference.api.guards import is_guard
+from explorer.survey.reference.api.guards import is_about_access
 from explorer.survey.reference.api.routes import Route
 from explorer.survey.reference.code import Code, Place
 from explorer.survey.rules.matches import Expression, Match
@@ -48,7 +48,7 @@ class Declaration:
 
     @property
     def guards(self) -> list[str]:
-        return [one.match.get("written").text.lstrip("@") for one in self.annotations if is_guard(one.name)]
+        return [one.match.get("written").text.lstrip("@") for one in self.annotations if is_about_access(one.name)]
 
     @property
     def overrides(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from explorer.survey.code.roles import Role
 from explorer.survey.reference.api import paths
 from explorer.survey.reference.api.defaults import default_text
-from explorer.survey.reference.api.guards import is_guard
+from explorer.survey.reference.api.guards import is_about_access
 from explorer.survey.reference.api.routes import ANY, METHODS, Api, Route
 from explorer.survey.reference.code import Code, Place
 from explorer.survey.rules.matches import Expression, Kind, Match
@@ -81,4 +81,4 @@ def _route(match: Match, method: str, path: str, handler: str, defined: Place) -
 
 def _guards(value: Expression) -> tuple[str, ...]:
     wrappers = (one.text for one in value.walk() if one.kind == Kind.CALL and one.text[:1].islower())
-    return tuple(filter(is_guard, wrappers))
+    return tuple(filter(is_about_access, wrappers))

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from explorer.survey.code.graph import Graph
+from explorer.survey.docs.prose import noun_key
 from explorer.survey.reference.api.routes import ANY, Route
 from explorer.survey.reference.code import Code, Place
 from explorer.survey.reference.commands.commands import Command, Job
@@ -49,8 +50,8 @@ def routes(found: list[Route], schema: Schema, code: Code) -> list[Entry]:
     for table in schema.tables:
         model = table.model and code.graph.defined.get(table.model.path, {}).get(table.model.name.rpartition(".")[2])
         for name in (table.name, table.model.name) if table.model else (table.name,):
-            users[_singular(name)] = 1 + (len(model.users) if model else 0)
-            tables[_singular(name)] = table.name
+            users[noun_key(name)] = 1 + (len(model.users) if model else 0)
+            tables[noun_key(name)] = table.name
 
     def weight(resource: str) -> int:
         """In magnitudes, so that one more route or user seldom changes the order."""
@@ -83,11 +84,11 @@ def routes(found: list[Route], schema: Schema, code: Code) -> list[Entry]:
 
 def tasks(kind: str, found: list[Command] | list[Job], schema: Schema) -> list[Entry]:
     """Those that are named after a table first, and of several that start alike only one."""
-    tables = {_singular(table.model.name if table.model else table.name) for table in schema.tables}
+    tables = {noun_key(table.model.name if table.model else table.name) for table in schema.tables}
     entries = [Entry(kind, one.name, one.at, one.defined) for one in found if one.defined]
 
     def subjects(entry: Entry) -> set[str]:
-        words = map(_singular, re.findall(r"[A-Za-z][a-z]+", entry.name))
+        words = map(noun_key, re.findall(r"[A-Za-z][a-z]+", entry.name))
         return {word for word in words if word in tables and not _COMMONPLACE.search(word)}
 
     turns: Counter[str] = Counter()
@@ -126,7 +127,7 @@ def _segments(path: str) -> list[str]:
 
 
 def _resource(path: str) -> str:
-    return _singular(next((part for part in _segments(path) if not _PARAMETER.match(part)), ""))
+    return noun_key(next((part for part in _segments(path) if not _PARAMETER.match(part)), ""))
 
 
 def _plainness(route: Route) -> tuple[int, int, int, str]:
@@ -135,8 +136,3 @@ def _plainness(route: Route) -> tuple[int, int, int, str]:
     words = [part for part in parts if not _PARAMETER.match(part) and part not in ("new", "create", "edit")]
     is_form = route.method == "GET" and parts[-1:] in (["new"], ["create"], ["edit"])
     return len(words) + is_form, _WRITING.index(route.method) if route.method in _WRITING else 0, len(parts), route.path
-
-
-def _singular(name: str) -> str:
-    """Only for comparing names."""
-    return re.sub(r"(?:ies|ves|es|[sefy])$", "", re.sub(r"[\W_]", "", name).lower())

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from inflection import underscore
 
-from explorer.survey.reference.api.guards import is_guard
+from explorer.survey.reference.api.guards import is_about_access
 from explorer.survey.reference.code import Code, Place
 from explorer.survey.rules.matches import Expression, Match
 
@@ -28,7 +28,7 @@ class RailsControllers:
             if match.kind == "action" and match.get("name").text == action:
                 defined = Place(match.path, match.line, ".".join([*match.scope, action]))
             elif match.kind == "filter" and _covers(call := match.get("call"), action):
-                for name in (one.text for one in call.positional if one.string and is_guard(one.text)):
+                for name in (one.text for one in call.positional if one.string and is_about_access(one.text)):
                     guards[name] = _condition(call)
                     if call.text.startswith("skip_"):
                         del guards[name]

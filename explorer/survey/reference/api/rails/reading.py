@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from inflection import underscore
 
 from explorer.survey.reference.api import nesting, paths
-from explorer.survey.reference.api.guards import is_guard
+from explorer.survey.reference.api.guards import is_about_access
 from explorer.survey.reference.api.nesting import Block
 from explorer.survey.reference.api.rails.calls import Call
 from explorer.survey.reference.api.rails.controllers import RailsControllers
@@ -170,7 +170,7 @@ def _target(call: Call, path: str, to: Expression) -> str:
 def _guards(call: Call) -> list[str]:
     """Of `authenticate :user do`, or of `constraints AdminOnly do`."""
     named = [one.text.removesuffix(".new") for one in call.given if one.kind in (Kind.TEXT, Kind.NAME, Kind.CALL)]
-    return [" ".join([call.name, *named[:1]])] if is_guard(call.name) else list(filter(is_guard, named))
+    return [" ".join([call.name, *named[:1]])] if is_about_access(call.name) else list(filter(is_about_access, named))
 
 
 def _engine(blocks: list[Block]) -> str:

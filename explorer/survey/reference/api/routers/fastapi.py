@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from explorer.survey.reference.api.guards import is_guard
 from explorer.survey.reference.api.paths import UNKNOWN
 from explorer.survey.reference.api.routers import handlers
 from explorer.survey.reference.api.routers.calls import Call
@@ -53,7 +54,7 @@ def _decorated(call: Call, function: Function) -> Handler:
     for _, typed, default in function.block.parameters:
         alias = call.interpreter.code.names.lookup(call.frame.path, typed) if re.fullmatch(r"[\w.]+", typed) else None
         guards += _guards([default, alias.value] if alias else [default])
-        guards += [name for kind, name in _DEPENDENCY.findall(typed) if kind == "Security" or handlers.is_guard(name)]
+        guards += [name for kind, name in _DEPENDENCY.findall(typed) if kind == "Security" or is_guard(name)]
     return handler._replace(guards=tuple(guards))
 
 
@@ -62,7 +63,7 @@ def _guards(written: Iterable[Expression]) -> tuple[str, ...]:
     return tuple(
         handlers.label(one.get(0))
         for one in calls
-        if one.name == "Security" or (one.name == "Depends" and handlers.is_guard(one.get(0).text))
+        if one.name == "Security" or (one.name == "Depends" and is_guard(one.get(0).text))
     )
 
 

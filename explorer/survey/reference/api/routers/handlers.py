@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from explorer.survey.code.bindings import Binding
+from explorer.survey.reference.api.guards import is_guard, is_other_middleware
 from explorer.survey.reference.api.routers.tree import Handler
 from explorer.survey.reference.api.routers.values import Frame, Function, Instance
 from explorer.survey.reference.code import Place
@@ -13,22 +14,7 @@ from explorer.survey.rules.matches import Expression, Kind
 if TYPE_CHECKING:
     from explorer.survey.reference.api.routers.interpreter import Interpreter
 
-#: Nothing but its name tells a guard from middleware that logs, parses or compresses.
-_GUARD = re.compile(
-    r"\b(?:o?auth|authn|authz|authed|authenticat\w+|authori[sz]\w+|jwt|bearer|guards?|protect(?:ed)?|restrict(?:ed)?"
-    r"|permissions?|perms?|roles?|scopes?|staff|superuser|acl|rbac|casbin|passes test|api ?key|(?:logged|signed) ?in"
-    r"|admins?(?: only| user| middleware|$)|(?:current|active) (?:active )?user"
-    r"|(?:login|token|user|session|sudo|access|admin) required"
-    r"|(?:requires?|ensure|verify|check|must) (?:\w+ )?(?:login|token|user|session|sudo|access|owner|client|key))\b"
-)
-_NO_GUARD = re.compile(r"\b(?:csrf|xsrf|limit\w*|validat\w+|schema|exempt|not required|logger|cors|service|error)\b")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ADAPTER = re.compile(r"(?i)handler(?:func)?$|async|^wrap")
-
-
-def is_guard(name: str) -> bool:
-    words = _words(name)
-    return bool(_GUARD.search(words)) and not _NO_GUARD.search(words)
 
 
 def guards(interpreter: "Interpreter", frame: Frame, middleware: Iterable[Expression]) -> tuple[str, ...]:
@@ -36,7 +22,7 @@ def guards(interpreter: "Interpreter", frame: Frame, middleware: Iterable[Expres
     for one in map(_unbound, middleware):
         if one.kind in (Kind.NAME, Kind.CALL) and is_guard(one.text):
             found.append(label(one))
-        elif one.kind in (Kind.LIST, Kind.SPREAD, Kind.CALL) and not _NO_GUARD.search(_words(one.text)):
+        elif one.kind in (Kind.LIST, Kind.SPREAD, Kind.CALL) and not is_other_middleware(one.text):
             found += guards(interpreter, frame, one.positional)
         elif one.kind == Kind.NAME and (bound := definition(interpreter, frame, one)) and bound.value.kind == Kind.LIST:
             found += [label(item) for item in bound.value.items if is_guard(item.text) and not item.key]
@@ -102,10 +88,6 @@ def _wrapped(interpreter: "Interpreter", frame: Frame, call: Expression) -> Expr
     only = call.get(0) if len(call.items) == 1 and call.get(0).kind == Kind.NAME else None
     is_plain = is_guard(call.name) or call.name in ("HandlerFunc", "asyncHandler", "catchAsync")
     return only if is_plain else None
-
-
-def _words(name: str) -> str:
-    return " ".join(_WORD.findall(name)).lower()
 
 
 def _unbound(written: Expression) -> Expression:

@@ -1,5 +1,6 @@
 """Express and Hono."""
 
+from explorer.survey.reference.api.guards import is_guard
 from explorer.survey.reference.api.routers.calls import Call
 from explorer.survey.reference.api.routers.framework import (
     METHODS,
@@ -13,7 +14,6 @@ from explorer.survey.reference.api.routers.framework import (
     serve,
     serving,
 )
-from explorer.survey.reference.api.routers.handlers import is_guard
 from explorer.survey.reference.api.routers.tree import Endpoint, Joining, Middleware, Router, Standing
 from explorer.survey.reference.api.routers.values import Value, routers_in
 from explorer.survey.reference.api.routes import ANY

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from explorer.survey.code.bindings import Binding
+from explorer.survey.reference.api.guards import is_guard
 from explorer.survey.reference.api.routers.calls import Call
 from explorer.survey.reference.api.routers.classes import lineage
 from explorer.survey.reference.api.routers.framework import METHODS
-from explorer.survey.reference.api.routers.handlers import is_guard, label, place
+from explorer.survey.reference.api.routers.handlers import label, place
 from explorer.survey.reference.api.routers.tree import Endpoint, Handler
 from explorer.survey.reference.api.routes import ANY
 from explorer.survey.rules.matches import NOTHING, Expression, Kind
