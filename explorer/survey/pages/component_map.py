@@ -45,7 +45,8 @@ def _major(builder: PageBuilder, analysis: RepoAnalysis, subpages: dict[Componen
     components, shares = analysis.components.all, analysis.components.prominence
     total = sum(weight(component, shares) for component in components)
     described: list[Component] = []
-    for component in components[:IN_FULL]:
+    stored = {definition.path for definition in analysis.ranking.domain.stored}
+    for component in sorted(components[:IN_FULL], key=lambda one: stored.isdisjoint(one.paths)):  # the domain leads
         supports = all(shares[path] <= BACKGROUND for path in component.paths)
         if (
             builder.size > ROOM_IN_FULL

@@ -79,6 +79,9 @@ def _stack(builder: PageBuilder, inventory: Inventory, technologies: list[Techno
         builder.bullet(f"**Toolchain:** {listed(needed.values(), 4)}")
     if root := next((package for package in inventory.packages if package.workspace_line), None):
         builder.bullet(f"**Layout:** one {root.tool} workspace {cite(root.manifest, root.workspace_line)}")
+    builder.paragraph(
+        "These are the well-known names among its declared dependencies. It may use more." * bool(technologies)
+    )
 
 
 def _running(builder: PageBuilder, inventory: Inventory) -> None:
