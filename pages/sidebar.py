@@ -13,6 +13,8 @@ from pages.states import PageStates
 
 #: A tree up to this size is drawn open. In a larger one, a closed folder's rows are fetched when it is opened.
 ALL_OPEN = 60
+#: Even there, a folder with more rows starts closed, so that it does not push the pages below it out of sight.
+LONG_FOLDER = 10
 MAX_ROWS_PER_FOLDER = 150
 _ICONS = {"bad": "circle-x", "warn": "clock"}
 
@@ -41,7 +43,8 @@ class Sidebar:
         link = f'<a href="{url}" data-node="{escape(node.id)}" data-kind="{node.kind}"{current}><span>{name}</span>'
         if node.kind == "page":
             return f"<li>{link}{_mark(self._states.of(node))}</a></li>"
-        if node.id in self._trail or len(self._tree.nodes) <= ALL_OPEN:
+        is_short = len(self._tree.nodes) <= ALL_OPEN and len(self._tree.children(node.id)) <= LONG_FOLDER
+        if node.id in self._trail or is_short:
             state, rows = "open", str(self.rows(node))
         else:
             state = f'hx-get="{url}rows/" hx-trigger="toggle once" hx-target="find ul"'

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from dashboard.git.snapshot import Coverage
 
-# Escapes and inline code are matched only to be passed over: a repo's own text may look like a mention.
-MENTION = re.compile(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|\*“(?P<name>[^”\n]+)”\*")
+# Escapes and inline code are matched only to be passed over: a repo's own text may look like a mention, as may a
+# title in bold.
+MENTION = re.compile(r"\\.|(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|(?<!\*)\*“(?P<name>[^”\n]+)”\*")
 
 
 @dataclass(frozen=True)

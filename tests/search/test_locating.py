@@ -97,6 +97,7 @@ def find(store, typed):
         ("clientsession", "Files of shop", "shop/session.py", "shop/session.py"),
         ("checkout()", "Files of shop", "shop/api.py", "shop/api.py"),
         ("SHOP_PORT", "Configuration", "", "shop/ports.py"),
+        ("Files of styles", "Files of styles", "styles/basket.css", "styles/basket.css"),
     ],
 )
 def test_a_name_or_path_opens_what_is_about_it_and_not_a_mention(store, typed, page, section, path):

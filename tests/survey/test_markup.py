@@ -41,3 +41,7 @@ def test_terminal_colours_are_dropped_whole():
 def test_a_mention_becomes_a_link_once_the_page_has_an_id():
     page = f"{markup.mention('my_lib decisions')} and {markup.mention('Other decisions')}"
     assert link_pages(page, {"my_lib decisions": "p1"}) == "[[page:p1]] and *“Other decisions”*"
+
+
+def test_a_title_in_bold_is_no_mention_of_the_page_of_that_name():
+    assert link_pages("**“API”** and *“API”*", {"API": "kp-1"}) == "**“API”** and [[page:kp-1]]"

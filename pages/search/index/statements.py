@@ -45,7 +45,7 @@ def documents(
     file_entries = [section for section in sections if citations.file_of(section.title)]
     if not file_entries and not _cites_throughout("\n".join(section.text for section in sections), tags):
         return
-    for section in file_entries or sections:
+    for number, section in enumerate(file_entries or sections):
         path, heading = citations.file_of(section.title), entries.plain(section.title)
         for at, piece in enumerate([section.text] if path else _pieces(section.text)):
             files = [path] if path else citations.cited_files(piece)[:MAX_FILES]
@@ -56,7 +56,7 @@ def documents(
             for subject in _subjects(piece, path, title):
                 made.add_text("subjects", subject)
                 made.add_text("subjects", analysis.fold(subject))
-            if not (path or at or heading):
+            if not (number or at):
                 made.add_text("subjects", page_subject(page.name))
             made.add_integer("commits", citations.commits(piece) if path else -1)
             yield made
