@@ -31,3 +31,18 @@ def test_no_page_shows_a_secret_as_one_of_a_files_words(make_repo, pages_of):
     pages = pages_of(make_repo(SHOP | SETTINGS))
     assert "`MAIL_PASS` | hidden" in pages["configuration"] and "fallback" in pages["files"]
     assert [key for key, text in pages.items() if "plum" in text or "quince" in text] == []
+
+
+def test_no_page_or_fact_shows_a_secret_from_a_script_a_signature_or_a_typed_setting(make_repo, surveyed):
+    files = {
+        "package.json": '{"name": "shop", "scripts": {"start": "PORT=80 JWT_SECRET=plum1 node app.js"}}',
+        "app.js": "const conf = {port: process.env.PORT ?? 3000, key: process.env.API_KEY ?? 'plum2'}\n",
+        "shop/db.py": 'def connect(host="db", password: str = "plum3", token=None):\n    """Opens the books."""\n',
+        "shop/conf.py": "from pydantic_settings import BaseSettings\n\n\nclass Settings(BaseSettings):\n"
+        '    stripe: SecretStr = "plum4"\n    jwt: str = "plum5"\n',
+    }
+    result = surveyed(make_repo(files))
+    text = "\n".join([*(page.markdown for page in result.pages), *(document.text for document in result.documents)])
+    assert "plum" not in text
+    assert "PORT=80 JWT_SECRET=[masked] node" in text and "| `PORT` | `3000` |" in text
+    assert 'connect(host="db", password: str = [masked], token=None)' in text

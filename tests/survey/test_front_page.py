@@ -177,3 +177,19 @@ def test_a_manifest_of_unclosed_comments_or_strings_is_refused_quickly(piece):
     with pytest.raises(ValueError, match="Expecting"):
         manifests.read("package.json", piece * 60_000)
     assert time.process_time() - started < 1
+
+
+def test_a_containers_entry_point_is_no_way_to_set_up(make_repo, pages_of):
+    files = {"bootstrap.sh": "exec uwsgi\n", "Dockerfile": 'CMD ["./bootstrap.sh"]\n', "Makefile": "init:\n\tuv sync\n"}
+    assert "**Set up:** `make init` `Makefile:1`\n" in pages_of(make_repo(files))["components"]
+
+
+def test_a_test_kit_in_the_same_package_is_no_dependency_of_the_core(make_repo, pages_of):
+    files = {
+        "core/build.gradle.kts": "plugins {}\n",
+        "core/src/main/kotlin/Address.kt": "package till\n\nclass Address {\n  val url = build { host(1) }\n}\n",
+        "kit/build.gradle.kts": "plugins {}\n",
+        "kit/src/main/kotlin/Hosts.kt": "package till\n\nfun host(number: Int) = Address()\n",
+    }
+    page = pages_of(make_repo(files))["components"]
+    assert "**Uses:** `core`" in page and "**Uses:** `kit`" not in page

@@ -84,7 +84,8 @@ _ROUTE = re.compile(rb"""["']/[\w/:.()-]*+["'] *+=> *+["']$""")  # as in `get "/
 _SETTING_NAME = re.compile(rb"(?:[A-Z]+\d{0,2}_)+[A-Z]+")
 _SECRET_NAME = re.compile(
     r"pass(?:word|wd|phrase|code)|secret|token(?!iz)|credential|connection_?string|webhook(?:_url)?$"
-    r"|(?:key|salt|dsn|pwd|pepper)s?(?![a-z])|(?<![a-z])(?:(?:db|smtp|mail)?pass|pw|creds|pin|pat)(?![a-z])|_auth$"
+    r"|(?:key|salt|dsn|pwd|pepper)s?(?![a-z])|(?<![a-z])(?:(?:db|smtp|mail)?pass|pw|creds|pin|pat|iv|sk)(?![a-z])|_auth$"
+    r"|(?<![a-z])jwt$"
 )
 _ABOUT_A_SECRET = re.compile(
     r"_(?:seconds|minutes|hours|days|ttl|timeout|lifetime|expiry|expires_in|length|enabled|endpoint|algorithm)$"
@@ -95,6 +96,10 @@ _DEFAULTS = [
 ]
 _ENV_NAME = re.compile(rb"(?<![\w.-])([\w.-]++)[ \t]*+=[ \t]*+")
 _ENV_VALUE = re.compile(rb"""(?:"(?:[^"\\]|\\.){0,8000}+"|'[^']{0,8000}+')?[^\n]*+""", re.DOTALL)
+_GIVEN = re.compile(
+    r"""(?<![\w-])(?P<name>[\w-]++)(?:\??: ?[\w.|?\[\] ]{1,60}?)? ?= ?(?:\w+\()?"""
+    r"""(?P<value>"[^"]*+"|'[^']*+'|(?<==)(?<=[A-Z\d]=)[^\s,)]++)"""
+)
 _LOGIN = re.compile(rb"(?:://[^\s/:@]{0,100}:|=[\"']?\w{1,100}:(?!//))(\S{1,200})@")
 
 
@@ -102,6 +107,16 @@ def is_secret_name(name: str) -> bool:
     """Whether a setting of this name may hold a secret. How long a token lasts is none."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", name).lower()
     return _SECRET_NAME.search(words) is not None and not _ABOUT_A_SECRET.search(words)
+
+
+def mask_given(text: str) -> str:
+    """For a command or a signature that is quoted: whatever a secret's name is given, however harmless it looks."""
+
+    def masked(found: re.Match[str]) -> str:
+        is_secret = is_secret_name(found["name"]) and found["value"].strip("\"'") and "$" not in found["value"]
+        return found[0].removesuffix(found["value"]) + MASK.decode() if is_secret else found[0]
+
+    return _GIVEN.sub(masked, text) if "=" in text else text
 
 
 def mask(text: str) -> str:

@@ -171,7 +171,13 @@ class Graph:
                 scopes[package] = line
             else:
                 self._use(source.path, self._in_scope(source, package, name), line, alias=alias)
-        self._link_mentions(source, scopes, hidden={found.names[1] for found in source.outline.imports})
+        hidden = {found.names[1] for found in source.outline.imports}
+        # A test kit may add functions to the package of what it tests, and a method or a type may share the name of one.
+        module, own = _module(source.path), self._scopes.get(("java", source.outline.namespace), {})
+        for name in own.keys() & source.outline.mentions.split():
+            if not any(one.symbol.is_type or _module(one.path) == module for one in own[name]):
+                hidden.add(name)
+        self._link_mentions(source, scopes, hidden=hidden)
 
     _link_kotlin = _link_java
 
@@ -233,6 +239,11 @@ class Graph:
 
 def _family(source: SourceFile) -> str:
     return _SHARES_PACKAGES_WITH.get(source.language.family, source.language.family)
+
+
+def _module(path: str) -> str:
+    """Of Gradle or Maven."""
+    return f"/{path}".rpartition("/src/")[0]
 
 
 def _is_capitalised(name: str) -> bool:

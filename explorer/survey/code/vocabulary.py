@@ -16,10 +16,12 @@ _NAME = re.compile(
     r"|\n[ \t]*(?:it|test|describe)[( ]['\"`]([^'\"`\n]{3,80})['\"`]"
     r"|\n(?:CREATE|create) (?:TABLE|table|VIEW|view) (?:IF NOT EXISTS |if not exists )?[\"`]?([\w.]{2,80})"
 )
-#: A value that masking missed must not show as a word: what follows a secret's name, and a word that a name is given.
-_MAY_BE_SECRET = re.compile(
-    r"""(?:[Pp]ass|PASS|[Ss]ecret|SECRET|[Tt]oken|TOKEN|KEY|pwd)\w*+["']?\s?[=:,].*|=\s?["'][^\s"']++["']"""
-)
+#: A value that masking missed must not show as a word: one near a secret's name, or a lone word that a name is given.
+_AFTER_SECRET = [
+    re.compile(f"{word}.*") for word in ("passw", "Passw", "PASS", "ecret", "SECRET", "oken", "TOKEN", "KEY", "pwd")
+]
+_VALUE = re.compile(r"""["'][^\s"']++["']|(?<=[A-Zd])[=:] ?[^\s"']++""")
+_GIVEN = re.compile(r"""= ?["'][^\s"']++["']""")
 _EMPTY = """
     about add added adds after all also and any are assert async await been before bool boolean but can case catch
     class com const def default div does each elif else end endif equal equals expect export extends false final fix
@@ -34,7 +36,7 @@ _SAY_NOTHING = frozenset(_EMPTY.split())
 
 def frequent_words(text: str, limit: int, known: str = "") -> list[str]:
     """Those that are not in `known` either, in the alphabet's order, which a small change to the text leaves alone."""
-    counts = Counter(_words(_MAY_BE_SECRET.sub("", text)))
+    counts = Counter(_words(_without_values(text)))
     for word in counts.keys() & _SAY_NOTHING | counts.keys() & _words(known):
         del counts[word]
     ranked = sorted(counts, key=counts.__getitem__, reverse=True)
@@ -44,6 +46,12 @@ def frequent_words(text: str, limit: int, known: str = "") -> list[str]:
 def declared_names(text: str) -> list[str]:
     """The first few that follow a keyword such as `def`, and the titles of tests."""
     return [*dict.fromkeys("".join(groups) for groups in _NAME.findall(f"\n{text}"))][:MAX_NAMES]
+
+
+def _without_values(text: str) -> str:
+    for pattern in _AFTER_SECRET:
+        text = pattern.sub(lambda found: _VALUE.sub(" ", found[0]), text)
+    return _GIVEN.sub("", text)
 
 
 def _words(text: str) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dashboard.git.snapshot.masking import mask_given
 from explorer.survey.code.inventory import Inventory
 from explorer.survey.manifests.package import ManifestText
 
@@ -16,9 +17,9 @@ _TASK_WORDS = [
          r"|checkstyle|typecheck|tsc|pre-commit|standardrb|phpcs|phpcbf|phpstan|psalm|pint"
          r"|ktlint\w*|detekt|swiftlint|swiftformat|biome"),
         ("Set up", r"(?:npm|pnpm|yarn|bun|bundle|poetry|uv|pdm|composer) (?:i|install|ci|sync)|pip3? install.* -[er]"
-         r"|restore|mod download|bootstrap|setup$"),
+         r"|restore|mod download|bootstrap|setup$|^make (?:init|install|deps)$"),
         ("Test", r"tests?|pytest|tox|nox|rspec|spec|jest|vitest|mocha|ctest|nextest|verify|unittest|make check"
-         r"|phpunit|pest"),
+         r"|gradlew? (?:clean )?check|phpunit|pest"),
         ("Build", r"build|compile|cmake|configure|autogen|package(?!\.)|assemble|(?:mvnw?|gradlew?) .*install"
         r"|^make$|^make -j"),
         ("Run", r"dev|start|serve|runserver|(?:cargo|dotnet) run|go run [.\w]|compose up"),
@@ -65,7 +66,7 @@ def commands(inventory: Inventory) -> dict[str, list[Command]]:
             if known is None or len(known) >= PER_TASK or taken[command.task] >= 3 - (source is _from_ci):
                 continue
             if not any(_gist(command.text) == _gist(other.text) for other in known):
-                known.append(command)
+                known.append(command._replace(text=mask_given(command.text), runs=mask_given(command.runs)))
                 taken[command.task] += 1
     for package in inventory.packages:
         for task, text in _STANDARD.get(package.tool, {}).items():
@@ -105,7 +106,7 @@ def _from_runners(inventory: Inventory) -> Iterator[Command]:
         runner = manager if package.tool == "npm" else "composer"
         origin = f"in {package.folder}/" if package.folder else ""
         for name, runs, line in sorted(package.scripts, key=lambda script: len(script.name)):
-            if not name.startswith(("pre", "post")):
+            if not name.startswith(("pre", "post")) and "licens" not in name:
                 task = "Lint and format" if name == "check" else _task(name)
                 yield Command(task, f"{runner} run {name}", origin, package.manifest, line, runs)
     for pattern, runner, target in (
@@ -122,10 +123,13 @@ def _from_runners(inventory: Inventory) -> Iterator[Command]:
     for path in inventory.near_top(r"tox\.ini", ""):
         for runs, _, line in ManifestText(inventory.text(path)).stated(r"^commands *=\s*(.+)")[:1]:
             yield Command("Test", "tox", at_top, path, line, runs)
+    images = map(inventory.text, inventory.near_top(r".*dockerfile.*", "", "docker"))
+    starts = [line for image in images for line in re.findall(r"(?m)^(?:CMD|ENTRYPOINT) .*", image)]
     for path in inventory.near_top(
         r"(?:setup|bootstrap|build|test|lint|format)(?:\.sh|\.ps1)?", "", "script", "scripts"
     ):
-        if inventory.snapshot.files[path].size:
+        is_entry_point = any(path.rpartition("/")[2] in line for line in starts)
+        if inventory.snapshot.files[path].size and not is_entry_point:
             yield Command(_task(path.rpartition("/")[2].partition(".")[0]), f"./{path}", "", path, 1)
 
 

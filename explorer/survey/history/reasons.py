@@ -52,7 +52,7 @@ _TURN = re.compile(
 _CHORE = re.compile(
     r"^\W*(?:docs?|tests?|ci|chore|style|lint|changelog|readme|release|deps|version|wip|started|continued|reviewed)\b"
     r"|\b(?:whitespace|flaky|unit tests?|test coverage|review (?:feedback|comments)|various|minor|tweak\w*|clean ?up)\b"
-    r"|\b(?:docs|docstrings?|readme|broken links?)\b"
+    r"|\b(?:docs|docstrings?|readme|broken links?|logos?|badges?|flake8|eslint|prettier)\b"
 )
 _TYPO = re.compile(r"(?:^|\b(?:fix|correct)\w*(?::| \w+| \w+ \w+)? )(?:typos?|spelling|grammar)\b")
 _REPORTS_CHANGE = re.compile(

@@ -13,6 +13,7 @@ from typing import ClassVar
 
 from tree_sitter import Language, Node, Parser
 
+from dashboard.git.snapshot.masking import mask_given
 from explorer.survey.docs import prose
 from explorer.survey.languages.echoes import without_echo
 from explorer.survey.languages.outline import Import, Outline, Remark, Symbol, Tally
@@ -320,4 +321,4 @@ def _joined(above: Node, below: Node) -> bool:
 def _signature(head: str) -> str:
     head = " ".join(re.sub(r"(?:^|(?<=\s))(?://|# ).*|/\*(?s:.*?)(?:\*/|\Z)", "", head).split())
     head = re.sub(r",? \)", ")", head.replace("( ", "(").replace("< ", "<").replace(", >", ">"))
-    return prose.shorten(head.rstrip(" :;{=,"), 220)
+    return prose.shorten(mask_given(head).rstrip(" :;{=,"), 220)

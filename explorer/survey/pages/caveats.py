@@ -29,9 +29,13 @@ def not_parsed(inventory: Inventory, sources: Iterable[SourceFile]) -> str:
 
 def cut_short(inventory: Inventory) -> str:
     left_out = inventory.snapshot.left_out.items()
-    reasons = Counter(why for path, why in left_out if why in HIDING and (why is Reason.SUBMODULE or language_of(path)))
-    kinds = (f"{count(reasons[why], 'file')} ({text(why)})" for why in Reason if why in reasons)
-    sentences = [f"Some code was not read: {listed(kinds)}."] * bool(reasons)
+    reasons: Counter[Reason] = Counter(
+        why for path, why in left_out if why in HIDING and why is not Reason.SUBMODULE and language_of(path)
+    )
+    submodules = [code(path) for path, why in left_out if why is Reason.SUBMODULE]
+    kinds = [f"{count(reasons[why], 'file')} ({text(why)})" for why in Reason if why in reasons]
+    kinds += [f"the submodule{'s' * (len(submodules) > 1)} {listed(submodules, 3)}"] * bool(submodules)
+    sentences = [f"Some code was not read: {listed(kinds)}."] * bool(kinds)
     late = f"Time ran out before {count(len(inventory.unparsed), 'file')} could be parsed."
     return " ".join(sentences + [late] * bool(inventory.unparsed))
 

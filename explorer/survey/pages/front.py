@@ -73,8 +73,9 @@ def _stack(builder: PageBuilder, inventory: Inventory, technologies: list[Techno
         builder.claim(f"**{group}:** {named}", 0.85, "the stack")
     needed: dict[str, str] = {}
     for package in inventory.packages:
+        where = f" for {code(package.folder + '/')}" * (not package.at_top)
         for name, version, line in package.toolchain:
-            needed.setdefault(name, f"{text(name)} {code(version)} {cite(package.manifest, line)}")
+            needed.setdefault(name, f"{text(name)} {code(version)}{where} {cite(package.manifest, line)}")
     if needed:
         builder.bullet(f"**Toolchain:** {listed(needed.values(), 4)}")
     if root := next((package for package in inventory.packages if package.workspace_line), None):

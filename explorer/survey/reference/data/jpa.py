@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from explorer.survey.reference.code import Code, Unresolved
 from explorer.survey.reference.data.classes import Class, Classes, Field, stated
@@ -10,6 +11,7 @@ from explorer.survey.rules.matches import Expression
 
 SOURCE = "JPA entities"
 MAX_EMBEDDING = 3
+_SPRING_BOOT = re.compile(r"springframework\.boot|spring-boot")
 _HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z][a-z\d])")
 
 
@@ -23,7 +25,8 @@ class _Reader:
         self._schema = Schema()
         entities = [one for one in self._classes.all if one.annotation("Entity")]
         imported = (one.target for source in code.inventory.sources.values() for one in source.outline.imports)
-        self._is_snake_case = bool(entities) and any(name.startswith("org.springframework.boot") for name in imported)
+        required = (one.name for package in code.inventory.packages for one in package.requires)
+        self._is_snake_case = bool(entities) and any(map(_SPRING_BOOT.search, chain(required, imported)))
         self._tables: dict[Class, Table] = {}
         for model in sorted(entities, key=lambda model: len(self._classes.lineage(model))):  # parents first
             self._place(model)

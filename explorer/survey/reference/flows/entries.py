@@ -85,7 +85,7 @@ def routes(found: list[Route], schema: Schema, code: Code) -> list[Entry]:
 def tasks(kind: str, found: list[Command] | list[Job], schema: Schema) -> list[Entry]:
     """Those that are named after a table first, and of several that start alike only one."""
     tables = {noun_key(table.model.name if table.model else table.name) for table in schema.tables}
-    entries = [Entry(kind, one.name, one.at, one.defined) for one in found if one.defined]
+    entries = [Entry(kind, one.name or one.at.path, one.at, one.defined) for one in found if one.defined]
 
     def subjects(entry: Entry) -> set[str]:
         words = map(noun_key, re.findall(r"[A-Za-z][a-z]+", entry.name))

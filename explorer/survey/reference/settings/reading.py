@@ -13,6 +13,7 @@ from explorer.survey.reference.settings.values import without_secrets
 _NAME = re.compile(r"[A-Za-z_][\w.:\[\]-]{0,200}")
 #: What the system or the runtime says of itself.
 _PLATFORM = re.compile(r"(java|os|sun|jdk)\..*|user\.(home|dir|name)|(line|file|path)\.separator|PATH|PWD")
+_PLAIN = re.compile(r"(?i)\d{0,5}|true|false|\"\"")
 _MAY_GIVE_A_VALUE = re.compile(r"""(?i)[=:"'`\d]|default|example|e\.g|\b(is|use|try)\b""")
 
 
@@ -26,7 +27,9 @@ def read(code: Code) -> Configuration:
         name = mention.name
         if _NAME.fullmatch(name) and not _PLATFORM.fullmatch(name):
             setting = settings.setdefault(_identity(name), Setting(name, is_secret_name(name)))
-            setting.is_secret |= mention.at in secret_places and bool(mention.value)
+            setting.is_secret |= mention.is_secret or (
+                mention.at in secret_places and not _PLAIN.fullmatch(mention.value)
+            )
             setting.mentions.append(mention)
     for setting in settings.values():
         setting.mentions = [_safe(mention, setting) for mention in setting.mentions]

@@ -19,6 +19,7 @@ class Mention(NamedTuple):
     value: str = ""  # the default where it is read, else the value that it is given
     about: str = ""
     use: str = Use.READ
+    is_secret: bool = False  # its type says so
 
 
 @dataclass

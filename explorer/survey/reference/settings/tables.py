@@ -57,7 +57,8 @@ def _pydantic(code: Code) -> Iterator[Mention]:
             spec = value if value.name == "Field" else Expression(Kind.CALL, items=[value])
             name = spec.get("validation_alias", "alias", "env").string or f"{prefix}{name}"
             name = name if options.get("case_sensitive", NOTHING).is_true else name.upper()
-            yield _mention(code, field, name, spec.get("default", 0), spec.get("description").string)
+            mention = _mention(code, field, name, spec.get("default", 0), spec.get("description").string)
+            yield mention._replace(is_secret="Secret" in field.get("type").text)
 
 
 def _schemas(code: Code) -> Iterator[Mention]:
