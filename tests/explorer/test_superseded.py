@@ -111,3 +111,16 @@ def test_a_batch_publishes_the_drafts_that_undo_nothing(explore, shop, client, r
 
     assert [job.exploration.name for job in run_jobs()] == ["other"]
     assert client.post(f"{batch}publish/").status_code == 409
+
+
+def test_people_stay_off_once_they_are_switched_off(shop, client, run_jobs, published, refusal, explore, bank):
+    shop.commit({"CODEOWNERS": "* @acme/billing\n"})
+    old = explore(shop, dry_run=True)
+    explore(shop, max_facts=0)
+    assert "@acme/billing" in published()["Reference/Where to change things"].body
+
+    for given in ({"people": "false"}, {}):
+        client.post("/explore/", {"repo": shop, "bank": bank, **given})
+        assert [job.status for job in run_jobs()] == ["done"]
+        assert not any("@acme/billing" in page.body for page in published().values())
+    assert "no longer name people" in refusal(old)

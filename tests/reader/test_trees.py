@@ -103,3 +103,10 @@ def test_copies_go_when_their_page_or_bank_does(connection, bank, write):
     with pytest.raises(errors.NotFound):
         tree_cache.get(connection, bank, max_age=0)
     assert tree_cache.cached(connection, bank) is page_cache.cached(connection, bank, ids["Two"]) is None
+
+
+def test_a_long_folder_starts_closed_unless_it_holds_the_current_page():
+    inside = [Node(f"in-{number}", "page", f"Guide {number}", "folder") for number in range(sidebar.LONG_FOLDER + 1)]
+    tree = Tree("bank", [Node("folder", "folder", "Guides", None), Node("top", "page", "Map", None), *inside])
+    assert "Guide 0" not in sidebar.Sidebar(tree, PageStates(), tree.nodes["top"]).rows()
+    assert "Guide 0" in sidebar.Sidebar(tree, PageStates(), inside[-1]).rows()

@@ -172,7 +172,7 @@ class Graph:
             else:
                 self._use(source.path, self._in_scope(source, package, name), line, alias=alias)
         hidden = {found.names[1] for found in source.outline.imports}
-        # A test kit may add functions to the package of what it tests, and a method or a type may share the name of one.
+        # A test kit may add functions to the package that it tests, under the name of a method or a type.
         module, own = _module(source.path), self._scopes.get(("java", source.outline.namespace), {})
         for name in own.keys() & source.outline.mentions.split():
             if not any(one.symbol.is_type or _module(one.path) == module for one in own[name]):

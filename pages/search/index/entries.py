@@ -25,6 +25,7 @@ _MARKUP = re.compile(
     re.MULTILINE,
 )
 _DIAGRAM = re.compile(r"^[ \t>]*(`{3,}+|~{3,}+)[ \t]*mermaid\b.*?(?:^[ \t>]*\1|\Z)", re.MULTILINE | re.DOTALL)
+_CELL_BORDERS = re.compile(r" \|(?:  \|)* ")
 _ROW = re.compile(r"^\|.*", re.MULTILINE)
 # In code, a backslash is itself.
 _ESCAPE = re.compile(r"(```.*?(?:```|\Z)|`[^`\n]*+`)|\\([!-/:-@\[-`{-~])", re.DOTALL)
@@ -83,7 +84,8 @@ def plain(markdown: str, page_name: Callable[[str], str] = str) -> str:
         # In a table, even code has its bars escaped.
         markdown = _ROW.sub(lambda row: row[0].replace("\\|", chr(_HIDDEN + ord("|"))), markdown)
         markdown = _ESCAPE.sub(lambda found: found[1] or chr(_HIDDEN + ord(found[2])), markdown)
-    text = _EMPHASIS.sub(r"\2", _MARKUP.sub(" ", markdown)).replace("`", "").replace(" | ", " · ")
+    text = _EMPHASIS.sub(r"\2", _MARKUP.sub(" ", markdown)).replace("`", "")
+    text = _CELL_BORDERS.sub(" · ", text) if " | " in text else text
     text = " ".join(_LINK.sub(r"\1 (\2)", text).split())
     return unicodedata.normalize("NFC", text.translate(_UNHIDE) if escapes else text)
 
