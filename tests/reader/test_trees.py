@@ -108,5 +108,5 @@ def test_copies_go_when_their_page_or_bank_does(connection, bank, write):
 def test_a_long_folder_starts_closed_unless_it_holds_the_current_page():
     inside = [Node(f"in-{number}", "page", f"Guide {number}", "folder") for number in range(sidebar.LONG_FOLDER + 1)]
     tree = Tree("bank", [Node("folder", "folder", "Guides", None), Node("top", "page", "Map", None), *inside])
-    assert "Guide 0" not in sidebar.Sidebar(tree, PageStates(), tree.nodes["top"]).rows()
-    assert "Guide 0" in sidebar.Sidebar(tree, PageStates(), inside[-1]).rows()
+    assert "Guide 0" not in sidebar.Sidebar(tree, PageStates({}), tree.nodes["top"]).rows()
+    assert "Guide 0" in sidebar.Sidebar(tree, PageStates({}), inside[-1]).rows()

@@ -7,7 +7,7 @@ from functools import partial
 from dashboard.text import count
 from explorer.survey.code.roles import Role
 from explorer.survey.docs import commands, frameworks, guidelines, prose, tooling
-from explorer.survey.pages import code_habits, commit_habits
+from explorer.survey.pages import code_habits, commit_habits, front
 from explorer.survey.pages.builder import PageBuilder, RepoAnalysis, cited_quote
 from explorer.survey.pages.markup import cite, code, listed, text
 from explorer.survey.pages.unread import not_read
@@ -51,12 +51,8 @@ def _gaps(builder: PageBuilder, analysis: RepoAnalysis) -> None:
 
 
 def _commands(builder: PageBuilder, analysis: RepoAnalysis, by_task: dict[str, list[commands.Command]]) -> None:
-    needed: dict[str, str] = {}
-    for package in analysis.inventory.packages:
-        for name, version, line in package.toolchain:
-            needed.setdefault(name, f"{text(name)} {code(version)} {cite(package.manifest, line)}")
-    if needed:
-        builder.claim(f"**Toolchain:** {listed(needed.values())}", 0.85)
+    if needed := front.toolchain(analysis.inventory):
+        builder.claim(f"**Toolchain:** {listed(needed)}", 0.85)
     for task, found in by_task.items():
         if found:
             builder.bullet(f"**{task}**")

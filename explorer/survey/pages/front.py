@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from itertools import groupby
 
+from dashboard.git.snapshot.masking import mask_given
 from dashboard.text import count
 from explorer.survey.code.inventory import Inventory
 from explorer.survey.docs import commands, prose
@@ -45,6 +46,16 @@ def write(builder: PageBuilder, analysis: RepoAnalysis) -> None:
     _pages(builder, analysis)
 
 
+def toolchain(inventory: Inventory) -> list[str]:
+    """The version of each tool that the topmost manifest to name one asks for."""
+    needed: dict[str, str] = {}
+    for package in inventory.packages:
+        where = f" for {code(package.folder + '/')}" * (not package.at_top)
+        for name, version, line in package.toolchain:
+            needed.setdefault(name, f"{text(name)} {code(version)}{where} {cite(package.manifest, line)}")
+    return list(needed.values())
+
+
 def _languages(analysis: RepoAnalysis) -> list[str]:
     lines: Counter[str] = Counter()
     for path, language, outline in analysis.inventory.sources.values():
@@ -71,13 +82,8 @@ def _stack(builder: PageBuilder, inventory: Inventory, technologies: list[Techno
     for group, members in groupby(technologies, key=lambda one: one.group):
         named = listed((f"{one.name} {cite(one.manifest, one.line)}" for one in members), 5)
         builder.claim(f"**{group}:** {named}", 0.85, "the stack")
-    needed: dict[str, str] = {}
-    for package in inventory.packages:
-        where = f" for {code(package.folder + '/')}" * (not package.at_top)
-        for name, version, line in package.toolchain:
-            needed.setdefault(name, f"{text(name)} {code(version)}{where} {cite(package.manifest, line)}")
-    if needed:
-        builder.bullet(f"**Toolchain:** {listed(needed.values(), 4)}")
+    if needed := toolchain(inventory):
+        builder.bullet(f"**Toolchain:** {listed(needed, 4)}")
     if root := next((package for package in inventory.packages if package.workspace_line), None):
         builder.bullet(f"**Layout:** one {root.tool} workspace {cite(root.manifest, root.workspace_line)}")
     builder.paragraph(
@@ -90,7 +96,8 @@ def _running(builder: PageBuilder, inventory: Inventory) -> None:
         for block in inventory.document(readme):
             found = _INSTALLS.fullmatch(block.text.strip()) if block.kind == "code" else None
             if found and inventory.name.lower() in found[1].lower() and not found[1].endswith("\\"):
-                builder.bullet(f"**Get it:** {code(prose.shorten(found[1], 160))} {cite(readme, block.start)}")
+                command = prose.shorten(mask_given(found[1]), 160)
+                builder.bullet(f"**Get it:** {code(command)} {cite(readme, block.start)}")
                 break
     known = commands.commands(inventory)
     for task in ("Set up", "Run" if known["Run"] else "Build", "Test"):
