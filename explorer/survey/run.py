@@ -67,6 +67,19 @@ _EXTRA_WRITERS = {
 _MAIN_WRITERS = (concepts, conventions, decisions, initiatives, component_map)
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Nearly all that a survey allocates lives until its end, so looking for cycles only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collecting()
 def survey(
     snapshot: Snapshot,
     *,
@@ -88,9 +101,8 @@ def survey(
     cache = SurveyCache(cache_dir, snapshot.cache_name)
     finished = False
     try:
-        with _without_collecting():
-            analysis, extras = _analyse(snapshot, cache, tracker, name, people)
-            builders = _write(analysis, extras, tracker)
+        analysis, extras = _analyse(snapshot, cache, tracker, name, people)
+        builders = _write(analysis, extras, tracker)
         finished = True
     finally:
         cache.save(prune=finished)
@@ -101,18 +113,6 @@ def survey(
     out_of_time = bool(inventory.unparsed or extras.late) or not history.complete
     coverage = _coverage(inventory, history, analysis.matches)
     return Survey(inventory.name, snapshot.commit, pages, facts, coverage, summary, out_of_time)
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Nearly all that a survey allocates lives until its end, so looking for cycles only costs a sixth of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _analyse(

@@ -164,22 +164,21 @@ class Graph:
                 self.needs[source.path].setdefault(found, line)
         self._link_mentions(source, {"": 0}, needs=False)
 
-    def _link_java(self, source: SourceFile) -> None:
+    def _link_java(self, source: SourceFile, hidden: Iterable[str] = ()) -> None:
         scopes = {source.outline.namespace: 0}
         for package, line, (name, alias) in source.outline.imports:
             if name == EVERYTHING:
                 scopes[package] = line
             else:
                 self._use(source.path, self._in_scope(source, package, name), line, alias=alias)
-        hidden = {found.names[1] for found in source.outline.imports}
-        # A test kit may add functions to the package that it tests, under the name of a method or a type.
-        module, own = _module(source.path), self._scopes.get(("java", source.outline.namespace), {})
-        for name in own.keys() & source.outline.mentions.split():
-            if not any(one.symbol.is_type or _module(one.path) == module for one in own[name]):
-                hidden.add(name)
-        self._link_mentions(source, scopes, hidden=hidden)
+        self._link_mentions(source, scopes, hidden={*hidden, *(found.names[1] for found in source.outline.imports)})
 
-    _link_kotlin = _link_java
+    def _link_kotlin(self, source: SourceFile) -> None:
+        """A test kit may add functions to the package that it tests, under the name of a method or a type."""
+        module, own = _module(source.path), self._scopes.get(("java", source.outline.namespace), {})
+        mentioned = own.keys() & source.outline.mentions.split()
+        near = {name for name in mentioned for one in own[name] if one.symbol.is_type or _module(one.path) == module}
+        self._link_java(source, hidden=mentioned - near)
 
     def _link_php(self, source: SourceFile) -> None:
         """A name with a namespace is known to `uses` as it is written, with dots."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from enum import StrEnum
+from functools import cache
 
 
 class Role(StrEnum):
@@ -66,9 +67,10 @@ class RoleClassifier:
         self._top = top
         self._folders = dict.fromkeys(["", top, *own], Role.PRODUCT)
         self._set_aside: dict[str, str] = {}
+        self.of = cache(self._of)
         self._catalogs = {path[: found.end()] for path in paths if "/en" in path and (found := _ENGLISH.search(path))}
 
-    def of(self, path: str) -> Role:
+    def _of(self, path: str) -> Role:
         folder, _, name = path.rpartition("/")
         role = self.of_folder(folder)
         if role is not Role.PRODUCT:

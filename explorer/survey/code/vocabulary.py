@@ -36,7 +36,7 @@ _SAY_NOTHING = frozenset(_EMPTY.split())
 
 def frequent_words(text: str, limit: int, known: str = "") -> list[str]:
     """Those that are not in `known` either, in the alphabet's order, which a small change to the text leaves alone."""
-    counts = Counter(_words(_without_values(text)))
+    counts = Counter(_words(text))
     for word in counts.keys() & _SAY_NOTHING | counts.keys() & _words(known):
         del counts[word]
     ranked = sorted(counts, key=counts.__getitem__, reverse=True)
@@ -48,7 +48,7 @@ def declared_names(text: str) -> list[str]:
     return [*dict.fromkeys("".join(groups) for groups in _NAME.findall(f"\n{text}"))][:MAX_NAMES]
 
 
-def _without_values(text: str) -> str:
+def without_values(text: str) -> str:
     for pattern in _AFTER_SECRET:
         text = pattern.sub(lambda found: _VALUE.sub(" ", found[0]), text)
     return _GIVEN.sub("", text)

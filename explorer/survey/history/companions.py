@@ -66,15 +66,18 @@ class Companions:
             sources[self._kind(path), name].append(path)
             if name in _ENTRY_FILES and "/" in path:
                 sources[self._kind(path), _plain(path.split("/")[-2])].append(path)
+        paths = sorted(filter(self.is_test, self._inventory.languages))
+        tests = {test: (self._kind(test), _subject(test, is_test=True)) for test in paths}
+        tested = set(tests.values())
         by_folder: dict[tuple[str, str, str], list[str]] = defaultdict(list)
         for (kind, name), paths in sources.items():
-            for path in paths:
+            for path in paths if (kind, name) in tested else ():
                 for folder in _folders(path):
                     by_folder[kind, name, folder].append(path)
         found = defaultdict(list)
-        for test in sorted(filter(self.is_test, self._inventory.languages)):
-            key = self._kind(test), _subject(test, is_test=True)
-            namesakes = sources.get(key, [])
+        for test, key in tests.items():
+            if not (namesakes := sources.get(key)):
+                continue
             shared = Counter(path for folder in _folders(test) for path in by_folder.get((*key, folder), [])[:50])
             nearest = _leaders(shared) or (namesakes if _TEST_FOLDER.search(test) else [])
             if len(nearest) == 1:

@@ -1,7 +1,7 @@
 """The commits that changed each of today's files."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
@@ -30,12 +30,16 @@ class FileHistory:
     @cached_property
     def with_large(self) -> list[Change]:
         """Also those of which only a sample of the paths is known. A file that is gone may have moved."""
-        names = Counter(map(_name, self._paths))
-        moved = {name: path for path in self._paths if names[name := _name(path)] == 1}
+        moved: dict[str, str | None] = {}
+        for path in self._paths:
+            name = _name(path)
+            moved[name] = None if name in moved else path
+        changed = {path for commit in self._history.changes for path in commit.paths}
+        today = {path: path if path in self._paths else moved.get(_name(path)) for path in changed}
         found = []
         for commit in self._history.changes:
-            today = (path if path in self._paths else moved.get(_name(path)) for path in commit.paths)
-            if commit.size < 3 * MAX_PATHS and (paths := list(dict.fromkeys(filter(None, today)))):
+            paths = list(dict.fromkeys(filter(None, map(today.get, commit.paths))))
+            if paths and commit.size < 3 * MAX_PATHS:
                 found.append(Change(commit, paths))
         return found
 

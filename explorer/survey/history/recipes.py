@@ -52,7 +52,7 @@ def recipes(changes: list[Change], inventory: Inventory, declaring: Mapping[str,
     """
     known: dict[str, list[Change]] = {thing: [] for thing in (ROUTE, SETTING, COLUMN, COMMAND, JOB)}
     own: dict[str, list[Change]] = defaultdict(list)
-    migrations = set(filter(_MIGRATION.search, inventory.roles))
+    migrations = set(filter(_MIGRATION.search, {path for change in changes for path in change.paths}))
     oldest = {path: change.commit.short for change in changes for path in change.paths if path in migrations}
     for change in changes:
         brought = [path for path in change.paths if oldest.get(path) == change.commit.short]

@@ -77,8 +77,8 @@ def _summary(source: str) -> Summary:
     paragraphs = (block for block in blocks[:12] if block.kind == "paragraph" and block.plain[:1].isalpha())
     opening = next((block for block in paragraphs if _is_sentence(block.plain) and not _is_of_a_version(block)), None)
     quote = (prose.lead(opening.plain, 100, 240), opening.start, opening.end) if opening else ("", 1, 1)
-    body = " ".join(_ADDRESS.sub("", block.text) for block in blocks if not _is_of_a_version(block))
-    words = vocabulary.frequent_words(body, MAX_WORDS, " ".join([title, quote[0], *names]))
+    body = "\n".join(_ADDRESS.sub("", block.text) for block in blocks if not _is_of_a_version(block))
+    words = vocabulary.frequent_words(vocabulary.without_values(body), MAX_WORDS, " ".join([title, quote[0], *names]))
     return Summary(prose.shorten(title, 100), *quote, names, words)
 
 

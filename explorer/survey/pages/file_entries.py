@@ -63,7 +63,8 @@ class Entries:
             source = source[: vocabulary.MAX_CHARACTERS]
             names = [] if outline.parsed else vocabulary.declared_names(source)
             defined = (name for symbol in outline.symbols for name in (symbol.name, *symbol.members))
-            return names, vocabulary.frequent_words(source, vocabulary.MAX_WORDS, " ".join([path, *names, *defined]))
+            known = " ".join([path, *names, *defined])
+            return names, vocabulary.frequent_words(vocabulary.without_values(source), vocabulary.MAX_WORDS, known)
 
         names, words = self._analysis.matches.cached(path, f"vocabulary {outline.parsed}", read)
         mark = "**" * (self._analysis.inventory.roles[path] is Role.PRODUCT)
@@ -73,10 +74,9 @@ class Entries:
         ]
 
     def _history(self, path: str) -> str:
-        changes = _settled(self._analysis.file_history.of(path))
-        shown = changes[: min(len(changes).bit_length(), self._detail.commits)]
-        if not shown:
+        if not (changes := _settled(self._analysis.file_history.of(path))):
             return ""
+        shown = changes[: min(len(changes).bit_length(), self._detail.commits)]
         quotes = "; ".join(
             f"{quoted(prose.shorten(commit.subject, MAX_SUBJECT))} {cite_commit(commit.short)}" for commit, _ in shown
         )
