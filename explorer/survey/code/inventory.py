@@ -14,7 +14,7 @@ from explorer.survey import languages, manifests
 from explorer.survey.cache import SurveyCache
 from explorer.survey.code.namesakes import namesakes
 from explorer.survey.code.roles import Role, RoleClassifier
-from explorer.survey.docs import texts
+from explorer.survey.docs import prose, texts
 from explorer.survey.languages import Language
 from explorer.survey.languages.outline import Outline
 from explorer.survey.manifests import Package
@@ -45,6 +45,7 @@ class Inventory:
         self.unparsed: list[str] = []  # not parsed for lack of time
         self.notes: list[str] = []
         self._cache = cache
+        self.remembered = cache.remembered
         self._documents: dict[str, list[texts.Block]] = {}
         self._outlines: dict[str, Outline] = {}
         self._read(tracker)
@@ -158,7 +159,8 @@ class Inventory:
             if tracker.time_is_up(SHARE_OF_TIME):
                 self.unparsed = missing[missing.index(path) :]
                 break
-            outlines[path] = languages.outline(path, data, self.languages[path])
+            outline = languages.outline(path, data, self.languages[path])
+            outlines[path] = outline._replace(replaced=prose.UNDECODED.encode() in data)
             self._cache.put(keys[path], outlines[path])
         for path in paths:
             outline = outlines.get(path) or Outline(0)

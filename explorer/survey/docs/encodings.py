@@ -3,6 +3,7 @@
 from dashboard.git.snapshot.filters import is_manifest
 from dashboard.text import count
 from explorer.survey.code.inventory import Inventory
+from explorer.survey.code.roles import Role
 from explorer.survey.docs import prose, texts
 from explorer.survey.pages.markup import listed
 
@@ -11,8 +12,10 @@ MAX_NAMED = 20
 
 def notes(inventory: Inventory) -> list[str]:
     """A sentence that names the documents, manifests and source files that do not decode, if there are any."""
-    paths = [path for path in inventory.roles if texts.is_document(path) or is_manifest(path)]
-    paths = list(dict.fromkeys([*sorted(paths, key=lambda path: path.count("/")), *inventory.sources]))
+    own = (path for path, role in inventory.roles.items() if role not in (Role.TEST, Role.VENDORED))
+    paths = [path for path in own if texts.is_document(path) or is_manifest(path)]
+    doubtful = (path for path, source in inventory.sources.items() if source.outline.replaced)
+    paths = list(dict.fromkeys([*sorted(paths, key=lambda path: path.count("/")), *doubtful]))
     found = inventory.select("undecodable", paths, inventory.snapshot.undecodable)
     if not found:
         return []

@@ -53,6 +53,7 @@ class Outline(NamedTuple):
     parsed: bool = False
     generated: bool = False
     broken: bool = False  # has syntax errors; what could be parsed is still here
+    replaced: bool = False  # holds U+FFFD, and so may not have decoded
     main: int = 0  # the line at which a program starts
     tests: int = 0  # the line at which its own unit tests start
     namespace: str = ""

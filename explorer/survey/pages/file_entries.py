@@ -4,6 +4,7 @@ Search relies on its form: the heading cites the file, bold code is what it defi
 more often the file changes.
 """
 
+import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -38,16 +39,32 @@ class Entries:
     def __init__(self, analysis: RepoAnalysis, detail: Detail) -> None:
         self._analysis, self._detail = analysis, detail
 
-    def write(self, builder: PageBuilder, path: str) -> None:
+    def write(self, builder: PageBuilder, paths: list[str]) -> None:
+        """Most guides are as they were at the last commit, so what files and their commits give is cached."""
+        inventory = self._analysis.inventory
+        changes = {path: _settled(self._analysis.file_history.of(path)) for path in paths}
+        stamps = [
+            (path, inventory.snapshot.files[path].blob, inventory.roles[path], self._outline(path).parsed)
+            for path in paths
+        ]
+        commits = [[change.commit.short for change in own] for own in changes.values()]
+        key = hashlib.sha256(repr((self._detail, stamps, commits)).encode()).hexdigest()
+        entries = inventory.remembered(f"guide {key}", lambda: [self._lines(*pair) for pair in changes.items()])
+        for path, lines in zip(paths, entries, strict=True):
+            builder.heading(cite(path))
+            for line in lines + (self._goes_with(path) if self._detail.in_full and path in inventory.sources else []):
+                builder.bullet(line)
+
+    def _outline(self, path: str) -> Outline:
         source = self._analysis.inventory.sources.get(path)
-        outline = source.outline if source else Outline(0)
-        builder.heading(cite(path))
-        lines = [_doc_line(outline), self._definitions(outline.symbols), self._history(path)]
-        if self._detail.in_full:
-            lines[2:2] = self._vocabulary(path, outline)
-            lines += self._goes_with(path) if source else []
-        for line in filter(None, lines):
-            builder.bullet(line)
+        return source.outline if source else Outline(0)
+
+    def _lines(self, path: str, changes: list[Change]) -> list[str]:
+        outline = self._outline(path)
+        words = self._vocabulary(path, outline) if self._detail.in_full else []
+        return list(
+            filter(None, [_doc_line(outline), self._definitions(outline.symbols), *words, self._history(changes)])
+        )
 
     def _definitions(self, symbols: Sequence[Symbol]) -> str:
         def described(symbol: Symbol) -> str:
@@ -73,8 +90,8 @@ class Entries:
             f"Frequent words: {', '.join(words)}." * bool(words),
         ]
 
-    def _history(self, path: str) -> str:
-        if not (changes := _settled(self._analysis.file_history.of(path))):
+    def _history(self, changes: list[Change]) -> str:
+        if not changes:
             return ""
         shown = changes[: min(len(changes).bit_length(), self._detail.commits)]
         quotes = "; ".join(

@@ -51,7 +51,8 @@ def _only_named(inventory: Inventory, paths: list[str]) -> dict[str, list[str]]:
     roles = inventory.roles
     generated = [path for path in paths if roles[path] is Role.GENERATED]
     translated = [path for path in paths if roles[path] is Role.TRANSLATION and not _IN_ENGLISH.search(path)]
-    others = sorted(set(paths).difference(generated, translated))
+    with_lines = (path for path, source in inventory.sources.items() if source.outline.lines)
+    others = sorted(set(paths).difference(generated, translated, with_lines))
     blank = inventory.select("without text", others, inventory.snapshot.without_text)
     return {"Migrations and generated code": generated, "Translations": translated, "Empty or binary files": blank}
 
@@ -79,8 +80,7 @@ def _guide(entries: Entries, guide: Guide, builder: PageBuilder) -> PageBuilder:
         f"What each source file of {text(builder.repo)} in {_places(guide.paths)} defines, and what its commits were "
         f"about: {listed(map(code, names), 8)}."
     )
-    for path in guide.paths:
-        entries.write(builder, path)
+    entries.write(builder, guide.paths)
     return builder
 
 
