@@ -18,6 +18,19 @@ on("htmx:afterSwap", ({ target }) => {
   alerts.firstElementChild?.insertAdjacentHTML("beforeend", button);
 });
 
+// A double click sends a form once. After a few seconds it may be sent again, since loading can be stopped.
+let sentAt = new WeakMap();
+addEventListener("pageshow", () => (sentAt = new WeakMap()));
+const sendOnce = (event) => {
+  const form = event.target;
+  if (form.getAttribute("method") !== "post") return;
+  const busy = form.matches("[hx-post]") ? form.matches(".htmx-request") : event.timeStamp - sentAt.get(form) < 3000;
+  if (!busy) return sentAt.set(form, event.timeStamp);
+  event.preventDefault();
+  event.stopPropagation();
+};
+document.addEventListener("submit", sendOnce, true);
+
 const closeMenus = (except) => {
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(except);
 };
