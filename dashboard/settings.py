@@ -100,6 +100,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "dashboard.web.middleware.security_headers",
+    "dashboard.web.double_clicks.ActOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -108,12 +109,14 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "dashboard.access.middleware.Gate",
+    "dashboard.web.failures.report",
     "dashboard.web.middleware.NamedErrors",
 ]
 
 TEMPLATES = [
     {
-        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "BACKEND": "dashboard.web.templates.Templates",
+        "NAME": "django",
         "DIRS": [ASSETS_DIR / "templates"],
         "OPTIONS": {
             "context_processors": [

@@ -1,26 +1,26 @@
 """The log of who changed or spent what.
 
 While login is on, the middleware opens an entry for every request that needs more than a viewer's rights to write, so
-no view can forget to. The entry gets what the view told the user, and the job that it started, which knows its cost.
+no view can forget to. The entry gets what the request was about, what the view told the user, and the job that it
+started, which knows its cost.
 """
 
+from collections.abc import Mapping
 from contextvars import ContextVar
 from typing import Any
 
-from django.contrib.messages import ERROR, get_messages
-from django.contrib.messages.storage.base import Message
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.urls import ResolverMatch
 
-from dashboard.access import accounts, permissions, proxy
+from dashboard.access import accounts, permissions, proxy, subjects
 from dashboard.access.models import AuditEntry
 from dashboard.jobs.models import Job
 from dashboard.server import connection
 from dashboard.text import printable
+from dashboard.web import failures
 from dashboard.web.middleware import Handler
 
-#: The only form fields that are logged. Any other may hold a secret or a whole page.
-NAMING_FIELDS = ("action", "bank", "name", "repo", "role", "runner", "template")
 MAX_CHARACTERS = 500
 COMMAND_LINE = "command line"
 
@@ -41,32 +41,38 @@ def record(request: HttpRequest | None, action: str, **fields: str) -> AuditEntr
 
 def record_request(request: HttpRequest, match: ResolverMatch, outcome: AuditEntry.Outcome) -> AuditEntry:
     where = {"server": connection.current().key, "bank": match.kwargs.get("bank", ""), "path": request.path_info}
-    return record(request, match.view_name, outcome=outcome, **where)
+    return record(request, match.view_name, outcome=outcome, detail=_listed(subjects.addressed(match)), **where)
 
 
 def run_logged(view: Handler, request: HttpRequest, match: ResolverMatch) -> HttpResponse:
     # Written first: a change that cannot be logged is not made, and a process that dies leaves its trace.
     entry = record_request(request, match, AuditEntry.Outcome.STARTED)
-    # Taken now, because a template that shows the messages swaps this list for an empty one.
-    queued: list[Message] = getattr(get_messages(request), "_queued_messages", [])
     mark = _current_entry.set(entry)
     try:
         response = view(request)
     finally:
         _current_entry.reset(mark)
-    _close(entry, request, response.status_code, queued)
+    _close(entry, request, response.status_code)
     return response
 
 
-def _close(entry: AuditEntry, request: HttpRequest, status: int, queued: list[Message]) -> None:
-    named = [f"{name}: {request.POST[name][:100]}" for name in NAMING_FIELDS if request.POST.get(name)]
-    said = " ".join(str(message) for message in queued) or (entry.job.title if entry.job else "")
-    entry.detail = _clean(said or ", ".join(named))
+def _close(entry: AuditEntry, request: HttpRequest, status: int) -> None:
+    outcome = failures.outcome_of(request)
+    said = " ".join(map(str, outcome.messages)) or (entry.job.title if entry.job else "")
+    # The errors themselves may quote what was typed.
+    invalid = [f"invalid: {name}" for name in outcome.invalid_fields]
+    about = [entry.detail, *([] if said else subjects.names(request)), *subjects.amounts(request), *invalid]
+    entry.detail = _clean(" — ".join(filter(None, [_listed(about), said])))
     entry.bank = _clean(entry.bank or (entry.job.bank if entry.job else "") or request.POST.get("bank", ""))
     entry.outcome = AuditEntry.Outcome.DONE
-    if status >= 400 or any(message.level >= ERROR for message in queued):
+    if outcome.failed or status >= 400:
         entry.outcome = AuditEntry.Outcome.REFUSED if status == 403 else AuditEntry.Outcome.FAILED
     entry.save()
+
+
+def note_changes(form: BaseForm, changes: Mapping[str, Any], **_: Any) -> None:
+    if entry := _current_entry.get():
+        entry.detail = _listed([entry.detail, *subjects.changed(form, changes)])
 
 
 def link_job(instance: Job, created: bool, **_: Any) -> None:
@@ -89,3 +95,7 @@ def link_job(instance: Job, created: bool, **_: Any) -> None:
 
 def _clean(text: str) -> str:
     return printable(text[:MAX_CHARACTERS], "", multiline=True)
+
+
+def _listed(parts: list[str]) -> str:
+    return ", ".join(dict.fromkeys(filter(None, parts)))

@@ -51,6 +51,12 @@ def respond(request: HttpRequest, title: str, message: str, status: int, *, serv
     return response
 
 
+def status_of(error: Problem | errors.HindsightError) -> int:
+    if isinstance(error, Problem):
+        return error.status
+    return next(status for kind, _, status in _SERVER_ERRORS if isinstance(error, kind))
+
+
 def from_error(request: HttpRequest, error: Exception) -> HttpResponse | None:
     """The response for an error that we expect, or None for a bug."""
     if (message := explain(error)) is None:

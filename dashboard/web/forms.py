@@ -9,14 +9,19 @@ from typing import Any
 
 from django import forms
 from django.core import signing
+from django.dispatch import Signal
 from django.http import HttpRequest, QueryDict
 
 from dashboard.hindsight import errors
 from dashboard.problems import Problem
+from dashboard.web.error_pages import status_of
 
 MAX_TEXT = 100_000
 MAX_TAGS = 50
 MAX_TAG_LENGTH = 256
+
+#: Sent by an EditForm, with `form` and the `changes` that are about to be saved.
+saving = Signal()
 
 _QUOTED_TAG = re.compile(r'(?:^|[,\n]) *+"(?:[^"]|"")*+("?)')
 
@@ -93,6 +98,7 @@ class EditForm(forms.Form):
         if conflicts:
             self._open_on({**self.initial, **conflicts})
             raise Problem("Nothing was saved, because of changes made meanwhile. Save again to replace them.")
+        saving.send(EditForm, form=self, changes=changed)
         return changed
 
     def _open_on(self, values: Mapping[str, Any]) -> None:
@@ -133,13 +139,21 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
+class Failed(forms.ValidationError):
+    """A failure that is shown on a form, and keeps the status that it would have had by itself."""
+
+    def __init__(self, error: Problem | errors.HindsightError) -> None:
+        super().__init__(str(error))
+        self.status = status_of(error)
+
+
 @contextmanager
 def errors_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
     """Puts a failure on the form, which is then shown again with all that was typed."""
     try:
         yield
     except (Problem, errors.HindsightError) as error:
-        form.add_error(field, str(error))
+        form.add_error(field, Failed(error))
 
 
 @contextmanager

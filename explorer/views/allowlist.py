@@ -32,7 +32,7 @@ def sources(request: HttpRequest) -> HttpResponse:
         }
         for each in AllowlistEntry.Kind.values
     }
-    context = {**lists, "anywhere": allowlist.roots() is None}
+    context = {**lists, "failure": problem, "anywhere": allowlist.roots() is None}
     return render(request, "explorer/sources.html", context, status=400 if problem else 200)
 
 

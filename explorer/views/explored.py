@@ -75,7 +75,7 @@ def _decide(request: HttpRequest, record: ExploredPage) -> HttpResponse:
         user = request.user.get_username()
         decisions.decide(connection.current(), record, str(action), posted.get("seen", ""), user, number)
     except decisions.Outdated as problem:
-        messages.warning(request, str(problem))
+        messages.error(request, str(problem))
         return redirect("explorer:offer", *place)
     messages.success(request, _DONE[str(action)])
     return redirect("explorer:offer" if record.conflict else "pages:page", *place)

@@ -3,11 +3,15 @@ from datetime import timedelta
 import pytest
 import time_machine
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from dashboard.access import tasks, tokens
 from dashboard.access.models import AuditEntry
+from dashboard.hindsight.archive import new_id
+from dashboard.hindsight.types import ArchiveFolder, ArchivePage
 from dashboard.jobs import queue, registry
+from pages.editing import writing
 
 pytestmark = pytest.mark.urls("tests.access.urls")
 URL = "/example/notes/"
@@ -62,3 +66,41 @@ def test_old_entries_are_pruned(as_role, connection):
         with time_machine.travel(timezone.now() + timedelta(days=days)):
             tasks.prune(connection)
         assert AuditEntry.objects.count() == left
+
+
+@pytest.mark.parametrize("accept", ["text/html", "application/json"])
+def test_an_invalid_form_is_logged_as_failed(as_role, hindsight, bank, accept):
+    hindsight.client.banks.create(bank)
+    admin = as_role("admin")
+    response = admin.post(reverse("search:retain", args=[bank]), {"context": "a-secret"}, headers={"Accept": accept})
+    if accept == "application/json":
+        assert response.status_code == 400
+        assert list(response.json()["fields"]) == ["text"]
+        assert response.json()["fields"]["text"][0] in response.json()["error"]
+    assert [(entry["detail"], entry["outcome"]) for entry in logged(admin)] == [("invalid: text", "failed")]
+
+
+def test_the_log_says_which_page_fact_setting_or_amount_and_no_secret(as_role, connection, hindsight, bank):
+    hindsight.retain(bank, "The password is a-secret.")
+    fact = hindsight.client.memories.list(bank).items[0].id
+    folder = ArchiveFolder(new_id("kf"), "Runbooks")
+    page = ArchivePage(new_id("kp"), new_id("mm"), "Ports", "Which ports?", "Port 1.", folder.id, [], {"mode": "full"})
+    writing.create(connection, bank, [page], folders=[folder], author=writing.Author.PERSON)
+    admin = as_role("admin")
+
+    def post(name, *args, **data):
+        admin.post(reverse(name, args=args), data)
+        return logged(admin)[-1]["detail"]
+
+    base = admin.get(reverse("editing:edit", args=[bank, page.id])).context["base"]
+    assert post("editing:edit", bank, page.id, base=base, text="a-secret").startswith("page: Runbooks/Ports — Saved")
+    assert post("banks:memory_validity", bank, fact, reason="a-secret").startswith(f"fact: {fact} — ")
+    opened_on = admin.get(reverse("banks:settings", args=[bank])).context["form"]["opened_on"].value()
+    changes = {"retain_chunk_size": 2500, "retain_mission": "a-secret"}
+    detail = post("banks:settings", bank, opened_on=opened_on, **changes)
+    assert detail.startswith("retain_mission changed, retain_chunk_size: 2500 — ")
+    assert post("banks:spend", bank, usd="2.5", tokens="").startswith("usd: 2.5 — ")
+    assert post("banks:spend", bank, usd="a-secret") == "invalid: usd"
+    detail = post("explorer:start", repo="https://me:a-secret@git.invalid/shop.git?key=a-secret", max_usd=-1)
+    assert detail.startswith("repo: https://git.invalid/shop.git, ")
+    assert "a-secret" not in str(logged(admin))

@@ -67,6 +67,9 @@ def delete(request: HttpRequest, bank: str) -> HttpResponse:
             return redirect("banks:home")
         mistyped = True
     stats, abilities = server.client.banks.stats(bank, fresh=True), server.client.abilities()
-    response = show(request, "delete", bank, "settings", stats=stats, abilities=abilities, mistyped=mistyped)
+    error = "“confirm” must be this bank's id. Nothing was deleted." if mistyped else ""
+    response = show(
+        request, "delete", bank, "settings", stats=stats, abilities=abilities, mistyped=mistyped, error=error
+    )
     response.status_code = 400 if mistyped else 200
     return response

@@ -1,0 +1,21 @@
+"""Django's templates, which also tell `failures` what they were given to draw."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.template.backends import django
+from django.utils.safestring import SafeString
+
+from dashboard.web import failures
+
+
+class Template(django.Template):
+    def render(self, context: dict[str, Any] | None = None, request: HttpRequest | None = None) -> SafeString:
+        if request and context:
+            failures.note_drawn(request, context)
+        return super().render(context, request)
+
+
+class Templates(django.DjangoTemplates):
+    def get_template(self, template_name: str) -> Template:
+        return Template(super().get_template(template_name).template, self)
