@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveFolder, Node
 from pages.editing.validation import name_key
-from pages.editing.writing.paths import PathResolver
+from pages.editing.writing.paths import PathResolver, id_for_file
 
 TREE = [
     Node("ops", "folder", "Ops"),
@@ -45,6 +45,13 @@ def test_a_page_is_found_by_its_id_or_by_a_name_with_a_slash():
 def test_an_exact_path_beats_other_spellings_which_find_every_match():
     assert found("page", "ops/Café") == ["cafe-2"]
     assert found("page", "OPS/cafe\u0301") == ["cafe", "cafe-2"]
+
+
+def test_an_imported_page_is_found_by_its_file_unless_a_page_has_that_path():
+    imported = Node(id_for_file("kp", "shop", ["Ops", "01-wiring"]), "page", "Wiring the pump", "ops")
+    namesake = Node("other", "page", "01-wiring", "ops")
+    assert PathResolver([*TREE, imported], "shop").find("page", "ops/01-Wiring") == [imported]
+    assert PathResolver([*TREE, imported, namesake], "shop").find("page", "ops/01-Wiring") == [namesake]
 
 
 def test_a_page_and_a_folder_of_one_name_are_told_apart():

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveFolder, Node
 from dashboard.mirror.tree import folders_above
 from pages.editing.validation import name_key
@@ -12,10 +13,17 @@ def split(path: str) -> list[str]:
     return path.strip("/").split("/")
 
 
+def id_for_file(prefix: str, bank: str, path: Iterable[str], attempt: int = 0) -> str:
+    """For an imported page that is not named after its file. By this id, the file's path still leads to it."""
+    return new_id(prefix, "file", bank, *map(name_key, path), str(attempt))
+
+
 class PathResolver:
     """Matches names in any letter case. The server allows several folders at one path, and all are searched."""
 
-    def __init__(self, nodes: Iterable[Node]) -> None:
+    def __init__(self, nodes: Iterable[Node], bank: str = "") -> None:
+        """With `bank`, an imported page is also found by the path of its file."""
+        self._bank = bank
         #: What the server has. Planned folders are not among them.
         self.nodes = {node.id: node for node in nodes}
         self._with_planned = dict(self.nodes)
@@ -29,13 +37,15 @@ class PathResolver:
         return "/".join(each.name for each in [*folders_above(node, self.nodes), node])
 
     def find(self, kind: str, path: str) -> list[Node]:
-        """The nodes with this id or exact path, or else with this path in another letter case.
+        """The nodes with this id or exact path, or else with this path in another letter case, or else from this file.
 
         Whole paths are compared, since a name may hold a slash.
         """
         paths = [(node, self.path_of(node)) for node in self.nodes.values() if node.kind == kind]
         exact = [node for node, own in paths if path in (node.id, own)]
-        return exact or [node for node, own in paths if _path_key(own) == _path_key(path)]
+        similar = [node for node, own in paths if _path_key(own) == _path_key(path)]
+        imported = id_for_file("kp", self._bank, split(path))
+        return exact or similar or [node for node, _ in paths if node.id == imported]
 
     def child(self, kind: str, parent_id: str | None, name: str) -> Node | None:
         """The first node of this name in a folder that `folder` gave, or with None at the top level."""
