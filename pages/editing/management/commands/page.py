@@ -66,7 +66,7 @@ def _get(options: argparse.Namespace) -> int:
 
 
 def _read(connection: Connection, bank: str, path: str) -> tuple[str, Node, Page]:
-    resolver = PathResolver(connection.client.knowledge.tree(bank))
+    resolver = PathResolver(connection.client.knowledge.tree(bank), bank)
     node = _find(resolver, path)
     if node is None:
         raise errors.NotFound(_not_found(resolver, bank, path))
@@ -81,7 +81,7 @@ def _put(options: argparse.Namespace) -> int:
     # Under the lock, so that a page that someone is replacing right now is not taken for missing.
     with writing.locked(connection, bank):
         exists = connection.client.banks.exists(bank)
-        resolver = PathResolver(connection.client.knowledge.tree(bank) if exists else [])
+        resolver = PathResolver(connection.client.knowledge.tree(bank) if exists else [], bank)
     if node := _find(resolver, options.path):
         if options.question or options.tags:
             terminal.note("The page exists, so its question and tags stay as they are.")
