@@ -68,15 +68,36 @@ flag("NOT_A_SETTING")
             "shop/settings.py": """
 import environ
 
-env = environ.Env()
+env = environ.Env(PORT=(int, 8000))
 DEBUG = env.bool("DEBUG", default=False)
 WORKERS = env("WORKERS", int)
+PORT = env("PORT")
 """,
         },
         [
             "DEBUG | False | shop/settings.py:5",
+            "PORT | 8000 | shop/settings.py:4 and shop/settings.py:7",
             "WORKERS |  | shop/settings.py:6",
         ],
+    ),
+    "flask": (
+        {
+            "config.py": "class Config:\n    PER_PAGE = 20\nclass TestingConfig(Config):\n    PER_PAGE = 2\n",
+            "shop/views.py": """
+size = current_app.config["PER_PAGE"]
+title = app.config.get("TITLE", "Shop")
+app.config["WRITTEN"] = 1
+request.environ.get("REMOTE_ADDR")
+""",
+        },
+        [
+            "PER_PAGE | 20 | config.py:2 and shop/views.py:2",
+            "TITLE | Shop | shop/views.py:3",
+        ],
+    ),
+    "configparser": (
+        {"shop.py": 'import configparser\nport = config["server"]["port"]\nconfig["server"]["host"] = "a"\n'},
+        ["port | shop.py:2"],
     ),
     "pydantic": (
         {
@@ -431,6 +452,25 @@ def test_a_name_that_is_worked_out_at_run_time_is_not_guessed(make_repo, pages_o
         "PORT | shop.py:2",
         "- shop.py:3: the name of the setting is worked out at run time",
     ]
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        (
+            "A.cs",
+            'class A { string Get(string k) { return Environment.GetEnvironmentVariable(k); } int F() => Get("X"); }',
+        ),
+        ("A.java", 'class A { String get(String k) { return System.getenv(k); } void f() { get("X"); } }'),
+        ("a.kt", 'fun get(k: String) = System.getenv(k)\nval x = get("X")'),
+        ("a.php", "<?php function get($k) { return getenv($k); }\nget('X');"),
+        ("a.rb", 'def get(k)\n  ENV[k]\nend\nget("X")'),
+        ("a.rs", 'fn get(k: &str) -> String { env::var(k).unwrap() }\nfn main() { get("X"); }'),
+    ],
+)
+def test_a_setting_is_read_through_the_repos_own_helper(make_repo, pages_of, path, source):
+    rows = rows_of(pages_of(make_repo({path: source + "\n"}))["configuration"])
+    assert rows == [f"X | {path}:{len(source.splitlines())}"]
 
 
 def test_a_helper_that_calls_itself_is_followed_once(make_repo, pages_of):
