@@ -110,6 +110,21 @@ def test_the_page_opens_with_its_answer_and_groups_by_service_and_path(make_repo
     ]
 
 
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("Program.cs", 'app.UsePathBase("/shop");'),
+        ("Prefix.cs", "class P : IApplicationModelConvention { void Apply() { s.AttributeRouteModel = m; } }"),
+        ("Start.java", 'class Start { String[] getServletMappings() { return new String[] {"/shop/*"}; } }'),
+        ("Start.java", 'class Start { void go() { add(new DispatcherServlet()).addMapping("/shop/*"); } }'),
+        ("Start.java", 'class Start { void go() { factory.setContextPath("/shop"); } }'),
+    ],
+)
+def test_a_prefix_that_is_not_followed_is_named(make_repo, pages_of, path, source):
+    page = api_text(pages_of(make_repo({path: source, "openapi.yaml": SPEC % "/"})))
+    assert f"`{path}:1`: this may add a prefix, which the paths here lack" in page
+
+
 def test_a_warm_cache_gives_the_same_page(make_repo, pages_of, tmp_path):
     repo = make_repo({"package.json": NEXT, "app/v1/orders/[id]/route.ts": GET, "openapi.yaml": SPEC % "/v1"})
     cold, warm = (pages_of(repo, cache_dir=tmp_path / "cache")["api"] for _ in range(2))

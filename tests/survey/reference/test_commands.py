@@ -465,6 +465,14 @@ export class Stock {
             'Stock.count | cron = "0 0 3 * * *" | Scheduled | src/main/java/Stock.java:2',
         ],
     ),
+    "spring in kotlin": (
+        {"src/main/kotlin/Stock.kt": "class Stock {\n    @Scheduled(fixedRate = 60)\n    fun count() {}\n}\n"},
+        ["Stock.count | fixedRate = 60 | Scheduled | src/main/kotlin/Stock.kt:2"],
+    ),
+    "a laravel job with a base of the repo's own": (
+        {"app/Jobs/Restock.php": "<?php\nclass Restock extends Job {\n    public function handle() {}\n}\n"},
+        ["Restock | Job | app/Jobs/Restock.php:2"],
+    ),
     "rails": (
         {
             "app/jobs/mail_job.rb": "class MailJob < ApplicationJob\n  def perform; end\nend\n",

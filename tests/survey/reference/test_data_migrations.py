@@ -109,6 +109,11 @@ def test_what_cannot_be_read_is_listed_and_costs_only_its_clause(make_repo, page
             "exports.up = () => q(`CREATE TABLE a (x int)`)\nexports.down = () => q('DROP TABLE a')",
         ),
         ("Db.java", 'class Db { void make() { run("CREATE TABLE a (" + "x int)"); } }'),
+        ("Db.cs", 'class Db { void Make() { Run(@"CREATE TABLE a (x int)"); } }'),
+        ("Db.kt", 'fun make() {\n    run("""CREATE TABLE a (x int)""")\n}\n'),
+        ("db.php", "<?php\nrun(<<<SQL\nCREATE TABLE a (x int)\nSQL);\n"),
+        ("db.rb", "run <<~SQL\n  CREATE TABLE a (x int)\nSQL\n"),
+        ("Db.swift", 'func make() {\n    run("""\n    CREATE TABLE a (x int)\n    """)\n}\n'),
     ],
 )
 def test_sql_is_read_from_the_strings_of_source_files(make_repo, pages_of, path, source):
