@@ -21,6 +21,7 @@ def invalidate(connection: Connection, bank: str) -> None:
 
 def delete_bank(connection: Connection, bank: str) -> None:
     """Deletes the bank from the server, and all that we store of it but its spend."""
+    signals.deleting_bank.send(None, connection=connection, bank=bank)
     connection.client.banks.delete(bank)
     BankList.objects.on(connection).update(changed_at=timezone.now())
     BankState.objects.on(connection, bank).update(gone=True, findings=[], activity={})
