@@ -19,7 +19,7 @@ def _version() -> str:
     digest = hashlib.sha256()
     here = Path(__file__).parent
     for path in sorted(
-        [*here.rglob("*.py"), *here.rglob("*.scm"), *Path(snapshot.__file__).parent.glob("*.py"), Path(text.__file__)]
+        [*here.rglob("*.py"), *here.rglob("*.scm"), *Path(snapshot.__file__).parent.rglob("*.py"), Path(text.__file__)]
     ):
         digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +10,23 @@ from dashboard.git.snapshot.filters import NameFilter
 from dashboard.git.snapshot.masking import mask_bytes
 
 RANDOM = "q7Zt2LmX9vKp4RwB8nYc3JdF6hGs1AeU"
+#: Each is a file's name and a text. A commit message has no name.
+CASES = json.loads(Path(__file__).with_name("masking.json").read_text())
+
+
+@pytest.mark.parametrize(("path", "template"), CASES["secret"])
+def test_a_secret_is_masked_in_the_forms_that_people_write(path, template):
+    for word in ("swordfish", "Tr0ub4dor", "hunter22", "Blue-Otter!47"):
+        text = template.replace("<WORD>", word).replace("<HEX>", "9f86d081884c7d659a2feaa0c55ad015")
+        masked = mask_bytes(text.encode(), path).decode()
+        assert word not in masked
+        assert "9f86" not in masked
+        assert masked.count("[masked]") == 1
+
+
+@pytest.mark.parametrize(("path", "text"), CASES["harmless"])
+def test_what_only_speaks_of_a_secret_is_left_alone(path, text):
+    assert mask_bytes(text.encode(), path).decode() == text
 
 
 @pytest.mark.parametrize(
@@ -20,6 +40,7 @@ RANDOM = "q7Zt2LmX9vKp4RwB8nYc3JdF6hGs1AeU"
         ('{{"apiKey": "{}"}}', RANDOM),
         ('const SECRET_KEY: &str = "{}";', RANDOM),
         ("export DB_PASSWORD={}", "swordfish"),
+        ("export POSTGRES_PASSWORD={}", "postgres"),
         ("  client_secret: {}", RANDOM),
         ("aws_secret_access_key = {}", f"{RANDOM}/x+Y"),
         ("Authorization: Bearer {}", RANDOM),
@@ -44,6 +65,7 @@ RANDOM = "q7Zt2LmX9vKp4RwB8nYc3JdF6hGs1AeU"
         ("curl -u admin:{} https://shop.example", "swordfish"),
         ("mysql -u root -p{} shop", "swordfish"),
         ("<password>{}</password>", "hunter2hunter2"),
+        ('"password": "{}"', "pbkdf2_sha256$12000$JpQW8y8VEnIJ$LgBr+wCAU00/Lpec0Iq="),
         ('<add key="ApiKey" value="{}" />', RANDOM),
         ("Server=db;User Id=sa;Password={};", "Tr0ub4dor"),
         ("-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----", RANDOM * 2),
@@ -72,6 +94,7 @@ def test_a_secret_is_masked_and_its_surroundings_are_kept(template, secret):
         "http://localhost:4873/@shop/money",
         'ENTER_PASSWORD = "Enter your password"',
         "MAX_TOKENS = 200000",
+        '"PASSWORD": DB_PASSWORD,\n"HOST": DB_HOST,',
         'get "/login/forgot_password" => "login#forgot_password"',
         'read_secret("S3_SECRET_KEY")',
         "task-runner-configuration-2",
