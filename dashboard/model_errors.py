@@ -10,6 +10,8 @@ class ErrorKind(StrEnum):
     CREDIT = "credit"
     RATE_LIMIT = "rate_limit"
     TOO_LONG = "too_long"
+    UNKNOWN_MODEL = "unknown_model"
+    UNAVAILABLE = "unavailable"
     NO_ANSWER = "no_answer"
     UNREACHABLE = "unreachable"
     TIMEOUT = "timeout"
@@ -21,10 +23,15 @@ class ErrorKind(StrEnum):
 NO_MODEL = r"requires an LLM|provider is set to 'none'|mental model refresh req"
 _EXACT = [
     (ErrorKind.NO_MODEL, NO_MODEL),
-    (ErrorKind.KEY, r"AuthenticationError|code: 401|invalid.{0,10}api.key"),
+    (ErrorKind.KEY, r"AuthenticationError|code: 401|invalid.{0,10}api.key|api key not valid"),
     (ErrorKind.CREDIT, r"insufficient_quota|credit balance|code: 402"),
-    (ErrorKind.RATE_LIMIT, r"RateLimitError|code: 429"),
-    (ErrorKind.TOO_LONG, r"context.length|context window"),
+    (ErrorKind.RATE_LIMIT, r"RateLimitError|code: 429|RESOURCE_EXHAUSTED"),
+    (ErrorKind.TOO_LONG, r"context.length|context window|prompt is too long|input token count|code: 413"),
+    (
+        ErrorKind.UNKNOWN_MODEL,
+        r"model_not_found|code: 404|has been decommissioned",
+    ),
+    (ErrorKind.UNAVAILABLE, r"code: 5\d\d|overloaded"),
     (ErrorKind.NO_ANSWER, r"NoAnswerError"),
     (ErrorKind.UNREACHABLE, r"APIConnectionError"),
     (ErrorKind.TIMEOUT, r"TimeoutError|timed out"),

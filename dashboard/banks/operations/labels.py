@@ -36,6 +36,8 @@ _CAUSES = {
     ErrorKind.CREDIT: "The account with the language model's provider is out of credit.",
     ErrorKind.RATE_LIMIT: "The language model's provider is limiting the rate of calls.",
     ErrorKind.TOO_LONG: "The text is too long for the language model.",
+    ErrorKind.UNKNOWN_MODEL: "The provider has no language model of that name at that address.",
+    ErrorKind.UNAVAILABLE: "The language model's provider is overloaded or down.",
     ErrorKind.NO_ANSWER: "The language model gave no usable answer.",
     ErrorKind.UNREACHABLE: "The server could not reach its language model.",
     ErrorKind.TIMEOUT: "It took too long and was given up.",

@@ -110,6 +110,12 @@ _EXTRACTION = {
     ErrorKind.RATE_LIMIT: _NO_QUOTA,
     ErrorKind.TIMEOUT: _NO_ANSWER,
     ErrorKind.UNREACHABLE: _NO_ANSWER,
+    ErrorKind.UNAVAILABLE: ("its language model's provider is overloaded or down", "Check the provider's status", ""),
+    ErrorKind.UNKNOWN_MODEL: (
+        "the provider does not know its language model",
+        "Correct `HINDSIGHT_API_LLM_MODEL` on the server",
+        "Correct the model's name",
+    ),
 }
 
 
