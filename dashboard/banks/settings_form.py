@@ -8,13 +8,14 @@ from typing import Any
 
 from django import forms
 
+from dashboard import setting_checks
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import BankConfig
 from dashboard.mirror import bank_list
 from dashboard.mirror.models import BankList
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
-from dashboard.web.forms import EditForm, MultilineField
+from dashboard.web.forms import EditForm, MultilineField, errors_on
 
 _LABELS = {
     "retain_mission": ("What to remember", "Steers which facts are drawn from new text."),
@@ -107,6 +108,13 @@ class SettingsForm(EditForm):
         for key in self.keys:
             self.fields[key] = _field(key, effective[key])
 
+    def clean(self) -> None:
+        super().clean()
+        for key, value in list(self.cleaned_data.items()):
+            if value not in ("", self.initial.get(key)):
+                with errors_on(self, key):
+                    setting_checks.check_bank_setting(key, value)
+
     def groups(self) -> list[tuple[str, list[Setting], int, bool]]:
         """Each group's title, its settings, how many of them are overridden, and whether it starts open."""
         found: dict[str, list[Setting]] = {title: [] for title in _GROUPS}
@@ -138,6 +146,10 @@ def _field(key: str, value: Any) -> forms.Field:
     value = _NULLABLE.get(key, value)
     if key.startswith("disposition_"):
         return forms.IntegerField(min_value=1, max_value=5, **about)
+    if key == setting_checks.EXTRACTION_MODE:
+        # The bank's own is offered whatever it is, so that its other settings can be saved.
+        modes = {mode: mode for mode in (*setting_checks.EXTRACTION_MODES, value) if mode}
+        return forms.ChoiceField(choices={"": "Default"} | modes, **about)
     if key.endswith(_TEXTS):
         return MultilineField(rows=3, **about)
     if isinstance(value, bool):
