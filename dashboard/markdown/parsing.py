@@ -1,13 +1,16 @@
-"""Our dialect: CommonMark without raw HTML, with tables, strikethrough and `[[page:id]]` links."""
+"""Our dialect: CommonMark without raw HTML, with tables, strikethrough, tasks, bare URLs and `[[page:id]]` links."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from linkify_it import LinkifyIt
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+
+from dashboard.markdown.tables import limited_table
 
 #: Longer text is not parsed: it is shown as it is, and counts as one section.
 MAX_CHARACTERS = 1_000_000
@@ -34,7 +37,11 @@ def _page_link(state: StateInline, silent: bool) -> bool:
     return True
 
 
-PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": 60}).enable(["table", "strikethrough"])
+PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": 60, "linkify": True, "tasklists": True})
+PARSER.enable(["table", "strikethrough", "linkify"])
+# Only an address with its scheme is a link: main.py and README.md would pass for hosts.
+PARSER.linkify = LinkifyIt({"ftp:": None, "//": None}, {"fuzzy_link": False, "fuzzy_email": False})
+PARSER.block.ruler.at("table", limited_table, {"alt": ["paragraph", "reference"]})
 PARSER.inline.ruler.before("link", "page_link", _page_link)
 
 

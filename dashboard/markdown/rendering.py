@@ -4,7 +4,7 @@ import re
 import secrets
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html import escape
 from typing import Literal
@@ -13,7 +13,7 @@ import bleach
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it.token import Token
 
-from dashboard.markdown import blocks
+from dashboard.markdown import blocks, tables
 from dashboard.markdown.parsing import MAX_CHARACTERS, PARSER, headings
 
 #: Gives the name and URL of the page with this id, or None if there is none.
@@ -26,6 +26,7 @@ _HEADINGS = {f"h{level}" for level in range(2, 7)}
 _TAGS = {*_HEADINGS, *"a blockquote br code em hr li ol p s strong table tbody td th thead tr ul".split()}  # noqa: SIM905
 _ATTRIBUTES = {"a": ["href", "title", "rel"], "ol": ["start"], "td": ["class"], "th": ["class"]}
 _ATTRIBUTES |= {tag: ["id"] for tag in _HEADINGS}
+_TOO_LARGE = f"<p><em>A page's tables may have {tables.MAX_CELLS:,} cells, so this one is shown unformatted.</em></p>"
 _SCROLLING = '<div class="scroll" tabindex="0"><table>'
 
 
@@ -96,13 +97,16 @@ def _compile(text: str, title: str) -> _Compiled:
     slots = _Slots()
     drawings = blocks.diagrams([token.content for token in tokens if _language(token) == "mermaid"])
     for token in tokens:
-        if token.type in {"fence", "code_block"}:
+        if token.type == "code_block" and token.info == tables.TOO_LARGE:
+            slots.fill(token, _TOO_LARGE + blocks.code(token.content, ""))
+        elif token.type in {"fence", "code_block"}:
             is_diagram = _language(token) == "mermaid"
             slots.fill(token, drawings[token.content] if is_diagram else blocks.code(token.content, _language(token)))
         elif alignment := token.attrs.pop("style", ""):
             token.attrs["class"] = str(alignment).removeprefix("text-align:")
         elif token.children:
             _arrange_spans(token.children, slots)
+    tokens = list(_with_check_boxes(tokens, slots))
     html = bleach.clean(
         PARSER.renderer.render(tokens, PARSER.options, {}), _TAGS, _ATTRIBUTES, protocols={"http", "https", "mailto"}
     )
@@ -145,6 +149,16 @@ def _arrange_headings(tokens: list[Token], title: str) -> tuple[Heading, ...]:
         if len(above) <= 2 and text:
             outline.append(Heading(len(above), text, anchor))
     return tuple(outline)
+
+
+def _with_check_boxes(tokens: list[Token], slots: _Slots) -> Iterator[Token]:
+    """markdown-it's own boxes have no label, and would need bleach to let inputs through."""
+    for token in tokens:
+        yield token
+        if (done := token.meta.pop("checked", None)) is not None:
+            box, state = Token("text", "", 0), 'checked aria-label="Done"' if done else 'aria-label="To do"'
+            slots.fill(box, f'<input type="checkbox" disabled {state}>')
+            yield box
 
 
 def _arrange_spans(spans: list[Token], slots: _Slots) -> None:

@@ -39,8 +39,8 @@ def parse(text: str) -> Citation | None:
 
 def find_all(markdown: str) -> list[Citation]:
     """A page's citations, each once, in order. Code blocks hold none."""
-    from markdown_it import MarkdownIt  # Following loads this module at every commit, and seldom gets here.
+    from dashboard.markdown.parsing import PARSER  # Following loads this module at every commit, and seldom gets here.
 
-    blocks = MarkdownIt("commonmark", {"html": False}).enable("table").parse(markdown)
+    blocks = PARSER.parse(markdown)
     spans = (span.content for block in blocks for span in block.children or () if span.type == "code_inline")
     return list(dict.fromkeys(filter(None, map(parse, spans))))

@@ -5,9 +5,10 @@ from html.parser import HTMLParser
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from dashboard import markdown
-from dashboard.markdown import parsing
+from dashboard.markdown import parsing, tables
 
 PIECES = [
     *("# ", "### ", "\n", "\n\n", "> ", "- ", "| a | b |\n|:-|-:|\n", "`", "```", "```python\n", "*", "word", "\0"),
@@ -88,3 +89,42 @@ def test_text_past_the_limit_is_shown_unformatted():
     html = markdown.render("**<b>** " * (parsing.MAX_CHARACTERS // 8 + 1)).html
     assert "shown unformatted" in html
     assert "**&lt;b&gt;**" in html
+
+
+def table(columns, rows):
+    return "|a" * columns + "|\n" + "|-" * columns + "|\n" + "x\n" * rows
+
+
+def test_a_table_past_the_limit_on_cells_is_refused_before_they_are_made():
+    text = table(250, 250) + "## After\n\n" + table(2, 1)
+    assert len(parsing.PARSER.parse(text)) < 50
+    html = markdown.render(text).html
+    assert "20,000 cells" in html and "|a|a|a" in html
+    assert (html.count("<td>"), [section.title for section in markdown.sections(text)]) == (2, ["", "After"])
+
+
+def test_the_limit_on_cells_is_for_all_tables_together_wherever_they_are(monkeypatch):
+    monkeypatch.setattr(tables, "MAX_CELLS", 20)
+    quoted = "".join(f"> {line}\n" for line in table(5, 1).splitlines())
+    assert [token.type for token in parsing.PARSER.parse(f"{quoted}\n" * 3)].count("table_open") == 2
+
+
+@given(st.lists(st.sampled_from(["a|b\n", "-|-\n", "x\n", "\n", "# h\n", "- ", "> ", "  ", "    ", "```\n"])))
+@settings(max_examples=300)
+def test_a_table_under_the_limit_is_parsed_as_markdown_it_does(pieces):
+    text = "a|b\n-|-\n" + "".join(pieces)
+    ours, theirs = parsing.PARSER.parse(text), MarkdownIt("commonmark").enable("table").parse(text)
+    assert [(token.type, token.map) for token in ours] == [(token.type, token.map) for token in theirs]
+
+
+def test_tasks_get_boxes_that_cannot_be_ticked():
+    html = markdown.render("- [x] Ship\n- [ ] Tell\n- [x](https://example.com)\n\n`- [ ] code`").html
+    boxes = [attributes for tag, attributes in elements(html) if tag == "input"]
+    assert [("checked" in box, "disabled" in box) for box in boxes] == [(True, True), (False, True)]
+    assert "[x]" not in html and "[ ] code" in html
+
+
+def test_a_bare_url_is_a_link_and_a_file_name_is_not():
+    text = "See https://example.com/a_b_c?x=1. Not main.py, README.md, //host.com, git@host.com or `http://a.com`."
+    links = [attributes for tag, attributes in elements(markdown.render(text).html) if tag == "a"]
+    assert links == [{"href": "https://example.com/a_b_c?x=1", "rel": "nofollow noreferrer"}]
