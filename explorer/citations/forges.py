@@ -1,35 +1,65 @@
 """Addresses on a forge, such as GitHub or GitLab, for a repo and for its citations."""
 
+import re
 from urllib.parse import quote, urlsplit
 
 from dashboard.git import urls
 from explorer.citations.syntax import Citation, CommitRef
 
+_HOSTED = {
+    "github.com": "github",
+    "gitlab.com": "gitlab",
+    "bitbucket.org": "bitbucket",
+    "codeberg.org": "gitea",
+    "gitea.com": "gitea",
+    "dev.azure.com": "azure",
+}
+#: A team's own server that is named after its software. "gitlab.com-work" is an SSH alias.
+_SELF_HOSTED = re.compile(r"(gitlab|gitea|forgejo)\.(?!com\b).+")
+#: The hosts that take only SSH, and the sites that they belong to.
+_SITES = {"ssh.github.com": "github.com", "altssh.gitlab.com": "gitlab.com", "altssh.bitbucket.org": "bitbucket.org"}
+
 
 def link(remote: str, commit: str, citation: Citation) -> str | None:
-    """The citation's address on the forge that `remote` points to. Unknown forges are taken to follow GitHub's form."""
-    home = forge_home(remote)
+    """The citation's address on the forge that `remote` points to. None unless we know that forge."""
+    home = known_home(remote)
     if home is None:
         return None
-    host = urlsplit(home).hostname or ""
+    forge = _software(home)
     if isinstance(citation, CommitRef):
-        route = "-/commit" if "gitlab" in host else "commits" if host == "bitbucket.org" else "commit"
+        route = {"gitlab": "-/commit", "bitbucket": "commits"}.get(forge, "commit")
         return f"{home}/{route}/{citation.hash}"
     path, start, end = quote(citation.path), citation.start, citation.end
-    if host == "dev.azure.com":
+    if forge == "azure":
         return (
             f"{home}?path=/{path}&version=GC{commit}&line={start}&lineEnd={end + 1}&lineStartColumn=1&lineEndColumn=1"
         )
-    if host == "bitbucket.org":
+    if forge == "bitbucket":
         return f"{home}/src/{commit}/{path}#lines-{start}" + (f":{end}" if end != start else "")
-    if "gitlab" in host:
+    if forge == "gitlab":
         return f"{home}/-/blob/{commit}/{path}?plain=1#L{start}" + (f"-{end}" if end != start else "")
     anchor = f"#L{start}" + (f"-L{end}" if end != start else "")
-    if host == "codeberg.org" or "gitea" in host or "forgejo" in host:
+    if forge in ("gitea", "forgejo"):
         return f"{home}/src/commit/{commit}/{path}{anchor}"
     # A forge draws Markdown and the like without line numbers unless asked for the plain text.
     plain = "?plain=1" if citation.path.lower().endswith((".md", ".markdown", ".mdx", ".rst", ".adoc", ".rdoc")) else ""
     return f"{home}/blob/{commit}/{path}{plain}{anchor}"
+
+
+def known_home(remote: str) -> str | None:
+    """`forge_home`, if we know how that forge writes its addresses."""
+    home, url = forge_home(remote), urls.parse(remote)
+    if not (home and url and _software(home)):
+        return None
+    may_be_alias = url.is_scp and url.host.count(".") == 1 and url.host not in _HOSTED  # such as gitlab.work
+    return None if may_be_alias else home
+
+
+def _software(home: str) -> str:
+    host = urlsplit(home).hostname or ""
+    if host == "dev.azure.com" and "/_git/" not in home:
+        return ""
+    return _HOSTED.get(host) or (named[1] if (named := _SELF_HOSTED.fullmatch(host)) else "")
 
 
 def forge_home(remote: str) -> str | None:
@@ -37,12 +67,14 @@ def forge_home(remote: str) -> str | None:
     url = urls.parse(remote)
     if url is None or url.scheme not in ("https", "http", "ssh", "git") or not url.path:
         return None
-    host, path = url.host, url.path
+    host, path = _SITES.get(url.host, url.host), url.path
     if url.is_scp and "." not in host:  # an alias from the user's SSH configuration
         return None
-    if host == "ssh.dev.azure.com":
+    if host in ("ssh.dev.azure.com", "vs-ssh.visualstudio.com") and path.startswith("v3/"):
         project, _, name = path.removeprefix("v3/").rpartition("/")
         host, path = "dev.azure.com", f"{project}/_git/{name}"
+    elif host.endswith(".visualstudio.com") and url.scheme == "https":
+        host, path = "dev.azure.com", f"{host.partition('.')[0]}/{path.removeprefix('DefaultCollection/')}"
     port = f":{url.port}" if url.port else ""
     site = f"{url.scheme}://{host}{port}" if url.scheme.startswith("http") else f"https://{host}"
     return f"{site}/{quote(path, safe='/%~')}"

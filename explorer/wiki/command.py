@@ -39,7 +39,7 @@ def run(
     chosen = (WikiSettings() if recorded is None else settings.parse(recorded, folder.path)).updated(options, people)
     # A CI clone has a remote even where the author's repo had none.
     if not chosen.forge and (recorded is None or not check):
-        chosen = replace(chosen, forge=forges.forge_home(repo.remote) or "")
+        chosen = replace(chosen, forge=forges.known_home(repo.remote) or "")
     surveyed = _survey(source, tip.commit, chosen.applied_to(options), chosen.name)
     names = {page.name: rendering.file_name(page) for page in surveyed.pages}
     linker = Linker(names, folder.place, chosen.forge, refs.short_name(options.ref) or "HEAD")

@@ -11,6 +11,7 @@ from dashboard.git.checkouts import checkout_at, checkout_of, commits_between, h
 from dashboard.git.repository import locate
 from dashboard.plugins.machine import Machine
 from explorer.citations import forges
+from explorer.citations.syntax import CommitRef
 
 HOSTS = st.from_regex(r"[a-z]{1,8}\.[a-z]{2,3}", fullmatch=True)
 PATHS = st.from_regex(r"[\w-]{1,8}(/[\w-]{1,8}){0,2}", fullmatch=True)
@@ -41,6 +42,31 @@ def test_a_folder_is_no_url_but_has_a_name(folder):
 )
 def test_a_remote_leads_to_its_forge_unless_it_names_none(remote, home):
     assert forges.forge_home(remote) == home
+
+
+AZURE = "https://dev.azure.com/org/team/_git/shop/commit/abc1234"
+
+
+@pytest.mark.parametrize(
+    ("remote", "address"),
+    [
+        ("git@github.com-work:team/shop.git", None),
+        ("git@gitlab.com-work:team/shop.git", None),
+        ("git@gitlab.work:team/shop.git", None),
+        ("ssh://git@work/team/shop.git", None),
+        ("ssh://git@bitbucket.corp.example:7999/team/shop.git", None),
+        ("https://bitbucket.corp.example/scm/team/shop.git", None),
+        ("https://git.example/team/shop.git", None),
+        ("https://notgitlab.example/team/shop.git", None),
+        ("ssh://org@vs-ssh.visualstudio.com:22/team/_ssh/shop", None),
+        ("https://org.visualstudio.com/DefaultCollection/team/_git/shop", AZURE),
+        ("org@vs-ssh.visualstudio.com:v3/org/team/shop", AZURE),
+        ("ssh://git@ssh.github.com:443/team/shop.git", "https://github.com/team/shop/commit/abc1234"),
+        ("git@gitlab.company.example:team/shop.git", "https://gitlab.company.example/team/shop/-/commit/abc1234"),
+    ],
+)
+def test_only_a_forge_that_we_know_is_linked_to(remote, address):
+    assert forges.link(remote, "abc1234", CommitRef("abc1234")) == address
 
 
 def test_only_a_fetch_sees_the_users_git_configuration(tmp_path, monkeypatch):
