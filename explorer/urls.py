@@ -7,6 +7,7 @@ urlpatterns = [
     path("explore/", start.start, name="start"),
     path("explore/folders/", start.folders, name="folders"),
     path("explore/banks/", start.banks, name="banks"),
+    path("explore/caps/", start.caps, name="caps"),
     path("explore/sources/", allowlist.sources, name="sources"),
     path("explore/sources/<int:allowance_id>/remove/", allowlist.remove, name="remove_source"),
     path("explore/repos/", following.listing, name="repos"),

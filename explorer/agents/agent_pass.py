@@ -9,14 +9,12 @@ from explorer.agents.findings import AgentFindings, AgentTask
 from explorer.agents.runners import AGENTS
 from explorer.agents.runners.answers import AgentAnswer
 from explorer.agents.runners.session import AgentFailed, Session
-from explorer.runs.budget import CapReached, Caps, Meter
+from explorer.runs.budget import TOKENS_A_READ, USD_A_READ, CapReached, Caps, Meter
 from explorer.runs.progress import ProgressRecorder
 from pages.standard_pages import STANDARD_PAGES
 
 MAX_CLAIMS_AN_ANSWER = 200
 MAX_GAPS = 20
-#: What one read tends to cost with the conversation so far. It only sets the size of the task that an agent is given.
-USD_A_READ, TOKENS_A_READ = 0.02, 25_000
 
 _NAMES = {topic.key: topic.name for topic in STANDARD_PAGES}
 
@@ -42,7 +40,9 @@ def run(
                 progress.save(findings=findings.dump(), report={"pages_left": _names(tasks[index + 1 :])})
     except CapReached as reached:
         progress.note(f"Stopped at the {reached}")
-        progress.save(report={"cap": reached.cap})
+        # A run that only works in earlier findings has caps of nothing on purpose.
+        useless = reached.needed > getattr(caps, reached.cap) and bool(caps.usd or caps.tokens)
+        progress.save(report={"cap": reached.cap, "one_call": reached.needed if useless else 0})
     except AgentFailed as failure:
         progress.note("The agent failed")
         progress.save(report={"agent_error": claims.tidy(str(failure))})

@@ -9,14 +9,18 @@ from explorer.runs.stored import StoredAsJson
 
 # Each response re-reads a longer conversation than the one before it.
 GROWTH = 1.25
+#: The shortest reply that is worth a call.
+LEAST_OUTPUT = 1000
+#: What one read tends to cost with the conversation so far.
+USD_A_READ, TOKENS_A_READ = 0.02, 25_000
 
 
 class CapReached(Exception):
-    """The work was stopped at a cap. `cap` is "usd", "tokens" or "seconds"."""
+    """The work was stopped at a cap. `cap` is "usd", "tokens" or "seconds", and `needed` what one more call takes."""
 
-    def __init__(self, cap: str) -> None:
+    def __init__(self, cap: str, needed: float = 0) -> None:
         super().__init__({"usd": "dollar", "tokens": "token", "seconds": "time"}[cap] + " cap")
-        self.cap = cap
+        self.cap, self.needed = cap, needed
 
 
 @dataclass(frozen=True)
@@ -111,19 +115,19 @@ class Meter:
         """Stop while one more response still fits, for agents whose next call cannot be held back."""
         self.check_time()
         if self.usd_left <= self._largest_usd * GROWTH:
-            raise CapReached("usd")
+            raise CapReached("usd", self._largest_usd * GROWTH if self.spend.responses else USD_A_READ)
         if self.tokens_left <= self._largest_tokens * GROWTH:
-            raise CapReached("tokens")
+            raise CapReached("tokens", self._largest_tokens * GROWTH if self.spend.responses else TOKENS_A_READ)
 
     def reserve(self, model: str, input_tokens: int, least_output: int, most_output: int) -> int:
         """The longest reply that fits under every cap even in the worst case."""
         self.check_time()
         output = min(most_output, self.tokens_left - input_tokens)
         if output < least_output:
-            raise CapReached("tokens")
-        while worst_price(model, input_tokens, output) > self.usd_left:
+            raise CapReached("tokens", input_tokens + least_output)
+        while (price := worst_price(model, input_tokens, output)) > self.usd_left:
             if output == least_output:
-                raise CapReached("usd")
+                raise CapReached("usd", price)
             output = max(least_output, output * 3 // 4)
         return output
 

@@ -63,8 +63,13 @@ def closing(result: dict[str, Any]) -> list[str]:
         remarks.append(f"Claims kept: {claims['kept']}. Dropped: {claims['dropped']}.")
     if result["cap"]:
         remarks.append(f"Stopped at the cap on {CAP_NAMES[result['cap']]}.")
+    if result["cap_warning"]:
+        remarks.append(result["cap_warning"])
     if left := result["coverage"]["pages_left"]:
-        remarks.append(f"The agent has yet to finish: {', '.join(left)}. Run the same command again to continue.")
+        how = f"Run it again with a higher {flag('max_' + result['cap'])}" if result["cap_too_small"] else ""
+        remarks.append(
+            f"The agent has yet to finish: {', '.join(left)}. {how or 'Run the same command again'} to continue."
+        )
     if any(page["outcome"] == "conflict" for page in result["pages"]):
         remarks.append(
             "On pages marked conflict, some sections clash with someone else's text and wait for your decision in the "

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dashboard.git import refs, urls
+from explorer.agents import cap_warnings
 from explorer.models import Exploration
 from explorer.runs.budget import Spend
 
@@ -18,6 +19,8 @@ def summary(exploration: Exploration) -> dict[str, Any]:
         "status": exploration.status,
         "error": exploration.job.error,
         "cap": report.cap or None,
+        "cap_too_small": bool(report.one_call),
+        "cap_warning": cap_warnings.after(report, exploration.spent) or None,
         "repo": exploration.source,
         "commit": exploration.commit,
         "ref": ref_name(exploration) or None,

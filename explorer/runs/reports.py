@@ -13,6 +13,7 @@ CAP_NAMES = {"usd": "dollars", "tokens": "tokens", "seconds": "time", "files": "
 class ExplorationReport(StoredAsJson):
     coverage: dict[str, Any] = field(default_factory=dict)
     cap: str = ""  # the one that stopped the work: a key of CAP_NAMES
+    one_call: float = 0  # what one call needed, in that cap's unit, if the whole cap was less
 
     agent_error: str = ""
     files_read: list[str] = field(default_factory=list)

@@ -1,20 +1,27 @@
 """What the form shows of a repo's remembered options."""
 
+import math
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
+
+from django.core.exceptions import ValidationError
 
 from dashboard.hindsight.addresses import bank_id_problem
 from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.text import printable
+from explorer.agents import cap_warnings
 from explorer.forms import StartForm
 from explorer.git import sources
+from explorer.models import Exploration
 from explorer.runs import remembered
+from explorer.runs.options import Options
 from explorer.views import runs
 
 MAX_SHOWN = 20
+CALLS_TO_OFFER = 10
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,7 @@ def hints(form: StartForm) -> dict[str, Any]:
         "not_shown": len(lines[MAX_SHOWN:]),
         "dropped": form["drop_exclude"].value() or (),
         "repo_problem": problem,
+        "cap_warning": cap_warnings.before(_paid_options(form, recalled), max(len(lines), 1)),
     }
     if len(found) == 1:
         (source,) = found.values()
@@ -60,15 +68,36 @@ def from_run(run_id: str) -> dict[str, Any]:
     initial = {"repo": run.source, "bank": run.bank}
     if run.path or runs.listed().filter(identity=run.identity).exclude(path="").exists():
         initial["path"] = run.path or "."
+    resumed = _resumed(run) if run.outcome.one_call else {}
     if not run.chosen.dry_run:
-        return initial
+        return initial | resumed
     tried = remembered.values(remembered.own_options(run), ("ref", "people", *remembered.FOLLOWING, *remembered.CAPS))
     return {
         **initial,
         **{name: _typed(name, value) for name, value in tried.items() if value != getattr(now, name)},
         "exclude": "\n".join(pattern for pattern in wanted.exclude if pattern not in now.exclude),
         "drop_exclude": [pattern for pattern in now.exclude if pattern not in wanted.exclude],
+        **resumed,
     }
+
+
+def _resumed(run: Exploration) -> dict[str, str]:
+    """What the agent was asked, so that it goes on where it stopped, and a cap with room for a few calls."""
+    cap = f"max_{run.outcome.cap}"
+    raised = max(getattr(Options, cap), math.ceil(run.outcome.one_call * CALLS_TO_OFFER))
+    asked = {name: getattr(run.chosen, name) for name in ("runner", "model", "focus", "language")}
+    return asked | {cap: _typed(cap, raised)}
+
+
+def _paid_options(form: StartForm, recalled: list[Recalled]) -> Options:
+    """The agent and the caps that the form would start with as it stands. Repos share the smallest of their caps."""
+    known = [each.memory.options for each in recalled] or [Options()]
+    options = Options(max_usd=min(each.max_usd for each in known), max_tokens=min(each.max_tokens for each in known))
+    for name in ("runner", "model", "max_usd", "max_tokens"):
+        with suppress(ValidationError):
+            if (value := form.fields[name].clean(form[name].value())) not in (None, ""):
+                options = replace(options, **{name: value})
+    return options
 
 
 def _recalled(form: StartForm, source: sources.RepoSource) -> Recalled | None:

@@ -17,7 +17,7 @@ from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.web import error_pages, paging
 from dashboard.web.htmx import HtmxRequest
-from explorer.agents import claims
+from explorer.agents import cap_warnings, claims
 from explorer.agents.runners import AGENTS
 from explorer.citations import links
 from explorer.git import sources
@@ -65,6 +65,7 @@ def report(request: HttpRequest, run_id: int) -> HttpResponse:
         "state": state,
         "agent": None if run.publishes_id else AGENTS.get(run.chosen.runner),
         "cap": CAP_NAMES.get(outcome.cap),
+        "cap_warning": cap_warnings.after(outcome, run.spent),
         "caps": run.allotment or (run.chosen.max_usd, run.chosen.max_tokens),
         "pages": _page_rows(run),
         "dropped": [(count, claims.DROP_REASONS[reason]) for reason, count in outcome.claims_dropped.items()],
@@ -99,6 +100,8 @@ def preview(request: HttpRequest, run_id: int, number: int) -> HttpResponse:
 @require_POST
 def again(request: HttpRequest, run_id: int) -> HttpResponse:
     run = find(run_id)
+    if run.outcome.one_call and not request.POST.get("free"):
+        raise Problem(cap_warnings.after(run.outcome, run.spent))
     job_args = starting.args_to_use_findings(run) if request.POST.get("free") else starting.args_to_repeat(run)
     options = Options.load(job_args["options"])
     sources.resolve(run.source).check_has(options.ref, options.path)  # It may be gone by now, or no longer allowed.

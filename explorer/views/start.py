@@ -49,8 +49,6 @@ def start(request: HttpRequest) -> HttpResponse:
             if error_pages.wants_json(request):
                 return JsonResponse(report_json.of_batch([report_json.summary(each) for each in started]), status=202)
             return runs.started(started)
-    if error_pages.wants_json(request):
-        raise Problem(" ".join(str(said) for errors in form.errors.values() for said in errors))
     return _screen(request, form, status=400, running=running)
 
 
@@ -67,11 +65,17 @@ def banks(request: HttpRequest) -> HttpResponse:
     return render(request, "explorer/_hints.html", recalling.hints(StartForm(request.GET)))
 
 
+@roles.editor
+@require_safe
+def caps(request: HttpRequest) -> HttpResponse:
+    return render(request, "explorer/_cap_warning.html", recalling.hints(StartForm(request.GET)))
+
+
 def _screen(request: HttpRequest, form: StartForm, status: int = 200, **more: Any) -> HttpResponse:
     repo = form["repo"].value() or ""
     # With a broker, the agents are on the workers' machines and cannot be seen from here.
     local = settings.CELERY_BROKER_URL == "memory://"
-    context = {
+    context: dict[str, Any] = {
         "form": form,
         "runner": form["runner"].value() or STATIC,
         "agents": [(agent, agent.readiness() if local else None) for agent in AGENTS.values()],
@@ -83,6 +87,8 @@ def _screen(request: HttpRequest, form: StartForm, status: int = 200, **more: An
         **({"repo_problem": ""} if form["repo"].errors else {}),
         **_picker(request),
     }
+    listed = {row.path for row in context["listing"].rows}
+    context["ticked_elsewhere"] = [path for path in dict.fromkeys(context["ticked"]) if path and path not in listed]
     try:
         context["abilities"] = connection.current().client.within(ABILITIES_SECONDS).abilities()
     except connection.ServerStarting as starting_up:

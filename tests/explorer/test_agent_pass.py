@@ -2,9 +2,11 @@
 
 import json
 import re
+import signal
 
 import pytest
 
+from dashboard import cli
 from dashboard.hooks import exploration_spend
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
@@ -120,6 +122,42 @@ def test_a_model_that_never_stops_ends_under_five_cents_with_what_it_had_found(a
     assert (run.status, run.outcome.cap, len(run.outcome.pages_left)) == ("capped", "usd", 5)
     assert 0 < run.spent.usd <= 0.05 and run.spent.responses == len(api.requests)
     assert "Found early." in text_of(run)
+
+
+def test_an_unpriced_model_is_said_to_escape_the_dollar_cap_before_and_after(api, explore, shop, client):
+    warning, asked = "homemade has no known price", {"runner": "api", "model": "openai:homemade"}
+    assert warning in client.get("/explore/caps/", asked).text
+    assert not client.get("/explore/caps/", {"runner": "api"}).text.strip()
+    api.play(Reply(read="README.md", input_tokens=5000))
+    run = explore(shop, **asked, max_tokens=40_000, dry_run=True)
+    screen = client.get(run.get_absolute_url()).text
+    assert warning in screen and "Resume, for up to 40,000 tokens more" in screen
+
+
+@pytest.mark.parametrize(("cap", "amount"), [("max_usd", 0.001), ("max_usd", 0), ("max_tokens", 500)])
+def test_a_cap_too_small_for_one_call_is_said_and_not_offered_again(
+    api, connection, shop, client, run_jobs, cap, amount
+):
+    asked = {"repo": shop, "runner": "api", "focus": "money", cap: amount, "dry_run": "on"}
+    assert "too small a cap for one call" in client.post("/explore/", asked | {"look": "on"}).text
+    url = client.post("/explore/", asked).url
+    (job,) = run_jobs()
+    screen = client.get(url).text
+    assert "too small for one call" in screen and "Resume" not in screen and not api.requests
+    assert client.post(f"{url}again/").status_code == 400
+
+    offered = client.get("/explore/", {"from": job.pk}).context["form"].initial
+    assert (offered["runner"], offered["focus"]) == ("api", "money")
+    client.post("/explore/", offered | {"dry_run": "on"})
+    assert [job.exploration.status for job in run_jobs()] == ["done"]
+
+
+def test_the_command_says_before_and_after_that_a_cap_is_too_small(api, connection, shop, capsys, monkeypatch):
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    cli.main(["explore", str(shop), "--runner", "api", "--max-usd", "0.001", "--dry-run", "--json"])
+    output = capsys.readouterr()
+    assert "too small a cap" in output.err.splitlines()[0]
+    assert "higher --max-usd" in output.err and json.loads(output.out)["cap_too_small"]
 
 
 def test_an_unpriced_model_is_held_by_tokens_and_a_silent_one_by_time(api, explore, shop):

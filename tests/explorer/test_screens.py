@@ -67,6 +67,38 @@ def test_without_javascript_a_folder_is_browsed_to_and_a_queued_run_is_cancelled
     assert Exploration.objects.get().status == "cancelled"
 
 
+def test_the_picker_keeps_what_was_ticked_and_typed(live_server, connection, browser_page, shop, tmp_path):
+    others = [Repo(tmp_path / "code" / name, SHOP) for name in ("till", "vault")]
+    page = browser_page
+    page.goto(f"{live_server.url}/explore/?runner=api")
+    expect(page.locator("#explore")).to_contain_text("masking can miss")
+    page.get_by_label("Cap in dollars").fill("0.5")
+    page.get_by_text("Limits, exclusions and following").click()
+    page.get_by_label("Paths to leave out").fill("private/")
+    page.get_by_label("Include shop").check()
+    for words, rows in (("till", 1), ("", 3), ("till", 1)):
+        page.get_by_label("Filter the folders").fill(words)
+        expect(page.locator("#picker li")).to_have_count(rows)
+        expect(page.get_by_label("Include shop")).to_be_checked()
+    page.get_by_label("Include till").check()
+    page.get_by_role("link", name="Browse folders").click()
+    page.get_by_role("link", name="code", exact=True).click()
+    page.get_by_role("link", name="vault").click()
+    assert_accessible(page)
+    page.get_by_role("button", name="Dry run").click()
+    page.wait_for_url("**/batches/**")
+
+    runs = Exploration.objects.all()
+    assert {run.source for run in runs} == {str(repo) for repo in (shop, *others)}
+    assert {(run.chosen.max_usd, run.chosen.exclude) for run in runs} == {(0.5, ("private/",))}
+
+
+def test_a_form_that_comes_back_keeps_the_repos_that_the_picker_does_not_list(client, connection, shop):
+    screen = client.post("/explore/", {"repo": ["https://git.invalid/typed.git", shop], "max_usd": "-1"})
+    ticked = re.findall(r'name="repo" value="([^"]+)"[^>]* checked', screen.text)
+    assert sorted(ticked) == [str(shop), "https://git.invalid/typed.git"]
+
+
 def test_the_form_names_what_is_wrong_and_keeps_what_was_typed(client, connection, shop, tmp_path):
     (tmp_path / "plain").mkdir()
     for fields, cause in [
@@ -128,7 +160,9 @@ def test_citations_lead_to_the_forge_once_it_has_the_commit_and_else_to_the_cite
 
     shop.git("remote", "add", "origin", "git@git.example:team/shop.git")
     shop.git("update-ref", "refs/remotes/origin/main", "HEAD")
-    assert links()[1][f"{MONEY}:4"] == f"https://git.example/team/shop/blob/{shop.head}/{MONEY}#L4"
+    assert "class Ledger" in client.get(links()[1][f"{MONEY}:4"]).text
+    shop.git("remote", "set-url", "origin", "git@github.com:team/shop.git")
+    assert links()[1][f"{MONEY}:4"] == f"https://github.com/team/shop/blob/{shop.head}/{MONEY}#L4"
 
     shop.commit({"uncited.txt": "Not for viewers.\n"})
     run, unpushed = links()

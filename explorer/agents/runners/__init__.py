@@ -43,7 +43,7 @@ AGENTS = {
         Runner(
             "api",
             "Model API",
-            "Never passes the cap: the worst case of each call is set aside before it is made.",
+            "Never passes the cap on tokens, nor the one on dollars if the model's price is known.",
             api.readiness,
             api.run,
         ),

@@ -14,9 +14,9 @@ from explorer.agents.runners.answers import SCHEMA
 from explorer.agents.runners.api import Endpoint
 from explorer.agents.runners.session import AgentFailed, Session, shorten
 from explorer.agents.runners.tools import ToolRefused, Tools
-from explorer.runs.budget import Usage, worst_price
+from explorer.runs.budget import LEAST_OUTPUT, Usage, worst_price
 
-LEAST_OUTPUT, MOST_OUTPUT = 1000, 8000
+MOST_OUTPUT = 8000
 # Tokens that a provider wraps around what we send: once for its tool-use preamble, and again for each part.
 REQUEST_FRAMING, PART_FRAMING = 700, 50
 # These refusals are not billed, so trying again cannot pay twice.

@@ -10,6 +10,7 @@ from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.text import printable
+from explorer.agents import cap_warnings
 from explorer.forms import RUNNERS, OptionsForm
 from explorer.git import sources
 from explorer.models import Exploration
@@ -93,7 +94,10 @@ def _explorations(options: argparse.Namespace) -> list[starting.JobArgs]:
     chosen = choices.choose_all(connection.current().key, found, given)
     for choice in chosen:
         _note_recalled(choice, choice.recalled)
-    return choices.jobs(chosen)
+    jobs = choices.jobs(chosen)
+    if warning := cap_warnings.before(Options.load(jobs[0]["options"]), len(jobs)):
+        terminal.note(warning)
+    return jobs
 
 
 def _write(options: argparse.Namespace) -> int:
