@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from croniter import croniter
 from django import forms
 
 from dashboard.hindsight.memories import FACT_TYPES
 from dashboard.mirror.tree import Tree
+from dashboard.setting_checks import check_schedule
 from dashboard.web.forms import EditForm, MultilineField, TagsField, as_validation_error
 from pages.editing import validation
 from pages.editing.page_settings import PageSettings
@@ -110,8 +110,9 @@ class SettingsForm(EditForm):
 
     def clean_cron(self) -> str:
         cron = " ".join(self.cleaned_data["cron"].split())
-        if self.cleaned_data.get("when") == "schedule" and cron != self.current.cron and not croniter.is_valid(cron):
-            raise forms.ValidationError("That is not a schedule. It takes five fields, such as 0 3 * * *.")
+        if self.cleaned_data.get("when") == "schedule" and cron != self.current.cron:
+            with as_validation_error():
+                check_schedule(cron)
         if self.cleaned_data.get("when") == "schedule" and not cron:
             raise forms.ValidationError("Give a schedule, such as 0 3 * * *.")
         return cron

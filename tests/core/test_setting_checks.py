@@ -7,6 +7,9 @@ from django.urls import reverse
 
 from dashboard import setting_checks
 from dashboard.problems import Problem
+from pages.editing.forms import SettingsForm
+from pages.editing.page_settings import PageSettings
+from pages.seeding.formats import building, reading
 
 NEVER = "0 0 31 2 *"
 USELESS = {
@@ -49,3 +52,21 @@ def test_a_mode_that_another_client_stored_blocks_nothing_and_can_be_mended(save
     save(retain_extraction_mode="verbose")
     overrides = hindsight.client.banks.config(bank).overrides
     assert (overrides["retain_extraction_mode"], overrides["retain_mission"]) == ("verbose", "Ports.")
+
+
+def test_a_pages_settings_refuse_a_schedule_that_never_comes():
+    assert "never comes" in SettingsForm({"when": "schedule", "cron": NEVER}, PageSettings()).errors["cron"][0]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        *({"bank": {key: value}} for key, value in USELESS.items()),
+        {"pages": [{"name": "Ports", "question": "Which?", "trigger": {"refresh_cron": NEVER}}]},
+        {"mental_models": [{"id": "a", "name": "A", "source_query": "Which?", "trigger": {"refresh_cron": NEVER}}]},
+    ],
+)
+def test_a_template_is_refused_with_them(template):
+    outline = reading.check(reading.parse(json.dumps({"version": "1", **template}), "mine.json"))
+    with pytest.raises(Problem, match=r"never comes|extraction mode"):
+        building.build(outline, {})

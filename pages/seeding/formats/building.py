@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from dashboard import setting_checks
 from dashboard.problems import Problem
 from pages.editing import validation
 from pages.seeding.formats import limits, links, variables
@@ -65,6 +66,9 @@ class _Builder:
         for name, count in (counts | {"directives": len(directives)}).items():
             if count > limits.MAX_ITEMS:
                 self.mistakes.insert(0, ((name,), f"there are {count:,}, and the limit is {limits.MAX_ITEMS:,}."))
+        for name, value in data.get("bank", {}).items():
+            with self.at("bank", name):
+                setting_checks.check_bank_setting(name, value)
         return Template(
             settings={name: value for name, value in data.get("bank", {}).items() if value is not None},
             directives=tuple(self.directive(each, ("directives", n)) for n, each in enumerate(directives)),
@@ -171,4 +175,6 @@ class _Builder:
         trigger = {name: value for name, value in node.get("trigger", {}).items() if value is not None}
         if trigger.get("refresh_cron") and trigger.get("refresh_after_consolidation"):
             self.mistakes.append(((*key, "trigger"), "set “refresh_cron” or “refresh_after_consolidation”, not both."))
+        with self.at(*key, "trigger"):
+            setting_checks.check_trigger(trigger)
         return trigger
