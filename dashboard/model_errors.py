@@ -27,10 +27,7 @@ _EXACT = [
     (ErrorKind.CREDIT, r"insufficient_quota|credit balance|code: 402"),
     (ErrorKind.RATE_LIMIT, r"RateLimitError|code: 429|RESOURCE_EXHAUSTED"),
     (ErrorKind.TOO_LONG, r"context.length|context window|prompt is too long|input token count|code: 413"),
-    (
-        ErrorKind.UNKNOWN_MODEL,
-        r"model_not_found|code: 404|has been decommissioned",
-    ),
+    (ErrorKind.UNKNOWN_MODEL, r"model_not_found|code: 404|has been decommissioned"),
     (ErrorKind.UNAVAILABLE, r"code: 5\d\d|overloaded"),
     (ErrorKind.NO_ANSWER, r"NoAnswerError"),
     (ErrorKind.UNREACHABLE, r"APIConnectionError"),
