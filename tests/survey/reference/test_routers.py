@@ -393,6 +393,15 @@ def test_a_client_and_a_class_of_the_same_name_have_no_routes(make_repo, pages_o
     assert api_text(pages_of(make_repo(files))) == ""
 
 
+def test_a_router_class_that_the_repo_makes_for_itself_is_a_router(make_repo, pages_of):
+    files = {
+        "routing.py": "from kit import router_class\nAPIRouter = router_class()\n",
+        "cart.py": 'from routing import APIRouter\nrouter = APIRouter(prefix="/cart")\n@router.get("/a")\ndef a(): ...',
+        "main.py": "from fastapi import FastAPI\nfrom cart import router\napp = FastAPI()\napp.include_router(router)",
+    }
+    assert rows(pages_of(make_repo(files))) == ["GET /cart/a | a"]
+
+
 def test_cycles_and_endless_growth_end(make_repo, pages_of):
     source = """
 from fastapi import APIRouter, FastAPI

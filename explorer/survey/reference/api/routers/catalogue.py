@@ -39,7 +39,8 @@ class Catalogue:
             required = call.on.get(0).text if call.on and call.on.text == "require" else ""  # `require("express")()`
             names = [(path, call.text or required), (path, call.name)] if callee is None else []
         found = ((one, one.makers[name]) for at, name in names for one in self._imported_by(at) if name in one.makers)
-        return next(found, None)
+        wrapped = ((one, one.makers[name]) for _, name in names for one in self._frameworks if name in one.wrapped)
+        return next(found, None) or next(wrapped, None)
 
     def router_type(self, path: str, name: str) -> tuple[Framework, Standing] | None:
         return next(((one, one.types[name]) for one in self._imported_by(path) if name in one.types), None)

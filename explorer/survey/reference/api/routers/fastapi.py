@@ -92,4 +92,5 @@ FASTAPI = Framework(
     },
     types={"FastAPI": Standing.APP, "APIRouter": Standing.PART},
     joining=Joining.AS_WRITTEN,
+    wrapped=("APIRouter",),
 )

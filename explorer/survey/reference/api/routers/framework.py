@@ -26,6 +26,7 @@ class Framework(NamedTuple):
     verbs: Mapping[str, Verb]  # the methods of a router. Any other gives the router back
     types: Mapping[str, Standing] = {}  # of the parameters that take a router
     joining: Joining = Joining.WITH_SLASH
+    wrapped: tuple[str, ...] = ()  # makers that also count when a file imports them from one of the repo's own
 
 
 def new(standing: Standing) -> Maker:
