@@ -1,8 +1,13 @@
 import html
 import re
+import time
+from datetime import timedelta
 
 import pytest
+import time_machine
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import timezone
 
 from dashboard.banks import polling
 from dashboard.mirror import bank_list, poller
@@ -103,3 +108,49 @@ def only_banks():
         proxy.rewrite(keep, path="/banks$")
 
     return hide
+
+
+def later(**delta):
+    return time_machine.travel(timezone.now() + timedelta(**delta))
+
+
+def settle(server, bank):
+    server.settle(bank)
+    server.flush_traces()
+
+
+@pytest.fixture
+def one_day():
+    """Lets a near midnight pass, at which a daily budget starts anew. The server's clock cannot be set."""
+    if (left := -time.time() % 86400) < 120:
+        time.sleep(left)
+
+
+@pytest.fixture
+def page(hindsight_llm, llm, model, bank):
+    """A built page whose question holds the model's marker."""
+    hindsight_llm.retain(bank, "We deploy with Argo.")
+    hindsight_llm.settle(bank)
+    made = llm.client.knowledge.create_page(bank, "Deploys", f"How do we deploy {model.marker}?")
+    settle(hindsight_llm, bank)
+    return made
+
+
+@pytest.fixture
+def trigger(llm, bank, page):
+    def read():
+        stored = llm.client.models.get(bank, page.model_id).trigger
+        assert stored["mode"] == "delta"
+        return stored["refresh_after_consolidation"], stored.get("refresh_cron")
+
+    return read
+
+
+def servers_total(server, bank):
+    buckets = server.api("GET", bank, "/llm-requests/stats", params={"period": "1d", "call_type": "llm"})["buckets"]
+    return sum(bucket["tokens"]["total"] for bucket in buckets)
+
+
+def restore(client, content, status=200, **fields):
+    data = {"archive": SimpleUploadedFile("backup.zip", content), **fields}
+    return Screen(client.post(reverse("banks:restore"), data, follow=True), status)

@@ -9,7 +9,7 @@ from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact, ArchivePage
 from dashboard.jobs.models import Job
 from dashboard.mirror import tree_cache
-from tests.banks.conftest import Screen
+from tests.banks.conftest import restore
 
 LABELS = [{"key": "area", "values": [{"value": "web"}]}]
 
@@ -91,11 +91,6 @@ def backup(client, screens, hindsight, api, bank):
     hindsight.settle(bank)
     assert screens.get("backup", operation.id).links_to(screens.url("download_backup", operation.id))
     return client.get(screens.url("download_backup", operation.id)).getvalue()
-
-
-def restore(client, content, status=200, **fields):
-    data = {"archive": SimpleUploadedFile("backup.zip", content), **fields}
-    return Screen(client.post(reverse("banks:restore"), data, follow=True), status)
 
 
 def test_a_bank_is_backed_up_deleted_and_restored(client, screens, api, connection, bank, backup, run_jobs):

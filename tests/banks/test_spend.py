@@ -1,8 +1,6 @@
-import time
 from datetime import date, timedelta
 
 import pytest
-import time_machine
 from django.core import serializers
 from django.db.models import Sum
 from django.urls import reverse
@@ -17,54 +15,13 @@ from dashboard.banks.spend import calls, chart, prices, totals
 from dashboard.mirror import bank_list, tree_cache
 from dashboard.mirror.changes import invalidate
 from dashboard.mirror.models import BankState
-from tests.banks.conftest import Screen
+from tests.banks.conftest import Screen, later, servers_total, settle
 
 EMPTY_ANSWER = {"call": {"name": "done", "arguments": {"answer_found": True, "markdown": ""}}}
 
 
-def later(**delta):
-    return time_machine.travel(timezone.now() + timedelta(**delta))
-
-
-def settle(server, bank):
-    server.settle(bank)
-    server.flush_traces()
-
-
-@pytest.fixture
-def one_day():
-    """Lets a near midnight pass, at which a daily budget starts anew. The server's clock cannot be set."""
-    if (left := -time.time() % 86400) < 120:
-        time.sleep(left)
-
-
 def forget_traces(proxy):
     proxy.rewrite(lambda reply: reply.update(items=[], total=0), path="/llm-requests")
-
-
-@pytest.fixture
-def page(hindsight_llm, llm, model, bank):
-    """A built page whose question holds the model's marker."""
-    hindsight_llm.retain(bank, "We deploy with Argo.")
-    hindsight_llm.settle(bank)
-    made = llm.client.knowledge.create_page(bank, "Deploys", f"How do we deploy {model.marker}?")
-    settle(hindsight_llm, bank)
-    return made
-
-
-@pytest.fixture
-def trigger(llm, bank, page):
-    def read():
-        stored = llm.client.models.get(bank, page.model_id).trigger
-        assert stored["mode"] == "delta"
-        return stored["refresh_after_consolidation"], stored.get("refresh_cron")
-
-    return read
-
-
-def servers_total(server, bank):
-    buckets = server.api("GET", bank, "/llm-requests/stats", params={"period": "1d", "call_type": "llm"})["buckets"]
-    return sum(bucket["tokens"]["total"] for bucket in buckets)
 
 
 def test_a_page_that_fails_12_times_at_60000_tokens_is_flagged_and_paused(
