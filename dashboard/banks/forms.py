@@ -76,6 +76,7 @@ class MemoryFilter(forms.Form):
 class MemoryForm(EditForm):
     text = MultilineField(help_text="Observations drawn from the old wording are dropped and drawn again.")
     context = MultilineField(required=False, rows=2)
+    entities = TagsField("Left as they are, they follow the new text. Add any name that is new to the bank.")
 
 
 class DocumentForm(forms.Form):
@@ -88,7 +89,11 @@ class DocumentForm(forms.Form):
         required=False, max_length=1000, help_text="Where this comes from, such as “design review”."
     )
     tags = TagsField()
-    replace = forms.BooleanField(label="Replace documents that have the same id or file name", required=False)
+    replace = forms.BooleanField(
+        label="Replace documents that have the same id or file name",
+        required=False,
+        help_text="Their facts are drawn again, which undoes corrections and invalidations.",
+    )
 
     def clean_id(self) -> str:
         document_id: str = self.cleaned_data["id"]

@@ -52,6 +52,7 @@ class Memory:
     source_ids: tuple[str, ...] = ()  # The facts behind an observation.
     sources: tuple[Citation, ...] = ()  # The same with their text; only from `get`.
     score: float = 0.0  # Only from `recall`.
+    failed_at: datetime | None = None  # When the server gave up drawing observations from it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +95,7 @@ class Memories(Resource):
         document_id: str = "",
         entity_id: str = "",
         invalidated: bool = False,
+        failed: bool = False,
         since: datetime | None = None,
         until: datetime | None = None,
         limit: int = 50,
@@ -113,6 +115,7 @@ class Memories(Resource):
             document_id=document_id,
             entity_id=entity_id,
             state="invalidated" if invalidated else None,
+            consolidation_state="failed" if failed else None,
             time_field="mentioned_at" if since or until else None,
             start_date=since and since.isoformat(),
             end_date=until and until.isoformat(),
@@ -133,9 +136,20 @@ class Memories(Resource):
             for row in records(self._transport.json("GET", _path(bank, memory_id, "history")))
         ]
 
-    def edit(self, bank: str, memory_id: str, *, text: str | None = None, context: str | None = None) -> None:
-        """Corrects a fact. Observations cannot be edited."""
-        self._call("PATCH", _path(bank, memory_id), json=without_none(text=text, context=context))
+    def edit(
+        self,
+        bank: str,
+        memory_id: str,
+        *,
+        text: str | None = None,
+        context: str | None = None,
+        entities: Sequence[str] | None = None,
+    ) -> None:
+        """Corrects a fact, whose entities stay unless given. Observations cannot be edited."""
+        body = without_none(text=text, context=context)
+        if entities is not None:
+            body |= {"entities": [*entities], "resolve_entities": False}  # Or a similar name may be taken instead.
+        self._call("PATCH", _path(bank, memory_id), json=body)
 
     def invalidate(self, bank: str, memory_id: str, reason: str = "") -> None:
         self._call("PATCH", _path(bank, memory_id), json=without_none(state="invalidated", reason=reason or None))
@@ -259,4 +273,5 @@ def _memory(row: Record) -> Memory:
         source_ids=row.strings("source_memory_ids") or row.strings("source_fact_ids"),
         sources=tuple(parse_citation(source, "world") for source in row.children("source_memories")),
         score=row.child("scores").number("final"),
+        failed_at=row.time("consolidation_failed_at"),
     )

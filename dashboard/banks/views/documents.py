@@ -1,5 +1,6 @@
 """Listing, reading, adding and deleting documents."""
 
+import hashlib
 import uuid
 from functools import partial
 from typing import Any
@@ -11,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard import roles
-from dashboard.banks import authors
+from dashboard.banks import authors, corrections
 from dashboard.banks.forms import DocumentForm
 from dashboard.banks.views.screens import show
 from dashboard.hindsight import Client, errors
@@ -102,6 +103,15 @@ def _send(client: Client, bank: str, data: dict[str, Any]) -> int:
 @require_POST
 def reprocess(request: HttpRequest, bank: str, document_id: str) -> HttpResponse:
     server = connection.current()
+    if facts := corrections.in_document(server.client, bank, document_id):
+        # The button agrees to the changes that were listed, and to none made since.
+        undo = hashlib.sha256(repr([(fact.id, fact.text, fact.invalidated) for fact in facts]).encode()).hexdigest()
+        if request.POST.get("undo") != undo:
+            refusal = f"Nothing was done yet: reprocessing would undo the changes to {count(len(facts), 'fact')}."
+            context = {"document_id": document_id, "facts": facts, "undo": undo, "refusal": refusal}
+            response = show(request, "reprocess", bank, "documents", **context)
+            response.status_code = 409
+            return response
     if server.client.abilities().llm is False:
         # It is stored again under the strategy that it came with, which cannot be overridden.
         extraction.fit_strategies(server.client, bank)

@@ -1,6 +1,7 @@
 """Listing, reading, correcting and invalidating memories."""
 
 from functools import partial
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -9,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard import roles
-from dashboard.banks import citations
+from dashboard.banks import citations, corrections
 from dashboard.banks.forms import MemoryFilter, MemoryForm
 from dashboard.banks.views.screens import show
 from dashboard.hindsight import errors
@@ -62,7 +63,10 @@ def edit(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
         form = MemoryForm(initial=_editable(client.memories.get(bank, memory_id)))
     elif form.is_valid():
         with errors_on(form):
-            if changes := form.changes(_editable(client.memories.get(bank, memory_id))):
+            fact = client.memories.get(bank, memory_id)
+            if changes := form.changes(_editable(fact)):
+                if "text" in changes and "entities" not in changes:
+                    changes["entities"] = corrections.entities_after(client, bank, fact, changes["text"])
                 client.memories.edit(bank, memory_id, **changes)
                 invalidate(connection.current(), bank)  # The pages that cite the fact are now stale.
             messages.success(request, "The fact is corrected." if changes else "Nothing was changed.")
@@ -70,10 +74,10 @@ def edit(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
     return show(request, "form", bank, "memories", form=form, title="Correct a fact", action="Save", back=back)
 
 
-def _editable(memory: Memory) -> dict[str, str]:
+def _editable(memory: Memory) -> dict[str, Any]:
     if memory.type == "observation":
         raise Problem("An observation is drawn from facts and cannot be edited. Correct one of its sources.")
-    return {"text": memory.text, "context": memory.context}
+    return {"text": memory.text, "context": memory.context, "entities": memory.entities}
 
 
 @require_POST
