@@ -42,6 +42,8 @@ def read(files: Sequence[UploadedFile]) -> Upload:
     for file in files:
         name = file.name or "file"
         suffix = PurePath(name).suffix.lower()
+        if name in upload.texts or name in dict(upload.to_convert):
+            raise Problem(f"Two of the files are called “{name}”. Rename one.")
         if not file.size:
             raise Problem(f"“{name}” is empty.")
         if suffix in _CONVERTED:
@@ -49,8 +51,6 @@ def read(files: Sequence[UploadedFile]) -> Upload:
                 raise Problem(f"“{name}” is not really a {suffix} file, or is damaged or locked with a password.")
             file.seek(0)
             upload.to_convert.append((name, file))
-        elif name in upload.texts:
-            raise Problem(f"Two of the files are called “{name}”. Rename one.")
         else:
             upload.texts[name] = decode(name, file.read(MAX_TEXT_BYTES + 1))
     return upload
