@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+from pydantic_core import from_json
+
 from . import errors
 from .addresses import bank_path
 from .replies import Listing, Record
 from .resource import Resource, walk
+
+#: Of a question's characters. The server keeps the first 50,000 of a prompt, which begins with its instructions.
+MAX_OPENING = 4000
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,11 +70,14 @@ class Traces(Resource):
 
 def question_digest(question: str) -> str:
     """Of the first paragraph alone, because the server appends others, such as the bank's mission."""
-    opening = question.strip().partition("\n\n")[0].strip()
+    opening = question.strip().partition("\n\n")[0][:MAX_OPENING].strip()
     return hashlib.sha256(opening.encode(errors="replace")).hexdigest()[:16] if opening else ""
 
 
 def _asked(prompt: object) -> str:
+    if isinstance(prompt, dict) and prompt.get("_truncated"):
+        with contextlib.suppress(ValueError):
+            prompt = from_json(str(prompt.get("preview")), allow_partial="trailing-strings")
     for message in prompt if isinstance(prompt, list) else ():
         if isinstance(message, dict) and message.get("role") == "user":
             return str(message.get("content"))

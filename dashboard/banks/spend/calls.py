@@ -4,7 +4,8 @@ import time
 from datetime import UTC, datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Count, Min, Sum
+from django.db.models import Count, F, Min, Sum
+from django.db.models.lookups import IsNull
 from django.utils import timezone
 
 from dashboard.banks.models import LlmCall, MissingPeriod
@@ -58,7 +59,7 @@ def _call(state: BankState, trace: Trace) -> LlmCall:
     at = trace.started_at or timezone.now()
     kind = next((kind for sign, kind in _KINDS.items() if sign in trace.operation), trace.operation or "other")
     unplaced = kind == "refresh" and not trace.model_id
-    used = trace.input_tokens or trace.output_tokens
+    used = trace.input_tokens, trace.output_tokens, trace.cached_tokens
     return LlmCall(
         state=state,
         trace_id=trace.id,
@@ -72,7 +73,7 @@ def _call(state: BankState, trace: Trace) -> LlmCall:
         unplaced=unplaced,
         input_tokens=trace.input_tokens,
         output_tokens=trace.output_tokens,
-        usd=prices.cost(trace.model, trace.input_tokens, trace.output_tokens, trace.cached_tokens) if used else 0,
+        usd=prices.cost(trace.model, *used, provider=trace.provider) if any(used) else 0,
     )
 
 
@@ -87,13 +88,13 @@ def _record_missing_period(client: Client, state: BankState, now: datetime) -> N
 
 
 def merge(state: BankState) -> None:
-    """Folds calls that will never be read again into one row for each day, kind and model."""
+    """Folds calls that will never be read again into one row for each day, kind and model, priced or not."""
     if state.calls_collected_at is None:
         return
     before = (state.calls_collected_at - MERGE_AFTER).date()
     old = LlmCall.objects.filter(state=state, merged=False, day__lt=before)
     with transaction.atomic():
-        groups = old.values("day", "kind", "llm", "model_id").annotate(
+        groups = old.values("day", "kind", "llm", "model_id", priced=IsNull(F("usd"), False)).annotate(
             first=Min("trace_id"),
             start=Min("at"),
             number=Count("pk"),
@@ -114,8 +115,7 @@ def merge(state: BankState) -> None:
                 calls=group["number"],
                 input_tokens=group["read"],
                 output_tokens=group["written"],
-                # Failed calls cost nothing under any model, which does not make the rest of them free.
-                usd=group["cost"] or (None if group["read"] + group["written"] else 0),
+                usd=group["cost"],
             )
             for group in groups
         ]
