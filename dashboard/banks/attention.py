@@ -7,9 +7,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from dashboard import hooks
-from dashboard.banks.models import Budget, RefreshOverride
-from dashboard.banks.operations import sync
-from dashboard.banks.spend import budgets, refresh_overrides, waste
+from dashboard.banks.models import Budget
+from dashboard.banks.operations import consolidation, sync
+from dashboard.banks.spend import attribution, budgets, refresh_overrides, waste
 from dashboard.hindsight.types import Node
 from dashboard.hooks import Attention
 from dashboard.mirror import bank_list, poller, tree_cache
@@ -27,6 +27,7 @@ def review(connection: Connection, state: BankState) -> None:
     tree = tree_cache.cached(connection, state.bank)
     blank = set(PageCopy.objects.on(connection, state.bank).filter(body="").values_list("page_id", "stamp"))
     pages = [(node, (node.id, node.updated_at) in blank) for node in (tree.pages if tree else ())]
+    attribution.follow_renames(state, tree.pages if tree else ())
     findings = [
         *_operations(state),
         *_pages(connection, state.bank, pages),
@@ -49,6 +50,8 @@ def _operations(state: BankState) -> Iterator[Finding]:
     if lossy := [row for row in rows if row.status == "completed"]:
         text = f"{count(len(lossy), 'operation')} ended as completed, but lost facts on the way."
         yield _finding("bad", text, "Review", "banks:operations", "status=attention")
+    if text := consolidation.alarm(state):
+        yield _finding("bad", text, "Review and retry", "banks:operations", "status=attention")
     if stuck := [row for row in rows if row.status in sync.ACTIVE]:
         text = f"{count(len(stuck), 'operation')} made no progress for over half an hour."
         yield _finding("warn", text, "Review or cancel", "banks:operations", "status=attention")
@@ -82,10 +85,9 @@ def _pages(connection: Connection, bank: str, pages: list[tuple[Node, bool]]) ->
 
 
 def _spend(state: BankState, pages: list[Node]) -> Iterator[Finding]:
-    held = dict(RefreshOverride.objects.filter(state=state).order_by("pk").values_list("model_id", "after"))
-    timings = {node.model_id: refresh_overrides.timing(node.trigger) for node in pages}
-    # Someone, often a plugin, may have put the trigger back since we changed it.
-    settled = {model_id for model_id, after in held.items() if timings.get(model_id, after) == after}
+    held = refresh_overrides.newest(state)
+    triggers = {node.model_id: node.trigger for node in pages}
+    settled = {key for key, each in held.items() if refresh_overrides.in_force(each, triggers.get(key, each.after))}
     for flag in waste.flags(state):
         if flag.model_id not in settled:
             yield _finding(flag.level, flag.text, "Pause or slow it", "banks:spend")

@@ -19,6 +19,7 @@ class OperationRecord(models.Model):
     cause = models.TextField(blank=True)
     model_id = models.TextField(blank=True)
     outcome = models.TextField(blank=True)
+    failed_facts = models.IntegerField(default=0)  # Those that a consolidation gave up on.
     dismissed = models.BooleanField(default=False)
 
     #: The rest is not in the server's list, and takes a call for each operation.
@@ -31,6 +32,14 @@ class OperationRecord(models.Model):
         db_table = "banks_work"
         constraints = [models.UniqueConstraint(name="one_note_per_operation", fields=["state", "operation_id"])]
         indexes = [models.Index(fields=["state", "updated_at"])]
+
+
+class FailedFacts(models.Model):
+    """How many of a bank's facts the server has given up drawing observations from."""
+
+    state = models.OneToOneField(BankState, models.CASCADE)
+    number = models.BigIntegerField()
+    last_run = models.DateTimeField(null=True)  # The end of the latest consolidation when they were counted.
 
 
 class ModelName(models.Model):
@@ -121,3 +130,11 @@ class Budget(models.Model):
     reached_on = models.DateField(null=True)
     #: What had been spent that day when every page was last seen to be paused.
     enforced_at_tokens = models.BigIntegerField(null=True)
+
+
+class BackupLimits(models.Model):
+    """A bank's budget and overrides when the server began to pack a backup. See `spend.limits`."""
+
+    state = models.ForeignKey(BankState, models.CASCADE)
+    operation_id = models.TextField()
+    limits = models.JSONField()

@@ -1,5 +1,6 @@
 """The poller's operations feed: a bank's operations, spend and activity, and what needs attention in it."""
 
+import contextlib
 import time
 from datetime import timedelta
 
@@ -8,8 +9,8 @@ from django.utils import timezone
 
 from dashboard.banks import attention
 from dashboard.banks.models import Budget, LlmCall, MissingPeriod, OperationRecord, RefreshOverride
-from dashboard.banks.operations import labels, sync
-from dashboard.banks.spend import attribution, budgets, calls
+from dashboard.banks.operations import consolidation, labels, sync
+from dashboard.banks.spend import attribution, budgets, calls, refresh_overrides
 from dashboard.hindsight import errors
 from dashboard.mirror import bank_list, poller, tree_cache
 from dashboard.mirror.changes import invalidate
@@ -18,6 +19,7 @@ from dashboard.server.connection import Connection
 
 INTERVAL_SECONDS = 60
 SCREEN_SECONDS = 3
+LAST_READ_SECONDS = 60
 KEEP = timedelta(days=100)
 
 
@@ -35,15 +37,20 @@ def read(connection: Connection, poll: Poll, this: poller.Pass) -> poller.ReadRe
     if not (changed or spent or worked or poll.busy or poll.error or state.findings or (tree and tree.pages)):
         return poller.ReadResult()
     attribution.attribute(client, state)
-    if budgets.enforce(client, state, deadline):
+    if changed and state.findings:
+        tree = tree_cache.get(connection, state.bank)  # The findings may name a page that was just renamed.
+    released = refresh_overrides.release_ended(connection, state, tree.pages if tree else ())
+    if budgets.enforce(client, state, deadline) or released:
         invalidate(connection, state.bank)
+    consolidation.recount(client, state, changed=changed)
     attention.review(connection, state)
     return poller.ReadResult(busy=spent or worked or _needs_watching(state))
 
 
 def _needs_watching(state: BankState) -> bool:
+    active = OperationRecord.objects.filter(state=state, status__in=sync.ACTIVE)
     return (
-        OperationRecord.objects.filter(state=state, status__in=sync.ACTIVE).exists()
+        active.exclude(next_retry_at__gt=timezone.now() + labels.HELD_BACK).exists()
         or Budget.objects.filter(state=state).exists()
         or RefreshOverride.objects.filter(state=state, reason=RefreshOverride.Reason.BUDGET).exists()
     )
@@ -57,6 +64,22 @@ def catch_up(connection: Connection, state: BankState) -> str:
         return str(error)
     state.refresh_from_db()
     return done.failed.get(state.bank, "")
+
+
+def read_last_calls(connection: Connection, bank: str) -> None:
+    """For a bank that is about to be deleted, with its traces. If they cannot be read, the days are marked."""
+    client = connection.client.within(LAST_READ_SECONDS)
+    try:
+        state = bank_list.state(connection, bank)
+    except errors.HindsightError:
+        return
+    began = timezone.now()
+    with contextlib.suppress(errors.HindsightError):
+        if not client.abilities().traces:
+            return
+        calls.poll(client, state, time.monotonic() + LAST_READ_SECONDS)
+    if (until := state.calls_collected_at) is None or until < began:
+        MissingPeriod.objects.create(state=state, first_day=(until or began).date(), last_day=began.date())
 
 
 def not_yet_read(connection: Connection) -> int:

@@ -12,15 +12,18 @@ from dashboard.model_errors import ErrorKind
 from dashboard.text import count
 
 REFRESH = "refresh_mental_model"
+CONSOLIDATION = "consolidation"
 STORING = ("retain", "batch_retain", "import_documents", "import_bank")
 UNCHANGED = ("content_unchanged", "content_preserved_no_new_facts")
 STUCK_AFTER = timedelta(minutes=30)
+#: An operation that is due later than this is not between two tries.
+HELD_BACK = timedelta(hours=1)
 
 KINDS = {
     "retain": "Store memories",
     "batch_retain": "Store memories",
     "file_convert_retain": "Convert a file",
-    "consolidation": "Draw observations",
+    CONSOLIDATION: "Draw observations",
     REFRESH: "Refresh",
     "import_documents": "Import documents and pages",
     "import_bank": "Restore a bank",
@@ -82,6 +85,8 @@ def verdict(row: OperationRecord) -> Verdict:
         return Verdict("warn", "Will retry", f"Failed {count(row.retries, 'time')} so far. {row.cause}".strip())
     if row.status == "completed":
         return _completed(row)
+    if row.status == "pending" and row.next_retry_at and row.next_retry_at > timezone.now() + HELD_BACK:
+        return Verdict("off", "Held back", "Its page is paused or slowed, or the provider's quota is spent.")
     if row.status in ("pending", "processing"):
         return Verdict("busy", "Waiting" if row.status == "pending" else "Running")
     return Verdict("off", row.status.capitalize())
@@ -92,6 +97,8 @@ def _completed(row: OperationRecord) -> Verdict:
         word = "Partly stored" if row.stored else "Stored nothing"
         lost = count(row.extraction_errors, "piece")
         return Verdict("bad", word, f"No facts could be drawn from {lost} of the text. Reprocess the document.")
+    if row.failed_facts:
+        return Verdict("bad", "Gave up", f"The language model failed on {count(row.failed_facts, 'fact')}.")
     if row.stored == 0:
         return Verdict("warn", "Stored nothing", "It held no facts, or none that the bank did not have.")
     if row.outcome in UNCHANGED:

@@ -156,7 +156,8 @@ def troubled(state: BankState) -> list[OperationRecord]:
     failures = list(recent.filter(Q(status="failed") | Q(extraction_errors__gt=0), dismissed=False))
     redone: dict[tuple[str, str], datetime] = {}
     if failures:
-        repeats = recent.filter(status="completed", kind__in=[labels.REFRESH, "consolidation"]).order_by("updated_at")
+        repeated = [labels.REFRESH, labels.CONSOLIDATION]
+        repeats = recent.filter(status="completed", kind__in=repeated).order_by("updated_at")
         redone = {(kind, model): at for kind, model, at in repeats.values_list("kind", "model_id", "updated_at")}
     failures = [row for row in failures if redone.get((row.kind, row.model_id), row.updated_at) <= row.updated_at]
     stuck = [row for row in OperationRecord.objects.filter(state=state, status__in=ACTIVE) if labels.is_stuck(row)]

@@ -5,14 +5,14 @@ A call belongs to a refresh that was under way at the time. Where several were, 
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from dashboard.banks.models import LlmCall, ModelName, OperationRecord
 from dashboard.banks.operations import labels
 from dashboard.banks.operations.sync import ACTIVE
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.traces import question_digest
-from dashboard.hindsight.types import Model
+from dashboard.hindsight.types import Model, Node
 from dashboard.mirror.models import BankState
 
 #: For more models than this, one list is cheaper than a call for each.
@@ -71,6 +71,13 @@ def store_names(state: BankState, models: list[Model]) -> None:
         unique_fields=["state", "model_id"],
         update_fields=["name", "question_digest"],
     )
+
+
+def follow_renames(state: BankState, pages: Iterable[Node]) -> None:
+    stored = names(state)
+    for node in pages:
+        if stored.get(node.model_id or "", node.name) != node.name:
+            ModelName.objects.filter(state=state, model_id=node.model_id).update(name=node.name)
 
 
 def names(state: BankState) -> dict[str, str]:

@@ -81,7 +81,7 @@ def enforce(client: Client, state: BankState, deadline: float) -> bool:
 
 def _pause(client: Client, state: BankState, deadline: float) -> bool:
     automatic = [
-        model for model in client.models.list(state.bank, content=True) if refresh_overrides.timing(model.trigger)
+        model for model in client.models.list(state.bank, content=True) if refresh_overrides.is_automatic(model.trigger)
     ]
     for model in automatic:
         if time.monotonic() > deadline:

@@ -9,7 +9,7 @@ from django.db.models import Min
 from django.utils import timezone
 
 from dashboard import hooks
-from dashboard.banks.models import LlmCall, MissingPeriod, ModelName, RefreshOverride
+from dashboard.banks.models import LlmCall, MissingPeriod, ModelName
 from dashboard.banks.operations import labels
 from dashboard.banks.spend import chart, refresh_overrides, totals, waste
 from dashboard.banks.spend.totals import Total
@@ -48,7 +48,7 @@ class PageSpend:
     failures: int
     timing: str
     automatic: bool
-    eager: bool  # Automatic, and not on our daily schedule.
+    eager: bool  # Automatic, and may refresh more than once a day.
     override: str  # A RefreshOverride.Reason, or empty.
     changed_since: bool  # Someone has changed the timing since our override.
     flag: waste.WasteFlag | None
@@ -157,17 +157,13 @@ class SpendReport:
         spent = totals.by(self.calls.filter(kind="refresh"), "model_id")
         refreshes = waste.refreshes(self.state, self.since)
         flags = {flag.model_id: flag for flag in waste.flags(self.state)}
-        overrides = {
-            override.model_id: override for override in RefreshOverride.objects.filter(state=self.state).order_by("pk")
-        }
+        overrides = refresh_overrides.newest(self.state)
         model_ids = {*spent, *refreshes, *overrides, *flags}
         named = {(names.get(m, m) or "Not traced to a page", self.state.bank, m): spent[m] for m in sorted(model_ids)}
         rows = []
         for share in self._shares(named, keep_empty=True):
             runs, override = refreshes.get(share.model_id, []), overrides.get(share.model_id)
-            now = (
-                refresh_overrides.timing(triggers[share.model_id]) if triggers and share.model_id in triggers else None
-            )
+            now = (triggers or {}).get(share.model_id)
             rows.append(
                 PageSpend(
                     share=share,
@@ -175,10 +171,10 @@ class SpendReport:
                     unchanged=sum(run.outcome in labels.UNCHANGED for run in runs),
                     failures=sum(map(waste.failed_attempts, runs)),
                     timing="" if now is None else refresh_overrides.describe(now),
-                    automatic=bool(now),
-                    eager=bool(now and now.get("refresh_cron") != refresh_overrides.DAILY),
+                    automatic=refresh_overrides.is_automatic(now or {}),
+                    eager=refresh_overrides.is_eager(now or {}),
                     override=override.reason if override else "",
-                    changed_since=bool(override and now is not None and now != override.after),
+                    changed_since=bool(override and now is not None and not refresh_overrides.in_force(override, now)),
                     flag=flags.get(share.model_id),
                 )
             )

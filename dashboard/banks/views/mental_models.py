@@ -10,11 +10,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from dashboard import markdown, roles
 from dashboard.banks.forms import MentalModelForm
-from dashboard.banks.spend import refresh_overrides
+from dashboard.banks.spend import attribution, refresh_overrides
 from dashboard.banks.views.screens import show
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import Model
-from dashboard.mirror import tree_cache
+from dashboard.mirror import bank_list, tree_cache
 from dashboard.mirror.changes import invalidate
 from dashboard.problems import Problem
 from dashboard.server import connection
@@ -42,7 +42,7 @@ def detail(request: HttpRequest, bank: str, model_id: str) -> HttpResponse:
         "models",
         model=model,
         html=markdown.render(model.body, title=model.name).html,
-        timing=refresh_overrides.describe(refresh_overrides.timing(model.trigger)),
+        timing=refresh_overrides.describe(model.trigger),
         history=client.models.history(bank, model_id),
         no_llm=client.abilities().llm is False,
     )
@@ -81,7 +81,12 @@ def edit(request: HttpRequest, bank: str, model_id: str) -> HttpResponse:
     elif form.is_valid():
         with errors_on(form):
             changes = form.changes(_editable(_standalone(bank, model_id)))
-            connection.current().client.models.update(bank, model_id, **_for_server(changes))
+            server = connection.current()
+            if "automatic" in changes:
+                refresh_overrides.release(server, bank, model_id)
+            saved = server.client.models.update(bank, model_id, **_for_server(changes))
+            attribution.store_names(bank_list.state(server, bank), [saved])
+            invalidate(server, bank)
             messages.success(request, "Saved." if changes else "Nothing was changed.")
             return redirect(back)
     return show(request, "form", bank, "models", form=form, title="Edit model", action="Save", back=back)

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from dashboard.banks import attention, polling
 from dashboard.banks.models import OperationRecord
-from dashboard.banks.operations import bulk, labels, sync
+from dashboard.banks.operations import bulk, consolidation, labels, sync
 from dashboard.banks.operations.rows import group_into_rows
 from dashboard.banks.spend import attribution
 from dashboard.banks.views.screens import show
@@ -55,14 +55,19 @@ def listing(request: HtmxRequest, bank: str) -> HttpResponse:
         operations = list(page)
         by_id = sync.with_details(server.client, state, operations)
         records = [by_id[operation.id] for operation in operations]
+    if consolidation.recount(server.client, state):
+        attention.review(server, state)
+    consolidation.fill_in(state, records)
     names = attribution.names_of(server.client, state, {record.model_id for record in records} - {""})
     rows = group_into_rows(bank, records, operations, names)
-    version = hashlib.sha256(repr((rows, page.paginator.count)).encode()).hexdigest()[:12]
+    alarm = consolidation.alarm(state)
+    version = hashlib.sha256(repr((rows, page.paginator.count, alarm)).encode()).hexdigest()[:12]
     if request.htmx and request.GET.get("version") == version:
         return HttpResponse(status=204)
     context = {"page": page, "rows": rows, "status": status, "filters": FILTERS, "for_all": FOR_ALL.get(status)}
+    selectable = any(row.ids for row in rows)
     return show(
-        request, "operations", bank, "operations", version=version, selectable=any(row.ids for row in rows), **context
+        request, "operations", bank, "operations", version=version, selectable=selectable, alarm=alarm, **context
     )
 
 
@@ -71,6 +76,7 @@ def detail(request: HttpRequest, bank: str, operation_id: str) -> HttpResponse:
     server = connection.current()
     state, operation = bank_list.state(server, bank), server.client.operations.get(bank, operation_id)
     record = sync.unsaved(state, operation)
+    consolidation.fill_in(state, [record])
     names = attribution.names_of(server.client, state, {record.model_id} - {""})
     return show(
         request,
@@ -94,6 +100,13 @@ def act(request: HttpRequest, bank: str) -> HttpResponse:
         title = f"{FOR_ALL[status].capitalize()} all {FILTERS[status].lower()} operations"
         args = {"status": status, "action": FOR_ALL[status]}
         return redirect(queue.submit("banks.bulk", server, args, bank=bank, title=title, lock=bank, next_url=back))
+
+    if "consolidate" in request.POST:
+        server.client.banks.consolidate(bank, retry_failed=True)
+        messages.success(request, "Queued those facts again.")
+        invalidate(server, bank)
+        polling.catch_up(server, state)
+        return redirect("banks:operations", bank)
 
     single = next((action for action in bulk.DONE if action in request.POST), None)
     action = single or request.POST.get("action")

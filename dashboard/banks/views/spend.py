@@ -104,7 +104,7 @@ def override_refresh(request: HttpRequest, bank: str) -> HttpResponse:
     elif action == "slow":
         model = client.models.get(bank, model_id)
         refresh_overrides.apply(client, state, model, RefreshOverride.Reason.SLOWED)
-        messages.success(request, f"“{model.name}” now refreshes once a day at most, at 03:00 UTC.")
+        messages.success(request, f"“{model.name}” now refreshes about once a day.")
     else:
         raise Problem("The form names no action. Reload it and try again.")
     # A spent budget pauses again whatever was just resumed.
