@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from django.utils import timezone
 
+from dashboard.banks.spend import refresh_overrides
 from dashboard.hindsight.memories import FACT_TYPES
 from dashboard.hindsight.types import ArchivePage, Node
 from dashboard.mirror.changes import invalidate
@@ -95,6 +96,8 @@ def save(connection: Connection, bank: str, node: Node, options: PageSettings, c
             new_question = "question" in changed and options.question != before.question
             # The node's route queues the rebuild, which a server without a model answers with an error.
             rebuilds = new_question and client.abilities().llm is not False
+            if {"when", "cron"} & set(changed):
+                refresh_overrides.release(connection, bank, model_id)
             if trigger or {"tags", "size"} & set(changed) or (new_question and not rebuilds):
                 client.models.update(
                     bank,
