@@ -7,14 +7,16 @@ from typing import IO, Any
 from django.urls import reverse
 from django.utils import timezone
 
+from dashboard.banks import backup_items
 from dashboard.banks.operations import labels
+from dashboard.banks.spend import limits
 from dashboard.hindsight import bank_id_problem, errors
 from dashboard.hindsight.backups import read_manifest
 from dashboard.hindsight.types import Operation
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
 from dashboard.jobs.running import Cancelled, Run
-from dashboard.mirror import temporary_banks, tree_cache
+from dashboard.mirror import bank_list, temporary_banks, tree_cache
 from dashboard.mirror.changes import delete_bank, invalidate
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
@@ -23,6 +25,7 @@ from dashboard.text import printable
 KIND = "banks.restore"
 MAX_BYTES = 500 * 2**20
 WAIT_SECONDS = 6 * 3600
+MAX_NAMED = 50
 
 
 def begin(connection: Connection, archive: IO[bytes], size: int, bank: str, *, merge: bool) -> Job:
@@ -36,8 +39,14 @@ def begin(connection: Connection, archive: IO[bytes], size: int, bank: str, *, m
     if not exists and (problem := bank_id_problem(bank)):
         raise Problem(problem)
     client.archive.require(pages=False)
+    saved = limits.read(archive)
+    if exists:
+        saved.budget = None  # The bank's own settings stay.
+    whole = manifest.whole_bank and not exists and client.abilities().whole_bank_transfer
+    # A page's id is unique on the whole server, so those of a copy must differ from the original's.
+    expected = backup_items.fit(client, archive, bank, exists=exists, keep_ids=bank == manifest.bank, whole=whole)
     via = bank
-    if manifest.whole_bank and not exists and client.abilities().whole_bank_transfer:
+    if whole:
         # The server restores only into a bank that does not exist, yet keeps the operation in one that does.
         via = f"restoring-{uuid.uuid4().hex[:8]}"
         try:
@@ -50,7 +59,12 @@ def begin(connection: Connection, archive: IO[bytes], size: int, bank: str, *, m
             raise
     else:
         operation_id = client.backups.merge(archive, bank)
-    args = {"via": via, "operation": operation_id, "documents": manifest.documents, "pages": manifest.pages}
+    args = {
+        "via": via,
+        "operation": operation_id,
+        "expected": expected.model_dump(),
+        "limits": saved.model_dump(mode="json"),
+    }
     next_url = reverse("pages:bank", args=[bank])
     return queue.submit(KIND, connection, args, bank=bank, title=f"Restore “{bank}”", next_url=next_url)
 
@@ -97,15 +111,21 @@ def finish(run: Run) -> dict[str, Any]:
     invalidate(run.connection, bank)
     if run.job.result["status"] != "completed":
         raise Problem(f"The import ended as {run.job.result['status']}. {run.job.result['cause']}".strip())
-    # The server reports success for pages that it skipped.
-    found = {
-        "documents": client.documents.list(bank, limit=1).total,
-        "pages": len(tree_cache.get(run.connection, bank, max_age=0).pages),
-    }
-    for kind, count in found.items():
-        if count < run.args[kind]:
-            raise Problem(
-                f"The backup holds {run.args[kind]:,} {kind}, but the bank has only {count:,}. The server skips a page "
-                "whose name is taken, or whose id is still in use in another bank."
-            )
-    return found
+    # A job that an earlier release queued has neither argument.
+    expected = backup_items.Expected.model_validate(run.args.get("expected", {}))
+    saved = limits.Limits.model_validate(run.args.get("limits", {}))
+    limits.put_back(bank_list.state(run.connection, bank), saved, expected.pages | expected.models)
+    invalidate(run.connection, bank)
+    tree = tree_cache.get(run.connection, bank, max_age=0)
+    skipped, missing = backup_items.check(client, tree, expected)
+    run.save(documents=client.documents.list(bank, limit=1).total, pages=len(tree.pages))
+    faults = [f"The server did not add {_named(missing)}."] if missing else []
+    if skipped:
+        faults.append(f"Skipped, since the bank has its own with other text: {_named(skipped)}.")
+    if faults:
+        raise Problem(" ".join([*faults, "The rest of the backup is in the bank."]))
+    return {}
+
+
+def _named(items: list[str]) -> str:
+    return ", ".join(items[:MAX_NAMED]) + (f" and {len(items) - MAX_NAMED:,} more" if items[MAX_NAMED:] else "")

@@ -3,9 +3,9 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, TypeVar
 from urllib.parse import quote
 
 from . import errors
@@ -15,6 +15,9 @@ from .replies import Record
 from .resource import Resource
 
 MAX_MANIFEST_BYTES = 2**20
+MAX_ENTRY_BYTES = 256 * 2**20
+T = TypeVar("T")
+_DAMAGED = (zipfile.BadZipFile, zlib.error, ValueError, RuntimeError, EOFError)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +96,35 @@ def read_manifest(archive: IO[bytes]) -> BackupManifest:
             facts=manifest.count("fact_count"),
             pages=manifest.count("knowledge_page_count"),
         )
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, RuntimeError, EOFError, errors.NotHindsight):
+    except (*_DAMAGED, KeyError, errors.NotHindsight):
         raise errors.Rejected(
             "That is not a Hindsight backup: it should be a complete ZIP file with a manifest.json in it."
         ) from None
+
+
+def read_entries(archive: IO[bytes], prefix: str, parse: Callable[[bytes], T]) -> Iterator[T]:
+    """The JSON entries whose names begin so. Raises Rejected for one that is too large, or that `parse` refuses."""
+    with zipfile.ZipFile(archive) as opened:
+        for entry in opened.infolist():
+            if not (entry.filename.startswith(prefix) and entry.filename.endswith(".json")):
+                continue
+            if entry.file_size > MAX_ENTRY_BYTES:
+                raise errors.Rejected(f"The backup's {entry.filename} has more than {MAX_ENTRY_BYTES >> 20} MB.")
+            try:
+                with opened.open(entry) as content:
+                    yield parse(content.read(MAX_ENTRY_BYTES))
+            except _DAMAGED:
+                raise errors.Rejected(f"The backup is damaged: its {entry.filename} cannot be read.") from None
+
+
+def read_entry(archive: IO[bytes], name: str, parse: Callable[[bytes], T]) -> T | None:
+    return next(iter([*read_entries(archive, name, parse)]), None)
+
+
+def replace_entries(archive: IO[bytes], entries: Mapping[str, str]) -> None:
+    """In place. Old entries only leave the archive's index, which saves packing all the others again."""
+    with zipfile.ZipFile(archive, "a", zipfile.ZIP_DEFLATED) as opened:
+        for name, content in entries.items():
+            if old := opened.NameToInfo.pop(name, None):
+                opened.filelist.remove(old)
+            opened.writestr(name, content)

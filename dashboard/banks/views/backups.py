@@ -13,15 +13,19 @@ from dashboard import roles
 from dashboard.banks import backups
 from dashboard.banks.forms import RestoreForm
 from dashboard.banks.operations import labels
+from dashboard.banks.spend import limits
 from dashboard.banks.views.screens import show
+from dashboard.mirror import bank_list
 from dashboard.server import connection
 from dashboard.web.forms import errors_on, posted
 
 
 @require_POST
 def start(request: HttpRequest, bank: str) -> HttpResponse | FileResponse:
-    if (operation_id := connection.current().client.backups.start(bank)) is None:
+    server = connection.current()
+    if (operation_id := server.client.backups.start(bank)) is None:
         return _file(bank, None)
+    limits.remember(bank_list.state(server, bank), operation_id)
     url = reverse("banks:backup", args=[bank, operation_id])
     return redirect(url + ("?then=delete" if "before_deleting" in request.POST else ""))
 
@@ -40,9 +44,11 @@ def download(request: HttpRequest, bank: str, operation_id: str) -> FileResponse
 
 
 def _file(bank: str, operation_id: str | None) -> FileResponse:
+    server = connection.current()
     archive = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
     try:
-        connection.current().client.backups.download(bank, operation_id, archive)
+        server.client.backups.download(bank, operation_id, archive)
+        limits.add_to(archive, bank_list.state(server, bank), operation_id)
     except BaseException:
         archive.close()
         raise
