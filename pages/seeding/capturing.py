@@ -1,10 +1,8 @@
 """A bank as a Template, for saving or exporting. The server takes names that we do not, so those are cleaned."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 from django.utils.text import slugify
@@ -26,6 +24,8 @@ from pages.seeding.formats.template import (
     TemplatePage,
     TreePath,
     default_question,
+    unique_name,
+    usable_name,
 )
 
 
@@ -65,17 +65,6 @@ def _read(connection: Connection, bank: str) -> ExistingContents:
     return contents
 
 
-def _name(name: str) -> str:
-    return unicodedata.normalize("NFC", validation.one_line(name)).strip()[: validation.MAX_NAME].strip() or "Untitled"
-
-
-def _unique_name(name: str, taken: set[tuple[str, ...]], *place: str) -> str:
-    numbered = (name if n == 1 else f"{name[: validation.MAX_NAME - 10]} ({n})" for n in count(1))
-    name = next(each for each in numbered if (*place, validation.name_key(each)) not in taken)
-    taken.add((*place, validation.name_key(name)))
-    return name
-
-
 def _tags(tags: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(tag for tag in tags if 0 < len(tag.strip()) <= limits.MAX_TAG)
 
@@ -91,14 +80,19 @@ def _tree(contents: ExistingContents, *, explicit: bool) -> Template:
     taken: set[tuple[str, ...]] = set()
     pages = []
     for node in contents.nodes:
-        above, name = paths.get(node.parent_id, ()), _name(node.name)
+        above, name = paths.get(node.parent_id, ()), usable_name(node.name)
         if node.kind == "page":
-            pages.append(_page(contents, node, (*above, _unique_name(name, taken, *above)), explicit))
+            pages.append(_page(contents, node, (*above, unique_name(name, taken, *above)), explicit))
         elif len(above) < validation.MAX_DEPTH - 1:
             paths[node.id] = folders.setdefault((above, validation.name_key(name)), (*above, name))
         else:
             paths[node.id] = above
-    return Template(folders=tuple(folders.values()), pages=tuple(pages))
+    ids = {node.id for node in contents.nodes}
+    return Template(
+        folders=tuple(folders.values()),
+        pages=tuple(replace(page, text=links.without_addresses(page.text or "", ids)) for page in pages),
+        folder_ids={each: path for each, path in paths.items() if each and path},
+    )
 
 
 def _page(contents: ExistingContents, node: Node, path: TreePath, explicit: bool) -> TemplatePage:
@@ -118,25 +112,31 @@ def _page(contents: ExistingContents, node: Node, path: TreePath, explicit: bool
 
 
 def _with_own_ids(tree: Template, text: bool) -> Template:
-    """Only pages that a text links to keep an id, and that is a readable one."""
+    """Only pages and folders that a text links to keep an id, and that is a readable one."""
     linked = {target for page in tree.pages for target in links.targets(page.text or "")} if text else set()
     ids: dict[str, str] = {}
     for page in tree.pages:
         if page.id in linked:
             slug = slugify(page.name)[:60] or "page"
             ids[page.id] = f"{slug}.{len(ids)}" if slug in ids.values() else slug
+    folders = {each: path for each, path in tree.folder_ids.items() if each in linked}
+    ids |= {each: f"folder.{tree.folders.index(path)}.{slugify(path[-1])[:60]}" for each, path in folders.items()}
     pages = [
         replace(page, id=ids.get(page.id, ""), text=links.renamed(page.text, ids) if text and page.text else None)
         for page in tree.pages
     ]
-    return replace(tree, pages=tuple(pages))
+    return replace(tree, pages=tuple(pages), folder_ids={ids[each]: path for each, path in folders.items()})
 
 
 def _directives(contents: ExistingContents) -> tuple[TemplateDirective, ...]:
     taken: set[tuple[str, ...]] = set()
     return tuple(
         TemplateDirective(
-            _unique_name(_name(d.name), taken), d.text, d.priority or None, None if d.active else False, _tags(d.tags)
+            unique_name(usable_name(d.name), taken),
+            d.text,
+            d.priority or None,
+            None if d.active else False,
+            _tags(d.tags),
         )
         for d in sorted(contents.directives, key=lambda directive: directive.name)
         if d.text.strip()
@@ -151,8 +151,8 @@ def _models(contents: ExistingContents) -> tuple[TemplateModel, ...]:
             model_id = re.sub(r"[^a-z0-9]", "-", model.id.lower()).lstrip("-")[:190] or "model"
             model_id += f"-{len(models)}" if model_id in models else ""
             size = min(max(model.max_tokens, 256), 8192) if model.max_tokens else None
-            question = model.question.strip()[: limits.MAX_QUESTION] or default_question(_name(model.name))
+            question = model.question.strip()[: limits.MAX_QUESTION] or default_question(usable_name(model.name))
             models[model_id] = TemplateModel(
-                model_id, _name(model.name), question, _tags(model.tags), size, _stated(model.trigger)
+                model_id, usable_name(model.name), question, _tags(model.tags), size, _stated(model.trigger)
             )
     return tuple(models.values())

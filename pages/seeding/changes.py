@@ -88,4 +88,4 @@ class SeedPlan:
                 lists["overwritten" if change.overwrite_token(self.bank) in tokens else "conflicts"].append(entry)
             else:
                 lists[change.state].append(entry)
-        return {**lists, "builds": self.builds(tokens), "notes": self.notes}
+        return {**lists, "builds": self.builds(tokens), "refreshing": self.refreshing, "notes": self.notes}

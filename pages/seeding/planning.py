@@ -7,11 +7,13 @@ from typing import Any
 from dashboard.hindsight.abilities import Abilities
 from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER, built_text, merge_trigger
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Model
+from dashboard.markdown import page_references
 from pages.editing import validation, writing
 from pages.seeding import placing
 from pages.seeding.bank_contents import ExistingContents
 from pages.seeding.changes import BankSetting, Difference, SeedChange, SeedPlan, State
 from pages.seeding.formats import links
+from pages.seeding.formats.source import listing
 from pages.seeding.formats.template import ALL_FACT_TYPES, Template, TemplateModel, TemplatePage, default_question
 
 #: The server's defaults for a trigger's missing keys, where they are not false or empty.
@@ -36,7 +38,19 @@ def plan(bank: str, template: Template, contents: ExistingContents, abilities: A
         result.refreshing = sum(bool(t.get("refresh_after_consolidation") or t.get("refresh_cron")) for t in triggers)
     if not abilities.import_text and any(page.text for page in template.pages):
         result.notes.append("This server cannot import text, so the pages are created without their starting text.")
+    result.notes += listing("These links lead to no page here or in the bank:", _dead_links(template, contents))
     return result
+
+
+def _dead_links(template: Template, contents: ExistingContents) -> list[str]:
+    known = {*template.folder_ids, *(page.id for page in template.pages), *(node.id for node in contents.nodes)}
+    doubtful = (page for page in template.pages if links.targets(page.text or "") - known)
+    return [
+        f"{'/'.join(page.path)}: [[page:{target}]]"
+        for page in doubtful
+        for target in page_references(page.text or "")
+        if target not in known
+    ]
 
 
 def entries(key: str, value: Any) -> dict[str, Any] | None:
@@ -139,6 +153,8 @@ def _tree(bank: str, template: Template, contents: ExistingContents, writes_text
         yield SeedChange("folder", "/".join(path), state, folder, existing=place.id if place.node else "")
 
     ids = {page.id: pages[page.path].id for page in template.pages if page.id}
+    ids |= {each: folders[path].id for each, path in template.folder_ids.items()}
+    in_bank = {node.id for node in contents.nodes}
     defaults = _default_trigger(template, contents)
     # Text without a question is somebody's document, which the server should not start rewriting at a cost.
     by_hand = merge_trigger(defaults, {"refresh_after_consolidation": False, "refresh_cron": None})
@@ -146,6 +162,7 @@ def _tree(bank: str, template: Template, contents: ExistingContents, writes_text
         place, name = pages[page.path], "/".join(page.path)
         text = built_text(page.text or "") if writes_text else ""
         text = links.renamed(text, ids) if text.strip() else ""
+        is_manual = not page.question or (page.text and page.trigger.get("refresh_after_consolidation") is False)
         wanted = writing.new_page(
             page.name,
             text,
@@ -153,19 +170,24 @@ def _tree(bank: str, template: Template, contents: ExistingContents, writes_text
             parent_id=place.parent_id,
             tags=page.tags or (),
             trigger=page.trigger,
-            default_trigger=defaults if page.question else by_hand,
+            default_trigger=by_hand if is_manual else defaults,
             max_tokens=page.max_tokens,
             page_id=place.id,
             model_id=place.model_id,
         )
         if place.node is None:
-            yield SeedChange("page", name, "created", wanted, builds=not text)
+            is_blank = not (page.question or (page.text or "").strip())
+            yield SeedChange("page", name, "created", wanted, builds=not (text or is_blank))
             continue
         old = contents.models[place.model_id]
         settings = _model_differences(old, page)
-        body = _differences(text=(old.body, text or None))
-        renamed = validation.name_key(place.node.name) != validation.name_key(page.name)
-        remark = f"now called “{place.node.name}”" if renamed else ""
+        is_same = covers(links.without_addresses(old.body, in_bank), text)
+        body = () if is_same else _differences(text=(old.body, text or None))
+        remark = ""
+        if validation.name_key(place.node.name) == validation.name_key(page.file) != validation.name_key(page.name):
+            name = "/".join((*page.path[:-1], page.file))
+        elif validation.name_key(place.node.name) != validation.name_key(page.name):
+            remark = f"now called “{place.node.name}”"
         if settings or not body:
             builds = not text and _rescopes(settings)
             yield SeedChange("page", name, _state(settings), wanted, settings, place.id, builds, remark)

@@ -32,7 +32,9 @@ def seed(run: Run) -> None:
         progress("Comparing", 0, 0)
         try:
             report = seeder.apply(bank, choices, lambda plan: tokens, user=run.job.user, progress=progress)
-            counts = {name: len(value) for name, value in report.items() if name not in ("builds", "notes")}
+            counts = {
+                name: len(value) for name, value in report.items() if name not in ("builds", "refreshing", "notes")
+            }
             outcomes.append({"bank": bank, **report, **counts})
         except Exception as error:
             if (message := explain(error)) is None:

@@ -110,14 +110,18 @@ def test_notes_written_by_hand_import_too():
         (b"---\ntitle: a\nmax_tokens: lots\n---\n", "d/bad.md, line 3, max_tokens: expected a whole number"),
         (b"---\ntitle: a\nquestion: b: c\n---\n", "d/bad.md, line 3: this is not valid YAML"),
         (b"ok\ncaf\xe9", "d/bad.md, line 2: this is not UTF-8"),
-        (b"---\ntitle: GOOD\n---\n", "another page in this folder is already called"),
+        (b"---\ncreated: {{date}} {{time}}\n---\n", "d/bad.md, line 2: a key must be plain text"),
+        (b"a\nb\0c", "d/bad.md, text: this holds a NUL"),
         (b"x" * 500_001, "d/bad.md, text: a page can hold at most 500,000"),
     ],
     ids=lambda value: str(value)[-20:],
 )
-def test_a_bad_file_is_named_with_its_line(content, message):
+def test_a_bad_file_is_skipped_and_named_with_its_line(content, message):
+    files = MarkdownFiles("f", {"d/good.md": b"fine", "d/bad.md": content})
+    assert [page.path for page in imported(files).pages] == [("d", "good")]
+    assert message in markdown_files.read(files).notes[0]
     with pytest.raises(Problem, match=message):
-        imported(MarkdownFiles("f", {"d/good.md": b"fine", "d/bad.md": content}))
+        imported(MarkdownFiles("f", {"d/bad.md": content}))
 
 
 @pytest.mark.parametrize("path", ["../out.md", "a/../../out.md", "/abs/out.md", "..\\out.md", "C:\\out.md"])
@@ -126,12 +130,12 @@ def test_an_archive_path_that_leaves_the_folder_is_refused(path):
         zips.unpack(zipped({"fine.md": "x", path: "x"}), "z")
 
 
-def test_names_in_an_archive_are_utf_8_whether_or_not_it_says_so():
+def test_names_in_an_archive_are_utf_8_whether_or_not_it_says_so_or_else_from_dos():
     unflagged = zipped({"Caf__.md": "x"}).getvalue()
     for packed in (zipped({"Café.md": "x"}), io.BytesIO(unflagged.replace(b"Caf__", "Café".encode()))):
         assert set(zips.unpack(packed, "z").contents) == {"Café.md"}
-    with pytest.raises(Problem, match="name in it is not UTF-8"):
-        zips.unpack(io.BytesIO(unflagged.replace(b"Caf__", "Cafés".encode("cp437"))), "z")
+    from_windows = io.BytesIO(unflagged.replace(b"Caf__", "Cafés".encode("cp437")))
+    assert set(zips.unpack(from_windows, "z").contents) == {"Cafés.md"}
 
 
 def test_an_archive_that_is_a_bomb_damaged_or_empty_is_refused():

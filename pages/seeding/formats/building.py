@@ -58,6 +58,7 @@ class _Builder:
         self.seen: set[tuple[str, ...]] = set()
         self.folders: list[TreePath] = []
         self.pages: list[TemplatePage] = []
+        self.folder_ids: dict[str, TreePath] = {}
 
     def template(self, data: dict[str, Any]) -> Template:
         self.nodes(data.get("pages", []), (), ("pages",))
@@ -75,6 +76,7 @@ class _Builder:
             models=tuple(self.model(each, ("mental_models", n)) for n, each in enumerate(models)),
             folders=tuple(self.folders),
             pages=tuple(self.pages),
+            folder_ids=self.folder_ids,
         )
 
     @contextmanager
@@ -102,10 +104,16 @@ class _Builder:
             here = (*key, number)
             word, what = ("folder", "folder here") if "folder" in node else ("name", "page in this folder")
             path = (*folder, self.name(node[word], (*here, word), *folder, what=what))
+            if "id" in node:
+                with self.at(*here, "id"):
+                    if not links.ID.fullmatch(node["id"]):
+                        raise Problem("An id has up to 90 letters, digits, dots, hyphens and _.")
+                    self.claim(("page id", node["id"]), "page's id", node["id"])
             with self.at(*here):
                 validation.check_depth(len(path), shorten(path[-1]))
                 if word == "folder":
                     self.folders.append(path)
+                    self.folder_ids |= {node["id"]: path} if "id" in node else {}
                     self.nodes(node.get("pages", []), path, (*here, "pages"))
                 else:
                     self.pages.append(self.page(node, path, here))
@@ -114,11 +122,6 @@ class _Builder:
         text = node.get("text")
         with self.at(*key, "text"):
             text = text and validation.clean_text(text)
-        if "id" in node:
-            with self.at(*key, "id"):
-                if not links.ID.fullmatch(node["id"]):
-                    raise Problem("An id has up to 90 letters, digits, dots, hyphens and _.")
-                self.claim(("page id", node["id"]), "page's id", node["id"])
         if "question" not in node and text is None:
             raise Problem("A page needs a “question”, a “text” or both.")
         return TemplatePage(
@@ -129,6 +132,7 @@ class _Builder:
             max_tokens=node.get("max_tokens"),
             trigger=self.trigger(node, key),
             id=node.get("id", ""),
+            file=node.get("file", ""),
             key=key,
         )
 

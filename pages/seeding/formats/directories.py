@@ -15,6 +15,7 @@ from pages.seeding.formats.markdown_files import (
     is_wanted,
     note_skipped,
 )
+from pages.seeding.formats.source import shorten
 
 
 def read(root: Path) -> MarkdownFiles:
@@ -28,7 +29,9 @@ def read(root: Path) -> MarkdownFiles:
             limits.check_entries(seen := seen + 1, files.name)
             if is_hidden(path):
                 continue
-            if entry.is_dir() and not entry.is_symlink():
+            if not entry.is_symlink() and (entry.is_dir() or is_wanted(path)) and not os.access(entry, os.R_OK):
+                files.unreadable.append(f"{shorten(path, 200)}: you have no permission to read it.")
+            elif entry.is_dir() and not entry.is_symlink():
                 pending.append(entry)
             elif is_wanted(path) and entry.is_file() and not entry.is_symlink():
                 limits.check_size(size := size + entry.stat().st_size, files.name)

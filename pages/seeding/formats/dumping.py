@@ -11,8 +11,9 @@ def data_of(template: Template) -> dict[str, Any]:
     children: dict[TreePath, list[dict[str, Any]]] = {(): [], **{path: [] for path in template.folders}}
     for page in template.pages:
         children[page.path[:-1]].append(without_none(name=page.name, **settings_of(page), text=page.text))
+    ids = {path: each for each, path in template.folder_ids.items()}
     for path in template.folders:
-        children[path[:-1]].append({"folder": path[-1], "pages": children[path]})
+        children[path[:-1]].append(without_none(folder=path[-1], id=ids.get(path), pages=children[path]))
     directives = [
         without_none(
             name=d.name, content=d.text, priority=d.priority, is_active=d.active, tags=list(d.tags or ()) or None

@@ -25,6 +25,7 @@ PAGE = record(
         "max_tokens": {"type": "integer", "minimum": 1, "maximum": MAX_PAGE_TOKENS},
         "trigger": TRIGGER,
         "id": TEXT,
+        "file": TEXT,
     },
     "name",
     aliases={"source_query": "question"},
@@ -32,7 +33,9 @@ PAGE = record(
     | dict.fromkeys(["pages", "children", "folders", "foldr", "floder"], "folder"),
 )
 FOLDER = record(
-    {"folder": TEXT, "pages": listing({"$ref": "Node"})}, "folder", synonyms={"children": "pages", "folders": "pages"}
+    {"folder": TEXT, "id": TEXT, "pages": listing({"$ref": "Node"})},
+    "folder",
+    synonyms={"children": "pages", "folders": "pages"},
 )
 MODEL = record(
     {

@@ -1,82 +1,97 @@
-"""Links between pages: `[[page:ID]]` in a bank and a template, and relative Markdown links in a folder."""
+"""Links between pages: `[[page:ID]]` in a bank and a template, and the relative Markdown links of an export."""
 
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Container, Mapping
 from urllib.parse import quote, unquote
 
 from dashboard.markdown import PAGE_LINK
+from pages.seeding.formats.link_syntax import Link, rewrite
 
 ID = re.compile(r"[\w.-]{1,90}")
-_FILE_LINK = re.compile(
-    r"(?<![!\\])\[(?P<label>(?:[^\[\]\\\n]|\\.){1,600}+)\]"
-    r"\((?:<(?P<angled>[^<>\n]{1,4000}+)>|(?P<target>(?:[^\s()]|\([^\s()]{0,100}+\)){1,12000}+))"
-    r"(?: \"[^\"\n]{0,300}+\")?\)"
-)
-_CODE_SPAN = r"(?<![`\\])(?P<ticks>`{1,10}+)(?!`).{1,1000}?(?<!`)(?P=ticks)(?!`)"
-_FENCE = re.compile(r"[ \t>]*+(`{3,}+(?!.*`)|~{3,}+)")
+#: In a table, the bar before the label has a backslash.
+_LINKED_ID = re.compile(r"\[\[page: ?([\w.-]{1,100})(?=(?:\\?\|[^\[\]\n]{1,300})?\]\])")
+_ADDRESS = re.compile(r"(?:https?:/)?(?:/[^/?#]++)*?/banks/[^/]++/(?:pages|folders)/(?P<id>[\w.-]++)/?(?:[?#].*)?")
+#: "!" as it is written before a link, which it would otherwise make an image.
+_EXCLAMATION = "&#33;"
 
 
 def targets(text: str) -> set[str]:
-    return {link["id"] for link in PAGE_LINK.finditer(text)}
+    return set(_LINKED_ID.findall(text))
 
 
 def renamed(text: str, ids: Mapping[str, str]) -> str:
     """The text with its links pointing at other ids. Those not in `ids` stay."""
-    return PAGE_LINK.sub(lambda link: _spelled(ids[link["id"]], link["label"]) if link["id"] in ids else link[0], text)
+    return _LINKED_ID.sub(lambda link: f"[[page:{ids[link[1]]}" if link[1] in ids else link[0], text)
+
+
+def without_addresses(text: str, ids: Container[str]) -> str:
+    """With `[[page:ID]]` for the dashboard's addresses of these pages and folders, which no other bank shares."""
+
+    def convert(link: Link) -> str | None:
+        address = _ADDRESS.fullmatch(link.target)
+        if not address or address["id"] not in ids or link.is_embed or link.place == "indented":
+            return None
+        return spelled(address["id"], link.label, link)
+
+    return rewrite(text, convert) if "/banks/" in text else text
 
 
 def to_files(text: str, file: str, pages: Mapping[str, tuple[str, str]]) -> str:
-    """`pages` gives the name and file of each id."""
+    """`pages` gives the name and path of each id. A folder's path ends in a slash."""
 
-    def convert(link: re.Match[str]) -> str:
-        if link["id"] not in pages:
-            return link[0]
-        name, target = pages[link["id"]]
-        path = posixpath.relpath(f"/{target}", f"/{posixpath.dirname(file)}")
+    def convert(link: Link) -> str | None:
+        written = link.written.removeprefix("!")
+        if link.place == "table":
+            # There a bar without a backslash ends the cell, and the link with it.
+            written = written.partition("|")[0] if re.search(r"(?<!\\)\|", written) else written.replace("\\|", "|")
+        if not (own := PAGE_LINK.fullmatch(written)) or own["id"] not in pages:
+            return None
+        name, target = pages[own["id"]]
+        path = posixpath.relpath(f"/{target}", f"/{posixpath.dirname(file)}") + "/" * target.endswith("/")
+        path = f"../{posixpath.basename(target[:-1])}/" if path == "./" else path
         path = re.sub(r"[\s%#()\[\]&'`]", lambda found: quote(found[0], safe=""), path)
-        label = re.sub(r"[\\\[\]*_`<>~&|]", r"\\\g<0>", link["label"] or name)
-        # The dot tells `from_files` that this label was written out, and does not follow the page's name.
-        return f"[{label}]({'./' if link['label'] == name else ''}{path})"
+        label = re.sub(r"[\\\[\]*_`<>~&|]", r"\\\g<0>", own["label"] or name)
+        # The dot tells `to_page` that this label was written out, and does not follow the page's name.
+        return f"{_EXCLAMATION * link.is_embed}[{label}]({'./' if own['label'] == name else ''}{path})"
 
-    return _outside_code(text, PAGE_LINK, convert) if "[[page:" in text else text
+    return rewrite(text, convert) if "[[page:" in text else text
 
 
 def from_files(text: str, file: str, pages: Mapping[str, tuple[str, str]]) -> str:
-    """`pages` gives the name and id of each file, by `file_key`."""
+    """Undoes `to_files`, and no more. `pages` gives the name and id of each path, by `file_key`."""
 
-    def convert(link: re.Match[str]) -> str:
-        target = unquote((link["angled"] or link["target"]).partition("#")[0]).replace("\\", "/")
-        path = posixpath.normpath(posixpath.join(posixpath.dirname(file), target)).lstrip("/")
-        if not (page := pages.get(file_key(path))):
-            return link[0]
-        label = re.sub(r"\\([^\w\s]|_)|[*`]", r"\1", link["label"])
-        follows = label == page[0] and not target.startswith("./")
-        return _spelled(page[1], None if follows else label.replace("[", "(").replace("]", ")")[:300])
+    def convert(link: Link) -> str | None:
+        target = path_in(link.target)
+        page = pages.get(file_key(joined(posixpath.dirname(file), target) + "/" * target.endswith("/")))
+        return "!" * link.is_embed + to_page(link, *page) if page and link.kind == "inline" else None
 
-    return _outside_code(text, _FILE_LINK, convert) if "](" in text else text
+    return with_exclamations(rewrite(text, convert)) if "](" in text else text
+
+
+def with_exclamations(text: str) -> str:
+    return text.replace(f"{_EXCLAMATION}[[page:", "![[page:")
+
+
+def path_in(target: str) -> str:
+    return unquote(re.split(r"[#?]", target)[0]).replace("\\", "/")
+
+
+def joined(directory: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(directory, path)).lstrip("/")
 
 
 def file_key(path: str) -> str:
     return unicodedata.normalize("NFC", path).casefold()
 
 
-def _spelled(page_id: str, label: str | None) -> str:
-    return f"[[page:{page_id}|{label}]]" if label else f"[[page:{page_id}]]"
+def to_page(link: Link, name: str, page_id: str) -> str:
+    follows = link.label == name and not link.target.startswith("./")
+    return spelled(page_id, "" if follows else link.label, link)
 
 
-def _outside_code(text: str, link: re.Pattern[str], convert: Callable[[re.Match[str]], str]) -> str:
-    either = re.compile(f"{link.pattern}|{_CODE_SPAN}")
-    lines = []
-    fence = ""
-    for line in text.split("\n"):
-        mark = _FENCE.match(line)
-        if fence:
-            fence = "" if mark and mark[1].startswith(fence) and not line[mark.end() :].strip() else fence
-        elif mark:
-            fence = mark[1]
-        else:
-            line = either.sub(lambda found: found[0] if found["ticks"] else convert(found), line)
-        lines.append(line)
-    return "\n".join(lines)
+def spelled(page_id: str, label: str, replaced: Link) -> str:
+    label = label.replace("[", "(").replace("]", ")")[:300]
+    text = f"[[page:{page_id}|{label}]]" if label else f"[[page:{page_id}]]"
+    return text.replace("|", "\\|") if replaced.place == "table" else text

@@ -8,18 +8,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from dashboard.text import count
 from pages.editing import validation
-from pages.seeding.formats import decoding, dumping, file_names, grammar, links, variables, yaml_text
-from pages.seeding.formats.schema import fold
-from pages.seeding.formats.source import InvalidTemplate, Key, ParsedFile, nearest, shorten
+from pages.seeding.formats import dumping, file_names, links, markdown_page, variables, yaml_text
+from pages.seeding.formats.foreign_links import LinkFollower
+from pages.seeding.formats.markdown_page import SUFFIXES, MarkdownPage
+from pages.seeding.formats.markdown_tree import MarkdownTree
+from pages.seeding.formats.source import InvalidTemplate, ParsedFile, listing, nearest, shorten
 from pages.seeding.formats.template import Template, TreePath
 
 #: Says what an export wrote, and the folders' true names.
 MANIFEST = ".hindsight-export.json"
-SUFFIXES = (".md", ".markdown")
-_FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n\n?|\Z)", re.DOTALL | re.MULTILINE)
-_KEYS = {fold(key): key for key in grammar.PAGE["properties"] if key != "text"}
-_KEYS |= {"title": "name", "sourcequery": "question"}
 
 
 @dataclass
@@ -29,6 +28,8 @@ class MarkdownFiles:
     name: str
     contents: dict[str, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    #: Each file or folder that the system would not let us read, and why.
+    unreadable: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ def write(bank: str, template: Template) -> MarkdownFiles:
         directories[path] = file_names.unused(directories[path[:-1]], path[-1], "", taken)
     paths = [file_names.unused(directories[page.path[:-1]], page.name, ".md", taken) for page in template.pages]
     linkable = {page.id: (page.name, path) for page, path in zip(template.pages, paths, strict=True)}
+    linkable |= {each: (path[-1], f"{directories[path]}/") for each, path in template.folder_ids.items()}
     files = MarkdownFiles(bank)
     for page, file in zip(template.pages, paths, strict=True):
         front = yaml_text.write({"title": page.name, **dumping.settings_of(page)})
@@ -103,60 +105,55 @@ def write(bank: str, template: Template) -> MarkdownFiles:
     return files
 
 
-def read(files: MarkdownFiles) -> ParsedFile:
-    """As the data of a template, whose mistakes name the file."""
+def read(files: MarkdownFiles, server_schema: Mapping[str, Any] | None = None) -> ParsedFile:
+    """As the data of a template, whose mistakes name the file. A file that cannot be a page is left out with a note."""
     manifest = Manifest.read(files.contents.get(MANIFEST))
-    source = ParsedFile(files.name, {"pages": []}, notes=list(files.notes))
-    ignored: dict[str, str] = {}
-    pages, mistakes = {}, []
+    pages, skipped = [], list(files.unreadable)
     for file in sorted(files.contents.keys() - {MANIFEST}):
         try:
-            pages[file] = _page(file, files.contents[file], ignored)
+            if file.count("/") >= validation.MAX_DEPTH:
+                raise InvalidTemplate(file, [f"path: a tree can have at most {validation.MAX_DEPTH} levels."])
+            pages.append(markdown_page.read(file, files.contents[file], server_schema))
         except InvalidTemplate as invalid:
-            mistakes += [f"{file}, {mistake}" for mistake in invalid.mistakes]
-    if mistakes or not (pages or manifest.folders):
-        raise InvalidTemplate(files.name, mistakes or ["It holds no Markdown files."])
-    if ignored:
-        source.notes.append(f"Front matter that pages have no place for is left out: {_listed(ignored)}.")
-
-    ids: set[str] = set()
-    for file, page in pages.items():
-        # A file that was copied to start a new page still has the id of the first.
-        given = page.data.get("id")
-        if not (isinstance(given, str) and links.ID.fullmatch(given)) or given in ids:
-            page.data["id"] = f"file-{digest(file.encode(errors='replace'))[:16]}"
-        ids.add(page.data["id"])
-    linkable = {links.file_key(file): (str(page.data["name"]), page.data["id"]) for file, page in pages.items()}
-
-    folders: dict[str, tuple[list[Any], Key]] = {"": (source.data["pages"], ("pages",))}
-
-    def add(path: str, node: dict[str, Any]) -> Key:
-        siblings, key = folder(posixpath.dirname(path))
-        siblings.append(node)
-        source.files[*key, len(siblings) - 1] = path
-        return (*key, len(siblings) - 1)
-
-    def folder(path: str) -> tuple[list[Any], Key]:
-        if path.count("/") >= validation.MAX_DEPTH:
-            raise InvalidTemplate(
-                files.name, [f"{shorten(path)}: a tree can have at most {validation.MAX_DEPTH} levels."]
-            )
-        if path not in folders:
-            inner: list[Any] = []
-            name = manifest.folders.get(path) or posixpath.basename(path)
-            folders[path] = inner, (*add(path, {"folder": name, "pages": inner}), "pages")
-        return folders[path]
-
-    for file, page in pages.items():
-        page.data["text"] = links.from_files(page.data["text"], file, linkable)
-        key = add(file, page.data)
-        source.lines |= {(*key, *inner): line for inner, line in page.lines.items() if inner}
+            skipped.append(f"{_shown(file)}, {invalid.mistakes[0]}")
     # An empty folder has no file to show for it. One whose files are gone was deleted on purpose.
-    used = {each for file in manifest.files for each in _directories(file)}
-    for path in sorted(manifest.folders.keys() - used):
-        folder(path)
+    empty = manifest.folders.keys() - {each for file in manifest.files for each in _directories(file)}
+    if not (pages or (manifest.folders and not skipped)):
+        raise InvalidTemplate(files.name, skipped or ["It holds no Markdown files."])
+
+    tree = MarkdownTree(files.name, manifest.folders)
+    exported = {page.file for page in pages if _is_as_exported(page, files.contents[page.file], manifest)}
+    renamed = tree.add_pages(pages, exported)
+    for directory in sorted(each for each in empty if each.count("/") < validation.MAX_DEPTH):
+        tree.folder(directory)
+    follower, lost = LinkFollower(pages, tree.linkable), []
+    for page in pages:
+        if page.file in exported:
+            page.data["text"] = links.from_files(page.data["text"], page.file, tree.linkable)
+        else:
+            page.data["text"], targets = follower.convert(page.data["text"], page.file)
+            lost += [f"{_shown(page.file)}: {', '.join(map(_shown, targets))}"] if targets else []
+
+    source = tree.source
     source.data = variables.escape(source.data)
+    source.notes += [
+        *files.notes,
+        *listing(f"Skipped {count(len(skipped), 'file')} that cannot be read as a page:", skipped),
+        *listing(f"Links and images that cannot be kept stay as written, in {count(len(lost), 'file')}:", lost),
+        *listing("Named differently, as another page in the folder has the name:", [*map(_shown, renamed)]),
+    ]
+    if ignored := {key: page.file for page in reversed(pages) for key in page.ignored}:
+        source.notes.append(f"Front matter that pages have no place for is left out: {_listed(ignored)}.")
+    if any(page.file.lower().endswith(".mdx") for page in pages):
+        source.notes.append("In MDX files, imports are left out and components show as their source.")
     return source
+
+
+def _is_as_exported(page: MarkdownPage, content: bytes, manifest: Manifest) -> bool:
+    """Such a file's text is a page's own, in which only what the export made of its links is turned back."""
+    if page.file in manifest.files:
+        return manifest.files[page.file] == digest(content)
+    return not manifest.files and bool(re.fullmatch(r"kp-[0-9a-f]{32}", page.data.get("id", "")))
 
 
 def _directories(file: str) -> Iterator[str]:
@@ -164,31 +161,14 @@ def _directories(file: str) -> Iterator[str]:
         yield file
 
 
-def _page(file: str, content: bytes, ignored: dict[str, str]) -> ParsedFile:
-    text = decoding.decode(content, file)
-    page = ParsedFile(file, {"name": posixpath.splitext(posixpath.basename(file))[0], "text": text})
-    found = _FRONT_MATTER.match(text)
-    # Text may also open with a rule, which is no front matter.
-    if not found or not re.match(r"""(?:\s*+#.*\n)*+\s*+(?:["']?[\w -]{1,80}["']?:|\Z)""", found[1]):
-        return page
-    front = yaml_text.read("\n" * text.count("\n", 0, found.start(1)) + found[1], file)
-    page.data["text"] = text[found.end() :]
-    stated = front.data if isinstance(front.data, dict) else {}
-    has_question = any(_KEYS.get(fold(key)) == "question" for key in stated)
-    for key, value in stated.items():
-        name = "question" if fold(key) == "description" and not has_question else _KEYS.get(fold(key))
-        if name is None:
-            ignored.setdefault(key, file)
-        elif value is not None and value != "":
-            page.data[name] = value
-            page.lines |= {(name, *inner[1:]): line for inner, line in front.lines.items() if inner[:1] == (key,)}
-    return page
+def _shown(text: str) -> str:
+    return shorten(text, 200)
 
 
 def _listed(ignored: Mapping[str, str]) -> str:
     def described(key: str) -> str:
         meant = nearest(key, ["title", "question", "tags", "max_tokens", "trigger"], closeness=0.75)
-        return f"“{shorten(key)}” in {ignored[key]}" + (f" (Did you mean “{meant}”?)" if meant else "")
+        return f"“{shorten(key)}” in {_shown(ignored[key])}" + (f" (Did you mean “{meant}”?)" if meant else "")
 
     more = f" and {len(ignored) - 8} more" if len(ignored) > 8 else ""
     return ", ".join(map(described, list(ignored)[:8])) + more

@@ -62,6 +62,7 @@ def for_project(template: Template, project: str) -> Template:
     return replace(
         template,
         folders=((folder,), *((folder, *path) for path in template.folders)) if template.pages else (),
+        folder_ids={each: (folder, *path) for each, path in template.folder_ids.items()},
         pages=tuple(
             replace(
                 page,

@@ -11,6 +11,7 @@ from dashboard.text import printable
 #: The path to a value, such as ("pages", 2, "name").
 Key = tuple[str | int, ...]
 MISTAKES_SHOWN = 20
+ENTRIES_LISTED = 500
 
 
 class UnquotedValue(str):
@@ -54,6 +55,12 @@ def invalid_at_line(name: str, line: int, message: str) -> InvalidTemplate:
 def shorten(text: str, length: int = 60) -> str:
     text = printable(text[: length + 1])
     return text if len(text) <= length else f"{text[:length]}…"
+
+
+def listing(heading: str, entries: list[str]) -> list[str]:
+    """One note of several lines, or none if there is nothing to list."""
+    more = [f"and {len(entries) - ENTRIES_LISTED:,} more"] if len(entries) > ENTRIES_LISTED else []
+    return ["\n  ".join([heading, *entries[:ENTRIES_LISTED], *more])] if entries else []
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -1,8 +1,11 @@
 """A template that has been read and checked, with its variables filled in."""
 
+import unicodedata
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
+from pages.editing import validation
 from pages.seeding.formats.source import Key
 
 #: The names from the top of the tree down to a page or folder.
@@ -24,6 +27,8 @@ class TemplatePage:
     #: What `[[page:ID]]` in the template's texts calls this page.
     id: str = ""
     key: Key = ()
+    #: The name of the file that it comes from, without the suffix.
+    file: str = ""
 
     @property
     def name(self) -> str:
@@ -58,6 +63,21 @@ class Template:
     #: Parents come before their children.
     folders: tuple[TreePath, ...] = ()
     pages: tuple[TemplatePage, ...] = ()
+    #: The folder that `[[page:ID]]` in the template's texts means.
+    folder_ids: dict[str, TreePath] = field(default_factory=dict)
+
+
+def usable_name(name: str) -> str:
+    """The nearest that a page or folder can be called. Servers and file systems take names that we do not."""
+    return unicodedata.normalize("NFC", validation.one_line(name)).strip()[: validation.MAX_NAME].strip() or "Untitled"
+
+
+def unique_name(name: str, taken: set[tuple[str, ...]], *place: str) -> str:
+    """The name, with a number if it is taken in that place. It is added to `taken`."""
+    numbered = (name if n == 1 else f"{name[: validation.MAX_NAME - 10]} ({n})" for n in count(1))
+    name = next(each for each in numbered if (*place, validation.name_key(each)) not in taken)
+    taken.add((*place, validation.name_key(name)))
+    return name
 
 
 def default_question(name: str) -> str:

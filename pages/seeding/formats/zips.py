@@ -5,11 +5,14 @@ import re
 import stat
 import zipfile
 import zlib
+from contextlib import suppress
 from typing import IO
 
 from pages.seeding.formats import limits
 from pages.seeding.formats.markdown_files import MANIFEST, Manifest, MarkdownFiles, is_hidden, is_wanted, note_skipped
 from pages.seeding.formats.source import InvalidTemplate, shorten
+
+_UTF_8_NAME = 0x800
 
 
 def pack(files: MarkdownFiles) -> bytes:
@@ -25,13 +28,8 @@ def pack(files: MarkdownFiles) -> bytes:
 def unpack(file: IO[bytes], name: str) -> MarkdownFiles:
     limits.check_size(file.seek(0, io.SEEK_END), name)
     try:
-        # macOS and Info-ZIP write names in UTF-8 without saying so.
-        with zipfile.ZipFile(file, metadata_encoding="utf-8") as archive:
+        with zipfile.ZipFile(file) as archive:
             return _read(archive, name)
-    except UnicodeDecodeError:
-        raise InvalidTemplate(
-            name, ["A file's name in it is not UTF-8. Unpack it, and import the folder or its files."]
-        ) from None
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError):
         raise InvalidTemplate(name, ["It is not a ZIP archive, or it is damaged or cut off."]) from None
 
@@ -69,7 +67,12 @@ def _read(archive: zipfile.ZipFile, name: str) -> MarkdownFiles:
 
 
 def _path(entry: zipfile.ZipInfo, name: str) -> str:
-    path = entry.filename.replace("\\", "/")
+    path = entry.filename
+    if not entry.flag_bits & _UTF_8_NAME:
+        # Such a name is in the format's own code page, but macOS and Info-ZIP write UTF-8 without saying so.
+        with suppress(UnicodeError):
+            path = path.encode("cp437").decode()
+    path = path.replace("\\", "/")
     if path.startswith("/") or re.match(r"[A-Za-z]:/", path) or ".." in path.split("/"):
         raise InvalidTemplate(name, [f"The path {shorten(path)} leads out of the folder."])
     return "/".join(part for part in path.split("/") if part not in ("", ".")) + "/" * path.endswith("/")

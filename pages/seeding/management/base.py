@@ -45,7 +45,7 @@ def run(seeder: Seeder, banks: Sequence[str], choices: SeedOptions, options: arg
             terminal.note(f"{doing}…")
 
     seeder.check(banks, choices)
-    total: dict[str, Any] = {**{name: [] for name in _LISTS}, "builds": 0, "notes": [], "failed": []}
+    total: dict[str, Any] = {**{name: [] for name in _LISTS}, "builds": 0, "refreshing": 0, "notes": [], "failed": []}
     for bank in banks:
         try:
             if options.dry_run:
@@ -84,7 +84,10 @@ def _described(bank: str, report: dict[str, Any], dry_run: bool) -> str:
     counts += [f"{overwritten} {'to overwrite' if dry_run else 'overwritten'}"] if overwritten else []
     counts += [f"{conflicts} in conflict and left alone (see --overwrite)"] if conflicts else []
     builds = count(report["builds"], "paid build")
-    ending = " Nothing was written." if dry_run else ""
+    ending = f" Afterwards {report['refreshing']:,} will go on refreshing, which costs too." * bool(
+        report["refreshing"]
+    )
+    ending += " Nothing was written." if dry_run else ""
     return "\n".join([*lines, f"{bank}: {', '.join(counts)}; {builds}.{ending}", *report["notes"]])
 
 

@@ -25,7 +25,7 @@ class Command(DashboardCommand):
                         files = markdown_files.MarkdownFiles(path.name, {path.name: file.read(limits.MAX_BYTES + 1)})
                     else:
                         files = zips.unpack(file, path.name)
-        source = markdown_files.read(files)
         connection = terminal.connect()
         connection.client.archive.require()
+        source = markdown_files.read(files, connection.client.banks.template_schema())
         return base.run(Seeder(connection, source), [options.bank], SeedOptions(), options)
