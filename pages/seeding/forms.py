@@ -100,15 +100,26 @@ class ChoicesForm(forms.Form):
             raise forms.ValidationError(f"Choose at most {MAX_BANKS} banks at a time.")
         self.cleaned_data["banks"] = banks
 
+    def query(self) -> dict[str, list[str]]:
+        """What was chosen, as the address of its preview has it."""
+        sent = {name: self.data.getlist(name) for name in ("bank", *self.fields)}  # type: ignore[attr-defined]
+        return {name: values for name, values in sent.items() if any(values)}
+
     def choices(self) -> SeedOptions:
         given = self.cleaned_data
         values = {name.removeprefix("var_"): value for name, value in given.items() if name.startswith("var_")}
         return SeedOptions(values, given.get("as_pages", False), given.get("shared", False))
 
 
-class SaveForm(forms.Form):
+class SaveUploadForm(forms.Form):
     title = forms.CharField(label="Name", max_length=100)
     description = forms.CharField(required=False, max_length=300)
+    replace = forms.BooleanField(label="Replace a saved template of this name", required=False)
+
+
+class SaveForm(SaveUploadForm):
+    field_order = ["title", "description", "project", "text"]
+
     project = forms.CharField(
         label="Word to make a variable",
         required=False,
@@ -120,4 +131,3 @@ class SaveForm(forms.Form):
         required=False,
         help_text="Without it, each new page is written from the memories of its own bank.",
     )
-    replace = forms.BooleanField(label="Replace a saved template of this name", required=False)

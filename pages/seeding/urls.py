@@ -6,6 +6,7 @@ app_name = "seeding"
 urlpatterns = [
     path("templates/", gallery.index, name="gallery"),
     path("templates/uploads/<uuid:draft_id>/", preview.uploaded, name="draft"),
+    path("templates/uploads/<uuid:draft_id>/save/", gallery.save_upload, name="save_upload"),
     path("templates/runs/<int:job_id>/", preview.outcome, name="outcome"),
     path("templates/<str:slug>/", preview.named, name="template"),
     path("templates/<str:slug>/download/", gallery.download, name="download"),

@@ -9,7 +9,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from dashboard.jobs.models import Job
 from tests.support.browser import assert_accessible
+from tests.support.waiting import eventually
 
 GALLERY = "/templates/"
 
@@ -116,3 +118,41 @@ def test_the_preview_follows_the_form_and_every_screen_is_accessible(site, seedi
     expect(page.get_by_role("status")).to_contain_text("Done")
     assert_accessible(page)
     assert seeding.text(bank, "On call").startswith("# On call for checkout")
+
+
+def test_an_uploaded_template_is_saved_to_the_gallery_with_its_variables(client, seeding, bank):
+    text = (
+        "name: Team\nvariables: {owner: {description: Who}}  # ask\npages: [{name: Start, text: '{{ owner }} runs it'}]"
+    )
+    preview = client.post(GALLERY, {"file": SimpleUploadedFile("t.yaml", text.encode())}).url
+    save = re.search(r'href="([^"]+/save/)"', client.get(preview).text)[1]
+    assert 'value="Team"' in client.get(save).text
+    assert "name of a built-in template" in client.post(save, {"title": "Library"}).text
+    assert client.post(save, {"title": "Our team"}).url == GALLERY
+    assert client.get("/templates/our-team/download/").text == text
+    seeding.apply(bank, "our-team", variables={"owner": "Ops"})
+    assert seeding.text(bank, "Start") == "Ops runs it"
+
+
+def test_the_preview_lists_skipped_files_and_lost_links(client, connection, bank):
+    files = [SimpleUploadedFile("a.mdx", b"[[<b>Gone]]"), SimpleUploadedFile("b.md", b"caf\xe9!")]
+    html = client.post(reverse("seeding:import", args=[bank]), {"files": files}, follow=True).text
+    assert "a.mdx: [[&lt;b&gt;Gone]]</li>" in html and "b.md, line 1: this is not UTF-8" in html
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_apply_never_uses_a_bank_name_that_has_since_been_changed(site, seeding, new_bank, new_page, scripts):
+    shown, typed = new_bank(), new_bank()
+    page = new_page(java_script_enabled=scripts)
+    page.goto(site + reverse("seeding:template", args=["library"], query={"new_bank": shown}))
+    # The live preview gets no answer, as when Apply is pressed before it arrives.
+    page.route("**/*", lambda route: route.abort() if "hx-request" in route.request.headers else route.fallback())
+    page.get_by_label("New bank").fill(typed)
+    page.get_by_role("button", name="Apply", exact=True).press("Enter")
+    expect(page.get_by_text("Nothing was applied")).to_be_visible()
+    expect(page.locator("#plan h2")).to_have_text(typed)
+    assert not Job.objects.filter(kind="seed").exists()
+    page.get_by_role("button", name="Apply", exact=True).press("Enter")
+    page.wait_for_url(re.compile("/runs/"))
+    assert Job.objects.get(kind="seed").args["banks"] == [typed]
+    eventually(lambda: not Job.objects.get(kind="seed").active, 120, "the run to end")

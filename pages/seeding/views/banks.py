@@ -3,7 +3,6 @@
 import json
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -14,9 +13,9 @@ from dashboard import roles
 from dashboard.server import connection
 from pages.seeding import capturing, forms, gallery
 from pages.seeding.formats import file_names, markdown_files, zips
-from pages.seeding.models import SavedTemplate, SeedDraft
+from pages.seeding.models import SeedDraft
 from pages.seeding.seeder import Seeder
-from pages.seeding.views.gallery import refusal
+from pages.seeding.views.gallery import add_to_gallery, refusal
 
 
 @require_safe
@@ -32,8 +31,9 @@ def import_pages(request: HttpRequest, bank: str) -> HttpResponse:
     context: dict[str, Any] = {"bank": bank, "tab": "pages"}
     if request.method == "POST":
         try:
-            source = markdown_files.read(forms.uploaded_pages(request.FILES.getlist("files")))
-            seeder = Seeder(connection.current(), source)
+            files, server = forms.uploaded_pages(request.FILES.getlist("files")), connection.current()
+            source = markdown_files.read(files, server.client.banks.template_schema())
+            seeder = Seeder(server, source)
             seeder.client.archive.require()
             seeder.check_shape()
             text = json.dumps(seeder.outline.data, ensure_ascii=False)
@@ -54,10 +54,7 @@ def save(request: HttpRequest, bank: str) -> HttpResponse:
         try:
             slug = gallery.slug_for(wanted["title"], replace=wanted.pop("replace"))
             text, template = capturing.as_template(connection.current(), bank, **wanted)
-            about = {"title": wanted["title"], "description": wanted["description"], "pages": len(template.pages)}
-            SavedTemplate.objects.update_or_create(slug=slug, defaults={"text": text, **about})
-            messages.success(request, f"Saved “{wanted['title']}”. On the command line it is called {slug}.")
-            return redirect("seeding:gallery")
+            return add_to_gallery(request, slug, form, text, template)
         except Exception as error:
             context |= refusal(error)
     return render(request, "seeding/save.html", context, status=400 if form.is_bound else 200)

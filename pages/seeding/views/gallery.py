@@ -1,5 +1,7 @@
 """The gallery, where a template is picked, pasted or uploaded."""
 
+import uuid
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -7,14 +9,17 @@ from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
 
+from dashboard import roles
 from dashboard.problems import explain
 from dashboard.server import connection
 from pages.seeding import gallery
 from pages.seeding.formats import reading
 from pages.seeding.formats.source import InvalidTemplate
-from pages.seeding.forms import OwnTemplateForm
+from pages.seeding.formats.template import Template
+from pages.seeding.forms import OwnTemplateForm, SaveUploadForm
 from pages.seeding.models import SavedTemplate, SeedDraft
 from pages.seeding.seeder import Seeder
+from pages.seeding.tasks import DRAFT_DAYS
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -46,6 +51,37 @@ def refusal(error: Exception) -> dict[str, object]:
         if isinstance(error, InvalidTemplate)
         else {"refusal": message}
     )
+
+
+@roles.editor
+@require_http_methods(["GET", "HEAD", "POST"])
+def save_upload(request: HttpRequest, draft_id: uuid.UUID) -> HttpResponse:
+    """Its text is kept as it was written, with its variables and comments."""
+    draft = draft_or_404(draft_id)
+    seeder = Seeder(connection.current(), draft.source())
+    initial = {"title": seeder.outline.title, "description": seeder.outline.data.get("description")}
+    form = SaveUploadForm(request.POST or None, initial=initial)
+    context: dict[str, object] = {"form": form}
+    if form.is_valid():
+        try:
+            slug = gallery.slug_for(form.cleaned_data["title"], replace=form.cleaned_data["replace"])
+            return add_to_gallery(request, slug, form, draft.text, seeder.example())
+        except Exception as error:
+            context |= refusal(error)
+    return render(request, "seeding/save.html", context, status=400 if form.is_bound else 200)
+
+
+def add_to_gallery(request: HttpRequest, slug: str, form: SaveUploadForm, text: str, holds: Template) -> HttpResponse:
+    about = {name: form.cleaned_data[name] for name in ("title", "description")}
+    SavedTemplate.objects.update_or_create(slug=slug, defaults={"text": text, "pages": len(holds.pages), **about})
+    messages.success(request, f"Saved “{about['title']}”. On the command line it is called {slug}.")
+    return redirect("seeding:gallery")
+
+
+def draft_or_404(draft_id: uuid.UUID) -> SeedDraft:
+    if (draft := SeedDraft.objects.filter(pk=draft_id).first()) is None:
+        raise Http404(f"That upload is gone: they are kept for {DRAFT_DAYS} days. Upload it again.")
+    return draft
 
 
 def text_or_404(slug: str) -> str:

@@ -4,9 +4,12 @@ import uuid
 from dataclasses import asdict
 from typing import Any
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.encoding import escape_uri_path
+from django.utils.http import urlencode
 from django.views.decorators.http import require_http_methods, require_safe
 
 from dashboard.jobs import queue
@@ -19,8 +22,7 @@ from pages.seeding import previews
 from pages.seeding.forms import ChoicesForm
 from pages.seeding.models import SeedDraft
 from pages.seeding.seeder import Seeder
-from pages.seeding.tasks import DRAFT_DAYS
-from pages.seeding.views.gallery import refusal, text_or_404
+from pages.seeding.views.gallery import draft_or_404, refusal, text_or_404
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -30,9 +32,7 @@ def named(request: HtmxRequest, slug: str) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def uploaded(request: HtmxRequest, draft_id: uuid.UUID) -> HttpResponse:
-    if (draft := SeedDraft.objects.filter(pk=draft_id).first()) is None:
-        raise Http404(f"That upload is gone: they are kept for {DRAFT_DAYS} days. Upload it again.")
-    return _preview(request, draft)
+    return _preview(request, draft_or_404(draft_id))
 
 
 def _preview(request: HtmxRequest, draft: SeedDraft, slug: str = "") -> HttpResponse:
@@ -40,7 +40,15 @@ def _preview(request: HtmxRequest, draft: SeedDraft, slug: str = "") -> HttpResp
     server = connection.current()
     seeder = Seeder(server, draft.source())
     form = ChoicesForm(request.GET, seeder.outline, is_import=draft.is_import)
+    if "new_bank" in request.POST:
+        # The fields as they are now, which the preview may not have caught up with.
+        typed = ChoicesForm(request.POST, seeder.outline, is_import=draft.is_import).query()
+        if "preview" in request.POST or typed != form.query():
+            if "preview" not in request.POST:
+                messages.warning(request, "Nothing was applied, as your choices had changed. This is their preview.")
+            return redirect(f"{escape_uri_path(request.path)}?{urlencode(typed, doseq=True)}")
     context: dict[str, Any] = {"form": form, "outline": seeder.outline, "slug": slug, "is_import": draft.is_import}
+    context["draft_id"] = draft.pk
     if form.is_valid() and (banks := form.cleaned_data["banks"]):
         if request.method == "POST":
             return _apply(request, draft, seeder, form)
