@@ -15,6 +15,7 @@ from django.urls import ResolverMatch
 
 from dashboard.access import accounts, permissions, proxy, subjects
 from dashboard.access.models import AuditEntry
+from dashboard.git.snapshot.masking import mask
 from dashboard.jobs.models import Job
 from dashboard.server import connection
 from dashboard.text import printable
@@ -61,8 +62,8 @@ def _close(entry: AuditEntry, request: HttpRequest, status: int) -> None:
     said = " ".join(map(str, outcome.messages)) or (entry.job.title if entry.job else "")
     # The errors themselves may quote what was typed.
     invalid = [f"invalid: {name}" for name in outcome.invalid_fields]
-    about = [entry.detail, *([] if said else subjects.names(request)), *subjects.amounts(request), *invalid]
-    entry.detail = _clean(" — ".join(filter(None, [_listed(about), said])))
+    about = [entry.detail, *subjects.names(request, entry.detail + said), *subjects.amounts(request), *invalid]
+    entry.detail = _clean(" — ".join(filter(None, [_listed(about), mask(said)])))
     entry.bank = _clean(entry.bank or (entry.job.bank if entry.job else "") or request.POST.get("bank", ""))
     entry.outcome = AuditEntry.Outcome.DONE
     if outcome.failed or status >= 400:
@@ -79,7 +80,7 @@ def link_job(instance: Job, created: bool, **_: Any) -> None:
     """Ties a new job to the entry of the request that started it."""
     if not created:
         return
-    about = {"job": instance, "server": instance.server, "bank": instance.bank, "detail": _clean(instance.title)}
+    about = {"job": instance, "server": instance.server, "bank": instance.bank, "detail": _clean(mask(instance.title))}
     if (entry := _current_entry.get()) is None:
         # Only a command makes a job that is running from the first.
         if instance.status == Job.Status.RUNNING and accounts.has_admin():

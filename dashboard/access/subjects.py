@@ -13,7 +13,7 @@ from dashboard.mirror import tree_cache
 from dashboard.server import connection
 
 #: The only form fields that are logged as they were sent.
-NAMING_FIELDS = ("action", "bank", "name", "repo", "role", "runner", "template", "username")
+NAMING_FIELDS = ("action", "bank", "folder", "id", "name", "repo", "role", "runner", "template", "username")
 #: These are logged when they hold a number.
 AMOUNTS = ("usd", "tokens", "max_usd", "max_tokens", "max_facts", "follow_facts")
 #: What each argument of a URL names, if it is not a page or a folder.
@@ -44,8 +44,9 @@ def addressed(match: ResolverMatch) -> list[str]:
     return named
 
 
-def names(request: HttpRequest) -> list[str]:
-    sent = ((name, value) for name in NAMING_FIELDS for value in request.POST.getlist(name)[:5] if value)
+def names(request: HttpRequest, known: str) -> list[str]:
+    """Those that `known` does not give already."""
+    sent = ((name, value) for name in NAMING_FIELDS for value in request.POST.getlist(name)[:5] if value not in known)
     return [f"{name}: {(_without_login(value) if name == 'repo' else value)[:100]}" for name, value in sent]
 
 

@@ -12,7 +12,7 @@ from django.contrib.messages import ERROR, get_messages
 from django.contrib.messages.storage.base import Message
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 
 from dashboard.web import error_pages
 from dashboard.web.forms import Failed
@@ -57,6 +57,9 @@ def report(get_response: Handler) -> Handler:
         outcome = outcome_of(request)
         # Taken now, because a template that shows the messages swaps this list for an empty one.
         queued: list[Message] = getattr(get_messages(request), "_queued_messages", [])
+        if request.method == "POST" and not request.POST:
+            # Such as one with a JSON body. `Form(request.POST or None)` would take it for a visit, and find no fault.
+            request.POST = QueryDict("no_fields=")
         response = get_response(request)
         outcome.messages = list(queued)
         told = any(message.level >= ERROR for message in queued)

@@ -4,13 +4,12 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.template.backends import django
-from django.utils.safestring import SafeString
 
 from dashboard.web import failures
 
 
 class Template(django.Template):
-    def render(self, context: dict[str, Any] | None = None, request: HttpRequest | None = None) -> SafeString:
+    def render(self, context: dict[str, Any] | None = None, request: HttpRequest | None = None) -> str:
         if request and context:
             failures.note_drawn(request, context)
         return super().render(context, request)

@@ -88,7 +88,7 @@ def test_the_log_says_which_page_fact_setting_or_amount_and_no_secret(as_role, c
     writing.create(connection, bank, [page], folders=[folder], author=writing.Author.PERSON)
     admin = as_role("admin")
 
-    def post(name, *args, **data):
+    def post(name, /, *args, **data):
         admin.post(reverse(name, args=args), data)
         return logged(admin)[-1]["detail"]
 
@@ -99,8 +99,16 @@ def test_the_log_says_which_page_fact_setting_or_amount_and_no_secret(as_role, c
     changes = {"retain_chunk_size": 2500, "retain_mission": "a-secret"}
     detail = post("banks:settings", bank, opened_on=opened_on, **changes)
     assert detail.startswith("retain_mission changed, retain_chunk_size: 2500 — ")
+    assert post("banks:add_directive", bank, name="Brief", text="a-secret", priority=0).startswith("name: Brief — ")
     assert post("banks:spend", bank, usd="2.5", tokens="").startswith("usd: 2.5 — ")
     assert post("banks:spend", bank, usd="a-secret") == "invalid: usd"
     detail = post("explorer:start", repo="https://me:a-secret@git.invalid/shop.git?key=a-secret", max_usd=-1)
     assert detail.startswith("repo: https://git.invalid/shop.git, ")
     assert "a-secret" not in str(logged(admin))
+
+
+def test_a_secret_in_the_title_of_a_job_is_masked(as_role, monkeypatch):
+    monkeypatch.setitem(registry.job_types, "example", registry.JobType(lambda run: {}, "short", False, None))
+    admin = as_role("admin")
+    admin.post(URL, {"job": ["Why does mysql://app:hunter2-x9@db/shop refuse me?"] * 2})
+    assert [entry["detail"] for entry in logged(admin)] == ["Why does mysql://app:[masked]@db/shop refuse me?"] * 2
