@@ -46,6 +46,8 @@ class ArchivePage:
     evidence: Mapping[str, Any] | None = None  # As in `Model.evidence`; it may cite an `ArchiveFact.id`.
     seen_at: datetime | None = None  # The next refresh reads the memories after this; by default, after the import.
     refreshed_at: datetime | None = None  # The wait between two refreshes counts from this; by default, from now.
+    rebuilt_at: datetime | None = None  # A trigger's `full_refresh_cron` counts from this.
+    failed_at: datetime | None = None  # Automatic refreshes are paused while this is later than `refreshed_at`.
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +85,7 @@ def pack(
     entries: dict[str, object] = {"manifest.json": {"schema_version": 1, "source_bank_id": bank}}
     entries |= {f"documents/{n:06}.json": _document(document, now) for n, document in enumerate(documents)}
     if pages:
-        entries["mental_models.json"] = [_model(page) for page in pages]
+        entries["mental_models.json"] = [_model(page, now) for page in pages]
         entries["knowledge_pages.json"] = [
             *({"id": f.id, "kind": "folder", "name": f.name, "parent_id": f.parent_id} for f in folders),
             *(
@@ -109,9 +111,10 @@ def _encoded(content: object) -> bytes:
         raise errors.Rejected("Hindsight cannot store text that is not valid Unicode.") from None
 
 
-def _model(page: ArchivePage) -> dict[str, Any]:
+def _model(page: ArchivePage, now: datetime) -> dict[str, Any]:
     check_page_name(page.name)
     trigger = merge_trigger({}, DEFAULT_PAGE_TRIGGER if page.trigger is None else page.trigger)
+    rebuilt_at = now if page.body and _is_rebuild_due(trigger, page.rebuilt_at, now) else page.rebuilt_at
     return without_none(
         id=page.model_id,
         name=page.name,
@@ -120,6 +123,8 @@ def _model(page: ArchivePage) -> dict[str, Any]:
         last_refreshed_source_query=page.question,
         last_memory_seen_at=page.seen_at and page.seen_at.isoformat(),
         last_refreshed_at=page.refreshed_at and page.refreshed_at.isoformat(),
+        last_full_refreshed_at=rebuilt_at and rebuilt_at.isoformat(),
+        last_refresh_failed_at=page.failed_at and page.failed_at.isoformat(),
         content=page.body,
         tags=list(page.tags),
         max_tokens=page.max_tokens,
@@ -128,6 +133,18 @@ def _model(page: ArchivePage) -> dict[str, Any]:
         subtype="pinned",
         description=" ",
     )
+
+
+def _is_rebuild_due(trigger: Mapping[str, Any], rebuilt_at: datetime | None, now: datetime) -> bool:
+    """The server skips a scheduled rebuild while a page is unchanged, and makes up for it a minute after new text."""
+    if not (cron := trigger.get("full_refresh_cron")):
+        return False
+    from croniter import CroniterError, croniter  # Slow to import, and few pages have such a schedule.
+
+    try:
+        return rebuilt_at is None or croniter(cron, now).get_prev(datetime) > rebuilt_at
+    except CroniterError:
+        return False
 
 
 def _document(document: ArchiveDocument, now: datetime) -> dict[str, Any]:

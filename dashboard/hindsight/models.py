@@ -41,6 +41,7 @@ class Model:
     skipped: str  # Why the last build wrote nothing, such as "no_sources_in_scope".
     evidence: dict[str, Any]  # The server's own record of the last build; an archive can carry it over.
     seen_at: datetime | None = None  # The newest memory that a refresh has read; the next one starts there.
+    rebuilt_at: datetime | None = None  # The last refresh that started from nothing.
 
 
 @dataclass(frozen=True, slots=True)
@@ -221,6 +222,7 @@ def _model(row: Record) -> Model:
         skipped=evidence.text("reflect_skipped"),
         evidence=evidence.data,
         seen_at=row.time("last_memory_seen_at"),
+        rebuilt_at=row.time("last_full_refreshed_at"),
     )
 
 

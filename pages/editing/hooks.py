@@ -1,4 +1,4 @@
-"""What editing adds to the home screen and the reader: saves that are stuck, and pages that a refresh wiped."""
+"""What editing adds to the home screen and the reader: saves that are stuck, and pages that a refresh harmed."""
 
 from collections.abc import Iterator
 
@@ -11,6 +11,11 @@ from dashboard.server.connection import Connection
 from pages.editing.models import Flag, Replacement
 
 MAX_ATTENTION = 20
+_LABELS: dict[str, str] = {
+    Flag.Kind.WIPE: "Mostly removed",
+    Flag.Kind.UNDONE: "Edit undone",
+    Flag.Kind.QUESTION: "Question replaced",
+}
 
 
 @hooks.attention.register
@@ -19,12 +24,12 @@ def attention(connection: Connection) -> Iterator[hooks.Attention]:
     for bank, page_id, name in stuck.values_list("bank", "page_id", "page__name")[:MAX_ATTENTION]:
         text = f"The new text of “{name}” is waiting for Hindsight to take it."
         yield hooks.Attention("bad", text, bank, reverse("editing:edit", args=[bank, page_id]), "See the text")
-    wipes = Flag.objects.on(connection).filter(kind=Flag.Kind.WIPE, dismissed=False).order_by("-at")
-    places = list(wipes.values_list("bank", "page_id")[:MAX_ATTENTION])
+    harms = Flag.objects.on(connection).filter(kind__in=Flag.HARMS, dismissed=False).order_by("-at")
+    places = {(flag.bank, flag.page_id): flag.kind for flag in harms[:MAX_ATTENTION]}
     existing = PageCopy.objects.on(connection).filter(page_id__in=[page_id for _, page_id in places])
     for bank, page_id, name in existing.values_list("bank", "page_id", "name"):
-        if (bank, page_id) in places:
-            text = f"A refresh removed most of “{name}”."
+        if kind := places.get((bank, page_id)):
+            text = f"A refresh {'removed most of' if kind == Flag.Kind.WIPE else 'undid an edit of'} “{name}”."
             yield hooks.Attention("warn", text, bank, reverse("pages:page", args=[bank, page_id]), "Restore it")
 
 
@@ -35,5 +40,4 @@ def flagged_pages(connection: Connection, bank: str) -> Iterator[tuple[str, hook
     tree = tree_cache.cached(connection, bank)
     for flag in flags:
         if tree and (node := tree.nodes.get(flag.page_id)) and flag.is_news(node.question):
-            label = "Mostly removed" if flag.kind == Flag.Kind.WIPE else "Question replaced"
-            yield flag.page_id, hooks.State("warn", label, word="check")
+            yield flag.page_id, hooks.State("warn", _LABELS[flag.kind], word="check")

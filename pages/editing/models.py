@@ -30,6 +30,8 @@ class Revision(models.Model):
     user = models.TextField(blank=True)
     note = models.TextField(blank=True)
     body = models.TextField(blank=True)
+    #: For a text that we wrote: it accounts for the memories up to this moment.
+    seen_at = models.DateTimeField(null=True)
 
     objects = BankQuerySet.as_manager()
 
@@ -86,6 +88,8 @@ class Trashed(models.Model):
     page_ids = models.JSONField(default=list)
     user = models.TextField(blank=True)
     deleted_at = models.DateTimeField(auto_now_add=True)
+    #: The server has not said that it deleted the node.
+    unconfirmed = models.BooleanField(default=False)
 
     objects = BankQuerySet.as_manager()
 
@@ -96,8 +100,13 @@ class Flag(models.Model):
     class Kind(models.TextChoices):
         #: A refresh removed most of the text. `revision` is the last good one.
         WIPE = "wipe"
+        #: A refresh took back a person's edit, which is `revision`.
+        UNDONE = "undone"
         #: A person changed the question from `before` to `after`. It shows if the old one comes back.
         QUESTION = "question"
+
+    #: The kinds that restoring `revision` mends.
+    HARMS = (Kind.WIPE, Kind.UNDONE)
 
     server = models.TextField()
     bank = models.TextField()
@@ -116,4 +125,4 @@ class Flag(models.Model):
 
     def is_news(self, question: str) -> bool:
         """A changed question is news only once something else has replaced it."""
-        return self.kind == Flag.Kind.WIPE or question != self.after
+        return self.kind != Flag.Kind.QUESTION or question != self.after

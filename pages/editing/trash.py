@@ -7,6 +7,7 @@ from dataclasses import replace
 from django.db.models import QuerySet
 
 from dashboard.hindsight import errors
+from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Node
 from dashboard.mirror import tree_cache
 from dashboard.mirror.changes import invalidate
@@ -14,6 +15,7 @@ from dashboard.mirror.tree import Tree
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from pages.editing import tree_edits, validation, writing
+from pages.editing.history import revisions
 from pages.editing.models import Author, Flag, Revision, Trashed
 from pages.editing.writing import snapshots
 from pages.editing.writing.paths import PathResolver
@@ -30,11 +32,11 @@ def of_bank(connection: Connection, bank: str) -> QuerySet[Trashed]:
 
 
 def listed(connection: Connection, bank: str, tree: Tree) -> list[Trashed]:
-    """Without the entries of deletes that never reached the server."""
+    """Without the entries of deletes that never reached the server. A seeding may have used any other's ids again."""
     return [
         entry
         for entry in of_bank(connection, bank).defer("pages")
-        if any(each not in tree.nodes for each in [entry.node_id, *entry.page_ids])
+        if not entry.unconfirmed or any(each not in tree.nodes for each in [entry.node_id, *entry.page_ids])
     ]
 
 
@@ -68,19 +70,27 @@ def delete(
             pages=pages,
             page_ids=[page.id for page in affected],
             user=user,
+            unconfirmed=True,
         )
         # The attempt of an earlier delete that failed is out of date now.
-        of_bank(connection, bank).filter(node_id=node.id, page_ids=entry.page_ids).exclude(pk=entry.pk).delete()
+        attempts = of_bank(connection, bank).filter(node_id=node.id, page_ids=entry.page_ids, unconfirmed=True)
+        attempts.exclude(pk=entry.pk).delete()
         with suppress(errors.NotFound):
             connection.client.knowledge.delete(bank, node.id)
+        entry.unconfirmed = False
+        entry.save(update_fields=["unconfirmed"])
     return entry
 
 
-def restore(connection: Connection, entry: Trashed) -> None:
-    """Put back whatever of the entry is missing from the tree, so repeating it after a fault adds nothing twice."""
+def restore(connection: Connection, entry: Trashed) -> str:
+    """Put back whatever of the entry is missing from the tree, so repeating it after a fault adds nothing twice.
+
+    Returns the id under which to look for the entry's node.
+    """
     bank = entry.bank
     tree = tree_cache.get(connection, bank, max_age=0)
-    pages = [snapshots.load(page) for page in entry.pages if page["id"] not in tree.nodes]
+    wanted = {page["id"]: _with_free_ids(connection, entry, snapshots.load(page), tree) for page in entry.pages}
+    pages = [page for page in wanted.values() if page.id not in tree.nodes]
     by_import = bool(pages) and connection.client.abilities().import_text
     has_text = any(page.body for page in pages)
     try:
@@ -99,6 +109,7 @@ def restore(connection: Connection, entry: Trashed) -> None:
         invalidate(connection, bank)
     if by_import or not has_text:
         entry.delete()
+    return wanted[entry.node_id].id if entry.node_id in wanted else entry.node_id
 
 
 def purge(connection: Connection, entry: Trashed) -> None:
@@ -109,6 +120,24 @@ def purge(connection: Connection, entry: Trashed) -> None:
         for model in (Flag, Revision):
             model.objects.on(connection, entry.bank).filter(page_id=page_id).delete()
     entry.delete()
+
+
+def _with_free_ids(connection: Connection, entry: Trashed, page: ArchivePage, tree: Tree) -> ArchivePage:
+    """Where a different page has taken its id, it gets another one, the same at every try, and its history along."""
+    if entry.unconfirmed or page.id not in tree.nodes:
+        return page
+    there = connection.client.models.get(entry.bank, tree.nodes[page.id].model_id or "")
+    if (there.body, there.question, there.tags, there.trigger) == (
+        page.body,
+        page.question,
+        (*page.tags,),
+        page.trigger,
+    ):
+        return page
+    seed = entry.bank, page.id, entry.deleted_at.isoformat()
+    moved = replace(page, id=new_id("kp", *seed), model_id=new_id("mm", *seed))
+    revisions.copy(connection, entry.bank, page.id, moved.id, until=entry.deleted_at)
+    return moved
 
 
 def _folders(

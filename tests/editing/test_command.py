@@ -39,10 +39,10 @@ def test_put_creates_then_replaces_and_get_gives_the_text_back(wiki, hindsight, 
 
 def test_put_reuses_folders_and_takes_a_question_and_tags(wiki, page):
     wiki.add(folder="Ops")
-    page("put", "ops/New", "--question", "Why?", "--tag", "a", "--tag", "b", stdin=b"Text")
+    page("put", "ops/New", "--question", "Why?", "--tag", "a", "--tag", 'b, "c"', stdin=b"Text")
     node = next(node for node in wiki.api.knowledge.tree(wiki.bank) if node.name == "New")
     assert wiki.paths() == ["Ops/", "Ops/New", "Ops/Ports"]
-    assert (node.question, node.tags, node.trigger["refresh_after_consolidation"]) == ("Why?", ("a", "b"), True)
+    assert (node.question, node.tags, node.trigger["refresh_after_consolidation"]) == ("Why?", ("a", 'b, "c"'), True)
 
 
 def test_a_page_is_found_by_id_or_by_a_name_with_a_slash(wiki, page):
@@ -83,6 +83,19 @@ def test_bad_input_is_named_and_changes_nothing(wiki, page, path, stdin, cause):
     status, out, message = page("put", path, stdin=stdin)
     assert (status, out, wiki.paths(), wiki.text(target)) == (1, b"", ["Ports"], target.body)
     assert cause in message
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ([f"--tag={number}" for number in range(51)], "--tag: Use at most 50 tags"),
+        (["--tag", "x" * 257], "at most 256 characters"),
+        (["--question", "x" * 10_001], "--question: Ensure this value has at most 10000"),
+    ],
+)
+def test_put_holds_tags_and_questions_to_the_limits_of_the_form(wiki, page, flags, cause):
+    status, _, message = page("put", "New", *flags, stdin=b"Text")
+    assert (status, cause in message, wiki.api.banks.exists(wiki.bank)) == (1, True, False)
 
 
 def test_get_says_what_is_missing(wiki, page):

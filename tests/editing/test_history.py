@@ -9,6 +9,7 @@ from dashboard.mirror import page_cache
 from dashboard.mirror.changes import invalidate
 from pages.editing.history import timeline
 from tests.editing.wiki import LONG, said
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
@@ -89,6 +90,81 @@ def test_a_refresh_that_shrinks_2_kb_to_a_sentence_is_flagged_and_one_click_rest
     assert any("removed most of “Deploys”" in each.text for each in hooks.attention.collect(living.connection))
     assert "removed most" not in said(living.submit(flagged, "Restore the last good text"))
     assert (living.text(page), living.corrections()) == (good, [])
+
+
+def test_restoring_the_last_good_text_from_an_old_tab_keeps_a_newer_edit(wiki):
+    page = wiki.add(body=LONG)
+    wiki.get("pages:page", page.id)
+    wiki.rewrite(page, "Short.")
+    wiki.get("history", page.id)
+    old_tab = wiki.get("pages:page", page.id)
+    wiki.submit(wiki.get("edit", page.id), "Save", text="Written anew.")
+
+    assert "nothing was restored" in said(wiki.submit(old_tab, "Restore the last good text"))
+    assert wiki.text(page) == "Written anew."
+
+
+def refresh(wiki, page):
+    wiki.api.operations.complete(wiki.bank, wiki.api.models.refresh(wiki.bank, page.model_id))
+    invalidate(wiki.connection, wiki.bank)
+
+
+@pytest.mark.parametrize("by_person", [False, True])
+def test_undoing_a_refresh_leaves_the_page_stale_and_the_next_one_adds_the_memory(living, model, by_person):
+    page = living.add("Deploys", LONG, question=f"How do deploys work? {model.marker}")
+    if by_person:
+        living.submit(living.get("edit", page.id), "Save", text=f"{LONG}- Ask first.\n", correct=None)
+    living.retain("Deploys run on Fridays.")
+    model.on(text="Nothing is known.")
+    refresh(living, page)
+    model.reset()
+
+    reader = living.submit(living.get("aside", page.id), "Restore the last good text")
+
+    assert "Stale" in said(reader) and "Fridays" not in living.text(page)
+    refresh(living, page)
+    assert "Step 39" in living.text(page) and "Fridays" in living.text(page)
+
+
+def test_overwriting_a_refresh_from_the_editor_leaves_its_memory_unread_too(living, model):
+    page = living.add("Deploys", LONG, question=f"How do deploys work? {model.marker}")
+    editor = living.get("edit", page.id)
+    living.retain("Deploys run on Fridays.")
+    refresh(living, page)
+
+    living.submit(living.submit(editor, "Save", text="Mine.", correct=None), "Overwrite with my version")
+
+    assert (living.text(page), living.model(page).is_stale) == ("Mine.", True)
+
+
+def test_undoing_an_edit_does_not_make_the_page_stale(wiki):
+    wiki.facts("A fact that the page has read.")
+    page = wiki.add()
+    wiki.submit(wiki.get("edit", page.id), "Save", text="Second", correct=None)
+    seen_at = wiki.model(page).seen_at
+    wiki.submit(wiki.get("history", page.id), "Restore")
+    assert (wiki.text(page), wiki.model(page).seen_at) == (page.body, seen_at)
+
+
+def test_a_cancelled_refresh_that_still_writes_over_an_edit_is_flagged(living, model):
+    page = living.add(body="## Ports\n\nThe API is on 8080.\n", question=f"When do deploys run? {model.marker}")
+    living.retain("Deploys run on Fridays.")
+    model.on(kind="delta", delay=120)
+    operation = living.api.models.refresh(living.bank, page.model_id)
+    eventually(lambda: model.calls(kind="delta"))
+    living.api.operations.cancel(living.bank, operation)
+    living.submit(living.get("edit", page.id), "Save", text="## Ports\n\nThe API is on 9090.\n", correct=None)
+    model.reset()
+    eventually(lambda: "8080" in living.text(page))
+
+    flagged = living.get("aside", page.id)
+
+    assert "A refresh undid the last edit" in said(flagged)
+    assert any("undid an edit of “Ports”" in each.text for each in hooks.attention.collect(living.connection))
+    assert "undid" not in said(living.submit(flagged, "Restore the last good text"))
+    refresh(living, page)
+    assert "9090" in living.text(page) and "Fridays" in living.text(page)
+    assert "undid" not in said(living.get("aside", page.id))
 
 
 def test_a_cleared_page_is_flagged_though_the_server_keeps_no_trace(wiki):

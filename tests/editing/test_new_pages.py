@@ -46,7 +46,8 @@ def test_a_schedule_replaces_the_default_of_refreshing_on_new_memories():
 def test_a_page_stored_by_the_first_release_loads_and_keeps_its_keys():
     page = snapshots.load(STORED_BY_0_1_0)
     assert page == ArchivePage(**STORED_BY_0_1_0 | {"seen_at": snapshots.NOTHING_SEEN})
-    assert snapshots.dump(page) == STORED_BY_0_1_0 | {"seen_at": "2000-01-01T00:00:00Z", "refreshed_at": None}
+    added = dict.fromkeys(["refreshed_at", "rebuilt_at", "failed_at"])
+    assert snapshots.dump(page) == STORED_BY_0_1_0 | {"seen_at": "2000-01-01T00:00:00Z"} | added
 
 
 @given(st.text(), st.lists(st.text()), st.none() | st.datetimes(timezones=st.just(UTC)))

@@ -137,6 +137,25 @@ def test_a_page_comes_back_when_its_folder_is_gone_or_its_name_is_taken(wiki):
     assert wiki.text(page) == page.body
 
 
+@pytest.mark.parametrize("in_folder", [False, True])
+def test_an_edited_page_stays_in_the_trash_when_its_template_is_seeded_again(wiki, tmp_path, in_folder):
+    wiki.seed(tmp_path, "From the template.")
+    page = wiki.node("Ports")
+    doomed = page.parent_id if in_folder else page.id
+    wiki.submit(wiki.get("edit", page.id), "Save", text="Edited by hand.", note="Checked", correct=None)
+    for _ in range(2):
+        delete(wiki, doomed)
+        wiki.seed(tmp_path, "From the template.")
+    assert wiki.get("trash").text.count(">Restore<") == 2
+
+    for _ in range(2):
+        restore(wiki)
+
+    restored = wiki.node("Ports (restored)")
+    assert (wiki.text(restored), wiki.text(wiki.node("Ports")).strip()) == ("Edited by hand.", "From the template.")
+    assert "Checked" in said(wiki.get("history", restored.id)) and "The trash is empty" in said(wiki.get("trash"))
+
+
 def test_folders_without_pages_come_back(wiki):
     outer = wiki.api.knowledge.create_folder(wiki.bank, "Outer")
     wiki.api.knowledge.create_folder(wiki.bank, "Inner", outer.id)

@@ -1,8 +1,10 @@
 """A bank as the tests see it: through our screens, and past them as an agent does."""
 
+import json
 from html import unescape
 from html.parser import HTMLParser
 
+from django.core.management import call_command
 from django.urls import reverse
 
 from dashboard.hindsight import Client
@@ -46,6 +48,15 @@ class Wiki:
         self.api.knowledge.delete(self.bank, page.id)
         fields = {name: getattr(page, name) for name in page.__slots__}
         self.api.archive.write(self.bank, pages=[ArchivePage(**fields | {"body": body})])
+
+    def seed(self, folder, text):
+        """Apply a template of one page, Ops/Ports, with the command. `folder` takes its file."""
+        page = {"name": "Ports", "question": "Which ports?", "text": text, "trigger": BY_HAND}
+        (file := folder / "template.json").write_text(json.dumps({"version": "1", "pages": [page | {"folder": "Ops"}]}))
+        call_command("seed", self.bank, str(file))
+
+    def node(self, name):
+        return next(node for node in self.api.knowledge.tree(self.bank) if node.name == name)
 
     def facts(self, *texts, tags=()):
         document = ArchiveDocument(new_id("doc"), "\n".join(texts), [ArchiveFact(text) for text in texts], tags)

@@ -49,11 +49,19 @@ def observe(connection: Connection, bank: str, page_id: str, body: str, at: date
 
 
 def unsaved(
-    connection: Connection, bank: str, page_id: str, body: str, author: Author, user: str, note: str
+    connection: Connection,
+    bank: str,
+    page_id: str,
+    body: str,
+    author: Author,
+    user: str,
+    note: str,
+    seen_at: datetime | None = None,
 ) -> Revision:
     """A revision, not yet stored, of a text that the server does not have yet."""
     place = {"server": connection.key, "bank": bank, "page_id": page_id, "at": timezone.now()}
-    return Revision(**place, status=Revision.Status.UNSAVED, author=author, user=user, note=note, body=body)
+    status = Revision.Status.UNSAVED
+    return Revision(**place, status=status, author=author, user=user, note=note, body=body, seen_at=seen_at)
 
 
 def keep_unsaved(connection: Connection, bank: str, page_id: str, body: str, user: str, note: str) -> None:
@@ -97,6 +105,15 @@ def merge_server_history(
                 revision.save()
                 known = sorted([*known, revision], key=lambda each: each.at)
         observe(connection, bank, page_id, model.body, model.refreshed_at)
+
+
+def copy(connection: Connection, bank: str, page_id: str, to_id: str, until: datetime) -> None:
+    """Give a page that has no history yet the beginning of another's."""
+    if not of_page(connection, bank, to_id).exists():
+        copies = list(of_page(connection, bank, page_id).filter(at__lte=until))
+        for revision in copies:
+            revision.pk, revision.page_id = None, to_id
+        Revision.objects.bulk_create(copies, batch_size=_BATCH)
 
 
 def prune(connection: Connection) -> None:

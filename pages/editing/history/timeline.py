@@ -1,6 +1,8 @@
-"""One history of a page from the server's rewrites and people's edits, and the flag on a refresh that wiped it."""
+"""One history of a page from the server's rewrites and people's edits, and flags on a refresh that did harm."""
 
+import re
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import pairwise
 
@@ -16,6 +18,8 @@ from pages.editing.writing import snapshots
 #: A refresh has wiped a page of at least this many characters when it leaves less than this share of them.
 WIPE_MIN_LENGTH = 200
 WIPE_SHARE = 0.4
+#: A refresh reads the memories that were there when it began, at most this long before it wrote.
+LONGEST_REFRESH = timedelta(hours=1)
 _RECENT = 50
 
 
@@ -72,24 +76,50 @@ def catch_up(connection: Connection, bank: str, node: Node) -> Model:
     return model
 
 
+def unread_after(connection: Connection, bank: str, revision: Revision) -> datetime | None:
+    """If going back to this text undoes a refresh: a moment up to which it accounts for the memories."""
+    later = revisions.saved(connection, bank, revision.page_id).filter(at__gt=revision.at)
+    if not later.filter(author=Author.SERVER).exists():
+        return None
+    if revision.author == Author.SERVER:
+        return revision.at - LONGEST_REFRESH
+    return revision.seen_at or snapshots.NOTHING_SEEN
+
+
 def flags(connection: Connection, bank: str, page_id: str) -> QuerySet[Flag]:
     return Flag.objects.on(connection, bank).filter(page_id=page_id)
 
 
 def review(connection: Connection, bank: str, page_id: str) -> None:
-    """Set the wipe flag, or clear it once someone has written the page or refreshes have filled it again."""
-    recent = revisions.saved(connection, bank, page_id).reverse().values_list("pk", "author", "at", Length("body"))
-    rows = list(recent[:_RECENT])
-    flag = flags(connection, bank, page_id).filter(kind=Flag.Kind.WIPE)
-    wipe = None
-    for (_, author, at, length), (good, _, _, before) in pairwise(rows):
+    """Flag what refreshes did since the page was last written, or clear a flag that no longer holds."""
+    newest_first = revisions.saved(connection, bank, page_id).reverse()
+    rows = list(newest_first.values_list("pk", "author", "at", Length("body"))[:_RECENT])
+    harm = None
+    for (_, author, at, length), (good, good_author, _, before) in pairwise(rows):
         if author != Author.SERVER:
             break
         if is_wipe(before, length) and is_wipe(before, rows[0][3]):
-            wipe = {"revision_id": good, "at": at, "dismissed": False}
-    if wipe is None:
-        flag.delete()
-    elif not flag.filter(revision_id=wipe["revision_id"]).exists():
-        Flag.objects.update_or_create(
-            server=connection.key, bank=bank, page_id=page_id, kind=Flag.Kind.WIPE, defaults=wipe
-        )
+            harm = Flag.Kind.WIPE, good, at
+        elif good_author == Author.PERSON and not harm and _is_undone(newest_first, good):
+            harm = Flag.Kind.UNDONE, good, at
+    raised = flags(connection, bank, page_id).filter(kind__in=Flag.HARMS)
+    if harm is None:
+        raised.delete()
+    elif not raised.filter(kind=harm[0], revision_id=harm[1]).exists():
+        raised.exclude(kind=harm[0]).delete()
+        state = {"revision_id": harm[1], "at": harm[2], "dismissed": False}
+        Flag.objects.update_or_create(server=connection.key, bank=bank, page_id=page_id, kind=harm[0], defaults=state)
+
+
+def _is_undone(newest_first: QuerySet[Revision], edit_id: int) -> bool:
+    """Whether the page has none of the lines that an edit added, and all that it removed."""
+    edit, now = newest_first.get(pk=edit_id), newest_first[0]
+    if (start := newest_first.filter(at__lt=edit.at).first()) is None:
+        return False
+    before, after, current = (_wordings(each.body) for each in (start, edit, now))
+    return before != after and (after - before).isdisjoint(current) and before - after <= current
+
+
+def _wordings(text: str) -> set[tuple[str, ...]]:
+    """The words of each line. A refresh changes Markdown's own marks as it likes."""
+    return {tuple(re.findall(r"\w+", line)) for line in text.splitlines()} - {()}

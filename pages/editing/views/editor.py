@@ -18,8 +18,8 @@ from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.text import printable
 from pages.editing import corrections, validation, writing
-from pages.editing.history import diffs, revisions
-from pages.editing.models import Replacement
+from pages.editing.history import diffs, revisions, timeline
+from pages.editing.models import Replacement, Revision
 from pages.editing.views.screens import node_context, parse_id, url_of, user_of
 from pages.editing.writing import merging
 from pages.links import render_page
@@ -59,7 +59,7 @@ def _submit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     text = request.POST.get("mine" if action == "mine" else "text", "")
     if action == "preview":
         return _screen(request, tree, node, text, base_id)
-    base = _base(bank, page_id, base_id)
+    base = known.body if (known := _revision(bank, page_id, base_id)) else ""
     try:
         text = validation.clean_text(text)
         if text == validation.clean_text(base) and action != "mine":
@@ -73,6 +73,7 @@ def _submit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
         merged = merging.merge(validation.clean_text(base), text, theirs)
         conflict = {
             "mine": text,
+            "began": _began_id(request) or base_id,
             "count": merged.conflicts,
             "yours": diffs.compare(base, text),
             "theirs": diffs.compare(base, theirs),
@@ -81,7 +82,7 @@ def _submit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     except writing.Unfinished as unfinished:
         return _screen(request, tree, node, text, base_id, 503, notice=str(unfinished))
     except (Problem, errors.HindsightError) as error:
-        status = 400 if isinstance(error, Problem) else 404 if isinstance(error, errors.NotFound) else 502
+        status = error.status if isinstance(error, Problem) else 404 if isinstance(error, errors.NotFound) else 502
         return _screen(request, tree, node, text, base_id, status, error=str(error))
     # The fragment tells the script to drop its draft.
     return redirect(f"{url_of(bank, 'page', page_id)}#saved")
@@ -90,10 +91,11 @@ def _submit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
 def _save(request: HttpRequest, bank: str, page_id: str, base: str, text: str) -> None:
     if (line := merging.unresolved_line(text)) and not merging.unresolved_line(base):
         raise Problem(f"Line {line} is still a conflict marker. Keep the wording you want, and delete the markers.")
+    server, began = connection.current(), _revision(bank, page_id, _began_id(request))
     writing.replace(
-        connection.current(),
+        server,
         bank,
-        [writing.Edit(page_id, text, base)],
+        [writing.Edit(page_id, text, base, unread_after=timeline.unread_after(server, bank, began) if began else None)],
         author=writing.Author.PERSON,
         user=user_of(request),
         note=" ".join(printable(request.POST.get("note", "")).split())[:200],
@@ -133,9 +135,13 @@ def _base_id(bank: str, page_id: str, body: str, stamp: datetime | None = None) 
     return str(revisions.saved(*page).filter(body=body).values_list("pk", flat=True).last() or "")
 
 
-def _base(bank: str, page_id: str, base_id: str) -> str:
-    known = revisions.of_page(connection.current(), bank, page_id).filter(pk=parse_id(base_id) or 0).first()
-    return known.body if known else ""
+def _began_id(request: HttpRequest) -> str:
+    """A version that overwrites the server's began from an older text than the form's base."""
+    return request.POST.get("began", "") if request.POST.get("action") == "mine" else ""
+
+
+def _revision(bank: str, page_id: str, revision_id: str) -> Revision | None:
+    return revisions.of_page(connection.current(), bank, page_id).filter(pk=parse_id(revision_id) or 0).first()
 
 
 def _preview(tree: Tree, node: Node, text: str) -> str:

@@ -52,20 +52,20 @@ def restore(request: HttpRequest, bank: str, page_id: str, revision_id: int) -> 
     server, revision = connection.current(), _revision(bank, page_id, revision_id)
     seen = parse_id(request.POST.get("base", ""))
     base = _revision(bank, page_id, seen).body if seen else None
-    # Undoing a wipe corrects no fact. Any other restore may have to overrule the correction of an earlier edit.
-    wiped = timeline.flags(server, bank, page_id).filter(kind=Flag.Kind.WIPE).exists()
+    # Undoing a refresh's harm corrects no fact. Any other restore may have to overrule an earlier correction.
+    harmed = timeline.flags(server, bank, page_id).filter(kind__in=Flag.HARMS).exists()
     try:
         writing.replace(
             server,
             bank,
-            [writing.Edit(page_id, revision.body, base)],
+            [writing.Edit(page_id, revision.body, base, unread_after=timeline.unread_after(server, bank, revision))],
             author=writing.Author.PERSON,
             user=user_of(request),
             note=f"Restored the version of {revision.at:%Y-%m-%d %H:%M} UTC",
-            correct=not wiped,
+            correct=not harmed,
         )
     except writing.Changed:
-        messages.warning(request, "The page has just changed, so nothing was restored. Its newest text is at the top.")
+        messages.warning(request, "The page has changed since, so nothing was restored. Its newest text is at the top.")
         return redirect("editing:history", bank, page_id)
     timeline.review(server, bank, page_id)
     messages.success(request, "Restored, and read back from Hindsight. The text that it replaced is in the history.")

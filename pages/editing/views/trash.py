@@ -74,7 +74,7 @@ def restore(request: HttpRequest, bank: str, entry_id: int) -> HttpResponse:
         return redirect(
             queue.submit("pages.restore", server, {"entry": entry.pk}, title=f"Restore “{entry.path}”", **fields)
         )
-    trash.restore(server, entry)
+    node_id = trash.restore(server, entry)
     if entry.pk:
         messages.warning(
             request,
@@ -83,8 +83,8 @@ def restore(request: HttpRequest, bank: str, entry_id: int) -> HttpResponse:
         )
     else:
         messages.success(request, f"Restored “{entry.path[:512]}”.")
-    is_back = entry.node_id in tree_cache.get(server, bank).nodes
-    return redirect(url_of(bank, entry.kind, entry.node_id if is_back else None))
+    is_back = node_id in tree_cache.get(server, bank).nodes
+    return redirect(url_of(bank, entry.kind, node_id if is_back else None))
 
 
 @require_POST

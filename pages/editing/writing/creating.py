@@ -79,7 +79,7 @@ def create(
     _check_new(folders, pages)
     with locking.locked(connection, bank):
         pending = Revision.objects.bulk_create(
-            revisions.unsaved(connection, bank, page.id, page.body, author, user, note)
+            revisions.unsaved(connection, bank, page.id, page.body, author, user, note, page.seen_at)
             for page in pages
             if page.body and record
         )

@@ -4,7 +4,7 @@ Hindsight writes text only by import, and imports only pages that do not exist. 
 
     stage    import a copy under another id, which proves that the server takes the text
     delete   delete the page, unless it has changed meanwhile
-    import   import it under its own ids, and read it back
+    import   outwait any refresh that read the old text, import the page under its own ids, and read it back
     tidy     delete the staged copy and retain the correction
 
 A replacement that stops before its page is deleted is undone (`discard`); one that stops later is finished.
@@ -23,12 +23,11 @@ from django.utils import timezone
 from dashboard.hindsight import errors
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Page
 from dashboard.mirror.tree import folders_above
-from dashboard.mirror.tree_cache import STAGED_PREFIX
 from dashboard.server.connection import Connection
 from pages.editing import corrections, validation
 from pages.editing.history import revisions
 from pages.editing.models import Author, Replacement
-from pages.editing.writing import snapshots
+from pages.editing.writing import rivals, snapshots
 
 Step = Replacement.Step
 
@@ -50,12 +49,10 @@ def wait_for_refreshes(connection: Connection, bank: str, entries: Sequence[Repl
     operations = connection.client.operations
     ours = {entry.page["model_id"] for entry in entries}
     deadline = time.monotonic() + REFRESH_TIMEOUT_SECONDS
-    for operation in list(operations.all(bank, status="processing", kind="refresh_mental_model")):
-        if operation.model_id in ours:
-            try:
-                operations.wait(bank, operation.id, timeout=deadline - time.monotonic())
-            except errors.Timeout:
-                raise errors.Timeout("Hindsight is still refreshing this page. Save again when it is done.") from None
+    while any(each.model_id in ours for each in operations.all(bank, status="processing", kind="refresh_mental_model")):
+        if time.monotonic() > deadline:
+            raise errors.Timeout("Hindsight is still refreshing this page, and cannot take new text until it is done.")
+        time.sleep(0.25)
 
 
 def commit(entries: Sequence[Replacement]) -> None:
@@ -72,6 +69,9 @@ def swap(connection: Connection, bank: str, entries: Sequence[Replacement]) -> l
             # A disk that fills up just now must not keep the page from agents. `resume` can tell without the record.
             with suppress(db.Error):
                 _record([entry], step=Step.IMPORT)
+    if connection.client.abilities().llm is not False:
+        # One may have begun since the last check. While the page is gone it writes nothing, and no other can begin.
+        wait_for_refreshes(connection, bank, entries)
     _import(connection, bank, entries, [snapshots.load(entry.page) for entry in entries])
     pages = [_confirm_written(connection, bank, entry) for entry in entries]
     if missing := [entry.page["name"] for entry, page in zip(entries, pages, strict=True) if page is None]:
@@ -171,7 +171,8 @@ def _reconcile_with_tree(connection: Connection, bank: str, entries: Sequence[Re
     for entry in entries:
         if node := nodes.get(entry.page_id):
             model = connection.client.models.get(bank, entry.page["model_id"])
-            page = replace(snapshots.of_model(node.id, node.name, node.parent_id, model), body=entry.page["body"])
+            page, planned = snapshots.of_model(node.id, node.name, node.parent_id, model), snapshots.load(entry.page)
+            page = replace(page, body=planned.body, seen_at=planned.seen_at)
             above = folders_above(node, nodes)
             _record([entry], page=snapshots.dump(page), folders=snapshots.dump_folders(above))
             continue
@@ -184,16 +185,18 @@ def _reconcile_with_tree(connection: Connection, bank: str, entries: Sequence[Re
 
 def _staged(entry: Replacement) -> ArchivePage:
     page = snapshots.load(entry.page)
-    ending = f" (being saved, {entry.token.hex[:6]})"
     if entry.revision.author == Author.EXPLORER:
         # The explorer writes at every commit, and embedding the text is most of what an import costs. The evidence is
         # not embedded, so the copy still proves that the server takes this much.
         page = replace(page, body=page.name, evidence={**(page.evidence or {}), "staged_text": page.body})
     return replace(
         page,
-        id=f"{STAGED_PREFIX}{entry.token.hex}",
+        id=rivals.staged_id(page.id, entry.token.hex),
         model_id=f"mm-staged-{entry.token.hex}",
-        name=page.name[: validation.MAX_NAME - len(ending)] + ending,
+        name=rivals.staged_name(page.name, entry.token.hex),
+        # Its time tells other dashboards how old it is.
+        refreshed_at=None,
+        failed_at=None,
         # The copy must never start a paid refresh.
         trigger={**(page.trigger or {}), **_MANUAL_REFRESH},
     )

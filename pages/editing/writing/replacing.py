@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import transaction
 
@@ -20,17 +20,27 @@ from dashboard.server.connection import Connection
 from pages.editing import corrections, validation
 from pages.editing.history import revisions
 from pages.editing.models import Author, Replacement
-from pages.editing.writing import journal, locking, snapshots
+from pages.editing.writing import journal, locking, rivals, snapshots
 
 
 @dataclass(frozen=True, slots=True)
 class Edit:
     page_id: str
     body: str
-    #: The text that the caller last saw. None replaces whatever is there.
+    #: The text that the caller last saw. None replaces whatever is there now, and what a refresh makes of that.
     base: str | None = None
     #: The text accounts for the memories up to this moment. None keeps the page's own.
     seen_at: datetime | None = None
+    #: The text undoes a refresh, so the memories after this moment count as unread again.
+    unread_after: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Save:
+    edit: Edit
+    entry: Replacement
+    #: When the page was last imported. Another dashboard's save changes this, and a refresh does not.
+    imported_at: datetime | None
 
 
 class Changed(Problem):
@@ -66,18 +76,22 @@ def replace(
     """Give pages new text under their own ids, with their settings kept. Returns those that changed, as read back.
 
     With `correct`, each change is also retained as a memory, which costs tokens on a server with a model. Raises
-    Changed or a client error if nothing was written, and Unfinished if the text will be written later.
+    Changed, Busy or a client error if nothing was written, and Unfinished if the text will be written later.
     """
     connection.client.archive.require()
     for edit in edits:
         validation.check_text(edit.body)
     with locking.locked(connection, bank):
-        entries = _write_journal(connection, bank, edits, author, user, note, correct)
-        if not entries:
+        try:
+            saves = _write_journal(connection, bank, edits, author, user, note, correct)
+        except errors.NotFound:
+            rivals.check_gone(connection, bank, [edit.page_id for edit in edits])
+            raise
+        if not saves:
             return []
         try:
-            _prepare(connection, bank, entries)
-            pages = _finish(connection, bank, entries)
+            _prepare(connection, bank, saves)
+            pages = _finish(connection, bank, [save.entry for save in saves])
         finally:
             invalidate(connection, bank)
     for page in pages:
@@ -87,64 +101,72 @@ def replace(
 
 def _write_journal(
     connection: Connection, bank: str, edits: Sequence[Edit], author: Author, user: str, note: str, correct: bool
-) -> list[Replacement]:
+) -> list[_Save]:
     """Record the old text, its history and the new text, before anything is sent."""
     nodes = {node.id: node for node in connection.client.knowledge.tree(bank)}
-    entries = []
+    saves = []
     for edit in {edit.page_id: edit for edit in edits}.values():
         node = _page_in(nodes, edit.page_id)
-        old, body = snapshots.take(connection, bank, node), built_text(edit.body)
+        model = snapshots.read(connection, bank, node)
+        old, body = snapshots.of_model(node.id, node.name, node.parent_id, model), built_text(edit.body)
         if old.body == body:
             continue
         if edit.base is not None and edit.base != old.body:
             raise Changed(old)
-        entries.append(
-            Replacement(
-                server=connection.key,
-                bank=bank,
-                page_id=node.id,
-                page=snapshots.dump(dataclasses.replace(old, body=body, seen_at=edit.seen_at or old.seen_at)),
-                folders=snapshots.dump_folders(folders_above(node, nodes)),
-                old_body=old.body,
-                revision=revisions.unsaved(connection, bank, node.id, body, author, user, note),
-                correction=corrections.describe(node.name, old.body, body) if correct else "",
-                token=uuid.uuid4(),
-            )
+        seen_at = min(filter(None, [edit.seen_at or old.seen_at, edit.unread_after]), default=None)
+        entry = Replacement(
+            server=connection.key,
+            bank=bank,
+            page_id=node.id,
+            page=snapshots.dump(dataclasses.replace(old, body=body, seen_at=seen_at)),
+            folders=snapshots.dump_folders(folders_above(node, nodes)),
+            old_body=old.body,
+            revision=revisions.unsaved(connection, bank, node.id, body, author, user, note, seen_at),
+            correction=corrections.describe(node.name, old.body, body) if correct else "",
+            token=uuid.uuid4(),
         )
+        saves.append(_Save(edit, entry, model.created_at))
     with transaction.atomic():
-        for entry in entries:
-            entry.revision.save()
-            entry.save()
-    return entries
+        for save in saves:
+            save.entry.revision.save()
+            save.entry.save()
+    return saves
 
 
-def _prepare(connection: Connection, bank: str, entries: list[Replacement]) -> None:
+def _prepare(connection: Connection, bank: str, saves: list[_Save]) -> None:
     """Everything that can still be undone."""
+    entries = [save.entry for save in saves]
     try:
         journal.stage(connection, bank, entries)
         journal.wait_for_refreshes(connection, bank, entries)
-        # Staging takes a while, so look again. A name, place or setting that changed meanwhile is carried along.
-        nodes = {node.id: node for node in connection.client.knowledge.tree(bank)}
+        nodes = rivals.take_turn(connection, bank, entries)
         waiting = _waiting_to_refresh(connection, bank, entries)
-        for entry in entries:
-            node = _page_in(nodes, entry.page_id)
-            model = connection.client.models.get(bank, entry.page["model_id"])
-            now = snapshots.of_model(node.id, node.name, node.parent_id, model)
-            if now.body != entry.old_body:
-                raise Changed(now)
-            seen_at = max(filter(None, [now.seen_at, snapshots.load(entry.page).seen_at]), default=None)
-            if model.id in waiting and model.refreshed_at:
-                # Not quite the same time, since that is how readers of the tree notice a new text.
-                now = dataclasses.replace(now, refreshed_at=model.refreshed_at + timedelta(milliseconds=1))
-            entry.page = snapshots.dump(dataclasses.replace(now, body=entry.page["body"], seen_at=seen_at))
-            entry.folders = snapshots.dump_folders(folders_above(node, nodes))
-            entry.save(update_fields=["page", "folders"])
+        for save in saves:
+            _look_again(connection, bank, save, nodes, keep_time=save.entry.page["model_id"] in waiting)
     except (errors.HindsightError, Problem):
         journal.discard(entries)
         with suppress(errors.HindsightError):
             journal.tidy(connection, bank, entries)
         raise
     journal.commit(entries)
+
+
+def _look_again(connection: Connection, bank: str, save: _Save, nodes: Mapping[str, Node], *, keep_time: bool) -> None:
+    """Staging takes a while. A name, place or setting that changed meanwhile is carried along."""
+    entry, node = save.entry, _page_in(nodes, save.edit.page_id)
+    planned, model = snapshots.load(entry.page), connection.client.models.get(bank, entry.page["model_id"])
+    is_rewritten = model.body != entry.old_body
+    if is_rewritten:
+        model = snapshots.read(connection, bank, node)
+    now = snapshots.of_model(node.id, node.name, node.parent_id, model, keep_time=keep_time)
+    if is_rewritten and (save.edit.base is not None or model.created_at != save.imported_at):
+        raise Changed(now)
+    seen_at = planned.seen_at
+    if not is_rewritten and not save.edit.unread_after:
+        seen_at = max(filter(None, [now.seen_at, seen_at]), default=None)
+    entry.page = snapshots.dump(dataclasses.replace(now, body=planned.body, seen_at=seen_at))
+    entry.folders, entry.old_body = snapshots.dump_folders(folders_above(node, nodes)), now.body
+    entry.save(update_fields=["page", "folders", "old_body"])
 
 
 def _waiting_to_refresh(connection: Connection, bank: str, entries: list[Replacement]) -> set[str | None]:

@@ -1,7 +1,7 @@
 """A page with everything needed to import it again, and the form in which our database keeps that."""
 
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -40,7 +40,9 @@ def read(connection: Connection, bank: str, node: Node) -> Model:
     return model
 
 
-def of_model(page_id: str, name: str, parent_id: str | None, model: Model) -> ArchivePage:
+def of_model(page_id: str, name: str, parent_id: str | None, model: Model, *, keep_time: bool = False) -> ArchivePage:
+    """An import counts as a refresh, unless `keep_time` is set or that would lift the pause after a failed one."""
+    refreshed_at = model.refreshed_at if keep_time or model.failed_at else None
     return ArchivePage(
         id=page_id,
         model_id=model.id,
@@ -53,6 +55,10 @@ def of_model(page_id: str, name: str, parent_id: str | None, model: Model) -> Ar
         max_tokens=DEFAULT_MAX_TOKENS if model.max_tokens is None else model.max_tokens,
         evidence=model.evidence,
         seen_at=(model.seen_at or model.refreshed_at) if model.body else NOTHING_SEEN,
+        # Not quite the same time, since that is how readers of the tree notice a new text.
+        refreshed_at=refreshed_at and refreshed_at + timedelta(milliseconds=1),
+        rebuilt_at=model.rebuilt_at,
+        failed_at=model.failed_at,
     )
 
 

@@ -4,6 +4,9 @@ import argparse
 import re
 import sys
 from difflib import get_close_matches
+from typing import Any
+
+from django.core.exceptions import ValidationError
 
 from dashboard import terminal
 from dashboard.hindsight import bank_id_problem, errors
@@ -14,7 +17,9 @@ from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from dashboard.text import decode, printable
 from pages.editing import validation, writing
+from pages.editing.forms import SettingsForm
 from pages.editing.page_settings import PageSettings
+from pages.editing.writing import rivals
 from pages.editing.writing.paths import PathResolver, split
 
 _MAX_BYTES = 4 * validation.MAX_TEXT + 4
@@ -77,6 +82,7 @@ def _put(options: argparse.Namespace) -> int:
     bank, text = options.bank, _read_input()
     if not text.strip() and not options.allow_empty:
         raise Problem("Standard input is empty, so nothing was written. To clear the page, add --allow-empty.")
+    settings = _settings(options)
     connection = _connect()
     # Under the lock, so that a page that someone is replacing right now is not taken for missing.
     with writing.locked(connection, bank):
@@ -92,7 +98,7 @@ def _put(options: argparse.Namespace) -> int:
     else:
         if not exists and (problem := bank_id_problem(bank)):
             raise Problem(problem)
-        page_id, status = _create(connection, resolver, options, text), "created"
+        page_id, status = _create(connection, resolver, options, settings, text), "created"
         if not exists:
             terminal.note(f"There was no bank “{bank}”, so it was created.")
     if options.json:
@@ -100,6 +106,20 @@ def _put(options: argparse.Namespace) -> int:
     else:
         print(printable(f"{status.capitalize()}: {options.path} ({page_id})", "\ufffd"))
     return 0
+
+
+def _settings(options: argparse.Namespace) -> PageSettings:
+    """For a new page, checked as the form checks them."""
+    fields = SettingsForm(None, PageSettings()).fields
+
+    def clean(name: str, flag: str) -> Any:
+        try:
+            return fields[name].clean(getattr(options, name))
+        except ValidationError as error:
+            raise Problem(f"{flag}: {' '.join(error.messages)}") from None
+
+    question, tags = clean("question", "--question"), clean("tags", "--tag")
+    return PageSettings(question=question, tags=tags, when="memories" if question else "manual")
 
 
 def _read_input() -> str:
@@ -131,7 +151,9 @@ def _not_found(resolver: PathResolver, bank: str, path: str) -> str:
     return f"The bank “{bank}” has no page “{path}”." + (f" Did you mean “{near[0]}”?" if near else "")
 
 
-def _create(connection: Connection, resolver: PathResolver, options: argparse.Namespace, text: str) -> str:
+def _create(
+    connection: Connection, resolver: PathResolver, options: argparse.Namespace, settings: PageSettings, text: str
+) -> str:
     """Missing folders are made on the way. Ids follow from the path, so that two puts at once share them."""
     if re.fullmatch(r"kp-[0-9a-f]{32}", options.path):
         raise errors.NotFound(f"The bank has no page with the id {options.path}.")
@@ -144,8 +166,7 @@ def _create(connection: Connection, resolver: PathResolver, options: argparse.Na
         own_id = new_id("kf", options.bank, parent_id or "", validation.name_key(name))
         # The page belongs at the path as typed, not in a folder that was made here and has since been renamed or moved.
         parent_id = resolver.folder(parent_id, name, new_id("kf") if own_id in resolver.nodes else own_id)
-    question = options.question.strip()
-    settings = PageSettings(question=question, tags=tuple(options.tags), when="memories" if question else "manual")
+    rivals.check_name(connection, options.bank, resolver.nodes.values(), parent_id, parts[-1])
     page = settings.new_page(parts[-1], parent_id, text)
     folders = resolver.folders_to_import([parent_id])
     writing.create(connection, options.bank, [page], folders=folders, author=writing.Author.PERSON)
