@@ -16,7 +16,7 @@ from markdown_it.token import Token
 from dashboard.markdown import blocks, tables
 from dashboard.markdown.parsing import MAX_CHARACTERS, PARSER, headings
 
-#: Gives the name and URL of the page with this id, or None if there is none.
+#: Gives the name and URL of the page with this id, or None if there is none. A deleted page has no URL.
 PageLink = Callable[[str], tuple[str, str] | None]
 #: Gives the URL that this inline code should link to, or None.
 CodeLink = Callable[[str], str | None]
@@ -190,6 +190,7 @@ def _resolve(link: _Link, page_link: PageLink | None, code_link: CodeLink | None
         url = code_link(link.target) if code_link else None
         safe = url and url.startswith(("http://", "https://", "/"))
         return f'<a class="citation" href="{escape(url)}" rel="noreferrer">{code}</a>' if url and safe else code
-    if page_link and (page := page_link(link.target)):
-        return f'<a href="{escape(page[1])}">{escape(link.label or page[0])}</a>'
-    return f'<span class="dead-link">{escape(link.label or link.target)} (no such page)</span>'
+    name, address = (page_link and page_link(link.target)) or (link.target, "")
+    if address:
+        return f'<a href="{escape(address)}">{escape(link.label or name)}</a>'
+    return f'<span class="dead-link">{escape(link.label or name)} (no such page)</span>'
