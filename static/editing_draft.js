@@ -1,19 +1,38 @@
 // Keeps what is typed in the editor until it is saved, with the revision that it began from.
-const drafts = (method, key, value) => {
-  try {
-    return localStorage[method](`draft ${key}`, value) ?? (method === "setItem" || null);
-  } catch {
-    return null; // Storage is off or full.
-  }
+// A tab holds its own draft of a page. The browser lists those of all tabs, so that they outlive them.
+const drafts = {
+  read(storage, key) {
+    try {
+      return [JSON.parse(window[storage].getItem(`draft ${key}`)) ?? []].flat();
+    } catch {
+      return []; // Storage is off.
+    }
+  },
+  write(storage, key, list) {
+    if (list.length) window[storage].setItem(`draft ${key}`, JSON.stringify(list));
+    else window[storage].removeItem(`draft ${key}`);
+  },
+  find: (key) => drafts.read("sessionStorage", key)[0] ?? drafts.read("localStorage", key).at(-1),
+  // Replaces this tab's draft, or without one drops it. False if storage is off or full.
+  set(key, ...draft) {
+    const replaced = [...drafts.read("sessionStorage", key), ...draft].map((each) => each.text);
+    const others = drafts.read("localStorage", key).filter((each) => !replaced.includes(each.text));
+    try {
+      drafts.write("localStorage", key, [...others, ...draft]);
+      drafts.write("sessionStorage", key, draft);
+      return true;
+    } catch {
+      return false;
+    }
+  },
 };
 
 const link = document.querySelector("[data-draft]");
 if (link && location.hash === "#saved") {
-  drafts("removeItem", link.dataset.draft);
+  drafts.set(link.dataset.draft);
   history.replaceState(null, "", location.pathname);
-} else if (link && drafts("getItem", link.dataset.draft)) {
-  link.lastElementChild.textContent = "Continue draft";
 }
+if (link && drafts.find(link.dataset.draft)) link.lastElementChild.textContent = "Continue draft";
 
 const editor = document.getElementById("editor");
 if (editor) {
@@ -23,26 +42,29 @@ if (editor) {
   const state = document.getElementById("editor-state");
   const keep = () => {
     if (posted === undefined && text.value === text.defaultValue) {
-      drafts("removeItem", key);
+      drafts.set(key);
       state.textContent = "";
       return;
     }
-    const kept = drafts("setItem", key, JSON.stringify({ text: text.value, base: base.value }));
+    const kept = drafts.set(key, { text: text.value, base: base.value });
     state.textContent = kept ? "Draft kept in this browser" : "This browser cannot keep a draft";
   };
-  const draft = JSON.parse(drafts("getItem", key));
+  const draft = drafts.find(key);
   if (posted !== undefined) {
     keep();
     // A reload then opens the editor with the draft, instead of sending the form again.
     history.replaceState(null, "", location.href);
-  } else if (draft && draft.text !== text.defaultValue) {
-    [text.value, base.value] = [draft.text, draft.base];
-    notice.hidden = false;
-    addEventListener("load", () => htmx.trigger(text, "input"));
-  } else keep();
+  } else if (draft) {
+    drafts.set(key, draft);
+    if (draft.text !== text.defaultValue) {
+      [text.value, base.value] = [draft.text, draft.base];
+      notice.hidden = false;
+      addEventListener("load", () => htmx.trigger(text, "input"));
+    } else keep();
+  }
   text.addEventListener("input", keep);
   notice.lastElementChild.addEventListener("click", () => {
-    drafts("removeItem", key);
+    drafts.set(key);
     location.replace(location.pathname);
   });
 

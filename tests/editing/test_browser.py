@@ -29,6 +29,35 @@ def test_a_draft_is_previewed_survives_a_reload_and_is_dropped_once_saved(wiki, 
     assert (wiki.text(page), tab.evaluate("localStorage.length")) == ("Port **9090**", 0)
 
 
+def test_each_tab_keeps_its_own_draft_when_another_types_or_saves(wiki, site, browser_page):
+    page, first = wiki.add(), browser_page
+    second, third = first.context.new_page(), first.context.new_page()
+    for tab in (first, second, third):
+        tab.goto(site + wiki.url("edit", page.id))
+    for tab, text in ((third, "Third"), (second, "Second"), (first, "First")):
+        tab.get_by_label("Markdown").fill(text)
+        expect(tab.get_by_text("Draft kept")).to_be_visible()
+    third.close()
+    first.get_by_role("button", name="Save").click()
+    expect(first.get_by_role("link", name="Continue draft")).to_be_visible()
+
+    second.reload()
+    expect(second.get_by_label("Markdown")).to_have_value("Second")
+    second.get_by_role("button", name="Discard it").click()
+    expect(second.get_by_label("Markdown")).to_have_value("Third")
+    assert wiki.text(page) == "First"
+
+
+def test_a_draft_that_the_first_release_kept_still_opens(wiki, site, browser_page):
+    page, tab = wiki.add(), browser_page
+    tab.goto(site + wiki.url("pages:bank"))
+    tab.evaluate(
+        "key => localStorage.setItem(key, JSON.stringify({text: 'Old', base: ''}))", f"draft {wiki.bank}/{page.id}"
+    )
+    tab.goto(site + wiki.url("edit", page.id))
+    expect(tab.get_by_label("Markdown")).to_have_value("Old")
+
+
 def test_an_old_draft_is_merged_with_what_changed_since_and_can_be_discarded(wiki, site, browser_page):
     page, tab = wiki.add(body="Port 8080.\n\nHost alpha.\n"), browser_page
     tab.goto(site + wiki.url("edit", page.id))
