@@ -1,5 +1,6 @@
 """The URLs of a bank's pages and folders, and a page's text with its links resolved."""
 
+from functools import cache
 from urllib.parse import quote
 
 from django.urls import reverse
@@ -8,6 +9,9 @@ from dashboard import hooks, markdown
 from dashboard.hindsight.knowledge import Node
 from dashboard.mirror.tree import Tree
 from dashboard.server.connection import Connection
+
+#: The ids and names of a bank's deleted pages and folders.
+deleted_names: hooks.Hook[[Connection, str], tuple[str, str]] = hooks.Hook()
 
 
 class Links:
@@ -33,5 +37,9 @@ def render_page(connection: Connection, tree: Tree, node: Node, text: str) -> ma
     def code_link(code: str) -> str | None:
         return next(filter(None, (linker(code) for linker in linkers)), None)
 
-    page_link = Links(tree).page_link
+    links, deleted = Links(tree), cache(lambda: dict(deleted_names.collect(connection, tree.bank)))
+
+    def page_link(node_id: str) -> tuple[str, str] | None:
+        return links.page_link(node_id) or ((deleted()[node_id], "") if node_id in deleted() else None)
+
     return markdown.render(text, title=node.name, page_link=page_link, code_link=code_link if linkers else None)

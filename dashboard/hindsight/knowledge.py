@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from . import errors
 from .addresses import bank_path
-from .models import DEFAULT_PAGE_TRIGGER, built_text, merge_trigger
+from .memories import FACT_TYPES
+from .models import DEFAULT_PAGE_TRIGGER, built_text, is_automatic, merge_trigger
 from .replies import Record
 from .resource import Resource, without_none
 
@@ -30,6 +31,12 @@ class Node:
     is_stale: bool = False
     updated_at: datetime | None = None
     failed_at: datetime | None = None
+
+    @property
+    def own_question(self) -> str:
+        """Empty for a page written without one. Release 0.1.0 stored its name instead, with these settings."""
+        as_released = not is_automatic(self.trigger) and self.trigger.get("fact_types") == list(FACT_TYPES)
+        return "" if as_released and self.question == self.name and not self.name.endswith("?") else self.question
 
 
 @dataclass(frozen=True, slots=True)

@@ -188,6 +188,11 @@ def built_text(text: str) -> str:
     return "" if text.strip() in _PLACEHOLDERS else text
 
 
+def is_automatic(trigger: Mapping[str, Any]) -> bool:
+    """Whether the server refreshes a model unasked."""
+    return any(trigger.get(key) for key in ("refresh_after_consolidation", "refresh_cron", "full_refresh_cron"))
+
+
 def merge_trigger(stored: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """A whole trigger. As on the server, a schedule and refreshing on new memories switch each other off."""
     if changes.get("refresh_cron") and changes.get("refresh_after_consolidation"):

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections import OrderedDict
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
 
@@ -140,6 +141,8 @@ def _fetch(connection: Connection, bank: str, *, fall_back: bool) -> Tree:
         forget(connection, bank)
         raise errors.NotFound(f"There is no bank “{bank}” on this server.", status=404)
     nodes = [node for node in nodes if not node.id.startswith(STAGED_PREFIX)]
+    # A page without a question has nothing to catch up on.
+    nodes = [replace(node, is_stale=False) if node.is_stale and not node.own_question else node for node in nodes]
     packed, digest = packing.pack(nodes)
     state = {"fetched_at": began, "fetched_generation": row.generation, "error": "", "failed_at": None}
     tree = Tree(bank, nodes, digest).as_of(began)

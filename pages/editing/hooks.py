@@ -1,4 +1,4 @@
-"""What editing adds to the home screen and the reader: saves that are stuck, and pages that a refresh harmed."""
+"""What editing adds to the home screen and the reader: stuck saves, flagged pages and names from the trash."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,8 @@ from dashboard import hooks
 from dashboard.mirror import tree_cache
 from dashboard.mirror.models import PageCopy
 from dashboard.server.connection import Connection
-from pages.editing.models import Flag, Replacement
+from pages import links
+from pages.editing.models import Flag, Replacement, Trashed
 
 MAX_ATTENTION = 20
 _LABELS: dict[str, str] = {
@@ -41,3 +42,10 @@ def flagged_pages(connection: Connection, bank: str) -> Iterator[tuple[str, hook
     for flag in flags:
         if tree and (node := tree.nodes.get(flag.page_id)) and flag.is_news(node.question):
             yield flag.page_id, hooks.State("warn", _LABELS[flag.kind], word="check")
+
+
+@links.deleted_names.register
+def trashed_names(connection: Connection, bank: str) -> Iterator[tuple[str, str]]:
+    for pages, folders in Trashed.objects.on(connection, bank).order_by("pk").values_list("pages", "folders"):
+        yield from ((page["id"], page["name"]) for page in pages)
+        yield from ((folder_id, name) for folder_id, name, _ in folders)

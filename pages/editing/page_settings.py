@@ -10,10 +10,12 @@ from dashboard.banks.spend import refresh_overrides
 from dashboard.hindsight.memories import FACT_TYPES
 from dashboard.hindsight.types import ArchivePage, Node
 from dashboard.mirror.changes import invalidate
+from dashboard.problems import Problem
 from dashboard.server.connection import Connection
 from pages import standard_pages
 from pages.editing import writing
-from pages.editing.models import Flag
+from pages.editing.history import revisions
+from pages.editing.models import Author, Flag
 from pages.editing.writing import snapshots
 
 When = Literal["memories", "schedule", "manual"]
@@ -82,6 +84,17 @@ def is_seeded_by_plugin(node: Node) -> bool:
     """The coding-agents plugin looks for its five pages by name at the top level, and resets their questions."""
     at_top = node.kind == "page" and node.parent_id is None
     return at_top and any(node.name.lower() == topic.name.lower() for topic in standard_pages.STANDARD_PAGES)
+
+
+def require_question(node: Node) -> None:
+    if not node.own_question:
+        raise Problem(f"“{node.name}” has no question, so Hindsight does not write it. Its settings can give it one.")
+
+
+def has_own_text(connection: Connection, bank: str, node: Node) -> bool:
+    """Whether people wrote some of it, here or in a file. A rebuild from memories would not bring that back."""
+    written = revisions.saved(connection, bank, node.id).filter(author__in=[Author.PERSON, Author.TEMPLATE])
+    return not node.own_question or written.exists()
 
 
 def save(connection: Connection, bank: str, node: Node, options: PageSettings, changed: Collection[str]) -> None:

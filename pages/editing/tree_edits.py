@@ -85,6 +85,9 @@ def place(
         if (name, target) == (node.name, node.parent_id):
             return node
         check_place(tree, node.kind, name, target, moving=node)
+        if name != node.name and node.question != node.own_question:
+            # The old name would pass for a question.
+            connection.client.models.update(bank, node.model_id or "", question="")
         return connection.client.knowledge.update(
             bank,
             node.id,

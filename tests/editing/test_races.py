@@ -55,12 +55,9 @@ def end_refresh(wiki, model, operation):
 def test_a_refresh_that_starts_just_before_the_delete_cannot_write_over_the_save(living, llm_proxy, model, stale):
     started = []
 
-    def release_once_waited_for():
-        llm_proxy.rule(lambda request, forward: (forward(request), model.reset())[0], path="/operations$")
-
     def start():
         started.append(start_refresh(living, model, stale))
-        release_once_waited_for()
+        after(llm_proxy, model.reset, path="/operations$")
 
     before(llm_proxy, start, path="/nodes/", method="DELETE")
     save(living, stale)

@@ -144,6 +144,50 @@ def test_a_new_question_rebuilds_the_page_once_and_keeps_the_old_text(living, ll
     assert "by hand" in said(living.get("history", page.id))
 
 
+def test_a_new_question_for_a_page_that_a_person_wrote_is_warned_of_first(living, llm_proxy, model):
+    page = living.add()
+    living.retain("Deploys run on Fridays.")
+    living.submit(living.get("edit", page.id), "Save", text="By hand.", correct=None)
+
+    warned = living.submit(living.get("settings", page.id), "Save", question=f"When are deploys? {model.marker}")
+    assert "replaces the text that people wrote" in said(warned) and patches(llm_proxy) == []
+    living.submit(living.get("edit", page.id), "Save", text="By hand, and newer.", correct=None)
+    warned = living.submit(warned, "Save anyway")
+    assert "replaces the text that people wrote" in said(warned) and patches(llm_proxy) == []
+
+    living.submit(warned, "Save anyway")
+    living.settle()
+    assert "Fridays" in living.text(page) and "and newer" in said(living.get("history", page.id))
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_page_without_a_question_is_never_stale_or_refreshed_and_shows_none(living, released):
+    if released:
+        living.add("Notes", "", question="Notes")
+    else:
+        living.add("Other")
+        living.submit(living.get("new_page"), "Write it myself", name="Notes")
+    page = living.node("Notes")
+    living.submit(living.get("edit", page.id), "Save", text="By hand.")
+    living.settle()
+    assert living.model(page).is_stale
+
+    for name in ("Notes", "Renamed"):
+        living.submit(living.get("move", page.id), "name", name=name)
+        reader = living.get("pages:page", page.id).text.partition("<article>")[2]
+        assert "Current" in reader and not any(each in reader for each in ("Stale", 'class="question"', "Refresh now"))
+        assert typed(living.get("settings", page.id), "question") == ""
+    assert "Notes" not in said(living.get("pages:bank"))
+
+    for action in ("refresh", "preview"):
+        assert "has no question" in said(living.post(action, page.id))
+    for change in ({"rebuild": "on"}, {"when": "memories"}):
+        assert "needs a question" in said(living.submit(living.get("settings", page.id), "Save", **change))
+    assert "people wrote" in said(living.submit(living.get("settings", page.id), "Save", question="What now?"))
+    living.settle()
+    assert living.text(page) == "By hand."
+
+
 def test_an_empty_page_over_20_facts_and_no_observations_offers_to_widen_its_types(living, model):
     page = living.add(body="", trigger=OBSERVATIONS, question=f"Which service has an owner? {model.marker}")
     living.api.banks.update_config(living.bank, {"enable_observations": False})

@@ -138,14 +138,14 @@ def test_a_page_comes_back_when_its_folder_is_gone_or_its_name_is_taken(wiki):
 
 
 @pytest.mark.parametrize("in_folder", [False, True])
-def test_an_edited_page_stays_in_the_trash_when_its_template_is_seeded_again(wiki, tmp_path, in_folder):
-    wiki.seed(tmp_path, "From the template.")
+def test_an_edited_page_stays_in_the_trash_when_its_template_is_seeded_again(wiki, in_folder):
+    wiki.seed("From the template.")
     page = wiki.node("Ports")
     doomed = page.parent_id if in_folder else page.id
     wiki.submit(wiki.get("edit", page.id), "Save", text="Edited by hand.", note="Checked", correct=None)
     for _ in range(2):
         delete(wiki, doomed)
-        wiki.seed(tmp_path, "From the template.")
+        wiki.seed("From the template.")
     assert wiki.get("trash").text.count(">Restore<") == 2
 
     for _ in range(2):
@@ -227,6 +227,20 @@ def test_backlinks_are_real_links_and_are_named_before_a_delete(wiki):
     for screen in ("aside", "sources", "delete"):
         text = said(wiki.get(screen, page.id))
         assert [name for name in bodies if name in text] == ["Wiki link", "By URL"]
+
+
+def test_links_into_a_folder_are_named_before_its_delete_and_keep_their_names_after(wiki):
+    page = wiki.add(folder="Ops")
+    inside = wiki.add("Neighbour", f"[[page:{page.id}]]", parent_id=page.parent_id)
+    outside = wiki.add("Outside", f"See [[page:{page.id}]] in [[page:{page.parent_id}]].")
+    for each in (inside, outside):
+        wiki.get("pages:page", each.id)
+
+    assert "1 page links into this folder: Outside" in said(wiki.get("delete", page.parent_id))
+    delete(wiki, page.parent_id)
+
+    text = said(wiki.get("pages:page", outside.id))
+    assert "Ports (no such page)" in text and "Ops (no such page)" in text and page.id not in text
 
 
 def test_a_warm_page_view_asks_the_server_nothing(faulty, proxy):

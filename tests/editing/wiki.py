@@ -4,13 +4,14 @@ import json
 from html import unescape
 from html.parser import HTMLParser
 
-from django.core.management import call_command
 from django.urls import reverse
 
 from dashboard.hindsight import Client
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact, ArchiveFolder, ArchivePage, Note
 from dashboard.mirror.changes import invalidate
+from pages.seeding.formats import reading
+from pages.seeding.seeder import Seeder, SeedOptions
 from tests.support.waiting import eventually
 
 BY_HAND = {"mode": "delta", "fact_types": ["world", "experience", "observation"], "refresh_after_consolidation": False}
@@ -49,11 +50,11 @@ class Wiki:
         fields = {name: getattr(page, name) for name in page.__slots__}
         self.api.archive.write(self.bank, pages=[ArchivePage(**fields | {"body": body})])
 
-    def seed(self, folder, text):
-        """Apply a template of one page, Ops/Ports, with the command. `folder` takes its file."""
+    def seed(self, text):
+        """Apply a template of one page, Ops/Ports."""
         page = {"name": "Ports", "question": "Which ports?", "text": text, "trigger": BY_HAND}
-        (file := folder / "template.json").write_text(json.dumps({"version": "1", "pages": [page | {"folder": "Ops"}]}))
-        call_command("seed", self.bank, str(file))
+        template = json.dumps({"version": "1", "pages": [{"folder": "Ops", "pages": [page]}]})
+        Seeder(self.connection, reading.parse(template, "test.json")).apply(self.bank, SeedOptions())
 
     def node(self, name):
         return next(node for node in self.api.knowledge.tree(self.bank) if node.name == name)

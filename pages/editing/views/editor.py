@@ -171,7 +171,7 @@ def _screen(
         note=request.POST.get("note", ""),
         correct=request.method != "POST" or "correct" in request.POST,
         cannot_write=_cannot_write(),
-        rewritten=node.trigger.get("mode") == "full",
+        rewritten=node.own_question and node.trigger.get("mode") == "full",
         **more,
     )
     response = render(request, "editing/edit.html", context, status=status)

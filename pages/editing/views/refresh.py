@@ -13,6 +13,7 @@ from dashboard.jobs.models import Job
 from dashboard.mirror.changes import invalidate
 from dashboard.server import connection
 from dashboard.web.htmx import HtmxRequest
+from pages.editing import page_settings
 from pages.editing.history import diffs, timeline
 from pages.editing.models import Revision
 from pages.editing.views.screens import node_context, user_of
@@ -31,6 +32,7 @@ OUTCOMES = {
 def start(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     server = connection.current()
     _, node = node_or_404(bank, page_id, "page")
+    page_settings.require_question(node)
     timeline.catch_up(server, bank, node)
     return redirect("editing:refreshing", bank, page_id, server.client.models.refresh(bank, node.model_id or ""))
 
@@ -67,6 +69,7 @@ def progress(request: HtmxRequest, bank: str, page_id: str, operation_id: UUID) 
 def start_preview(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     server = connection.current()
     _, node = node_or_404(bank, page_id, "page")
+    page_settings.require_question(node)
     if server.client.abilities().llm is False:
         raise errors.Unsupported(failures.NEEDS_MODEL)
     fields = {"bank": bank, "user": user_of(request), "lock": node.id, "title": f"Preview a refresh of “{node.name}”"}

@@ -11,7 +11,7 @@ from dashboard import roles
 from dashboard.hindsight import errors
 from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER
 from dashboard.hindsight.types import Node
-from dashboard.mirror import tree_cache
+from dashboard.mirror import packing, tree_cache
 from dashboard.problems import Problem
 from dashboard.server import connection
 from dashboard.web.forms import errors_on
@@ -55,27 +55,32 @@ def new_page(request: HttpRequest, bank: str) -> HttpResponse:
 def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     server = connection.current()
     tree, node = node_or_404(bank, page_id, "page")
-    saving, warning = request.POST.get("action") != "count", None
+    saving, warning, at_risk = request.POST.get("action") != "count", None, ""
     try:
         model = server.client.models.get(bank, node.model_id or "")
     except errors.HindsightError as error:
         if not request.POST:
             raise
         # The form comes back as typed. It cannot be saved, since we cannot tell what others have changed.
-        form = SettingsForm(request.POST, page_settings.read(node.question, node.tags, node.trigger))
+        form = SettingsForm(request.POST, page_settings.read(node.own_question, node.tags, node.trigger))
         if saving:
             form.add_error(None, str(error))
     else:
-        current = page_settings.read(model.question, model.tags, model.trigger, model.max_tokens)
+        question = replace(node, question=model.question).own_question
+        current = page_settings.read(question, model.tags, model.trigger, model.max_tokens)
         form = SettingsForm(request.POST or None, current)
     if saving and form.is_valid():
         with errors_on(form):
-            changed = set(form.changes(form.stored))
-            if page_settings.SCOPE & changed:
-                warning = _empty_scope_warning(request, bank, form.options())
-            if not warning:
-                return _save(request, bank, node, form.options(), changed)
-    context = node_context(tree, node, warning=warning, seeded=page_settings.is_seeded_by_plugin(node))
+            changed, chosen = set(form.changes(form.stored)), form.options()
+            if not chosen.question and ("rebuild" in request.POST or chosen.when != "manual"):
+                raise Problem("Hindsight needs a question to write the page from.")
+            if "question" in changed:
+                at_risk = _own_text_warning(request, bank, node, model.body)
+            if page_settings.SCOPE & changed and chosen.question:
+                warning = _empty_scope_warning(request, bank, chosen)
+            if not warning and not at_risk:
+                return _save(request, bank, node, chosen, changed)
+    context = node_context(tree, node, warning=warning, at_risk=at_risk, seeded=page_settings.is_seeded_by_plugin(node))
     context |= _form_context(bank, form)
     return render(request, "editing/settings.html", context, status=400 if form.errors else 200)
 
@@ -91,6 +96,7 @@ def widen(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     """Apply one of the remedies that an empty page offers, and build it."""
     server = connection.current()
     _, node = node_or_404(bank, page_id, "page")
+    page_settings.require_question(node)
     key = request.POST.get("remedy", "")
     if not set(key.split("+")) <= page_settings.SCOPE:
         raise Problem("That is not one of the remedies. Reload the page and choose again.")
@@ -136,6 +142,13 @@ def _empty_scope_warning(request: HttpRequest, bank: str, chosen: PageSettings) 
     if request.POST.get("warned") == token:
         return ""
     return token if scope.measure(connection.current().client, bank, chosen).count == 0 else ""
+
+
+def _own_text_warning(request: HttpRequest, bank: str, node: Node, body: str) -> str:
+    """Likewise, a token for a text that people wrote and that a new question would replace."""
+    if not body or request.POST.get("at_risk") == (token := packing.digest(body)):
+        return ""
+    return token if page_settings.has_own_text(connection.current(), bank, node) else ""
 
 
 def _measured(bank: str, chosen: PageSettings) -> dict[str, object]:

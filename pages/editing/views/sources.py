@@ -37,7 +37,7 @@ class SourceSummary:
 def aside(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     server = connection.current()
     tree, node = node_or_404(bank, page_id, "page")
-    context = node_context(tree, node, linking=backlinks.linking_to(server, tree, page_id))
+    context = node_context(tree, node, linking=backlinks.linking_to(server, tree, node))
     try:
         if tree.error:
             raise errors.Unreachable(tree.error)
@@ -48,7 +48,7 @@ def aside(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
         if (sources := cache.get(key)) is None:
             cache.set(key, sources := _look_up(tree, node), CACHE_SECONDS)
         context["sources"] = sources
-        if not copy.body:
+        if not copy.body and node.own_question:
             context["empty"] = empty_reasons.explain(server.client.within(TIMEOUT_SECONDS), bank, node)
     except errors.HindsightError as error:
         context["outage"] = str(error)
@@ -64,8 +64,8 @@ def listing(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     context: dict[str, Any] = {
         "memories": paging.page_of(request, _memories(model)),
         "cited_pages": [by_model[each.id] for each in model.citations if each.id in by_model],
-        "linking": backlinks.linking_to(server, tree, page_id),
-        "empty": None if model.body else empty_reasons.explain(server.client, bank, node),
+        "linking": backlinks.linking_to(server, tree, node),
+        "empty": None if model.body or not node.own_question else empty_reasons.explain(server.client, bank, node),
     }
     return render(request, "editing/sources.html", node_context(tree, node, **context))
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from dashboard.hindsight import errors
 from dashboard.hindsight.archive import new_id
-from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER, built_text, merge_trigger
+from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER, built_text, is_automatic, merge_trigger
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFolder, ArchivePage, Operation, Page
 from dashboard.mirror.changes import invalidate
 from dashboard.problems import Problem
@@ -39,17 +39,18 @@ def new_page(
 
     `trigger` holds only the keys that differ from `default_trigger`. The ids are random unless given. A page with a
     question has read no memory yet, so its first refresh takes in all that the bank knew before; `seen_at` overrides
-    that. A page without a question gets its name as one, and counts as up to date.
+    that. A page without a question counts as up to date, and gets its name as one only if it refreshes by itself.
     """
+    whole_trigger = merge_trigger(default_trigger, trigger or {})
     return ArchivePage(
         id=page_id or new_id("kp"),
         model_id=model_id or new_id("mm"),
         name=name,
-        question=question or name,
+        question=question or (name if is_automatic(whole_trigger) else ""),
         body=body,
         parent_id=parent_id,
         tags=tags,
-        trigger=merge_trigger(default_trigger, trigger or {}),
+        trigger=whole_trigger,
         max_tokens=max_tokens or snapshots.DEFAULT_MAX_TOKENS,
         seen_at=seen_at or (snapshots.NOTHING_SEEN if question else None),
     )

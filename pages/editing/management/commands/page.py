@@ -61,7 +61,7 @@ def _get(options: argparse.Namespace) -> int:
             path, node, page = _read(connection, options.bank, options.path)
     if options.json:
         about = {"bank": options.bank, "id": page.id, "path": path, "name": page.name}
-        terminal.print_json(about | {"question": page.question, "tags": node.tags, "markdown": page.body})
+        terminal.print_json(about | {"question": node.own_question, "tags": node.tags, "markdown": page.body})
     elif sys.stdout.isatty():
         print(printable(page.body, "\ufffd", multiline=True).rstrip("\n"))
     else:
