@@ -72,9 +72,12 @@ def check_name(connection: Connection, bank: str, nodes: Iterable[Node], parent_
 
 
 def _copies(connection: Connection, bank: str, nodes: Iterable[Node], now: datetime) -> list[Node]:
+    """The staged copies that are recent and not ours."""
+    recent = [node for node in nodes if node.id.startswith(STAGED_PREFIX) and now - _turn(node)[0] < MAX_AGE]
+    if not recent:
+        return []
     ours = {token.hex for token in Replacement.objects.on(connection, bank).values_list("token", flat=True)}
-    staged = [node for node in nodes if node.id.startswith(STAGED_PREFIX) and _token(node) not in ours]
-    return [node for node in staged if node.updated_at and now - node.updated_at < MAX_AGE]
+    return [node for node in recent if _token(node) not in ours]
 
 
 def _of_pages(copies: Iterable[Node], page_ids: Iterable[str]) -> list[Node]:

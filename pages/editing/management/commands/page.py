@@ -82,7 +82,6 @@ def _put(options: argparse.Namespace) -> int:
     bank, text = options.bank, _read_input()
     if not text.strip() and not options.allow_empty:
         raise Problem("Standard input is empty, so nothing was written. To clear the page, add --allow-empty.")
-    settings = _settings(options)
     connection = _connect()
     # Under the lock, so that a page that someone is replacing right now is not taken for missing.
     with writing.locked(connection, bank):
@@ -98,7 +97,7 @@ def _put(options: argparse.Namespace) -> int:
     else:
         if not exists and (problem := bank_id_problem(bank)):
             raise Problem(problem)
-        page_id, status = _create(connection, resolver, options, settings, text), "created"
+        page_id, status = _create(connection, resolver, options, text), "created"
         if not exists:
             terminal.note(f"There was no bank “{bank}”, so it was created.")
     if options.json:
@@ -151,9 +150,7 @@ def _not_found(resolver: PathResolver, bank: str, path: str) -> str:
     return f"The bank “{bank}” has no page “{path}”." + (f" Did you mean “{near[0]}”?" if near else "")
 
 
-def _create(
-    connection: Connection, resolver: PathResolver, options: argparse.Namespace, settings: PageSettings, text: str
-) -> str:
+def _create(connection: Connection, resolver: PathResolver, options: argparse.Namespace, text: str) -> str:
     """Missing folders are made on the way. Ids follow from the path, so that two puts at once share them."""
     if re.fullmatch(r"kp-[0-9a-f]{32}", options.path):
         raise errors.NotFound(f"The bank has no page with the id {options.path}.")
@@ -167,7 +164,7 @@ def _create(
         # The page belongs at the path as typed, not in a folder that was made here and has since been renamed or moved.
         parent_id = resolver.folder(parent_id, name, new_id("kf") if own_id in resolver.nodes else own_id)
     rivals.check_name(connection, options.bank, resolver.nodes.values(), parent_id, parts[-1])
-    page = settings.new_page(parts[-1], parent_id, text)
+    page = _settings(options).new_page(parts[-1], parent_id, text)
     folders = resolver.folders_to_import([parent_id])
     writing.create(connection, options.bank, [page], folders=folders, author=writing.Author.PERSON)
     return page.id
