@@ -79,6 +79,7 @@ def _digest(request: HttpRequest) -> bytes:
 
 def _copy(response: HttpResponse) -> HttpResponse:
     """The middleware around this one changes the response that it is given."""
-    same = HttpResponse(response.content, status=response.status_code, headers=dict(response.items()))
+    same = copy.copy(response)
+    same.headers = copy.deepcopy(response.headers)
     same.cookies = copy.deepcopy(response.cookies)
     return same
