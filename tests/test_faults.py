@@ -1,11 +1,13 @@
-"""Every screen, fragment and command behind a server that fails, and with markup in everything that it holds."""
+"""Every screen, fragment, form and command behind a server that fails, with markup in everything that it holds."""
 
 import contextlib
 import io
 import json
 import re
 import signal
+import time
 import uuid
+from dataclasses import replace
 from datetime import timedelta
 from urllib.parse import quote
 
@@ -14,6 +16,7 @@ import time_machine
 from django.utils import timezone
 
 from dashboard import cli
+from dashboard.access.models import AuditEntry
 from dashboard.hindsight import transport
 from dashboard.jobs import registry
 from dashboard.mirror.models import PageCopy, TreeCopy
@@ -22,6 +25,7 @@ from dashboard.repos.scan import scanner
 from dashboard.server import connection as connections
 from tests.explorer import agents
 from tests.support.proxy import Proxy
+from tests.walk.posts import KEPT, posts
 from tests.walk.screens import Answer, Visit, visits
 from tests.walk.world import MARKUP, TEXT, World
 
@@ -42,6 +46,12 @@ ANY_CAUSE = "|".join(cause for _, cause in FAULTS.values())
 NO_SERVER = {"serve", "worker", "user", "service"}
 #: These show our own records and take only names from an old copy, or sit inside a screen that says it is old.
 OWN_RECORDS = {"editing:trash", "search:reflection", "explorer:drift", "pages:rows"}
+#: These do their own work whatever the server says, and the screen after them has the fault.
+RESCANS = {"repos:add", "repos:check", "repos:remove"}
+#: These explain a fault as a plugin would meet it.
+OWN_WORDS = {"repos:test": "This set-up does not work"}
+#: These take any 200 for a yes, so an answer without fields is no fault to them.
+UNREAD_ANSWERS = {"banks:memory_validity", "banks:delete_document", "banks:act_on_operations", "banks:delete"}
 FED_BY_CHORES = {"banks:home", "repos:list", "repos:repo", "search:results"}
 
 
@@ -175,6 +185,82 @@ def test_a_fault_met_in_the_background_reaches_the_screens_that_it_feeds(world, 
                     raise
         fed = {visit: well for visit, (well, _) in healthy.items() if visit.name in FED_BY_CHORES}
         found = [each for visit, well in fed.items() for each in defects(visit, Answer(client, visit), well, cause)]
+    assert not found, "\n".join(found)
+
+
+@pytest.fixture
+def forms(world, client, healthy):
+    if not hasattr(world, "forms"):
+        screens = [(visit, answer) for visit, (answer, _) in healthy.items() if not visit.headers]
+        world.forms = list(posts(world, client, screens))
+    return world.forms
+
+
+def is_write(request):
+    """Hindsight reads by POST in a recall, and the client detects a model by refreshing a page that does not exist."""
+    return request.method != "GET" and not re.search(r"/recall$|/_dashboard-probe/", request.path)
+
+
+def form_defects(post, client, run_jobs, cause, met=lambda: True):
+    """Sends the form, runs its job and reads the screen that it ends on. `met` says whether the fault was met."""
+    client.cookies.pop("messages", None)
+    logged = AuditEntry.objects.count()
+    response = post.send(client)
+    entry = AuditEntry.objects.order_by("pk")[logged:].first()
+    jobs = run_jobs()
+    if not met():
+        return
+    if response.status_code == 302:
+        answer = Answer(client, Visit(post.name, response.url))
+    else:
+        answer = Answer(client, Visit(post.name, post.url), response)
+    if not re.search(OWN_WORDS.get(post.name, cause), answer.text):
+        yield f"{post.name} does not name the error: {answer}"
+    if answer.intrusions:
+        yield f"{post.name} runs markup: {answer.intrusions}"
+    # An error screen sends the user back to the form, which the browser has kept.
+    if KEPT in str(post.fields) and KEPT not in answer.response.text and "Back button" not in answer.text:
+        yield f"{post.name} loses what was typed: {answer}"
+    if entry and entry.outcome != "failed" and not jobs and post.name not in RESCANS:
+        yield f"{post.name} is logged as {entry.outcome}: {entry.detail}"
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_every_form_names_the_fault_keeps_what_was_typed_and_is_logged_as_failed(
+    world, client, forms, run_jobs, monkeypatch, fault
+):
+    begin, cause = FAULTS[fault]
+    begin(world.proxy)
+    if fault == "slow":
+        impatient(monkeypatch)
+        # A write that was merely held would reach the server afterwards, and change the world of the other tests.
+        world.proxy.rule(lambda request, forward: time.sleep(10), when=is_write)
+    sent = [post for post in forms if fault != "no fields" or post.name not in UNREAD_ANSWERS]
+    with time_machine.travel(timezone.now() + timedelta(hours=1)):  # No copy is fresh enough to hide the fault.
+        found = [each for post in sent for each in form_defects(post, client, run_jobs, cause)]
+    assert not found, "\n".join(found)
+
+
+def test_a_form_whose_reads_succeed_and_whose_write_fails_says_so_too(world, client, forms, run_jobs):
+    found, met = [], 0
+    for post in forms:
+        rule = world.proxy.status(500, when=is_write)
+        found += form_defects(post, client, run_jobs, "internal error", lambda rule=rule: rule.hits)
+        met += bool(rule.hits)
+    assert not found, "\n".join(found)
+    assert met > 30
+
+
+def test_every_form_answers_a_script_in_json_when_it_fails(world, client, forms):
+    world.proxy.status(500)
+    found = []
+    for post in forms:
+        for sent, cause in ((post, "internal error"), (replace(post, fields={}), ".")):
+            response = sent.send(client, Accept="application/json")
+            if response.status_code == 302 or post.name == "editing:scope":  # It went to a job, or is a preview.
+                continue
+            if response.status_code < 400 or not re.search(cause, response.json()["error"]):
+                found.append(f"{post.name} {list(sent.fields)}: {response.status_code} {response.text[:200]}")
     assert not found, "\n".join(found)
 
 

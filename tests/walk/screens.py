@@ -50,9 +50,9 @@ def visits(world, client):
 
 
 class Answer(HTMLParser):
-    def __init__(self, client, visit):
+    def __init__(self, client, visit, response=None):
         super().__init__()
-        self.response = response = client.get(visit.url, headers=dict(visit.headers), follow=True)
+        self.response = response = response or client.get(visit.url, headers=dict(visit.headers), follow=True)
         self.status = response.status_code
         self.intrusions, self.empty, self._words = [], 0, []
         kind = response.headers.get("Content-Type", "")
