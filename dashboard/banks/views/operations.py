@@ -112,7 +112,7 @@ def act(request: HttpRequest, bank: str) -> HttpResponse:
     action = single or request.POST.get("action")
     ids = [each for joined in request.POST.getlist(single or "ids") for each in joined.split(",") if each.isprintable()]
     if not ids:
-        messages.warning(request, "Select some operations first.")
+        messages.error(request, "Select some operations first.")
     elif action in bulk.DONE:
         report, whole = bulk.apply(server.client, bank, action, ids)
         messages.add_message(request, messages.SUCCESS if whole else messages.WARNING, report)

@@ -95,7 +95,7 @@ def override_refresh(request: HttpRequest, bank: str) -> HttpResponse:
         if refresh_overrides.undo(client, state, model_id):
             messages.success(request, "It refreshes as it did before.")
         else:
-            messages.warning(request, "Nothing to undo: the page is gone, or its schedule was changed again since.")
+            messages.error(request, "Nothing to undo: the page is gone, or its schedule was changed again since.")
     elif action == "pause":
         model = client.models.get(bank, model_id)
         refresh_overrides.apply(client, state, model, RefreshOverride.Reason.PAUSED)

@@ -65,7 +65,7 @@ def restore(request: HttpRequest, bank: str, page_id: str, revision_id: int) -> 
             correct=not harmed,
         )
     except writing.Changed:
-        messages.warning(request, "The page has changed since, so nothing was restored. Its newest text is at the top.")
+        messages.error(request, "The page has changed since, so nothing was restored. Its newest text is at the top.")
         return redirect("editing:history", bank, page_id)
     timeline.review(server, bank, page_id)
     messages.success(request, "Restored, and read back from Hindsight. The text that it replaced is in the history.")
