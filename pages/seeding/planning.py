@@ -127,7 +127,7 @@ def _models(template: Template, contents: ExistingContents) -> Iterator[SeedChan
 
 def _model_differences(old: Model, new: TemplateModel | TemplatePage) -> tuple[Difference, ...]:
     pairs = {
-        "question": (old.question, new.question),
+        "question": (old.question or default_question(old.name), new.question),
         "tags": _tags(old.tags, new.tags),
         "max_tokens": (old.max_tokens, new.max_tokens),
     }
