@@ -1,5 +1,6 @@
 """The tree of folders and knowledge pages. Page text is written by `archive`, and refreshed by `models`."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -16,6 +17,7 @@ from .resource import Resource, without_none
 MAX_PAGE_NAME = 256
 MAX_HITS = 50
 MAX_QUERY = 2000
+_ASKED_BY_IMPORT = re.compile(r"What is known about “.*”\?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +36,11 @@ class Node:
 
     @property
     def own_question(self) -> str:
-        """Empty for a page written without one. Release 0.1.0 stored its name instead, with these settings."""
-        as_released = not is_automatic(self.trigger) and self.trigger.get("fact_types") == list(FACT_TYPES)
-        return "" if as_released and self.question == self.name and not self.name.endswith("?") else self.question
+        """Empty for a page written without one, also where an import or release 0.1.0 made one of its name."""
+        is_name = self.question == self.name and not self.name.endswith("?")
+        as_released = is_name and self.trigger.get("fact_types") == list(FACT_TYPES)
+        is_made_up = as_released or _ASKED_BY_IMPORT.fullmatch(self.question)
+        return "" if is_made_up and not is_automatic(self.trigger) else self.question
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,10 +62,10 @@ def test_a_refresh_that_starts_just_before_the_delete_cannot_write_over_the_save
     before(llm_proxy, start, path="/nodes/", method="DELETE")
     save(living, stale)
     end_refresh(living, model, started[0])
-    assert "9090" in living.text(stale)
+    assert living.text(stale) == MINE
 
     living.api.operations.complete(living.bank, living.api.models.refresh(living.bank, stale.model_id))
-    assert "9090" in living.text(stale) and NEWS in living.text(stale)
+    assert living.text(stale).startswith(MINE) and NEWS in living.text(stale)
 
 
 def test_such_a_refresh_that_takes_too_long_leaves_the_save_to_be_finished(
@@ -80,7 +80,7 @@ def test_such_a_refresh_that_takes_too_long_leaves_the_save_to_be_finished(
     end_refresh(living, model, started[0])
     writing.recover(living.connection)
 
-    assert "9090" in living.text(stale) and living.paths() == ["Ports"]
+    assert living.text(stale).startswith(MINE) and living.paths() == ["Ports"]
 
 
 def test_a_put_replaces_a_refresh_that_lands_meanwhile_and_leaves_its_memory_unread(living, llm_proxy, stale):

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 from dashboard.mirror import tree_cache
+from pages.seeding.formats.template import default_question
 from tests.editing.wiki import BY_HAND, said, typed
 
 OBSERVATIONS = BY_HAND | {"fact_types": ["observation"]}
@@ -160,10 +163,10 @@ def test_a_new_question_for_a_page_that_a_person_wrote_is_warned_of_first(living
     assert "Fridays" in living.text(page) and "and newer" in said(living.get("history", page.id))
 
 
-@pytest.mark.parametrize("released", [False, True])
-def test_a_page_without_a_question_is_never_stale_or_refreshed_and_shows_none(living, released):
-    if released:
-        living.add("Notes", "", question="Notes")
+@pytest.mark.parametrize("stored", [None, "Notes", default_question("Notes")])
+def test_a_page_without_a_question_is_never_stale_or_refreshed_and_shows_none(living, stored):
+    if stored:
+        living.add("Notes", "", question=stored)
     else:
         living.add("Other")
         living.submit(living.get("new_page"), "Write it myself", name="Notes")
@@ -186,6 +189,13 @@ def test_a_page_without_a_question_is_never_stale_or_refreshed_and_shows_none(li
     assert "people wrote" in said(living.submit(living.get("settings", page.id), "Save", question="What now?"))
     living.settle()
     assert living.text(page) == "By hand."
+
+
+def test_a_page_without_a_question_is_unchanged_by_importing_its_own_export(wiki, hindsight, program, tmp_path):
+    wiki.add("Notes", question="")
+    program.use(hindsight).run("export", wiki.bank, str(tmp_path / "out"))
+    report = json.loads(program.run("import", wiki.bank, str(tmp_path / "out"), "--json").stdout)
+    assert (report["created"], report["conflicts"], len(report["unchanged"])) == ([], [], 1)
 
 
 def test_an_empty_page_over_20_facts_and_no_observations_offers_to_widen_its_types(living, model):
