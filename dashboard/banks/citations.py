@@ -57,5 +57,5 @@ def _refresh_cache(client: Client, state: BankState, models: list[Model]) -> Non
         ],
         update_conflicts=True,
         unique_fields=["state", "model_id"],
-        update_fields=["refreshed_at", "memory_ids"],
+        update_fields=["refreshed_at", "memory_ids", "lost"],
     )

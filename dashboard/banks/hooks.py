@@ -1,4 +1,5 @@
 from dashboard import hooks
-from dashboard.banks import attention
+from dashboard.banks import attention, lost_sources
 
 hooks.attention.register(attention.stored)
+hooks.page_states.register(lost_sources.page_states)

@@ -62,6 +62,7 @@ class ModelSources(models.Model):
     model_id = models.TextField()
     refreshed_at = models.DateTimeField(null=True)
     memory_ids = models.JSONField(default=list)
+    lost = models.BooleanField(default=False)  # One of them has since been invalidated or deleted.
 
     class Meta:
         db_table = "banks_evidence"

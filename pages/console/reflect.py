@@ -1,7 +1,11 @@
 """Asking for a reflection, reading it, and keeping it as a page."""
 
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
 from django.contrib import messages
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -14,7 +18,7 @@ from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.failures import GIVE_MODEL
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
-from dashboard.mirror import packing, tree_cache
+from dashboard.mirror import bank_list, packing, tree_cache
 from dashboard.server import connection
 from dashboard.server.connection import Connection
 from dashboard.web.forms import errors_on, posted
@@ -69,7 +73,13 @@ def answer(request: HttpRequest, bank: str, job_id: int) -> HttpResponse:
 
 
 def _jobs(server: Connection, bank: str) -> QuerySet[Job]:
-    return Job.objects.on(server, bank).filter(kind=reflect_job.KIND)
+    """Not those of an earlier bank of this id, which another client may have deleted."""
+    jobs = Job.objects.on(server, bank).filter(kind=reflect_job.KIND)
+    return jobs.filter(~Q(args__has_key="bank_created") | Q(args__bank_created=_created(server, bank)))
+
+
+def _created(server: Connection, bank: str) -> str:
+    return str(bank_list.state(server, bank).created_at)
 
 
 def _start(server: Connection, bank: str, form: QuestionForm, user: str) -> Job:
@@ -77,7 +87,8 @@ def _start(server: Connection, bank: str, form: QuestionForm, user: str) -> Job:
     if server.client.abilities().llm is False:
         raise errors.Unsupported(_NO_MODEL)
     question = form.cleaned_data["q"]
-    args = {"question": question, "options": form.options()}
+    bank_list.refresh(server)
+    args = {"question": question, "options": form.options(), "bank_created": _created(server, bank)}
     title = Truncator(" ".join(question.split())).chars(80)
     try:
         # The lock keeps a second click from paying twice.
@@ -94,6 +105,14 @@ def _id(prefix: str, job: Job) -> str:
     return new_id(prefix, job.bank, "reflection", job.created_at.isoformat())
 
 
+def _evidence(citations: list[dict[str, str]]) -> dict[str, Any]:
+    """As a refresh records its sources. The server marks the page as stale when one of them is invalidated."""
+    based_on = defaultdict(list)
+    for citation in citations:
+        based_on[citation["type"]].append(citation)
+    return {"based_on": dict(based_on)}
+
+
 def _save(server: Connection, job: Job, form: PageForm, user: str) -> None:
     options = job.args["options"]
     trigger = {"refresh_after_consolidation": form.cleaned_data["refresh"]}
@@ -108,5 +127,7 @@ def _save(server: Connection, job: Job, form: PageForm, user: str) -> None:
         parent_id=form.cleaned_data["folder"] or None,
         tags=options["tags"],
         trigger=trigger,
+        seen_at=job.started_at,
     )
+    page = replace(page, evidence=_evidence(job.result["citations"]))
     writing.create(server, job.bank, [page], author=writing.Author.PERSON, user=user, note="Saved from a reflection")

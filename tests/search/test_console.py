@@ -5,9 +5,13 @@ import re
 import threading
 
 import pytest
+from django.urls import reverse
 
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
+from dashboard.mirror import bank_list
+from dashboard.mirror.changes import delete_bank
+from dashboard.server import connection
 from tests.support.waiting import eventually
 
 QUESTION = {"q": "Which port?", "budget": "low", "max_tokens": 2000, "tags_match": "any"}
@@ -105,6 +109,39 @@ def test_a_reflection_shows_its_sources_and_tokens_and_becomes_one_page(ask, hin
     hindsight_llm.client.banks.delete(bank)
     assert client.post(url, {"name": "Ports"}).status_code == 404
     assert not hindsight_llm.client.banks.exists(bank)
+
+
+@pytest.mark.parametrize("route", ["memory_validity", "delete_document"])
+def test_a_saved_reflection_keeps_its_sources_and_is_stale_once_one_is_gone(
+    ask, hindsight_llm, client, bank, run_jobs, route
+):
+    url = ask()
+    [job] = run_jobs()
+    page = client.post(url, {"name": "Ports"}).url
+    assert job.result["citations"][0]["text"] in client.get(f"{page}sources/").text
+    assert "Current" in client.get(page).text
+
+    [fact] = hindsight_llm.client.memories.all(bank, type="world")
+    client.post(reverse(f"banks:{route}", args=[bank, fact.id if route == "memory_validity" else fact.document_id]))
+    assert "Stale: a source is gone" in client.get(page).text
+
+    client.post(f"{page}edit/", {"text": "The port is unknown.", "base": client.get(f"{page}edit/").context["base"]})
+    assert "a source is gone" not in client.get(page).text
+
+
+@pytest.mark.parametrize("by_us", [True, False])
+def test_a_new_bank_shows_no_reflection_of_a_deleted_one(ask, hindsight_llm, model, client, bank, run_jobs, by_us):
+    url = ask()
+    run_jobs()
+    if by_us:
+        delete_bank(connection.current(), bank)
+        assert not Job.objects.exists()
+    else:
+        hindsight_llm.client.banks.delete(bank)
+    hindsight_llm.client.banks.create(bank)
+    bank_list.refresh(connection.current())
+    assert model.marker not in client.get(f"/banks/{bank}/console/reflect/").text
+    assert client.get(url).status_code == 404
 
 
 def test_a_failed_reflection_says_why(ask, model, client, run_jobs):

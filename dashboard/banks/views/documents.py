@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard import roles
-from dashboard.banks import authors, corrections
+from dashboard.banks import authors, corrections, lost_sources
 from dashboard.banks.forms import DocumentForm
 from dashboard.banks.views.screens import show
 from dashboard.hindsight import Client, errors
@@ -131,8 +131,10 @@ def delete(request: HttpRequest, bank: str, document_id: str) -> HttpResponse:
         back = reverse("banks:document", args=[bank, document_id])
         return show(request, "confirm", bank, "documents", title="Delete this document?", note=note, back=back)
     try:
-        facts = count(server.client.documents.delete(bank, document_id), "fact")
-        messages.success(request, f"Deleted “{document_id}” and its {facts}.")
+        memory_ids = {memory.id for memory in server.client.memories.all(bank, document_id=document_id)}
+        with lost_sources.tracking(server, bank, memory_ids):
+            facts = count(server.client.documents.delete(bank, document_id), "fact")
+            messages.success(request, f"Deleted “{document_id}” and its {facts}.")
     except errors.NotFound:
         messages.warning(request, f"“{document_id}” had been deleted already.")
     invalidate(server, bank)

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard import roles
-from dashboard.banks import citations, corrections
+from dashboard.banks import citations, corrections, lost_sources
 from dashboard.banks.forms import MemoryFilter, MemoryForm
 from dashboard.banks.views.screens import show
 from dashboard.hindsight import errors
@@ -82,12 +82,13 @@ def _editable(memory: Memory) -> dict[str, Any]:
 
 @require_POST
 def validity(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
-    memories = connection.current().client.memories
-    if "reinstate" in request.POST:
-        memories.reinstate(bank, memory_id)
-        messages.success(request, "Agents can recall this fact again.")
-    else:
-        memories.invalidate(bank, memory_id, printable(request.POST.get("reason", "")).strip())
-        messages.success(request, "Agents no longer recall this fact.")
-    invalidate(connection.current(), bank)  # The pages that cite the fact are now stale.
+    server = connection.current()
+    with lost_sources.tracking(server, bank, {memory_id}):
+        if "reinstate" in request.POST:
+            server.client.memories.reinstate(bank, memory_id)
+            messages.success(request, "Agents can recall this fact again.")
+        else:
+            server.client.memories.invalidate(bank, memory_id, printable(request.POST.get("reason", "")).strip())
+            messages.success(request, "Agents no longer recall this fact.")
+    invalidate(server, bank)
     return redirect("banks:memory", bank, memory_id)
