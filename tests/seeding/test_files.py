@@ -1,6 +1,7 @@
 """Pages as Markdown files: in memory, on the disk and in a ZIP."""
 
 import io
+import re
 import zipfile
 from pathlib import PureWindowsPath
 
@@ -130,12 +131,14 @@ def test_an_archive_path_that_leaves_the_folder_is_refused(path):
         zips.unpack(zipped({"fine.md": "x", path: "x"}), "z")
 
 
-def test_names_in_an_archive_are_utf_8_whether_or_not_it_says_so_or_else_from_dos():
+def test_names_in_an_archive_are_utf_8_whether_or_not_it_says_so_and_any_other_is_skipped():
     unflagged = zipped({"Caf__.md": "x"}).getvalue()
     for packed in (zipped({"Café.md": "x"}), io.BytesIO(unflagged.replace(b"Caf__", "Café".encode()))):
         assert set(zips.unpack(packed, "z").contents) == {"Café.md"}
     from_windows = io.BytesIO(unflagged.replace(b"Caf__", "Cafés".encode("cp437")))
-    assert set(zips.unpack(from_windows, "z").contents) == {"Cafés.md"}
+    files = zips.unpack(from_windows, "z")
+    assert not files.contents
+    assert re.fullmatch(r"Caf.s\.md: its name is not UTF-8\. .*", files.unreadable[0].encode().decode())
 
 
 def test_an_archive_that_is_a_bomb_damaged_or_empty_is_refused():

@@ -5,7 +5,6 @@ import re
 import stat
 import zipfile
 import zlib
-from contextlib import suppress
 from typing import IO
 
 from pages.seeding.formats import limits
@@ -52,6 +51,11 @@ def _read(archive: zipfile.ZipFile, name: str) -> MarkdownFiles:
         files.notes += [] if MANIFEST in entries else [f"The archive's only folder, {top}, is taken as the top level."]
     wanted = {path: e for path, e in entries.items() if is_wanted(path) and not stat.S_ISLNK(e.external_attr >> 16)}
     note_skipped(files, [path for path in entries if path not in wanted])
+    for path in [path for path in wanted if path != path.encode(errors="replace").decode()]:
+        files.unreadable.append(
+            f"{shorten(path, 200)}: its name is not UTF-8. Unpack the archive, and import the folder."
+        )
+        del wanted[path]
     # The reader never gives more than an entry declares.
     limits.check_size(sum(entry.file_size for entry in wanted.values()), f"Unpacked, {name}")
     for path, entry in wanted.items():
@@ -69,9 +73,8 @@ def _read(archive: zipfile.ZipFile, name: str) -> MarkdownFiles:
 def _path(entry: zipfile.ZipInfo, name: str) -> str:
     path = entry.filename
     if not entry.flag_bits & _UTF_8_NAME:
-        # Such a name is in the format's own code page, but macOS and Info-ZIP write UTF-8 without saying so.
-        with suppress(UnicodeError):
-            path = path.encode("cp437").decode()
+        # macOS and Info-ZIP write UTF-8 without saying so. Any other code page cannot be told from the next.
+        path = path.encode("cp437").decode(errors="surrogateescape")
     path = path.replace("\\", "/")
     if path.startswith("/") or re.match(r"[A-Za-z]:/", path) or ".." in path.split("/"):
         raise InvalidTemplate(name, [f"The path {shorten(path)} leads out of the folder."])
