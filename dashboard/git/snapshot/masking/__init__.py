@@ -1,15 +1,15 @@
 """Masking secrets in text without moving any line.
 
-A secret is known by its `formats`, by its place in one of the `commands` or calls that take a password, or by the name
-that it is `assigned` to. Every source file passes through here, so each pattern starts with a literal, which `re` finds
-many times faster than it tries a list of alternatives at every position.
+A secret is known by its `formats`, by its place in one of the `commands` or calls that take a password, or by a name:
+one that it is `assigned` to, or that of one of the `columns`. Every source file passes through here, so each pattern
+starts with a literal, which `re` finds many times faster than it tries a list of alternatives at every position.
 """
 
 import re
 from collections.abc import Iterator
 
 from dashboard.git.snapshot.filters import is_env_example
-from dashboard.git.snapshot.masking import assigned, commands, env_examples, formats
+from dashboard.git.snapshot.masking import assigned, columns, commands, env_examples, formats
 from dashboard.git.snapshot.masking.names import is_secret_name
 from dashboard.git.snapshot.masking.values import Span
 
@@ -52,6 +52,7 @@ def _secrets(data: bytes, path: str) -> Iterator[Span]:
     lower = data.lower()
     yield from formats.find(data, lower)
     yield from commands.find(data, lower)
+    yield from columns.find(data, lower)
     yield from assigned.find(data, lower, path)
     if is_env_example(path):
         yield from env_examples.find(data)

@@ -22,6 +22,7 @@ _LINKS = {
     "element": rb">(?=[^\s<]{1,500}</)",
     "cell": _GAP + rb"\|[ \t]{1,40}(?=[^\s|]{1,500}" + _GAP + rb"\|)",
     "stated": rb"(?: for [\w -]{1,30}?)? (?:is now|is|was|to):? (?:\*\*)?",
+    "fenced": rb":?\s{1,4}```\w{0,10}\n(?=\S{1,500}\n```)",
     "spaced": rb"[ \t]{1,40}",
 }
 _NAMED = [
@@ -29,14 +30,15 @@ _NAMED = [
         word
         + rb"""[\w-]{0,30}+(?P<end>)(?:\\?["'`\]*]){0,3}+"""
         + b"(?:%s)" % b"|".join(b"(?P<%s>%s)" % (name.encode(), link) for name, link in _LINKS.items())
-        + (rb"""(?:[bru@]?(?:"")?(?P<quote>%s)(?P<quoted>[^\n"'`]{4,500}?)(?P=quote)""" % _QUOTE)
+        + (rb"""(?:[bnru@]?(?:"")?(?P<quote>%s)(?P<quoted>[^\n"'`]{4,500}?)(?P=quote)""" % _QUOTE)
         + rb"""|(?P<bare>[^\s"'`,;&<>(){}\[\]\\]{4,500}+)(?![({\[]|<(?!/)))"""
     )
-    for word in (b"pass", b"pw", b"secret", b"token", b"key", b"credential", b"salt", b"auth(?!or|ent)")
+    for word in (b"pass", b"pw", b"psk", b"secret", b"token", b"key", b"credential", b"salt", b"auth(?!or|ent)")
 ]
 _NAME_CHARACTERS = (string.ascii_letters + string.digits + "_-").encode()
-_KIND_OF_KEY = re.compile(rb"(?i)\b(?:api|access|secret|private|auth|license|signing) \Z")
+_KIND_OF_KEY = re.compile(rb"(?i)\b(?:api|access|secret|private|auth|license|signing|wi-?fi) \Z")
 _ENDS_LINE = re.compile(rb"""["'*]{0,2}[ \t]*+(?:$|\n|#|\\\n)""")
+_HEADS_TABLE = re.compile(rb"[^\n]{0,500}+\n\|? ?:?--")
 _COMMENT_OR_STRING = re.compile(rb"""^\s*(?:\*|--)|["'#]|//""")
 _IN_TEXT = re.compile(rb"""(?:["'#]|//).*[\s;?&"']-{0,2}[\w.]*\Z""")
 _IN_LIST = re.compile(rb"""(?:,|(?<!\w)\[) ?["']\Z""")
@@ -109,7 +111,7 @@ class _Pair:
             return is_token and (is_mixed(self._value) or (is_variable and self._is_literal()))
         if b" " in self._value:
             is_phrase = kind == Holds.PASSWORD and (self._name.isupper() or b"phrase" in self._name.lower())
-            return is_phrase and self._link == "assigned" and self._value.islower()
+            return is_phrase and self._link in ("assigned", "stated") and self._value.islower()
         if self._is_given() and self._is_literal():
             return True
         return len(self._value) >= 6 and is_mixed(self._value) and not self._may_be_variable(kind)
@@ -138,6 +140,10 @@ class _Pair:
                 return self._name.lower().startswith((b"set", b"with", b"pass"))
             case "stated":
                 return bool(self._match["quote"]) and holds(self._name) == Holds.PASSWORD
+            case "cell":
+                return not _HEADS_TABLE.match(self._match.string, self._match.end())
+            case "fenced":
+                return False
             case "spaced" if self._match["quote"]:
                 return self._match["quote"] != b"`" and self._match.start("spaced") == self._match.end("end")
             case "spaced":

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dashboard.git.snapshot.masking.values import Span, is_harmless
+from dashboard.git.snapshot.masking.values import Span, is_harmless, is_mixed
 
 _WORD = rb"""["']?([^\s"'`\\]{4,200})"""
 _TEXT = rb"""["']([^"'\n]{4,200})["']"""
@@ -32,6 +32,9 @@ _PLACES = [
         rb"echo " + _WORD + rb"[\"']? ?\| ?(?:sudo -s|docker login|passwd)",
         rb"-pass(?:in|out|word)? pass:" + _WORD,
         rb"rabbitmqctl (?:add_user|change_password) \S+ " + _WORD,
+        rb"sqlplus (?:-\w+ )?[\w$]+/([^\s@\"']{4,200})",
+        rb"convertto-securestring (?:-string )?" + _TEXT,
+        rb"snmp-server community " + _WORD,
         rb"auth(?: ?[=:] ?[(\[]|\()" + _ARGUMENT + _TEXT + rb"[)\]]",
         rb"credentials?\(" + _ARGUMENT + _TEXT + rb"[,)]",
         rb"login\((?<=\.login\()" + _ARGUMENT + _TEXT + rb"\)",
@@ -40,6 +43,9 @@ _PLACES = [
         rb"jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}]{0,300}\}|[\w$.]{1,60}), ?" + _TEXT,
     )
 ]
+_AFTER_SLASH = re.compile(rb"/ (?<= / )[`*]{0,2}([^\s`*]{3,200}[^\s`*.,)])")
+_LOGIN = re.compile(rb"(?:(?:log|sign) ?in|cred(?:ential)?s|password|account(?! for))\b[^\n]*[ `*][\w.@+-]+[`*]{0,2} $")
+_PLATFORM = re.compile(rb"(?i)(?:amd|arm|x|win|ipv|http|tls|auth|fido)[\d._]+")
 
 
 def find(data: bytes, lower: bytes) -> Iterator[Span]:
@@ -47,6 +53,10 @@ def find(data: bytes, lower: bytes) -> Iterator[Span]:
         programs = _PROGRAMS.get(match[1])
         if programs and programs.search(data, max(match.start() - 200, 0), match.start()) and _is_password(match[2]):
             yield match.span(2)
+    for match in _AFTER_SLASH.finditer(data):  # as in "log in with admin / hunter2"
+        is_login = is_mixed(match[1]) and _LOGIN.search(lower, max(match.start() - 80, 0), match.start())
+        if is_login and _is_password(match[1]) and not _PLATFORM.fullmatch(match[1]):
+            yield match.span(1)
     for pattern in _PLACES:
         for match in pattern.finditer(lower):
             if _is_password(data[match.start(1) : match.end(1)]):

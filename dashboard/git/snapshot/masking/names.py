@@ -6,7 +6,7 @@ from functools import lru_cache
 
 _SECRET_NAME = re.compile(
     r"pass(?:word|wd|phrase|code)|secret|token(?!iz)|credential|connection_?string|webhook(?:_url)?$"
-    r"|(?:key|salt|dsn|pwd|pepper)s?(?![a-z])|(?<![a-z])(?:(?:db|smtp|mail)?pass|pw|creds|pin|pat|iv|sk)(?![a-z])|_auth$"
+    r"|(?:key|salt|dsn|pwd|pepper)s?(?![a-z])|(?<![a-z])(?:(?:db|smtp|mail)?pass|pw|creds|pin|pat|iv|p?sk)(?![a-z])|_auth$"
     r"|(?<![a-z])jwt$"
 )
 _ABOUT_A_SECRET = re.compile(
@@ -15,8 +15,8 @@ _ABOUT_A_SECRET = re.compile(
 _WORD = re.compile(rb"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _VARIANT = r"(?:_(?:prod|production|staging|stage|dev|live|test|local|old|new|default|admin|root|value|plain|base|b))*$"
 _PASSWORD = re.compile(
-    r"(?:pass_?(?:word|wd|phrase|code)|(?:^|_)(?:(?:db|smtp|mail|ftp|admin|root|user|require|store|key)?(?:pass|pwd?)"
-    rf"|masterauth)){_VARIANT}"
+    r"(?:pass_?(?:wor[dt]|wd|phrase|code)|(?:^|_)(?:(?:db|smtp|mail|ftp|admin|root|user|require|store|key)?(?:pass|pwd?)"
+    rf"|masterauth|psk|wi_?fi_key)){_VARIANT}"
 )
 _SECRET = re.compile(
     r"(?:secret|(?:^|_)(?:salt|pepper|credentials?)"
