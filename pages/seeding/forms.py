@@ -1,4 +1,5 @@
 import io
+from collections import Counter
 from typing import Any
 
 from django import forms
@@ -42,6 +43,9 @@ def uploaded_pages(uploads: list[UploadedFile]) -> MarkdownFiles:
         raise Problem("Choose a ZIP archive, or some Markdown files.")
     limits.check_size(sum(upload.size or 0 for upload in uploads), "The upload")
     contents = {upload.name or "": _read(upload) for upload in uploads}
+    if len(contents) < len(uploads):
+        twice = Counter(upload.name or "" for upload in uploads).most_common(1)[0][0]
+        raise Problem(f"Two of the files are called {shorten(twice)}. Upload a ZIP, which keeps their folders.")
     if others := [name for name in contents if not markdown_files.is_wanted(name)]:
         if len(contents) > 1:
             raise Problem(f"{shorten(others[0])} is not a Markdown file. Choose one ZIP, or only Markdown files.")

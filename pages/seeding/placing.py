@@ -8,10 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count, product
 
-from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import Node
 from pages.editing.validation import name_key
-from pages.editing.writing.paths import PathResolver, id_for_file
+from pages.editing.writing.paths import PathResolver, id_for_file, id_for_path
 from pages.seeding.bank_contents import ExistingContents
 from pages.seeding.formats.template import Template, TemplatePage, TreePath, default_question
 
@@ -33,7 +32,7 @@ def place(
     by_id = resolver.nodes
 
     def seeded(prefix: str, path: TreePath, attempt: int = 0) -> str:
-        return new_id(prefix, "seed", bank, *map(name_key, path), str(attempt))
+        return id_for_path(prefix, bank, path, attempt)
 
     folder_ids: dict[TreePath, str] = {}
     folders = {}

@@ -162,7 +162,10 @@ def _tree(bank: str, template: Template, contents: ExistingContents, writes_text
         place, name = pages[page.path], "/".join(page.path)
         text = built_text(page.text or "") if writes_text else ""
         text = links.renamed(text, ids) if text.strip() else ""
-        is_manual = not page.question or (page.text and page.trigger.get("refresh_after_consolidation") is False)
+        is_switched_off = page.trigger.get("refresh_after_consolidation") is False
+        # An export spells out the question that was made up for a page without one.
+        asks = page.question and not (is_switched_off and page.question == default_question(page.name))
+        is_manual = not asks or (page.text and is_switched_off)
         wanted = writing.new_page(
             page.name,
             text,
@@ -176,7 +179,7 @@ def _tree(bank: str, template: Template, contents: ExistingContents, writes_text
             model_id=place.model_id,
         )
         if place.node is None:
-            is_blank = not (page.question or (page.text or "").strip())
+            is_blank = not (asks or (page.text or "").strip())
             yield SeedChange("page", name, "created", wanted, builds=not (text or is_blank))
             continue
         old = contents.models[place.model_id]

@@ -14,7 +14,7 @@ from pages.seeding.bank_contents import ExistingContents
 from pages.seeding.changes import BankSetting, Difference, SeedChange, SeedPlan
 from pages.seeding.formats import links, yaml_text
 from pages.seeding.formats.source import InvalidTemplate
-from pages.seeding.formats.template import TemplateDirective, TemplateModel
+from pages.seeding.formats.template import TemplateDirective, TemplateModel, default_question
 from pages.seeding.seeder import Seeder, SeedOptions
 
 #: Rows of one list, and diffs, on one screen. The counts still cover everything.
@@ -113,7 +113,8 @@ def _row(change: SeedChange) -> PreviewRow:
     elif isinstance(subject, TemplateDirective):
         detail, tags = subject.text, subject.tags or ()
     elif isinstance(subject, TemplateModel | ArchivePage):
-        detail, tags = subject.question, tuple(subject.tags or ())
+        detail = "" if subject.question == default_question(subject.name) else subject.question
+        tags = tuple(subject.tags or ())
     has_text = isinstance(subject, ArchivePage) and bool(subject.body)
     return PreviewRow(
         KINDS.get(change.kind, change.kind), change.name, detail, tags, change.builds, has_text, change.remark

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveFolder, Node
 from pages.editing.validation import name_key
-from pages.editing.writing.paths import PathResolver, id_for_file
+from pages.editing.writing.paths import PathResolver, id_for_file, id_for_path
 
 TREE = [
     Node("ops", "folder", "Ops"),
@@ -51,7 +51,21 @@ def test_an_imported_page_is_found_by_its_file_unless_a_page_has_that_path():
     imported = Node(id_for_file("kp", "shop", ["Ops", "01-wiring"]), "page", "Wiring the pump", "ops")
     namesake = Node("other", "page", "01-wiring", "ops")
     assert PathResolver([*TREE, imported], "shop").find("page", "ops/01-Wiring") == [imported]
-    assert PathResolver([*TREE, imported, namesake], "shop").find("page", "ops/01-Wiring") == [namesake]
+    assert PathResolver([*TREE, imported, namesake], "shop").find("page", "Ops/01-wiring") == [namesake]
+
+
+def test_a_file_and_another_pages_name_in_other_letters_both_answer_until_the_suffix_decides():
+    imported = Node(id_for_file("kp", "shop", ["overview"]), "page", "Architecture")
+    titled = Node(id_for_file("kp", "shop", ["intro"]), "page", "Overview")
+    plain = Node(id_for_path("kp", "shop", ["faq"]), "page", "FAQ")
+    resolver = PathResolver([imported, titled, plain], "shop")
+    assert resolver.find("page", "overview") == [titled, imported]
+    assert [resolver.find("page", file) for file in ("overview.md", "faq.md", "new.md")] == [[imported], [plain], []]
+
+
+def test_a_file_leads_to_the_last_page_that_was_made_from_it():
+    old, new = (Node(id_for_file("kp", "shop", ["install"], n), "page", f"Installing {n}") for n in (0, 1))
+    assert PathResolver([old, new], "shop").find("page", "install") == [new]
 
 
 def test_a_page_and_a_folder_of_one_name_are_told_apart():

@@ -3,9 +3,13 @@
 import re
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
+from dashboard.problems import Problem
+from pages.seeding import capturing
 from pages.seeding.formats import building, links, markdown_files, reading
 from pages.seeding.formats.markdown_files import MarkdownFiles
+from pages.seeding.forms import uploaded_pages
 from pages.seeding.seeder import SeedOptions
 
 SITE = {
@@ -98,7 +102,9 @@ def test_only_in_a_github_wiki_the_label_comes_first():
         ("# Wiring the pump\n\n# More", "Wiring the pump"),
         ("Wiring\n======", "Wiring"),
         ("---\nsidebar_position: 2\n---\n<!-- draft -->\n# The `pump` *wiring* ![ok](x.svg) {#w}", "The pump wiring"),
-        ("A badge\n\n# Wiring", "Wiring"),
+        ("[![A badge](b.svg)](https://x.test/)\n\n# Wiring", "Wiring"),
+        ("It hums.\n\n# Reset", "01-file"),
+        ("# <% tp.file.title %>", "01-file"),
         ("---\ntitle: Title\n---\n# Heading", "Title"),
         ("---\ntitle: |\n  Two\n  lines\n---\n", "Two lines"),
         ("Intro\n\n# Step one\n\n# Step two", "01-file"),
@@ -116,6 +122,21 @@ def test_names_that_clash_keep_every_file():
     texts, notes = read(files | {"Ops/x.md": "1", "ops/x.mdx": "2"})
     assert set(texts) == {"a", "b", "c", "Copy", "Same", "Ops/x", "Ops/x (2)"}
     assert "Copy.md: “Copy”, not “Same”" in notes
+
+
+def test_a_link_finds_a_file_as_github_spells_its_name():
+    texts, notes = read({"CI-CD.md": "a", "Set\u2010up-guide.md": "b", "here.md": "[[CI/CD]] [[Set-up guide]]"})
+    assert texts["here"].count("[[page:") == 2 and not notes
+
+
+def test_a_comment_that_obsidian_hides_is_announced():
+    diagram = "```mermaid\n%% a\n%% b\n```"
+    assert re.search(r"show as text:\s+\W*a\.md$", read({"a.md": "Text %% private %%", "b.md": diagram})[1])
+
+
+def test_two_uploads_of_one_name_are_refused():
+    with pytest.raises(Problem, match=r"Two of the files are called index\.md"):
+        uploaded_pages([SimpleUploadedFile(name, b"Text") for name in ("faq.md", "index.md", "index.md")])
 
 
 def test_mdx_is_read_without_its_imports():
@@ -150,6 +171,8 @@ def test_only_a_question_makes_an_imported_page_cost_money(seeding_at, hindsight
     paid = [name for name, t in triggers.items() if t.get("refresh_after_consolidation") or t.get("refresh_cron")]
     assert len(triggers) == 4 and paid == ["asked"]
     assert seeding.tree(bank)["described"].question == "Learn about returns."
+    copy = seeding.preview(new_bank(), markdown_files.read(capturing.as_files(seeding.connection, bank)))
+    assert (copy["builds"], copy["refreshing"]) == (0, 1)
 
 
 def test_a_folder_imported_under_its_file_names_makes_no_duplicates(seeding, bank):

@@ -1,16 +1,25 @@
 """Resolving "Folder/Page" to the nodes of a bank's tree, and planning the folders that are missing. No calls."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import count, takewhile
 
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveFolder, Node
 from dashboard.mirror.tree import folders_above
 from pages.editing.validation import name_key
 
+SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkdn", ".mkd")
+
 
 def split(path: str) -> list[str]:
     return path.strip("/").split("/")
+
+
+def id_for_path(prefix: str, bank: str, path: Iterable[str], attempt: int = 0) -> str:
+    """For a node that a seeding or an import makes."""
+    return new_id(prefix, "seed", bank, *map(name_key, path), str(attempt))
 
 
 def id_for_file(prefix: str, bank: str, path: Iterable[str], attempt: int = 0) -> str:
@@ -37,15 +46,15 @@ class PathResolver:
         return "/".join(each.name for each in [*folders_above(node, self.nodes), node])
 
     def find(self, kind: str, path: str) -> list[Node]:
-        """The nodes with this id or exact path, or else with this path in another letter case, or else from this file.
+        """The nodes with this id or exact path, or else those with this path in another letter case or from this file.
 
         Whole paths are compared, since a name may hold a slash.
         """
         paths = [(node, self.path_of(node)) for node in self.nodes.values() if node.kind == kind]
         exact = [node for node, own in paths if path in (node.id, own)]
         similar = [node for node, own in paths if _path_key(own) == _path_key(path)]
-        imported = id_for_file("kp", self._bank, split(path))
-        return exact or similar or [node for node, _ in paths if node.id == imported]
+        imported = self._id_of_file(path)
+        return exact or similar + [node for node, _ in paths if node.id == imported and node not in similar]
 
     def child(self, kind: str, parent_id: str | None, name: str) -> Node | None:
         """The first node of this name in a folder that `folder` gave, or with None at the top level."""
@@ -68,6 +77,15 @@ class PathResolver:
         innermost = [self._with_planned[each] for each in folder_ids if each]
         needed = {each.id: each for node in innermost for each in [*folders_above(node, self._with_planned), node]}
         return [ArchiveFolder(node.id, node.name, node.parent_id) for node in needed.values()]
+
+    def _id_of_file(self, path: str) -> str | None:
+        """Of the page that was last made from it. With its suffix, it may also be one that has the file's name."""
+        stem, suffix = posixpath.splitext(path)
+        has_suffix = suffix.lower() in SUFFIXES
+        parts = split(stem if has_suffix else path)
+        ids = (id_for_file("kp", self._bank, parts, attempt) for attempt in count())
+        named = id_for_path("kp", self._bank, parts) if has_suffix else None
+        return [named, *takewhile(self.nodes.__contains__, ids)][-1]
 
     def _children(self, kind: str, parent_id: str | None, name: str) -> list[Node]:
         parents = self._same_path.get(parent_id, [parent_id])

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from dashboard.markdown import sections
+from pages.editing.writing.paths import SUFFIXES
 from pages.seeding.formats import links
 from pages.seeding.formats.link_syntax import Link, rewrite
-from pages.seeding.formats.markdown_page import SUFFIXES, MarkdownPage
+from pages.seeding.formats.markdown_page import MarkdownPage
 
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _ORDER_PREFIX = re.compile(r"(?<![^/])\d+ *[-_.]+ *(?=[^\d/])")
@@ -74,6 +75,7 @@ class LinkFollower:
                 anchor = sections(f"# {heading.rpartition('#')[2]}")[0].anchor.removeprefix("s-")
                 return f"[{label or heading}](#{anchor})"
             named = self._only(self.by_name.get(_key(name))) or self._only(self.by_title.get(_key(name)))
+            named = named or self._only(self.by_name.get(_key(name.replace("/", "-"))))  # as GitHub names the file
             if page := self._at(name, file, folders=False) or named:
                 shown = label or (f"{name} > {heading}" if heading and heading[0] != "^" else name)
                 return links.to_page(replace(link, label=shown), *page)
@@ -106,7 +108,7 @@ class LinkFollower:
 def _key(path: str) -> str:
     """Without what the tools let a link leave out or spell in another way."""
     stem, suffix = posixpath.splitext(path := links.file_key(path).strip().strip("/"))
-    return (stem if suffix in (*SUFFIXES, ".html") else "" if path == "." else path).replace(" ", "-")
+    return re.sub("[ \u2010]", "-", stem if suffix in (*SUFFIXES, ".html") else "" if path == "." else path)
 
 
 def _addresses(page: MarkdownPage) -> set[str]:

@@ -10,9 +10,10 @@ from typing import Any
 
 from dashboard.text import count
 from pages.editing import validation
+from pages.editing.writing.paths import SUFFIXES
 from pages.seeding.formats import dumping, file_names, links, markdown_page, variables, yaml_text
 from pages.seeding.formats.foreign_links import LinkFollower
-from pages.seeding.formats.markdown_page import SUFFIXES, MarkdownPage
+from pages.seeding.formats.markdown_page import MarkdownPage
 from pages.seeding.formats.markdown_tree import MarkdownTree
 from pages.seeding.formats.source import InvalidTemplate, ParsedFile, listing, nearest, shorten
 from pages.seeding.formats.template import Template, TreePath
@@ -144,6 +145,8 @@ def read(files: MarkdownFiles, server_schema: Mapping[str, Any] | None = None) -
     ]
     if ignored := {key: page.file for page in reversed(pages) for key in page.ignored}:
         source.notes.append(f"Front matter that pages have no place for is left out: {_listed(ignored)}.")
+    commented = [page for page in pages if page.file not in exported and page.has_comment()]
+    source.notes += listing("Comments between %% marks show as text:", [_shown(page.file) for page in commented])
     if any(page.file.lower().endswith(".mdx") for page in pages):
         source.notes.append("In MDX files, imports are left out and components show as their source.")
     return source

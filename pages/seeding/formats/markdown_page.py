@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -13,7 +14,6 @@ from pages.seeding.formats.schema import fold
 from pages.seeding.formats.source import Key, ParsedFile, UnquotedValue
 from pages.seeding.formats.template import usable_name
 
-SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkdn", ".mkd")
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n\n?|\Z)", re.DOTALL | re.MULTILINE)
 _KEYS = {fold(key): key for key in grammar.PAGE["properties"] if key not in ("text", "file")}
 _KEYS |= {"title": "name", "sourcequery": "question"}
@@ -43,20 +43,27 @@ class MarkdownPage:
     def stem(self) -> str:
         return usable_name(posixpath.splitext(posixpath.basename(self.file))[0])
 
+    def has_comment(self) -> bool:
+        """One of Obsidian's. In code, as in a Mermaid diagram, the same marks mean something else."""
+        tokens = link_syntax.blocks(self.data["text"])[0] if self.data["text"].count("%%") > 1 else []
+        return any(token.type == "inline" and "%%" in token.content for token in tokens)
+
     def heading(self) -> str:
-        """The first heading, if it is of the top level and either opens the text or is the only one."""
+        """The first heading, if it is of the top level and no prose stands before it."""
         tokens, references = link_syntax.blocks(self.data["text"], _COMMONMARK)
-        tokens = [token for token in tokens if token.type != "html_block"]
-        found = [at for at, token in enumerate(tokens) if token.type == "heading_open" and token.level == 0]
-        top = [at for at in found if tokens[at].tag == "h1"]
-        if not top or top[0] != found[0] or (top[0] > 0 and len(top) > 1):
-            return ""
-        inline = _COMMONMARK.parseInline(tokens[top[0] + 1].content, {"references": references})[0]
-        spans = [span for span in inline.children or () if span.type not in ("html_inline", "image")]
-        words = " ".join("".join(" " if span.type == "softbreak" else span.content for span in spans).split())
-        # An anchor's name may follow in braces. Double ones are a blank in a template for notes.
-        words = re.sub(r"\{(?::|/\*)? ?[#.][^{}]*\}$", "", words).strip()
-        return usable_name(words) if words and "{{" not in words else ""
+        for opening, inline in pairwise(tokens):
+            if inline.type == "inline" and (words := _words(inline.content, references)):
+                # An anchor's name may follow in braces. Double ones, like "<%", are a blank in a template for notes.
+                words = re.sub(r"\{(?::|/\*)? ?[#.][^{}]*\}$", "", words).strip()
+                is_title = opening.tag == "h1" and opening.level == 0 and not re.search(r"\{\{|<%", words)
+                return usable_name(words) if words and is_title else ""
+        return ""
+
+
+def _words(markdown: str, references: Mapping[str, Any]) -> str:
+    inline = _COMMONMARK.parseInline(markdown, {"references": references})[0]
+    spans = [span for span in inline.children or () if span.type not in ("html_inline", "image")]
+    return " ".join("".join(" " if span.type == "softbreak" else span.content for span in spans).split())
 
 
 def read(file: str, content: bytes, server_schema: Mapping[str, Any] | None) -> MarkdownPage:
