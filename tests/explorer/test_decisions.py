@@ -96,7 +96,7 @@ def test_one_click_brings_the_sections_back_beside_a_rebuilt_text(
 def test_a_citation_leads_to_the_commit_of_its_section_and_to_the_forge_only_once_pushed(
     explore, shop, published, connection, bank, client, rounds
 ):
-    shop.git("remote", "add", "origin", "git@git.example:team/shop.git")
+    shop.git("remote", "add", "origin", "git@github.com:team/shop.git")
     shop.git("update-ref", "refs/remotes/origin/main", first := shop.head)
     explore(shop, max_facts=0)
     second = shop.commit({"shop/fees.py": '"""Fees for delivery."""\n\nFEE = 1\n'}, "Add fees")
@@ -105,10 +105,10 @@ def test_a_citation_leads_to_the_commit_of_its_section_and_to_the_forge_only_onc
     def links(name):
         return links_in(client.get(f"/banks/{bank}/pages/{published()[name].id}/").text)
 
-    assert links("Core concepts")[f"{MONEY}:4"] == f"https://git.example/team/shop/blob/{first}/{MONEY}#L4"
+    assert links("Core concepts")[f"{MONEY}:4"] == f"https://github.com/team/shop/blob/{first}/{MONEY}#L4"
     viewer = client.get(links(RECENT)[second[:8]]).text
-    assert "Add fees" in viewer and "git.example" not in viewer
+    assert "Add fees" in viewer and "github.com" not in viewer
 
     shop.git("update-ref", "refs/remotes/origin/main", second)
 
-    assert links(RECENT)[second[:8]] == f"https://git.example/team/shop/commit/{second[:8]}"
+    assert links(RECENT)[second[:8]] == f"https://github.com/team/shop/commit/{second[:8]}"
