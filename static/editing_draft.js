@@ -12,7 +12,8 @@ const drafts = {
     if (list.length) window[storage].setItem(`draft ${key}`, JSON.stringify(list));
     else window[storage].removeItem(`draft ${key}`);
   },
-  find: (key) => drafts.read("sessionStorage", key)[0] ?? drafts.read("localStorage", key).at(-1),
+  find: (key, except) =>
+    drafts.read("sessionStorage", key)[0] ?? drafts.read("localStorage", key).findLast((each) => each.text !== except),
   // Replaces this tab's draft, or without one drops it. False if storage is off or full.
   set(key, ...draft) {
     const replaced = [...drafts.read("sessionStorage", key), ...draft].map((each) => each.text);
@@ -25,7 +26,22 @@ const drafts = {
       return false;
     }
   },
+  // Another tab that was offered one of this tab's drafts may have taken it off the list.
+  relist() {
+    try {
+      for (const name of Object.keys(sessionStorage).filter((each) => each.startsWith("draft "))) {
+        const key = name.slice("draft ".length);
+        const [own] = drafts.read("sessionStorage", key);
+        const listed = drafts.read("localStorage", key);
+        if (own && !listed.some((each) => each.text === own.text)) drafts.write("localStorage", key, [own, ...listed]);
+      }
+    } catch {
+      // Storage is off or full.
+    }
+  },
 };
+// A tab that is frozen or between two screens misses the first of these.
+for (const name of ["storage", "pageshow", "pagehide"]) addEventListener(name, drafts.relist);
 
 const link = document.querySelector("[data-draft]");
 if (link && location.hash === "#saved") {
@@ -49,7 +65,8 @@ if (editor) {
     const kept = drafts.set(key, { text: text.value, base: base.value });
     state.textContent = kept ? "Draft kept in this browser" : "This browser cannot keep a draft";
   };
-  const draft = drafts.find(key);
+  // A draft that was just discarded is still listed if another open tab holds it.
+  const draft = drafts.find(key, history.state?.discarded);
   if (posted !== undefined) {
     keep();
     // A reload then opens the editor with the draft, instead of sending the form again.
@@ -64,8 +81,9 @@ if (editor) {
   }
   text.addEventListener("input", keep);
   notice.lastElementChild.addEventListener("click", () => {
+    history.replaceState({ discarded: drafts.find(key)?.text }, "", location.pathname);
     drafts.set(key);
-    location.replace(location.pathname);
+    location.reload();
   });
 
   document.getElementById("link-insert")?.addEventListener("click", () => {

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from pages.editing.models import Revision, Trashed
@@ -46,6 +47,29 @@ def test_each_tab_keeps_its_own_draft_when_another_types_or_saves(wiki, site, br
     second.get_by_role("button", name="Discard it").click()
     expect(second.get_by_label("Markdown")).to_have_value("Third")
     assert wiki.text(page) == "First"
+
+
+@pytest.mark.parametrize("act", ["discard", "type"])
+def test_a_draft_outlives_its_tab_whatever_another_did_with_it_meanwhile(wiki, site, browser_page, act):
+    page, other = wiki.add(), browser_page
+    url, owner = site + wiki.url("edit", page.id), other.context.new_page()
+    owner.goto(url)
+    owner.get_by_label("Markdown").fill("Mine")
+    other.goto(url)
+    expect(other.get_by_label("Markdown")).to_have_value("Mine")
+    if act == "discard":
+        other.get_by_role("button", name="Discard it").click()
+        expect(other.get_by_label("Markdown")).to_have_value(page.body)
+    else:
+        other.get_by_label("Markdown").fill("Theirs")
+        other.get_by_role("button", name="Save").click()
+        expect(other.get_by_text("Agents now get this text")).to_be_visible()
+        other.wait_for_load_state()
+    owner.close()
+
+    later = other.context.new_page()
+    later.goto(url)
+    expect(later.get_by_label("Markdown")).to_have_value("Mine")
 
 
 def test_a_draft_that_the_first_release_kept_still_opens(wiki, site, browser_page):
