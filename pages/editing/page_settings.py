@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from dashboard.banks.spend import refresh_overrides
 from dashboard.hindsight.memories import FACT_TYPES
-from dashboard.hindsight.types import ArchivePage, Node
+from dashboard.hindsight.types import ArchivePage, Model, Node
 from dashboard.mirror.changes import invalidate
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
@@ -91,10 +91,17 @@ def require_question(node: Node) -> None:
         raise Problem(f"“{node.name}” has no question, so Hindsight does not write it. Its settings can give it one.")
 
 
-def has_own_text(connection: Connection, bank: str, node: Node) -> bool:
-    """Whether people wrote some of it, here or in a file. A rebuild from memories would not bring that back."""
+def has_own_text(connection: Connection, bank: str, node: Node, model: Model) -> bool:
+    """Whether people may have written some of it, anywhere. A rebuild from memories would not bring that back."""
     written = revisions.saved(connection, bank, node.id).filter(author__in=[Author.PERSON, Author.TEMPLATE])
-    return not node.own_question or written.exists()
+    return not node.own_question or written.exists() or not _is_by_hindsight(connection, bank, model)
+
+
+def _is_by_hindsight(connection: Connection, bank: str, model: Model) -> bool:
+    """It is the last refresh's answer, or refreshes made it from an empty page. A save erases the server's history."""
+    if str(model.evidence.get("text", "")).split() == model.body.split():
+        return True
+    return any(not each.failed and not each.previous_body for each in connection.client.models.history(bank, model.id))
 
 
 def save(connection: Connection, bank: str, node: Node, options: PageSettings, changed: Collection[str]) -> None:

@@ -3,10 +3,12 @@ import json
 import pytest
 
 from dashboard.mirror import tree_cache
+from pages.editing.models import Revision
 from pages.seeding.formats.template import default_question
 from tests.editing.wiki import BY_HAND, said, typed
 
 OBSERVATIONS = BY_HAND | {"fact_types": ["observation"]}
+BUILT = {"body": "Port 8080.", "evidence": {"text": "Port 8080."}}
 
 
 def patches(proxy):
@@ -72,7 +74,7 @@ def test_a_count_that_fails_is_not_shown_as_zero(faulty, proxy):
     ],
 )
 def test_only_what_changed_is_sent(faulty, proxy, change, sent):
-    page = faulty.add(question="Line one\nLine two", tags=["a, b", "type:runbook"], max_tokens=100_000)
+    page = faulty.add(**BUILT, question="Line one\nLine two", tags=["a, b", "type:runbook"], max_tokens=100_000)
     response = faulty.submit(faulty.get("settings", page.id), "Save", **change)
     assert (response.status_code, patches(proxy)) == (200, sent)
     assert faulty.text(page) == page.body
@@ -120,7 +122,7 @@ def test_the_form_survives_a_server_that_goes_down(faulty, proxy):
 
 
 def test_a_question_that_the_plugin_puts_back_is_warned_of_and_shown(wiki):
-    page = wiki.add("Component map", question="The plugin's question?")
+    page = wiki.add("Component map", question="The plugin's question?", **BUILT)
     form = wiki.get("settings", page.id)
     assert "puts back its own question" in said(form)
     assert "puts back" not in said(wiki.get("settings", wiki.add("Other").id))
@@ -138,9 +140,10 @@ def test_a_new_question_rebuilds_the_page_once_and_keeps_the_old_text(living, ll
     page = living.add(body="Written by hand.")
     living.retain("Deploys run on Fridays.")
 
-    living.submit(
+    warned = living.submit(
         living.get("settings", page.id), "Save", question=f"When do deploys run? {model.marker}", rebuild="on"
     )
+    living.submit(warned, "Save anyway")
     living.settle()
 
     assert "Fridays" in living.text(page) and not llm_proxy.seen("/refresh$", "POST")
@@ -161,6 +164,30 @@ def test_a_new_question_for_a_page_that_a_person_wrote_is_warned_of_first(living
     living.submit(warned, "Save anyway")
     living.settle()
     assert "Fridays" in living.text(page) and "and newer" in said(living.get("history", page.id))
+
+
+@pytest.mark.parametrize("history", ["built", "refreshed", "restored", "edited", "edited and refreshed"])
+def test_a_new_question_is_warned_of_unless_the_server_shows_that_it_wrote_the_text(living, model, history):
+    page = living.add(body="", question=f"When are deploys? {model.marker}")
+
+    def refresh(fact):
+        living.retain(fact)
+        living.api.operations.complete(living.bank, living.api.models.refresh(living.bank, page.model_id))
+
+    refresh("Deploys run on Fridays.")
+    if "edited" in history:
+        living.submit(living.get("edit", page.id), "Save", text=f"{living.text(page)}\n\nAsk first.", correct=None)
+    if "refreshed" in history:
+        refresh("Deploys take an hour.")
+    if history == "restored":
+        living.post("delete", page.id, agreed=1)
+        living.submit(living.get("trash"), "Restore")
+    Revision.objects.all().delete()  # As in another dashboard's database.
+
+    answer = living.submit(living.get("settings", page.id), "Save", question=f"Who deploys? {model.marker}")
+    living.settle()
+
+    assert ("Not saved yet" in said(answer)) == ("edited" in history)
 
 
 @pytest.mark.parametrize("stored", [None, "Notes", default_question("Notes")])

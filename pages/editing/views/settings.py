@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from dashboard import roles
 from dashboard.hindsight import errors
 from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER
-from dashboard.hindsight.types import Node
+from dashboard.hindsight.types import Model, Node
 from dashboard.mirror import packing, tree_cache
 from dashboard.problems import Problem
 from dashboard.server import connection
@@ -75,7 +75,7 @@ def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
             if not chosen.question and ("rebuild" in request.POST or chosen.when != "manual"):
                 raise Problem("Hindsight needs a question to write the page from.")
             if "question" in changed:
-                at_risk = _own_text_warning(request, bank, node, model.body)
+                at_risk = _own_text_warning(request, bank, node, model)
             if page_settings.SCOPE & changed and chosen.question:
                 warning = _empty_scope_warning(request, bank, chosen)
             if not warning and not at_risk:
@@ -144,11 +144,11 @@ def _empty_scope_warning(request: HttpRequest, bank: str, chosen: PageSettings) 
     return token if scope.measure(connection.current().client, bank, chosen).count == 0 else ""
 
 
-def _own_text_warning(request: HttpRequest, bank: str, node: Node, body: str) -> str:
-    """Likewise, a token for a text that people wrote and that a new question would replace."""
-    if not body or request.POST.get("at_risk") == (token := packing.digest(body)):
+def _own_text_warning(request: HttpRequest, bank: str, node: Node, model: Model) -> str:
+    """Likewise, a token for a text that people may have written and that a new question would replace."""
+    if not model.body or request.POST.get("at_risk") == (token := packing.digest(model.body)):
         return ""
-    return token if page_settings.has_own_text(connection.current(), bank, node) else ""
+    return token if page_settings.has_own_text(connection.current(), bank, node, model) else ""
 
 
 def _measured(bank: str, chosen: PageSettings) -> dict[str, object]:
