@@ -3,7 +3,7 @@
 The server counts such a model as stale when it is read by itself, but not in the tree, from which our screens draw.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from dashboard.banks import citations
@@ -26,6 +26,19 @@ def tracking(connection: Connection, bank: str, memory_ids: set[str]) -> Iterato
     for model_id in citing.union(sources.filter(lost=True).values_list("model_id", flat=True)):
         with suppress(errors.NotFound):
             sources.filter(model_id=model_id).update(lost=client.models.get(bank, model_id).is_stale)
+
+
+def check_imported(connection: Connection, bank: str, model_ids: Iterable[str]) -> None:
+    """For pages that were just imported with sources, which may have gone while the page was not there."""
+    models = [connection.client.models.get(bank, model_id) for model_id in model_ids]
+    if not (stale := [model for model in models if model.is_stale]):
+        return
+    state = bank_list.state(connection, bank)
+    behind = {node.model_id for node in tree_cache.get(connection, bank, max_age=0).pages if node.is_stale}
+    for model in stale:
+        cited = {"refreshed_at": model.refreshed_at, "memory_ids": [each.id for each in model.citations]}
+        defaults = cited | {"lost": model.id not in behind}
+        ModelSources.objects.update_or_create(state=state, model_id=model.id, defaults=defaults)
 
 
 def page_states(connection: Connection, bank: str) -> Iterator[tuple[str, State]]:

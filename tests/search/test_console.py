@@ -12,6 +12,7 @@ from dashboard.jobs.models import Job
 from dashboard.mirror import bank_list
 from dashboard.mirror.changes import delete_bank
 from dashboard.server import connection
+from pages.editing.models import Trashed
 from tests.support.waiting import eventually
 
 QUESTION = {"q": "Which port?", "budget": "low", "max_tokens": 2000, "tags_match": "any"}
@@ -127,6 +128,26 @@ def test_a_saved_reflection_keeps_its_sources_and_is_stale_once_one_is_gone(
 
     client.post(f"{page}edit/", {"text": "The port is unknown.", "base": client.get(f"{page}edit/").context["base"]})
     assert "a source is gone" not in client.get(page).text
+
+
+@pytest.mark.parametrize(
+    "steps",
+    ["invalidate save", "save invalidate delete restore", "save delete invalidate restore", "save delete restore"],
+)
+def test_a_page_is_marked_whenever_its_source_went(ask, hindsight_llm, client, bank, run_jobs, steps):
+    url = ask()
+    run_jobs()
+    [fact] = hindsight_llm.client.memories.all(bank, type="world")
+    for step in steps.split():
+        if step == "save":
+            page = client.post(url, {"name": "Ports"}).url
+        elif step == "invalidate":
+            client.post(reverse("banks:memory_validity", args=[bank, fact.id]))
+        elif step == "delete":
+            client.post(reverse("editing:delete", args=[bank, page.split("/")[-2]]), {"agreed": 1})
+        else:
+            client.post(reverse("editing:untrash", args=[bank, Trashed.objects.get().pk]))
+    assert ("Stale: a source is gone" if "invalidate" in steps else "Current") in client.get(page).text
 
 
 @pytest.mark.parametrize("by_us", [True, False])

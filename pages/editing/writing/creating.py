@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from dashboard.banks import lost_sources
 from dashboard.hindsight import errors
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER, built_text, is_automatic, merge_trigger
@@ -90,6 +91,9 @@ def create(
             _confirm_new(connection, bank, pages, pending)
         finally:
             invalidate(connection, bank)
+    # The pages are in place, which a failure here must not deny.
+    with suppress(errors.HindsightError):
+        lost_sources.check_imported(connection, bank, [page.model_id for page in pages if page.evidence])
 
 
 def _check_new(folders: Sequence[ArchiveFolder], pages: Sequence[ArchivePage]) -> None:
