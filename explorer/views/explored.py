@@ -52,6 +52,8 @@ def offer(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     now = decisions.compare(server, record, page.body)
     if not now.is_open:
         decisions.review(server, record, page.body)
+        if request.method == "POST":
+            messages.error(request, "Nothing was changed, as this page no longer waits for a decision.")
         return redirect("pages:page", bank, page_id)
     if request.method == "POST":
         return _decide(request, record)

@@ -80,6 +80,30 @@ def test_an_invalid_form_is_logged_as_failed(as_role, hindsight, bank, accept):
     assert [(entry["detail"], entry["outcome"]) for entry in logged(admin)] == [("invalid: text", "failed")]
 
 
+def test_a_form_that_did_nothing_yet_fails_for_a_script_and_in_the_log(as_role, connection, hindsight, bank):
+    page = writing.new_page("Ports", "Port 1.", question="Which ports?")
+    writing.create(connection, bank, [page], author=writing.Author.PERSON)
+    admin, settings = as_role("admin"), reverse("editing:settings", args=[bank, page.id])
+    template = reverse("seeding:template", args=["coding-repo"])
+    fields = {"question": page.question, "match": "all_strict", "types": "observation", "size": 4096}
+    fields |= {"when": "manual", "mode": "delta"}
+
+    def post(url, data):
+        return admin.post(url, data, headers={"Accept": "application/json"})
+
+    for url, data, status, cause in [
+        (settings, fields | {"tags": "none"}, 409, "no memory matches"),
+        (reverse("editing:new_page", args=[bank]), fields | {"name": "New"}, 409, "no memory matches"),
+        (template, {"action": "apply"}, 400, "no bank was chosen"),
+        (template, {"new_bank": bank}, 400, "your choices had changed"),
+        (settings, fields | {"question": "Other?"}, 409, "people wrote"),
+    ]:
+        response = post(url, data)
+        assert response.status_code == status and cause in response.json()["error"]
+    assert [entry["outcome"] for entry in logged(admin)] == ["failed"] * 5
+    assert post(url, data | {"at_risk": response.json()["error"].split()[-1]}).status_code == 302
+
+
 def test_the_log_says_which_page_fact_setting_or_amount_and_no_secret(as_role, connection, hindsight, bank):
     hindsight.retain(bank, "The password is a-secret.")
     fact = hindsight.client.memories.list(bank).items[0].id

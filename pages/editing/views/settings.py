@@ -21,6 +21,14 @@ from pages.editing.page_settings import PageSettings
 from pages.editing.views.screens import node_context, url_of, user_of
 from pages.lookup import node_or_404
 
+_EMPTY_SCOPE = (
+    "Not saved yet: no memory matches these settings. To keep them, send the form again with “warned” set to {}"
+)
+_OWN_TEXT = (
+    "Not saved yet: a new question replaces the text that people wrote or imported. "
+    "To go ahead, send the form again with “at_risk” set to {}"
+)
+
 
 @roles.editor
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -46,8 +54,10 @@ def new_page(request: HttpRequest, bank: str) -> HttpResponse:
                 if operation_id:
                     return redirect("editing:refreshing", bank, page_id, operation_id)
                 return redirect("pages:page", bank, page_id)
-    context = node_context(tree, place=place, warning=warning) | _form_context(bank, form)
-    return render(request, "editing/new_page.html", context, status=400 if form.errors or place.errors else 200)
+    refusal = _refusal(warning)
+    context = node_context(tree, place=place, warning=warning, refusal=refusal) | _form_context(bank, form)
+    status = 400 if form.errors or place.errors else 409 if refusal else 200
+    return render(request, "editing/new_page.html", context, status=status)
 
 
 @roles.editor
@@ -81,8 +91,9 @@ def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
             if not warning and not at_risk:
                 return _save(request, bank, node, chosen, changed)
     context = node_context(tree, node, warning=warning, at_risk=at_risk, seeded=page_settings.is_seeded_by_plugin(node))
-    context |= _form_context(bank, form)
-    return render(request, "editing/settings.html", context, status=400 if form.errors else 200)
+    refusal = _refusal(warning, at_risk)
+    context |= _form_context(bank, form) | {"refusal": refusal}
+    return render(request, "editing/settings.html", context, status=400 if form.errors else 409 if refusal else 200)
 
 
 @roles.viewer
@@ -149,6 +160,11 @@ def _own_text_warning(request: HttpRequest, bank: str, node: Node, model: Model)
     if not model.body or request.POST.get("at_risk") == (token := packing.digest(model.body)):
         return ""
     return token if page_settings.has_own_text(connection.current(), bank, node, model) else ""
+
+
+def _refusal(warning: str | None, at_risk: str = "") -> str:
+    """The warnings for a script, which has no form to carry their tokens."""
+    return "\n".join(said.format(token) for said, token in [(_EMPTY_SCOPE, warning), (_OWN_TEXT, at_risk)] if token)
 
 
 def _measured(bank: str, chosen: PageSettings) -> dict[str, object]:

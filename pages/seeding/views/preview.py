@@ -45,7 +45,7 @@ def _preview(request: HtmxRequest, draft: SeedDraft, slug: str = "") -> HttpResp
         typed = ChoicesForm(request.POST, seeder.outline, is_import=draft.is_import).query()
         if "preview" in request.POST or typed != form.query():
             if "preview" not in request.POST:
-                messages.warning(request, "Nothing was applied, as your choices had changed. This is their preview.")
+                messages.error(request, "Nothing was applied, as your choices had changed. This is their preview.")
             return redirect(f"{escape_uri_path(request.path)}?{urlencode(typed, doseq=True)}")
     context: dict[str, Any] = {"form": form, "outline": seeder.outline, "slug": slug, "is_import": draft.is_import}
     context["draft_id"] = draft.pk
@@ -58,13 +58,16 @@ def _preview(request: HtmxRequest, draft: SeedDraft, slug: str = "") -> HttpResp
             context |= refusal(error)
     elif not form.errors:
         context["contents"] = previews.contents(seeder)
+        if request.method == "POST":
+            messages.error(request, "Nothing was applied, as no bank was chosen.")
+    status = 400 if request.method == "POST" else 200
     if not request.htmx:
         bank_list.current(server)
         listed = bank_list.banks(server).exclude(bank__contains="/").values_list("bank", flat=True)
         known = sorted(listed, key=str.casefold)
         context["bank_choices"] = [(bank, bank in form.ticked) for bank in dict.fromkeys([*form.ticked, *known])]
-        return render(request, "seeding/preview.html", context)
-    return render(request, "seeding/_plan.html", context)
+        return render(request, "seeding/preview.html", context, status=status)
+    return render(request, "seeding/_plan.html", context, status=status)
 
 
 def _apply(request: HttpRequest, draft: SeedDraft, seeder: Seeder, form: ChoicesForm) -> HttpResponse:
