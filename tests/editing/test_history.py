@@ -7,8 +7,9 @@ import pytest
 from dashboard import hooks
 from dashboard.mirror import page_cache
 from dashboard.mirror.changes import invalidate
+from pages.editing import writing
 from pages.editing.history import timeline
-from tests.editing.wiki import LONG, said
+from tests.editing.wiki import BY_HAND, LONG, said
 from tests.support.waiting import eventually
 
 
@@ -165,6 +166,19 @@ def test_a_cancelled_refresh_that_still_writes_over_an_edit_is_flagged(living, m
     refresh(living, page)
     assert "9090" in living.text(page) and "Fridays" in living.text(page)
     assert "undid" not in said(living.get("aside", page.id))
+
+
+def test_a_rebuild_that_replaces_a_persons_first_text_is_flagged(living, model):
+    page = writing.new_page("Deploys", "Ask first.", question=f"When are deploys? {model.marker}", trigger=BY_HAND)
+    writing.create(living.connection, living.bank, [page], author=writing.Author.PERSON)
+    living.retain("Deploys run on Fridays.")
+
+    started = living.submit(living.get("settings", page.id), "Save", rebuild="on")
+    living.settle()
+
+    assert "No setting was changed" not in said(started) and "Fridays" in living.text(page)
+    living.submit(living.get("aside", page.id), "Restore the last good text")
+    assert living.text(page) == "Ask first."
 
 
 def test_a_cleared_page_is_flagged_though_the_server_keeps_no_trace(wiki):

@@ -114,9 +114,8 @@ def review(connection: Connection, bank: str, page_id: str) -> None:
 def _is_undone(newest_first: QuerySet[Revision], edit_id: int) -> bool:
     """Whether the page has none of the lines that an edit added, and all that it removed."""
     edit, now = newest_first.get(pk=edit_id), newest_first[0]
-    if (start := newest_first.filter(at__lt=edit.at).first()) is None:
-        return False
-    before, after, current = (_wordings(each.body) for each in (start, edit, now))
+    start = newest_first.filter(at__lt=edit.at).first()
+    before, after, current = (_wordings(each.body if each else "") for each in (start, edit, now))
     return before != after and (after - before).isdisjoint(current) and before - after <= current
 
 

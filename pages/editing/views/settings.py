@@ -123,7 +123,8 @@ def _save(request: HttpRequest, bank: str, node: Node, options: PageSettings, ch
     server, rebuild = connection.current(), "rebuild" in request.POST
     if changed or rebuild:
         page_settings.save(server, bank, node, options, changed)
-    messages.success(request, "Settings saved." if changed else "No setting was changed.")
+    outcome = "Settings saved." if changed else "A rebuild was asked for." if rebuild else "No setting was changed."
+    messages.success(request, outcome)
     if "question" in changed:
         if operation := empty_reasons.under_way(server.client, bank, node):
             return redirect("editing:refreshing", bank, node.id, operation.id)
