@@ -12,17 +12,20 @@ from dashboard.mirror.models import PageCopy
 from dashboard.server.connection import Connection
 
 
-def get(connection: Connection, bank: str, page_id: str, max_age: float = tree_cache.MAX_AGE_SECONDS) -> PageCopy:
+def get(
+    connection: Connection, bank: str, page_id: str, max_age: float = tree_cache.MAX_AGE_SECONDS, *, seconds: float = 0
+) -> PageCopy:
     """The page, at most `max_age` seconds old. If the server fails, the last copy with its `error` set.
 
-    A `max_age` of 0 gives the server's page as of this call, or raises.
+    A `max_age` of 0 gives the server's page as of this call, or raises. `seconds` limits the wait for it.
     """
     copy, generation = cached(connection, bank, page_id), tree_cache.generation(connection, bank)
     if copy and copy.generation == generation and timezone.now() - copy.checked_at < timedelta(seconds=max_age):
         return copy
     fallback = copy if max_age else None
+    seconds = seconds or (tree_cache.TIMEOUT_SECONDS if fallback else 0)
     try:
-        client = connection.client.within(tree_cache.TIMEOUT_SECONDS) if fallback else connection.client
+        client = connection.client.within(seconds) if seconds else connection.client
         page = client.knowledge.page(bank, page_id)
         if (latest := tree_cache.generation(connection, bank)) != generation:
             # One of our own writes crossed the read, whose older text must not replace the copy that it stored.

@@ -3,6 +3,7 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.db import connection as database
@@ -68,6 +69,19 @@ def read(connection: Connection, poll: Poll, this: poller.Pass) -> poller.ReadRe
         raise failure
     this.pages += len(tree.pages)
     return poller.ReadResult(active=bool(outdated and poll.synced_at), cost=cost)
+
+
+def catch_up(connection: Connection, tree: Tree, seconds: float) -> int:
+    """For a screen that cannot wait for the poller. Returns how many pages it could not read in that time."""
+    outdated, deadline = _outdated(connection, tree), time.monotonic() + seconds
+    unread = len(outdated)
+    for page_id in outdated:
+        if (left := deadline - time.monotonic()) <= 0:
+            break
+        with suppress(errors.HindsightError):
+            page_cache.get(connection, tree.bank, page_id, max_age=0, seconds=left)
+            unread -= 1
+    return unread
 
 
 def _outdated(connection: Connection, tree: Tree) -> list[str]:

@@ -243,6 +243,17 @@ def test_links_into_a_folder_are_named_before_its_delete_and_keep_their_names_af
     assert "Ports (no such page)" in text and "Ops (no such page)" in text and page.id not in text
 
 
+def test_the_delete_dialog_reads_new_pages_for_their_links_or_says_that_it_could_not(faulty, proxy):
+    page = faulty.add()
+    faulty.add("Deploy", f"See [[page:{page.id}]].")
+    dialog = said(faulty.get("delete", page.id))
+    assert "1 page links here: Deploy" in dialog and "could not be read" not in dialog
+
+    newer = faulty.add("Newer", f"See [[page:{page.id}]].")
+    proxy.status(500, path=newer.id)
+    assert "1 page could not be read yet" in said(faulty.get("delete", page.id))
+
+
 def test_a_warm_page_view_asks_the_server_nothing(faulty, proxy):
     page = faulty.add()
     for _ in range(2):

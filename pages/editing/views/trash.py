@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from dashboard import roles
 from dashboard.jobs import queue
-from dashboard.mirror import tree_cache
+from dashboard.mirror import page_sync, tree_cache
 from dashboard.server import connection
 from dashboard.web import paging
 from dashboard.web.forms import errors_on
@@ -21,6 +21,8 @@ from pages.lookup import node_or_404
 
 #: More pages than this are deleted or restored by a job, with progress.
 MAX_INLINE_PAGES = 25
+#: How long the delete dialog reads new and changed pages, to find their links.
+READ_SECONDS = 2
 
 
 class DeleteForm(forms.Form):
@@ -45,9 +47,10 @@ def delete(request: HtmxRequest, bank: str, node_id: str) -> HttpResponse:
             messages.success(request, f"Moved “{node.name[:256]}” to the trash.")
             return leave(request, url_of(bank, "folder", node.parent_id))
         tree, node = node_or_404(bank, node_id)
+    unread = page_sync.catch_up(server, tree, 0 if tree.error else READ_SECONDS)
     linking = backlinks.linking_to(server, tree, node)
     context = node_context(tree, node, form=form, back=url_of(bank, node.kind, node.id))
-    context |= {"doomed": trash.pages_in(tree, node), "linking": linking}
+    context |= {"doomed": trash.pages_in(tree, node), "linking": linking, "unread": unread}
     return dialog(request, "delete", context)
 
 
