@@ -11,6 +11,7 @@ class Problem(Exception):
     """Something the user can mend. The message names the cause."""
 
     status = 400
+    heading = "That cannot be done"
 
 
 def explain(error: BaseException) -> str | None:

@@ -66,7 +66,7 @@ def from_error(request: HttpRequest, error: Exception) -> HttpResponse | None:
             return render(request, "server/starting.html", {"status": error.progress})
         return respond(request, "Hindsight is starting", message, 503, server=True)
     if isinstance(error, Problem):
-        return respond(request, "That cannot be done", message, error.status)
+        return respond(request, error.heading, message, error.status)
     for kind, title, status in _SERVER_ERRORS:
         if isinstance(error, kind):
             return respond(request, title, message, status, server=status > 501)

@@ -55,10 +55,11 @@ def decide(
         now = compare(connection, record, page_cache.get(connection, bank, record.page_id, max_age=0).body)
         if now.version != version or not now.is_open:
             raise Outdated
+        _check(now.merged, action, number)
         chosen = [clash.key for at, clash in enumerate(now.merged.clashes) if number in (None, at)]
         if action == REPLACE:
             merged = sections.fresh(record.offer)
-        elif now.merged.rebuilt and action == RESTORE:
+        elif action == RESTORE:
             merged = sections.beside(now.body, record.offer)
         elif now.merged.rebuilt:
             merged, record.declined = now.merged, records.digest(record.offer)
@@ -68,6 +69,14 @@ def decide(
         edit, note = writing.Edit(record.page_id, merged.text, now.body), records.note_for(record.offer_commit)
         writing.replace(connection, bank, [edit], author=writing.Author.EXPLORER, user=user, note=note)
         records.confirm(record)
+
+
+def _check(merged: Merge, action: str, number: int | None) -> None:
+    possible = (KEEP, REPLACE, RESTORE if merged.rebuilt else TAKE)
+    if action not in possible:
+        raise Problem(f"Nothing was changed. For this page, “action” must be one of: {', '.join(possible)}.")
+    if number is not None and merged.clashes and number >= len(merged.clashes):
+        raise Problem(f"Nothing was changed. No section that clashes has the number {number}.")
 
 
 def review(connection: Connection, record: ExploredPage, body: str) -> None:

@@ -15,6 +15,7 @@ from explorer.merging import outline
 from explorer.models import ExploredPage
 from explorer.publishing import decisions, records
 from pages.editing.history import diffs
+from pages.editing.views.screens import parse_id
 
 _DONE = {
     decisions.REPLACE: "The page has the surveyed text. Its history keeps what was there.",
@@ -71,15 +72,17 @@ def offer(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
 
 def _decide(request: HttpRequest, record: ExploredPage) -> HttpResponse:
     place, posted = (record.placement.bank, record.page_id), request.POST
-    action = posted["action"] if posted.get("action") in _DONE else decisions.KEEP
-    number = {str(n): n for n in range(len(record.sections))}.get(posted.get("section", ""))
+    action, section = posted.get("action") or decisions.KEEP, posted.get("section", "")
+    number = parse_id(section)
+    if section and number is None:
+        raise Problem("“section” must be the number of a section that clashes, from 0.")
     try:
         user = request.user.get_username()
-        decisions.decide(connection.current(), record, str(action), posted.get("seen", ""), user, number)
+        decisions.decide(connection.current(), record, action, posted.get("seen", ""), user, number)
     except decisions.Outdated as problem:
         messages.error(request, str(problem))
         return redirect("explorer:offer", *place)
-    messages.success(request, _DONE[str(action)])
+    messages.success(request, _DONE[action])
     return redirect("explorer:offer" if record.conflict else "pages:page", *place)
 
 

@@ -12,6 +12,7 @@ import pytest
 
 from dashboard import hooks
 from dashboard.hindsight import errors
+from dashboard.web import error_pages
 from pages.editing import writing
 from pages.editing.history import revisions
 from pages.editing.models import Replacement
@@ -315,3 +316,8 @@ def test_a_disk_that_fills_up_during_a_save_loses_nothing(faulty, proxy, program
         with closing(sqlite3.connect(program.data / "dashboard.sqlite3")) as database:
             kept = set(database.execute("SELECT body, status FROM editing_revision"))
         assert kept == {(OLD, "saved"), (NEW, "saved" if is_committed(step) else "unsaved")}
+
+
+def test_an_unfinished_save_is_not_shown_as_impossible(rf):
+    response = error_pages.from_error(rf.post("/", headers={"HX-Request": "true"}), writing.Unfinished(Exception()))
+    assert "Not written yet" in response.text and "cannot be done" not in response.text

@@ -40,6 +40,15 @@ def test_a_clash_waits_alone_until_the_surveyed_text_is_taken(clash, published, 
     assert (states(connection), alarms(connection)) == (["Current"], "")
 
 
+def test_a_decision_that_does_not_fit_is_refused_and_none_at_all_keeps_the_text(clash, published, connection, client):
+    for action, section in [("tkae", 0), ("restore", ""), ("take", 1), ("take", "first")]:
+        assert decide(client, clash, action, section=section).status_code == 400
+    assert states(connection) == ["Waiting for a decision"]
+
+    client.post(f"{clash}offer/", {"seen": client.get(f"{clash}offer/").context["seen"]})
+    assert "pennies" in published()["Core concepts"].body and states(connection) == ["Current"]
+
+
 def test_a_section_that_is_kept_asks_no_more(clash, shop, published, connection, client, rounds):
     decide(client, clash, "keep")
     shop.commit({MONEY: SHOP[MONEY].replace("whole cents", "whole grains")})
@@ -81,6 +90,7 @@ def test_one_click_brings_the_sections_back_beside_a_rebuilt_text(
     client.get(url)
     edit(connection, bank, page, "## Ledger\n\nIt holds the money.\n")
     assert "Bring the surveyed sections back" in client.get(url).text
+    assert decide(client, url, "take").status_code == 400
     assert states(connection) == ["Waiting for a decision"]
 
     decide(client, url, "restore")

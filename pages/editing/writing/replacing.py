@@ -58,6 +58,7 @@ class Unfinished(Problem):
     """The server failed halfway. The journal has the text, and finishes the save when the server is back."""
 
     status = 503
+    heading = "Not written yet"
 
     def __init__(self, cause: Exception) -> None:
         super().__init__(f"The text is safe here, and will be written as soon as Hindsight takes it. {cause}")
