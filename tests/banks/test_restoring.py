@@ -49,7 +49,7 @@ def test_a_budget_and_the_timing_that_it_paused_come_back(
     screens.post("hold", action="slow", model=page.model_id)
     screens.post("spend", tokens="10", usd="5")
     assert trigger() == (False, None)
-    backup = back_up(screens, hindsight_llm, lambda: downloaded_later and screens.post("spend"))
+    backup = back_up(screens, hindsight_llm, lambda: downloaded_later and screens.post("spend", usd="", tokens=""))
     screens.post("delete", confirm=bank)
 
     restore(client, backup)

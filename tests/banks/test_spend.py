@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from dashboard import hooks
 from dashboard.banks import polling
-from dashboard.banks.models import LlmCall, ModelName, OperationRecord, RefreshOverride
+from dashboard.banks.models import Budget, LlmCall, ModelName, OperationRecord, RefreshOverride
 from dashboard.banks.spend import calls, chart, prices, totals
 from dashboard.mirror import bank_list, tree_cache
 from dashboard.mirror.changes import invalidate
@@ -197,7 +197,7 @@ def test_a_budget_gives_a_slowed_page_back_slowed(one_day, screens, page, trigge
     assert "budget is spent" in screens.post("spend", tokens="10")
     assert trigger() == (False, None)
     assert "Enter a number" in screens.post("spend", expect=400, usd="nan")
-    screens.post("spend")
+    screens.post("spend", usd="", tokens="")
     assert trigger() == (False, "0 3 * * *")
 
 
@@ -256,3 +256,13 @@ def test_bars_stay_inside_the_chart(values):
     drawn = chart.draw(days, [], str)
     assert all(column.x >= 0 and column.x + drawn.width <= 100 for column in drawn.columns)
     assert all(drawn.top <= bar.y <= drawn.base for column in drawn.columns for bar in column.segments)
+
+
+def test_only_empty_fields_remove_the_budget_and_missing_ones_do_not(connection, hindsight, client, bank):
+    hindsight.client.banks.create(bank)
+    url = reverse("banks:spend", args=[bank])
+    client.post(url, {"usd": "5"})
+    assert client.post(url, {"dollars": "9"}, headers={"Accept": "application/json"}).status_code == 400
+    assert "Nothing was changed" in client.post(url).text and Budget.objects.get().usd == 5
+    client.post(url, {"usd": "", "tokens": ""})
+    assert not Budget.objects.exists()

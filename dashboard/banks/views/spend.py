@@ -49,6 +49,8 @@ def one_bank(request: HttpRequest, bank: str) -> HttpResponse:
     state = bank_list.state(server, bank)
     budget = Budget.objects.filter(state=state)
     form = BudgetForm(posted(request), initial=dict(budget.values("usd", "tokens").first() or {}))
+    if form.is_bound and request.POST.keys().isdisjoint(form.fields):
+        raise Problem("Nothing was changed. Send “usd” or “tokens”, or send them empty to remove the budget.")
     if form.is_valid():
         if any(form.cleaned_data.values()):
             Budget.objects.update_or_create(state=state, defaults=form.cleaned_data)
