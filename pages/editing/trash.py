@@ -14,6 +14,7 @@ from dashboard.mirror.changes import invalidate
 from dashboard.mirror.tree import Tree
 from dashboard.problems import Problem
 from dashboard.server.connection import Connection
+from dashboard.text import count
 from pages.editing import tree_edits, validation, writing
 from pages.editing.history import revisions
 from pages.editing.models import Author, Flag, Revision, Trashed
@@ -48,7 +49,9 @@ def delete(
         node = tree_edits.find(tree, node_id)
         affected = pages_in(tree, node)
         if len(affected) > agreed:
-            raise Problem(f"“{node.name}” now holds {len(affected)} pages, not {agreed}, so nothing was deleted.")
+            raise Problem(
+                f"“{node.name}” now holds {count(len(affected), 'page')}, not {agreed}, so nothing was deleted."
+            )
         pages = []
         for done, page in enumerate(affected):
             if progress:

@@ -254,6 +254,11 @@ def test_the_delete_dialog_reads_new_pages_for_their_links_or_says_that_it_could
     assert "1 page could not be read yet" in said(faulty.get("delete", page.id))
 
 
+def test_a_folder_that_has_gained_its_first_page_is_not_deleted(wiki):
+    page = wiki.add(folder="Ops")
+    assert "now holds 1 page, not 0" in said(wiki.post("delete", page.parent_id, agreed=0))
+
+
 def test_a_warm_page_view_asks_the_server_nothing(faulty, proxy):
     page = faulty.add()
     for _ in range(2):
