@@ -20,6 +20,8 @@ from dashboard.web.middleware import Handler
 
 #: Where a view without a form hands its template the cause.
 CAUSE_NAMES = ("error", "failure", "problem", "refusal", "notice")
+#: The only field of a POST that came with none.
+NO_FIELDS = "no_fields"
 NO_CAUSE = "That was not done. Send the form from a browser to see why."
 CONFLICT = "That was not done, because of changes made meanwhile. Load the form again."
 
@@ -59,7 +61,7 @@ def report(get_response: Handler) -> Handler:
         queued: list[Message] = getattr(get_messages(request), "_queued_messages", [])
         if request.method == "POST" and not request.POST:
             # Such as one with a JSON body. `Form(request.POST or None)` would take it for a visit, and find no fault.
-            request.POST = QueryDict("no_fields=")
+            request.POST = QueryDict(f"{NO_FIELDS}=")
         response = get_response(request)
         outcome.messages = list(queued)
         told = any(message.level >= ERROR for message in queued)

@@ -22,6 +22,7 @@ from dashboard.server import connection
 from dashboard.server.connection import Connection
 from dashboard.text import printable
 from dashboard.web import paging
+from dashboard.web.failures import NO_FIELDS
 from dashboard.web.forms import posted
 
 
@@ -49,7 +50,9 @@ def one_bank(request: HttpRequest, bank: str) -> HttpResponse:
     state = bank_list.state(server, bank)
     budget = Budget.objects.filter(state=state)
     form = BudgetForm(posted(request), initial=dict(budget.values("usd", "tokens").first() or {}))
-    if form.is_bound and request.POST.keys().isdisjoint(form.fields):
+    # An empty POST removes the budget, but one with a misspelt field or a JSON body was meant to set it.
+    has_more = request.POST.keys() - {"csrfmiddlewaretoken", NO_FIELDS} or request.content_type == "application/json"
+    if form.is_bound and has_more and request.POST.keys().isdisjoint(form.fields):
         raise Problem("Nothing was changed. Send “usd” or “tokens”, or send them empty to remove the budget.")
     if form.is_valid():
         if any(form.cleaned_data.values()):
