@@ -79,7 +79,9 @@ def _jobs(server: Connection, bank: str) -> QuerySet[Job]:
 
 
 def _created(server: Connection, bank: str) -> str:
-    return str(bank_list.state(server, bank).created_at)
+    """To the millisecond, which is all that `dumpdata` keeps."""
+    created_at = bank_list.state(server, bank).created_at
+    return created_at.isoformat(timespec="milliseconds") if created_at else ""
 
 
 def _start(server: Connection, bank: str, form: QuestionForm, user: str) -> Job:
