@@ -7,6 +7,7 @@ from croniter import CroniterBadDateError, croniter
 
 from dashboard.problems import Problem
 
+SCHEDULES = ("refresh_cron", "full_refresh_cron")
 EXTRACTION_MODE = "retain_extraction_mode"
 EXTRACTION_MODES = ("concise", "verbose", "custom", "verbatim", "chunks")
 
@@ -21,7 +22,7 @@ def check_schedule(cron: Any) -> None:
 
 
 def check_trigger(trigger: Mapping[str, Any]) -> None:
-    for name in ("refresh_cron", "full_refresh_cron"):
+    for name in SCHEDULES:
         if trigger.get(name):
             check_schedule(trigger[name])
 

@@ -179,6 +179,7 @@ class _Builder:
         trigger = {name: value for name, value in node.get("trigger", {}).items() if value is not None}
         if trigger.get("refresh_cron") and trigger.get("refresh_after_consolidation"):
             self.mistakes.append(((*key, "trigger"), "set “refresh_cron” or “refresh_after_consolidation”, not both."))
-        with self.at(*key, "trigger"):
-            setting_checks.check_trigger(trigger)
+        for name in filter(trigger.get, setting_checks.SCHEDULES):
+            with self.at(*key, "trigger", name):
+                setting_checks.check_schedule(trigger[name])
         return trigger
