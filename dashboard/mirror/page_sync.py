@@ -3,7 +3,6 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from typing import NamedTuple
 
 from django.db import connection as database
@@ -71,17 +70,19 @@ def read(connection: Connection, poll: Poll, this: poller.Pass) -> poller.ReadRe
     return poller.ReadResult(active=bool(outdated and poll.synced_at), cost=cost)
 
 
-def catch_up(connection: Connection, tree: Tree, seconds: float) -> int:
-    """For a screen that cannot wait for the poller. Returns how many pages it could not read in that time."""
+def catch_up(connection: Connection, tree: Tree, seconds: float) -> tuple[int, str]:
+    """For a screen that cannot wait for the poller. Returns how many pages it could not read in time, and any error."""
     outdated, deadline = _outdated(connection, tree), time.monotonic() + seconds
-    unread = len(outdated)
+    unread, failure = len(outdated), ""
     for page_id in outdated:
         if (left := deadline - time.monotonic()) <= 0:
             break
-        with suppress(errors.HindsightError):
+        try:
             page_cache.get(connection, tree.bank, page_id, max_age=0, seconds=left)
             unread -= 1
-    return unread
+        except errors.HindsightError as error:
+            failure = failure or str(error)
+    return unread, failure
 
 
 def _outdated(connection: Connection, tree: Tree) -> list[str]:

@@ -47,10 +47,10 @@ def delete(request: HtmxRequest, bank: str, node_id: str) -> HttpResponse:
             messages.success(request, f"Moved “{node.name[:256]}” to the trash.")
             return leave(request, url_of(bank, "folder", node.parent_id))
         tree, node = node_or_404(bank, node_id)
-    unread = page_sync.catch_up(server, tree, 0 if tree.error else READ_SECONDS)
+    unread, why = page_sync.catch_up(server, tree, 0 if tree.error else READ_SECONDS)
     linking = backlinks.linking_to(server, tree, node)
     context = node_context(tree, node, form=form, back=url_of(bank, node.kind, node.id))
-    context |= {"doomed": trash.pages_in(tree, node), "linking": linking, "unread": unread}
+    context |= {"doomed": trash.pages_in(tree, node), "linking": linking, "unread": unread, "why_unread": why}
     return dialog(request, "delete", context)
 
 
