@@ -76,14 +76,14 @@ def _with_claims(markdown: str, claims: list[Claim]) -> str:
     """Findings go after the page's opening, ahead of its first section."""
     if not claims:
         return markdown
-    items = "\n".join(f"- {_title(claim)}{markup.text(claim.text)} ({_citations(claim)})" for claim in claims)
+    items = "\n".join(f"- {_title(claim)}{markup.unlinked(claim.text)} ({_citations(claim)})" for claim in claims)
     section = f"{HEADING}\n\n{CAVEAT}\n\n{items}"
     at = next((found.start() for found in _FENCE_OR_SECTION.finditer(markdown) if found[2]), len(markdown))
     return "\n\n".join(filter(None, [markdown[:at].strip(), section, markdown[at:].strip()])) + "\n"
 
 
 def _title(claim: Claim) -> str:
-    title = markup.text(claim.title.replace("*", "").rstrip(".:。 "))
+    title = markup.unlinked(claim.title.replace("*", "").rstrip(".:。 "))
     return f"**{title}.** " if title else ""
 
 

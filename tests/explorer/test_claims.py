@@ -88,7 +88,7 @@ def test_a_report_is_found_after_any_prose(prose):
 
 pieces = st.sampled_from(
     ["[a](http://x.test)", "![i](x)", "<b>", "[[page:kp-1]]", "`", "\n# ", "**", " ", "\0", "word"]
-)
+) | st.sampled_from([" HTTPS://x.test", " mailto:a@x.test", "\\"])
 
 
 @given(st.lists(pieces, max_size=6).map("".join), st.lists(pieces, max_size=8).map("".join))

@@ -33,7 +33,7 @@ def test_the_first_releases_row_loads_and_is_written_back_the_same():
         "follow_facts": 0,
         "people": True,
     }
-    assert ExplorationReport.load(report).dump() == report
+    assert ExplorationReport.load(report).dump() == report | {"one_call": 0}
     pages = [page | {"default_name": ""} for page in draft["pages"]]
     assert ExplorationDraft.load(draft).dump() == draft | {"pages": pages}
 

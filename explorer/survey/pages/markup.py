@@ -8,6 +8,7 @@ from explorer.citations import syntax
 
 _SPAN = re.compile(r"(?<!`)(`{1,2})(?!`)([^`]{1,300})\1(?!`)")
 _ACTIVE = re.compile(r"\*|`|\\|~~|<[\w/!?]|\[\[|&#?\w+;|_(?<![^\W_]_)|_(?![^\W_])")
+_SCHEME_END = re.compile(r"(?i)\\.|(`++).*?\1|(?:(?<=http)|(?<=https)|(?<=mailto)):")  # outside escapes and code
 _STRESSED = re.compile(r"(\*\*?)[A-Za-z]+\1[.,;:]?")
 _BLOCK_START = re.compile(r"#{1,6}(?: |$)|[>|]|\[[^\]]*\]:|[-+=*_](?: |$|[-=]+)|~~~")
 _LIST_NUMBER = re.compile(r"^(\d{1,9})([.)])(?= |$)")
@@ -35,6 +36,11 @@ def text(value: str) -> str:
     """Someone else's words on one line, safe even at the start of a block."""
     line = _inline(value)
     return f"\\{line}" if _BLOCK_START.match(line) else _LIST_NUMBER.sub(r"\1\\\2", line)
+
+
+def unlinked(value: str) -> str:
+    """As `text`, and an address in it is no link."""
+    return _SCHEME_END.sub(lambda found: "\\:" if found[0] == ":" else found[0], text(value))
 
 
 def quoted(value: str) -> str:
