@@ -24,6 +24,12 @@ def test_a_secret_is_masked_in_the_forms_that_people_write(path, template):
         assert masked.count("[masked]") == 1
 
 
+def test_json_that_holds_a_secret_is_still_json():
+    for _, template in CASES["secret"]:
+        text = template.replace("<WORD>", "hunter22").replace("<HEX>", "9f86d081884c7d659a2feaa0c55ad015")
+        assert len(json.loads(mask_bytes(json.dumps([text, "next"]).encode(), "a.ipynb"))) == 2, template
+
+
 @pytest.mark.parametrize(("path", "text"), CASES["harmless"])
 def test_what_only_speaks_of_a_secret_is_left_alone(path, text):
     assert mask_bytes(text.encode(), path).decode() == text

@@ -41,6 +41,7 @@ def mask_bytes(data: bytes, path: str = "") -> bytes:
     """Text without a path is taken for prose."""
     pieces, position = [], 0
     for start, end in sorted(_secrets(data, path), key=lambda span: (span[0], -span[1])):
+        end = start + len(data[start:end].rstrip(b"\\"))  # In JSON, that escapes the closing quote.
         if start >= position:
             lines = data[start:end].split(b"\n")
             pieces += [data[position:start], b"\n".join(MASK if line.strip() else line for line in lines)]
