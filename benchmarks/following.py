@@ -39,8 +39,8 @@ LINE = "A person added this line."
 SECTION = "## Notes of the team\n\nA person added this section."
 EDITS = {
     CONVENTIONS.name: lambda text: text.replace("## Commits\n\n", f"## Commits\n\n{LINE}\n\n"),
-    INITIATIVES.name: lambda text: text.replace("## Not yet released\n\n", f"## Not yet released\n\n{LINE}\n\n"),
-    DECISIONS.name: lambda text: text.replace("## Tried and reverted\n", f"{SECTION}\n\n## Tried and reverted\n"),
+    INITIATIVES.name: lambda text: text.replace(" by component\n\n", f" by component\n\n{LINE}\n\n"),
+    DECISIONS.name: lambda text: text.replace("## What was read\n", f"{SECTION}\n\n## What was read\n"),
     COMPONENTS.name: lambda text: f"{text.rstrip()}\n\n{SECTION}\n",
 }
 
