@@ -39,6 +39,21 @@ class Attention:
 
 
 @dataclass(frozen=True)
+class Failure:
+    """Something that is worth an alert, for as long as it is listed."""
+
+    #: The same for as long as it is the same thing that fails, whatever the cause.
+    key: str
+    #: What fails, such as "Cursor in shop, on laptop-1".
+    subject: str
+    cause: str
+    fix: str
+    url: str
+    #: Nothing shows whether it fails now. That starts no alert, and ends none.
+    in_doubt: bool = False
+
+
+@dataclass(frozen=True)
 class State:
     """How a page or a repo stands, as a badge shows it."""
 
@@ -86,6 +101,7 @@ class ExplorationSpend:
 
 
 attention: Hook[[Connection], Attention] = Hook()
+failures: Hook[[Connection], Failure] = Hook()
 destinations: Hook[[Connection], Destination] = Hook()
 #: Pairs of a bank's id and its number of pages, for the banks whose tree we hold.
 page_counts: Hook[[Connection], tuple[str, int]] = Hook()

@@ -23,6 +23,8 @@ PROBE_URLS = env.items("DASHBOARD_PROBE_URLS", "http://127.0.0.1:8888,http://127
 # Where the agents' files are, if not in this user's own folders
 AGENT_HOME = Path(_home).expanduser() if (_home := env.text("DASHBOARD_AGENT_HOME")) else None
 AGENT_TMP = Path(_tmp).expanduser() if (_tmp := env.text("DASHBOARD_AGENT_TMP")) else None
+# What `status --report` shows to the team's dashboard
+REPORT_TOKEN = env.secret("DASHBOARD_REPORT_TOKEN")
 
 # Web
 DEBUG = env.flag("DASHBOARD_DEBUG")
@@ -80,6 +82,8 @@ INSTALLED_APPS = [
     "dashboard.mirror",
     "dashboard.banks",
     "dashboard.repos",
+    "dashboard.repos.team",
+    "dashboard.alerts",
     "pages",
     "pages.editing",
     "pages.search",

@@ -6,12 +6,16 @@ from dashboard.web import health
 
 _AREAS = [
     "dashboard.access",
+    "dashboard.alerts",
     "dashboard.banks",
     "dashboard.jobs",
     "dashboard.repos",
+    "dashboard.repos.team",
     "dashboard.server",
     "pages",
     "pages.editing",
+    "pages.feed",
+    "pages.questions",
     "pages.search",
     "pages.seeding",
     "explorer",

@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -85,3 +86,8 @@ class Machine:
 
     def show(self, path: Path) -> str:
         return str("~" / path.relative_to(self.home)) if path.is_relative_to(self.home) else str(path)
+
+
+def host_name() -> str:
+    """Without the domain, which changes with the network."""
+    return socket.gethostname().partition(".")[0]

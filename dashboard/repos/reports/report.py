@@ -10,6 +10,20 @@ from dashboard.repos.explorations import ExplorationSummary
 
 
 @dataclass
+class DayActivity:
+    """What one agent did with memory in one repo on one day (UTC). None is not measured, which is not zero."""
+
+    day: date
+    sessions: int | None = None
+    given_memory: int | None = None
+    """The sessions that got a recall, a reflect or pages."""
+    searches: int | None = None
+    reads: int | None = None
+    credited: int | None = None
+    """The replies that credit memory."""
+
+
+@dataclass
 class AgentReport:
     agent: str
     label: str
@@ -35,6 +49,8 @@ class AgentReport:
     """The id that the plugin uses, when that is an alias of `bank`."""
     injects: str = ""
     buttons: Buttons = ()
+    activity: list[DayActivity] = field(default_factory=list)
+    """The days on which something happened, oldest first."""
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""Alerts: one message when something starts failing, and one when it recovers."""

@@ -1,0 +1,1 @@
+"""Reports from other machines: sending them, checking them against the banks, and the grid."""

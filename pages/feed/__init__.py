@@ -1,0 +1,1 @@
+"""What a bank learned lately: its new facts and page changes."""

@@ -1,0 +1,1 @@
+"""What agents asked of a bank, from the server's audit log."""
