@@ -77,7 +77,7 @@ def locate(path: str | Path) -> Repository:
         raise
     if not head:
         raise NoCommits(f"{as_text(root)} has no commits yet. Only committed files are explored, so commit them first.")
-    return Repository(root, common_dir, head, *_remote(checkout))
+    return Repository(root, common_dir, head, *remote_of(checkout))
 
 
 def _readable_folder(path: str | Path) -> Path:
@@ -125,7 +125,8 @@ def _ask(checkout: Checkout, *args: str, accept: tuple[int, ...] = (0, 1)) -> st
     return os.fsdecode(process.run(*options, *args, cwd=checkout.folder, accept=accept)).removesuffix("\n")
 
 
-def _remote(checkout: Checkout) -> tuple[str, str]:
+def remote_of(checkout: Checkout) -> tuple[str, str]:
+    """The URL, without credentials, and the name of `origin` or else of the first remote."""
     lines = _ask(checkout, "config", "--local", "--get-regexp", r"^remote\..*\.url$").splitlines()
     pairs = (line.partition(" ") for line in lines)
     by_name = {key.removeprefix("remote.").removesuffix(".url"): url for key, _, url in pairs}

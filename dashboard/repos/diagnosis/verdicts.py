@@ -1,6 +1,6 @@
 """The verdict of a case: the first rule that applies, root causes before their symptoms."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from dashboard.hindsight.addresses import public_url
 from dashboard.plugins.catalog import CLAUDE_CODE, CLOUD_URL, UNIFIED, UNIFIED_INSTALLER
@@ -13,7 +13,9 @@ from dashboard.repos.plugin_rules.typos import typos_of
 from dashboard.repos.scan.cases import Case
 from dashboard.text import count
 
-RULES: tuple[Callable[[Case], Finding | None], ...] = (
+Rule = Callable[[Case], Finding | None]
+
+RULES: tuple[Rule, ...] = (
     configuration.retired,
     configuration.unparsed,
     configuration.switched_off,
@@ -46,8 +48,19 @@ RULES: tuple[Callable[[Case], Finding | None], ...] = (
 _INJECTIONS = {"recall": "recall", "pages": "search of the pages"}
 
 
+def first_finding(case: Case, rules: Iterable[Rule] = RULES) -> Finding | None:
+    return next(filter(None, (rule(case) for rule in rules)), None)
+
+
+def standing_notes(case: Case) -> str:
+    """What would be said of the case beside a verdict of healthy."""
+    return " ".join(
+        text for part in _caveats(case, Finding("healthy", None, "")) for text in (part.cause, part.fix) if text
+    )
+
+
 def judge(case: Case) -> Finding:
-    finding = next(filter(None, (rule(case) for rule in RULES)), None) or unproven(case)
+    finding = first_finding(case) or unproven(case)
     if finding.verdict == "healthy":
         finding = configuration.unregistered(case) or finding
     if finding.verdict == "off":

@@ -12,11 +12,13 @@ from django.utils import timezone
 from dashboard.jobs import leases
 from dashboard.mirror import tree_cache
 from dashboard.plugins.catalog import PER_AGENT
+from dashboard.plugins.files import text_of
 from dashboard.plugins.machine import Machine
+from dashboard.problems import Problem
 from dashboard.repos import explorations
 from dashboard.repos.diagnosis.storage import last_sent
 from dashboard.repos.explorations import ExplorationSummary
-from dashboard.repos.models import AddedFolder
+from dashboard.repos.models import AddedFolder, Scan
 from dashboard.repos.plugin_rules import bank_ids
 from dashboard.repos.records.events import EventHistory
 from dashboard.repos.records.locations import RecordLocations, locations_of
@@ -31,6 +33,7 @@ from dashboard.repos.scan.inventory import Inventory
 from dashboard.server.connection import Connection
 
 LEASE_SECONDS = 600
+REPORT_WAIT_SECONDS = 60
 #: Between two scans while no hook writes anything.
 IDLE_SECONDS = 15
 #: Even while they do, a scan is followed by a pause of this many times its processor time.
@@ -44,9 +47,29 @@ _last_scan: dict[str, tuple[float, object]] = {}
 _locations: dict[Machine, RecordLocations] = {}
 
 
+def read_once(machine: Machine) -> Inventory:
+    return inventory.read_inventory(machine, EventHistory(timezone.now()), discovery.find_folders(machine.home))
+
+
+def read_with_history(machine: Machine) -> Inventory:
+    """For reports, which keep a history of their own since they belong to no server."""
+    with leases.hold("repos report", LEASE_SECONDS, wait=REPORT_WAIT_SECONDS) as held:
+        if not held:
+            raise Problem("Another report is still reading this machine's files. Try again shortly.")
+        stored_scan = Scan.objects.get_or_create(server="", home=text_of(str(machine.home), 1000))[0]
+        return _read(machine, stored_scan, _discovered(machine.home, []))
+
+
+def _read(machine: Machine, stored_scan: Scan, folders: list[Path]) -> Inventory:
+    with event_store.stored_history(stored_scan, timezone.now()) as history:
+        found = inventory.read_inventory(machine, history, folders)
+    _locations[machine] = found.locations
+    return found
+
+
 def scan_once(machine: Machine, connection: Connection | None = None) -> ScanReport:
     """A scan that uses no history and leaves none. Without a connection, it reads files only."""
-    found = inventory.read_inventory(machine, EventHistory(timezone.now()), discovery.find_folders(machine.home))
+    found = read_once(machine)
     if connection is None:
         return assemble(found, None)
     bank_cache = BankCache()
@@ -67,10 +90,7 @@ def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: fl
         added = [Path(path) for path in AddedFolder.objects.on(connection).values_list("path", flat=True)]
         explored = explorations.hook.collect(connection)
         repos = [Path(each.repo) for each in explored if each.repo.startswith("/")]
-        folders = [*_discovered(machine.home, repos), *added, *repos]
-        with event_store.stored_history(stored_scan, timezone.now()) as history:
-            found = inventory.read_inventory(machine, history, folders)
-        _locations[machine] = found.locations
+        found = _read(machine, stored_scan, [*_discovered(machine.home, repos), *added, *repos])
         bank_cache = _bank_caches.setdefault(connection.key, BankCache(connection.url))
         if bank_seconds:
             _read_banks(connection, bank_cache, found, added, bank_seconds, explored)
@@ -81,7 +101,7 @@ def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: fl
 
 def scan_if_due(connection: Connection) -> None:
     """Scan as soon as a hook has written, since Cursor overwrites a failure with its very next record."""
-    modified = _modification_times(Machine.at())
+    modified = modification_times(Machine.at())
     due, seen = _last_scan.get(connection.key, (0.0, None))
     if time.monotonic() < due + (IDLE_SECONDS if modified == seen else 0):
         return
@@ -138,7 +158,7 @@ def _discovered(home: Path, explored: Iterable[Path]) -> list[Path]:
     return folders
 
 
-def _modification_times(machine: Machine) -> object:
+def modification_times(machine: Machine) -> object:
     folders = [folder for plugin in PER_AGENT for folder in state_folders(machine, plugin)]
     modified, locations = [], _locations.get(machine) or locations_of(machine, [])
     for path in (*locations.event_logs, *locations.text_logs, machine.home / ".hindsight", *folders):

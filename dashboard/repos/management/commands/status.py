@@ -5,16 +5,20 @@ import shutil
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from dashboard import terminal
 from dashboard.management.base import DashboardCommand
+from dashboard.plugins.catalog import agent_label
 from dashboard.plugins.machine import Machine
 from dashboard.problems import Problem
 from dashboard.repos.diagnosis.findings import VERDICTS
 from dashboard.repos.reports.report import AgentReport, RepoReport, ScanReport
 from dashboard.repos.reports.report_json import summary
 from dashboard.repos.scan import scanner
+from dashboard.repos.team import sending
+from dashboard.repos.team.composing import compose
 from dashboard.repos.templatetags.repos import git_words
 from dashboard.templatetags.ui import since
 from dashboard.text import count, printable
@@ -32,12 +36,24 @@ class Command(DashboardCommand):
             "--tmp", type=Path, metavar="DIR", help="read the unified plugin's logs from this temp folder"
         )
         parser.add_argument("--offline", action="store_true", help="read files only, with no server and no history")
+        parser.add_argument(
+            "--report", metavar="URL", help="send the findings to the team's dashboard, with DASHBOARD_REPORT_TOKEN"
+        )
+        parser.add_argument(
+            "--dry-run", action="store_true", help="with --report: print what would go, and send nothing"
+        )
+        parser.add_argument("--watch", action="store_true", help="with --report: keep reporting until stopped")
+        parser.add_argument("--machine", default="", metavar="NAME", help="with --report: instead of the host's name")
         parser.add_argument("--json", action="store_true", help="print JSON")
 
     def run(self, options: argparse.Namespace) -> int:
         home, tmp = options.home and options.home.expanduser(), options.tmp and options.tmp.expanduser()
         if home and not home.is_dir():
             raise Problem(f"--home: {home} is not a folder.")
+        if options.report is not None:
+            return _report(options, Machine.at(home, tmp), is_copy=bool(home or tmp))
+        if options.dry_run or options.watch or options.machine:
+            raise Problem("--dry-run, --watch and --machine go with --report URL.")
         connection = None if options.offline else terminal.connect()
         report = None
         if connection and not (home or tmp):
@@ -53,6 +69,33 @@ class Command(DashboardCommand):
         if report.server_error:
             terminal.note(f"The banks could not be read. {report.server_error}")
         return int(bool(report.server_error) or any(agent["verdict"] == "failing" for agent in result["agents"]))
+
+
+def _report(options: argparse.Namespace, machine: Machine, *, is_copy: bool) -> int:
+    if options.watch and (options.dry_run or options.json):
+        raise Problem("--watch goes with neither --dry-run nor --json.")
+    destination = None if options.dry_run else sending.Destination.of(options.report)
+    if destination and options.watch:
+        with suppress(KeyboardInterrupt):
+            sending.watch(destination, machine, options.machine)
+        return 0
+    report = compose(scanner.read_once(machine) if is_copy else scanner.read_with_history(machine), options.machine)
+    if destination is None:
+        terminal.print_json(report.model_dump(mode="json"))
+        return 0
+    receipt = sending.send(destination, report)
+    failing = [agent for agent in report.agents if agent.verdict == "failing" and not agent.shared]
+    if options.json:
+        terminal.print_json(report.model_dump(mode="json") | {"status": "sent", "receipt": receipt.model_dump()})
+        return int(bool(failing))
+    sent = count(sum(not agent.shared for agent in report.agents), "verdict")
+    print(f"Reported {sent} as {receipt.person} on {receipt.machine}. See {destination.url}/team/")
+    for agent in failing:
+        print(_wrapped(f"{agent_label(agent.agent)}{agent.repo and f' in {agent.repo}'}: {agent.cause}", "  failing"))
+        print(_wrapped(f"Fix: {agent.fix}"))
+    for note in receipt.notes:
+        terminal.note(note)
+    return int(bool(failing))
 
 
 def _lines(report: ScanReport) -> Iterator[str]:
