@@ -7,7 +7,7 @@ enforces them.
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
-Role = Literal["public", "viewer", "editor", "admin"]
+Role = Literal["public", "reporter", "viewer", "editor", "admin"]
 View = TypeVar("View", bound=Callable[..., Any])
 
 
@@ -20,6 +20,8 @@ def _needs(role: Role) -> Callable[[View], View]:
 
 
 public = _needs("public")
+#: For reports from other machines. It takes a reporter's or an editor's token, even while login is off.
+reporter = _needs("reporter")
 #: For a POST that changes nothing and spends nothing, such as a preview.
 viewer = _needs("viewer")
 #: For a screen that is of no use, or not safe, without the right to write.

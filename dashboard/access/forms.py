@@ -81,3 +81,7 @@ class TokenForm(forms.Form):
         required=False,
         initial=90,
     )
+
+    def __init__(self, *args: Any, user: User) -> None:
+        super().__init__(*args)
+        self.fields["role"].widget.choices = [(role, role.title()) for role in tokens.roles_for(user)]

@@ -26,7 +26,8 @@ class Gate:
         self.get_response = get_response
 
     def __call__(self, request: HtmxRequest) -> HttpResponse:
-        if not exposure.needs_login(request):
+        # A report needs its account even while login is off.
+        if not exposure.needs_login(request) and not (_token_in(request) and _needed(request)[1] == "reporter"):
             request.can = permissions.OWNER  # type: ignore[attr-defined]
             return self.get_response(request)
         try:
@@ -37,17 +38,14 @@ class Gate:
             raise
 
     def _guard(self, request: HtmxRequest) -> HttpResponse:
-        match = _match(request)
-        needed = roles.required(match.func, request.method or "") if match else "viewer"
+        match, needed = _needed(request)
         if needed == "public":
             # Lazy, so that the health check reads no session.
             request.can = SimpleLazyObject(lambda: _by_session(request))  # type: ignore[attr-defined]
             return self.get_response(request)
 
-        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-        # A sign-on proxy in front may send a bearer token of its own, which is not ours to judge.
-        if scheme.lower() == "bearer" and secret.strip().startswith(tokens.PREFIX):
-            if not (found := tokens.check(secret.strip())):
+        if secret := _token_in(request):
+            if not (found := tokens.check(secret)):
                 return _unauthorized(request, "The API token is wrong, revoked or expired.")
             request.user, can = found
             # No browser adds this header by itself, so another site cannot forge the request.
@@ -56,7 +54,7 @@ class Gate:
             can = _by_session(request)
         request.can = can  # type: ignore[attr-defined]
 
-        if not can.view:
+        if not (can.view or can.token):
             return _ask_to_sign_in(request)
         if match is None:
             return self.get_response(request)
@@ -65,14 +63,23 @@ class Gate:
             if writes:
                 audit.record_request(request, match, AuditEntry.Outcome.REFUSED)
             return error_pages.respond(request, "Not allowed", refusal, 403)
-        return audit.run_logged(self.get_response, request, match) if writes else self.get_response(request)
+        # Reports come every few minutes from every machine, and would bury the log.
+        is_logged = writes and needed != "reporter"
+        return audit.run_logged(self.get_response, request, match) if is_logged else self.get_response(request)
 
 
-def _match(request: HttpRequest) -> ResolverMatch | None:
+def _needed(request: HttpRequest) -> tuple[ResolverMatch | None, roles.Role]:
     try:
-        return resolve(request.path_info)
+        match = resolve(request.path_info)
     except Resolver404:
-        return None
+        return None, "viewer"
+    return match, roles.required(match.func, request.method or "")
+
+
+def _token_in(request: HttpRequest) -> str:
+    """A sign-on proxy in front may send a bearer token of its own, which is not ours to judge."""
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" and secret.strip().startswith(tokens.PREFIX) else ""
 
 
 def _by_session(request: HttpRequest) -> permissions.Rights:

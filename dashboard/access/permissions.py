@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from dashboard.roles import Role
 
-RANKS: list[Role] = ["public", "viewer", "editor", "admin"]
+RANKS: list[Role] = ["public", "reporter", "viewer", "editor", "admin"]
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class Rights:
     token: str = ""
 
     def covers(self, role: Role) -> bool:
+        if role == "reporter" and self.role == "viewer":
+            return False  # A viewer only reads.
         return RANKS.index(self.role) >= RANKS.index(role)
 
     @property

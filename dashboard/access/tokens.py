@@ -16,9 +16,14 @@ from dashboard.roles import Role
 
 PREFIX = "hsd_"
 #: No token is an admin: one that leaks cannot change the server or make accounts.
-ROLES: list[Role] = ["viewer", "editor"]
+ROLES: list[Role] = ["viewer", "editor", "reporter"]
 MAX_DAYS = 3650
 USED_AT_RESOLUTION = timedelta(minutes=1)
+
+
+def roles_for(user: User) -> list[Role]:
+    """Anybody may report on their own machine."""
+    return [role for role in ROLES if role == "reporter" or Rights(accounts.role_of(user)).covers(role)]
 
 
 def issue(user: User, name: str, role: Role, days: int | None) -> str:
@@ -28,7 +33,7 @@ def issue(user: User, name: str, role: Role, days: int | None) -> str:
         raise Problem("A token's name is one line of 1 to 60 characters.")
     if days is not None and not 0 < days <= MAX_DAYS:
         raise Problem(f"A token lasts between 1 and {MAX_DAYS} days.")
-    if not Rights(accounts.role_of(user)).covers(role):
+    if role not in roles_for(user):
         raise Problem("A token cannot do more than its account.")
     secret = PREFIX + secrets.token_urlsafe(32)
     expires_at = timezone.now() + timedelta(days=days) if days else None

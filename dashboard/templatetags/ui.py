@@ -28,7 +28,6 @@ _TONE_ICONS = {
     "busy": "loader",
     "off": "circle-dashed",
 }
-_UNITS = [(365 * 86400, "year"), (60 * 86400, ""), (86400, "day"), (3600, "hour"), (60, "minute"), (1, "second")]
 
 
 @register.simple_tag
@@ -60,8 +59,7 @@ def since(moment: datetime | None) -> str:
     seconds = (timezone.now() - moment).total_seconds()
     if abs(seconds) < 5:
         return "just now"
-    size, unit = next((size, unit) for size, unit in _UNITS if abs(seconds) >= size)
-    span = text.count(int(abs(seconds) // (size if unit else 30 * 86400)), unit or "month")
+    span = text.span(abs(seconds))
     return f"{span} ago" if seconds > 0 else f"in {span}"
 
 

@@ -31,3 +31,9 @@ def fetched(request: HttpRequest, fetch: Callable[..., Listing[T]]) -> Page[T]:
 def asked_for(request: HttpRequest) -> int:
     number = request.GET.get("page", "")
     return max(int(number), 1) if number.isdecimal() and len(number) < 8 else 1
+
+
+def drop_poll_parameter(request: HttpRequest) -> None:
+    """On a list that polls itself, links that keep the query string must not carry the poll's own parameter."""
+    request.GET = request.GET.copy()  # type: ignore[assignment]
+    request.GET.pop("seen", None)  # type: ignore[misc]

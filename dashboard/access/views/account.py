@@ -24,7 +24,7 @@ def _me(request: HttpRequest) -> User:
 
 def _screen(request: HttpRequest, status: int = 200, **context: Any) -> HttpResponse:
     user = _me(request)
-    blank = {"password_form": ChangePasswordForm(), "token_form": TokenForm()}
+    blank = {"password_form": ChangePasswordForm(), "token_form": TokenForm(user=user)}
     listed = {"tokens": Token.objects.filter(user=user)}
     return render(request, "access/account.html", blank | listed | context, status=status)
 
@@ -54,7 +54,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_POST
 def create_token(request: HttpRequest) -> HttpResponse:
-    form = TokenForm(request.POST)
+    form = TokenForm(request.POST, user=_me(request))
     if form.is_valid():
         with errors_on(form):
             secret = tokens.issue(_me(request), **form.cleaned_data)

@@ -101,6 +101,7 @@ class _Assembly:
             cause=finding.cause,
             fix=finding.fix,
             buttons=finding.buttons,
+            from_bank=not case.recorded and bool(case.documents or not case.is_local),
             recall_at=recall[0],
             recall=recall[1],
             retain_at=retained,

@@ -49,6 +49,8 @@ class AgentReport:
     """The id that the plugin uses, when that is an alias of `bank`."""
     injects: str = ""
     buttons: Buttons = ()
+    from_bank: bool = False
+    """No hook on this machine left a trace, so the conversations in its bank may be anybody's."""
     activity: list[DayActivity] = field(default_factory=list)
     """The days on which something happened, oldest first."""
 
@@ -66,6 +68,17 @@ class GitStatus:
     state: str
     """synced, behind, differs, missing, off, stored (HEAD is not known), or "" when no plugin ingests git here."""
     behind: int | None = None
+
+
+@dataclass
+class TeamSummary:
+    """What other machines report of a repo."""
+
+    key: str
+    state: str
+    """The worst verdict, or "quiet" when all those machines are."""
+    cause: str
+    counts: list[tuple[str, int]]
 
 
 @dataclass
@@ -89,6 +102,7 @@ class RepoReport:
     warnings: list[Risk]
     days: list[DayCounts]
     added: bool = False
+    team: TeamSummary | None = None
 
 
 @dataclass

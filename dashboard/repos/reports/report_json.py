@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from dashboard.plugins.machine import host_name
 from dashboard.repos.diagnosis.risks import Risk
 from dashboard.repos.reports.report import AgentReport, RepoReport, ScanReport
 
@@ -33,6 +34,8 @@ def _agent(agent: AgentReport, repo: RepoReport | None) -> dict[str, Any]:
         "server": agent.server or None,
         "last_recall": agent.recall_at if agent.recall in ("ok", "empty") else None,
         "last_retain": agent.retain_at,
+        "person": None,
+        "machine": None if agent.from_bank else host_name(),
     }
 
 
@@ -43,6 +46,7 @@ def _warning(risk: Risk, repo: str) -> dict[str, Any]:
 def _repo(repo: RepoReport) -> dict[str, Any]:
     return {
         "name": repo.name,
+        "verdict": repo.verdict,
         "path": repo.path or None,
         "bank": repo.bank or None,
         "git": repo.git.state or None,

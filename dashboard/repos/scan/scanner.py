@@ -30,6 +30,7 @@ from dashboard.repos.scan import discovery, event_store, inventory
 from dashboard.repos.scan.attribution import Attribution
 from dashboard.repos.scan.bank_cache import BankCache
 from dashboard.repos.scan.inventory import Inventory
+from dashboard.repos.team import checks, merging
 from dashboard.server.connection import Connection
 
 LEASE_SECONDS = 600
@@ -93,15 +94,19 @@ def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: fl
         found = _read(machine, stored_scan, [*_discovered(machine.home, repos), *added, *repos])
         bank_cache = _bank_caches.setdefault(connection.key, BankCache(connection.url))
         if bank_seconds:
-            _read_banks(connection, bank_cache, found, added, bank_seconds, explored)
-        report = assemble(found, bank_cache, added, explored, tree_cache.page_counts(connection))
-        report_store.store(stored_scan, report)
+            reported, began = checks.due(connection), timezone.now()
+            asked = [(bank, session, began) for bank, session in checks.sessions_of(reported)]
+            _read_banks(connection, bank_cache, found, added, bank_seconds, explored, asked)
+            checks.check(reported, bank_cache, began)
+        page_counts = tree_cache.page_counts(connection)
+        report = assemble(found, bank_cache, added, explored, page_counts)
+        report_store.store(stored_scan, merging.merge(report, bank_cache.banks, page_counts))
         return report
 
 
 def scan_if_due(connection: Connection) -> None:
-    """Scan as soon as a hook has written, since Cursor overwrites a failure with its very next record."""
-    modified = modification_times(Machine.at())
+    """Scan as soon as a report has come or a hook has written: Cursor overwrites a failure with its next record."""
+    modified = modification_times(Machine.at()), checks.last_report_at()
     due, seen = _last_scan.get(connection.key, (0.0, None))
     if time.monotonic() < due + (IDLE_SECONDS if modified == seen else 0):
         return
@@ -128,6 +133,7 @@ def _read_banks(
     added: Iterable[Path],
     seconds: float,
     explored: Iterable[ExplorationSummary],
+    reported: Iterable[tuple[str, str, datetime]] = (),
 ) -> None:
     attribution = Attribution(found, None, explored)
     in_use: dict[str, dict[str, datetime]] = {}
@@ -146,6 +152,8 @@ def _read_banks(
         # Connecting an agent changes its config, and with it perhaps the bank's strategies and aliases.
         if (changed := case.setup.config.modified) and changed <= found.history.now:
             sessions[""] = max(changed, sessions.get("", changed))
+    for bank, session, asked_at in reported:
+        in_use.setdefault(bank, {})[session] = asked_at
     bank_cache.update(connection, in_use, seconds)
 
 

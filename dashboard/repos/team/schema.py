@@ -55,7 +55,7 @@ class Evidence(BaseModel):
     #: The machine's files hold nothing against the agent, provided that the bank has its last conversation.
     provable: bool = False
     retain: Retain | None = None
-    sessions: list[Session] = Field([], max_length=MAX_SESSIONS)
+    sessions: list[Session] = Field(default=[], max_length=MAX_SESSIONS)
     turn_window: Count = 1
 
     @property
@@ -89,7 +89,7 @@ class Agent(BaseModel):
     last_recall: Time | None = None
     last_retain: Time | None = None
     evidence: Evidence = Evidence()
-    activity: list[Day] = Field([], max_length=62)
+    activity: list[Day] = Field(default=[], max_length=62)
 
 
 class Sender(BaseModel):

@@ -16,6 +16,7 @@ from dashboard.text import count
 register = template.Library()
 
 _TONES = {"failing": "bad", "unconfirmed": "warn", "unknown": "off", "waiting": "busy", "healthy": "ok", "off": "off"}
+_TONES["quiet"] = "warn"
 _LINKS = {
     "installed": "Hook installed",
     "fired": "Hook fired",
@@ -83,6 +84,13 @@ def first_sentence(text: str) -> str:
 @register.simple_tag
 def verdict_badge(verdict: str) -> SafeString:
     return badge(_TONES[verdict], verdict.capitalize())
+
+
+@register.simple_tag
+def verdict_cells(verdicts: Sequence[str]) -> SafeString:
+    """A row of the team's grid, in which a loop in the template would take most of the time."""
+    cells = {verdict: format_html("<td>{}</td>", verdict_badge(verdict)) for verdict in set(verdicts) - {""}}
+    return mark_safe("".join(cells.get(verdict, '<td class="muted">–</td>') for verdict in verdicts))
 
 
 @register.filter

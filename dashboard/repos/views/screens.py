@@ -20,6 +20,7 @@ from dashboard.repos.reports import report_store
 from dashboard.repos.scan import scanner
 from dashboard.repos.scan.event_store import digest
 from dashboard.repos.tasks import KEEP_TAG
+from dashboard.repos.team.summary import with_team
 from dashboard.repos.views import plugin_files
 from dashboard.server import connection as connections
 from dashboard.web import paging
@@ -43,7 +44,7 @@ def repo_list(request: HtmxRequest) -> HttpResponse:
     if wants_json(request):
         if not stored_scan.summary:
             raise Problem("The first scan has not ended yet. Try again shortly.")
-        return HttpResponse(stored_scan.summary, content_type="application/json")
+        return HttpResponse(with_team(stored_scan), content_type="application/json")
 
     query, verdict = text_of(request.GET.get("q")).strip(), request.GET.get("verdict", "")
     rows = RepoStatus.objects.filter(scan=stored_scan).order_by("rank")
@@ -94,9 +95,7 @@ def _live(
     version = digest((content, stored_scan.overview, f"{now:%H:%M}"))[:12]
     if request.htmx and request.GET.get("seen") == version:
         return HttpResponse(status=204)
-    # Links that keep the query string must not carry the poll's own parameter.
-    request.GET = request.GET.copy()  # type: ignore[assignment]
-    request.GET.pop("seen", None)  # type: ignore[misc]
+    paging.drop_poll_parameter(request)
     overdue = stored_scan.scanned_at and now - stored_scan.scanned_at > OVERDUE
     return render(request, template, {**context, "scan": stored_scan, "version": version, "overdue": overdue})
 
