@@ -38,6 +38,7 @@ class StoredConversation:
     project: str
     tags: tuple[str, ...]
     messages: int | None
+    person: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,6 +167,7 @@ def _conversation(document: Document) -> StoredConversation | None:
         project=text_of(about.get("project")) or _tagged(document, "project:"),
         tags=tuple(text_of(tag) for tag in document.tags[:20] if tag != session and not tag.startswith("source:")),
         messages=count_of(about.get("message_count")),
+        person=text_of(about.get("user")) or _tagged(document, "user:"),
     )
 
 

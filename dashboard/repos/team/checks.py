@@ -11,9 +11,10 @@ from pathlib import Path
 from django.db.models import Q
 from django.utils import timezone
 
+from dashboard import PROGRAM
 from dashboard.hindsight.addresses import bank_id_problem
 from dashboard.model_errors import ErrorKind
-from dashboard.plugins.catalog import CLAUDE_CODE, CURSOR, PLUGINS, UNIFIED
+from dashboard.plugins.catalog import CLAUDE_CODE, CURSOR, PLUGINS
 from dashboard.plugins.files import File
 from dashboard.plugins.machine import Machine
 from dashboard.plugins.settings import Setup
@@ -53,6 +54,13 @@ def until_checked(agent: schema.Agent) -> Outcome:
     """Only the bank can make a row healthy, whatever the report says."""
     if agent.verdict == "healthy":
         return "unconfirmed", PENDING if applies(agent) else "The dashboard cannot check this plugin or bank.", ""
+    evidence = agent.evidence
+    if evidence.provable and agent.verdict in ("unconfirmed", "unknown"):
+        if not agent.bank:
+            return agent.verdict, "No record names its bank, so the dashboard cannot check it.", ""
+        if not (evidence.session or evidence.candidates):
+            cause = "Its plugin records no sessions, so its conversations cannot be told from other people's."
+            return agent.verdict, cause, f"Run `{PROGRAM} connect {agent.agent} --person NAME` with the account's name."
     return agent.verdict, agent.cause, agent.fix
 
 
@@ -117,9 +125,10 @@ def _case(machine: ReportingMachine, agent: schema.Agent, bank_cache: BankCache,
             sent.at - machine.clock_ahead, machine.seen_at or now, case.contents.checked_at if case.contents else now
         )
         case.events = [Event(at, plugin.id, agent.agent, "retain", "ok", session=sent.session, document=sent.document)]
-    own = {evidence.session, *records.state.sessions} - {""}
+    own = {evidence.session, *records.state.sessions, *evidence.candidates} - {""}
     for document in case.contents.conversations if case.contents else ():
-        if document.session in own or (sent and document.id == sent.document):
+        is_signed = document.person == machine.person and agent.agent in (document.harness, document.context)
+        if document.session in own or (sent and document.id == sent.document) or (is_signed and not evidence.session):
             case.documents.append(document)
     if sent and not sent.accepted:  # An earlier part of the same session does not show that this one arrived.
         began = sent.at - machine.clock_ahead - IN_FLIGHT
@@ -136,13 +145,16 @@ def _outcome(case: Case, agent: schema.Agent) -> Outcome:
 
 def _finding(case: Case, agent: schema.Agent) -> Finding | None:
     """None where the machine's own verdict stands."""
-    provable = agent.evidence.provable
-    if agent.verdict == "failing" and not case.documents_of(agent.evidence.session):
+    evidence = agent.evidence
+    is_settled = agent.verdict == "failing" or (agent.verdict == "unknown" and evidence.session)
+    if is_settled and not case.documents_of(evidence.session):
         return None
-    if not agent.evidence.session:
-        return _without_records(case) if provable else None
-    in_bank = first_finding(case, (_needs_model, storage.unfinished_retain, storage.not_stored))
-    if not provable:
+    if not (evidence.session or evidence.candidates or case.documents):
+        return None
+    in_bank = (
+        first_finding(case, (_needs_model, storage.unfinished_retain, storage.not_stored)) if evidence.session else None
+    )
+    if not evidence.provable:
         return in_bank if in_bank and in_bank.verdict == "failing" else None
     # The others count what was accepted, so their machines have judged this already.
     silent = () if case.plugin in (CURSOR, CLAUDE_CODE) else (missing_records.hidden_failure,)
@@ -172,10 +184,3 @@ def _other_server(case: Case) -> Finding | None:
     return Finding(
         "unconfirmed", "stored", cause, f"To use the team's server, run {connect_command(case.setup)} there."
     )
-
-
-def _without_records(case: Case) -> Finding | None:
-    if case.plugin is UNIFIED or case.plugin.state_folder:
-        return None
-    cause = f"The {case.plugin.label} keeps no records, so its conversations cannot be told from other people's."
-    return Finding("unknown", "fired", cause, "")

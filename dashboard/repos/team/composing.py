@@ -95,6 +95,7 @@ def _evidence(case: Case) -> schema.Evidence:
             schema.Session(id=each.id, turns=each.turns, accepted=each.accepted, is_open=each.is_open)
             for each in case.sessions[-schema.MAX_SESSIONS :]
         ],
+        candidates=[] if sent or not case.recorded else [*case.agent.state.sessions][-schema.MAX_CANDIDATES :],
         turn_window=case.setup.turn_window,
     )
     stored = StoredConversation(evidence.session, at or case.now, 1, evidence.session, "", "", "", (), None)

@@ -14,7 +14,7 @@ from dashboard.repos.diagnosis.risks import Risk
 from dashboard.repos.reports.report import GitStatus, RepoReport, ScanReport, TeamSummary
 from dashboard.repos.team import composing, receiving, remotes, states
 from dashboard.repos.team.models import ReportingMachine
-from dashboard.repos.team.states import FAILING, QUIET, STATES
+from dashboard.repos.team.states import FAILING, HEALTHY, QUIET, STATES
 
 OWN = "own"
 #: A bank, a plugin and an agent.
@@ -27,7 +27,7 @@ def merge(scanned: ScanReport, banks: set[str], page_counts: Mapping[str, int]) 
     used = list(reported.values_list("repo", "bank", "plugin", "agent", "has_evidence").annotate(Min("rank")))
     worst: dict[Writer, int] = {}
     for _, bank, plugin, agent, has_evidence, rank in used:
-        if has_evidence or rank == FAILING:
+        if has_evidence or rank in (FAILING, HEALTHY):
             worst[bank, plugin, agent] = min(rank, worst.get((bank, plugin, agent), rank))
     repos = [_without_covered(repo, worst) for repo in scanned.repos]
     _store_own(replace(scanned, repos=repos))

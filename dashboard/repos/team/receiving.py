@@ -123,7 +123,7 @@ def _row(machine: ReportingMachine, agent: schema.Agent, now: datetime) -> Agent
         bank=agent.bank,
         server=agent.server,
         shared=agent.shared,
-        has_evidence=bool(agent.evidence.session),
+        has_evidence=bool(agent.evidence.session or agent.evidence.candidates),
         recall_at=corrected(agent.last_recall),
         retain_at=corrected(agent.last_retain),
         digest=digest((reported, machine.clock_ahead)),

@@ -17,6 +17,7 @@ FORMAT = 1
 MAX_BYTES = 4 * 2**20
 MAX_AGENTS = 2000
 MAX_SESSIONS = 10
+MAX_CANDIDATES = 30
 MAX_NAME = 300
 MAX_TEXT = 3000
 
@@ -56,6 +57,8 @@ class Evidence(BaseModel):
     provable: bool = False
     retain: Retain | None = None
     sessions: list[Session] = Field(default=[], max_length=MAX_SESSIONS)
+    #: Without a retain on record: the agent's latest sessions, any of which may have been in this repo.
+    candidates: list[Name] = Field(default=[], max_length=MAX_CANDIDATES)
     turn_window: Count = 1
 
     @property
