@@ -134,6 +134,7 @@ def test_every_route_answers_and_markup_stays_text(world, client, healthy):
     assert len({visit.name for visit, (answer, _) in healthy.items() if MARKUP in answer.text}) > 50
 
 
+@pytest.mark.one_database
 @pytest.mark.parametrize("fault", FAULTS)
 def test_every_screen_names_the_fault(world, client, healthy, monkeypatch, fault):
     begin, cause = FAULTS[fault]
@@ -147,6 +148,7 @@ def test_every_screen_names_the_fault(world, client, healthy, monkeypatch, fault
     assert not found, "\n".join(found)
 
 
+@pytest.mark.one_database
 def test_one_failed_call_among_several_is_named_too(world, client, healthy):
     found = []
     for visit, (well, calls) in healthy.items():
@@ -225,6 +227,7 @@ def form_defects(post, client, run_jobs, cause, met=lambda: True):
         yield f"{post.name} is logged as {entry.outcome}: {entry.detail}"
 
 
+@pytest.mark.one_database
 @pytest.mark.parametrize("fault", FAULTS)
 def test_every_form_names_the_fault_keeps_what_was_typed_and_is_logged_as_failed(
     world, client, forms, run_jobs, monkeypatch, fault
@@ -279,6 +282,7 @@ MISSING = {
 }
 
 
+@pytest.mark.one_database
 @pytest.mark.parametrize("change", [*MISSING, "extra"])
 def test_missing_fields_never_crash_a_screen_and_extra_ones_change_nothing(world, client, healthy, change):
     world.proxy.extra() if change == "extra" else world.proxy.without(*MISSING[change])
@@ -325,6 +329,7 @@ def commands(world, tmp_path, monkeypatch, capsys):
     return run
 
 
+@pytest.mark.one_database
 @pytest.mark.parametrize("fault", FAULTS)
 def test_every_command_names_the_fault_and_fails(world, commands, monkeypatch, fault):
     begin, cause = FAULTS[fault]

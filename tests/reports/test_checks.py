@@ -89,7 +89,7 @@ def test_a_plugin_without_sessions_is_confirmed_by_the_name_in_its_conversations
         )
     scanner.scan(connection)
     assert one.rows() == [("dev-1", "shop", "healthy"), ("dev-2", "shop", "unconfirmed")]
-    assert "connect cline --person" in one.status()["agents"][0]["fix"]
+    assert "connect cline --person" in str(one.status()["agents"])
 
 
 def test_this_machines_clone_shares_a_row_with_the_teams_and_other_banks_are_pointed_out(

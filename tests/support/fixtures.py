@@ -20,9 +20,12 @@ SERVERS = ("hindsight", "hindsight_llm")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: uses the test database (set by itself, for `-m database`)")
+    config.addinivalue_line("markers", "one_database: adds no query to those of other tests, so `-m database` skips it")
 
 
 def pytest_itemcollected(item):
+    if item.get_closest_marker("one_database") or "browser" in item.fixturenames:
+        return
     if item.get_closest_marker("django_db") or {"db", "transactional_db", "live_server"} & set(item.fixturenames):
         item.add_marker("database")
 

@@ -8,12 +8,14 @@ from django.apps import apps
 from django.core import serializers
 from django.db import transaction
 from django.urls import resolve, reverse
+from django.utils import timezone
 
 from dashboard.access import accounts, tokens
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage
 from dashboard.jobs import queue, registry
 from dashboard.repos.models import RepoStatus
+from dashboard.repos.team import receiving, schema
 from explorer.git import sources
 from explorer.models import AllowlistEntry, ExploredPage, Placement
 from explorer.runs import starting
@@ -21,6 +23,7 @@ from explorer.runs.options import Options
 from pages.editing import trash, writing
 from pages.editing.models import Revision, Trashed
 from tests.explorer.repos import SHOP, Repo
+from tests.reports.people import agent, report
 from tests.repos.machines import Computer
 
 #: Leaves an attribute and opens a tag, without the slash that ids and file names cannot hold.
@@ -89,6 +92,7 @@ class World:
         self.ids["slug"] = "mine-intruder-onintrude1"
         self.ids["operation_id"] = next(iter(self.server.client.operations.all(bank))).id
         self._use_a_plugin(connection)
+        self._report(connection)
         sync(connection)
         self.ids["revision_id"] = Revision.objects.filter(page_id=page).earliest("pk").pk
 
@@ -118,6 +122,13 @@ class World:
         job = queue.run_now("repos.tag", connection, bank=self.bank, title=MARKUP)
         self.special["repos:job"] = {"job_id": job.pk}
         self.ids["key"] = RepoStatus.objects.get(path=str(self.repo)).key
+
+    def _report(self, connection):
+        named = {"remote": f"{MARKUP}/{MARKUP}", "bank": self.bank, "agent": MARKUP, "cause": TEXT, "fix": TEXT}
+        day = {"day": timezone.now().date(), "sessions": 1}
+        sent = report(agent(MARKUP, activity=[day], **named), release=MARKUP)
+        sent["machine"]["name"] = MARKUP
+        self.ids["machine_id"] = receiving.receive(self.admin, schema.Report(**sent), connection.key).pk
 
     def _remember(self):
         api, bank = self.server.client, self.bank
