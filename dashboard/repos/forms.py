@@ -3,6 +3,8 @@ import os
 from django import forms
 
 from dashboard.plugins.machine import Machine
+from dashboard.repos.connect import people
+from dashboard.web.forms import as_validation_error
 
 
 class FolderForm(forms.Form):
@@ -21,3 +23,16 @@ class FolderForm(forms.Form):
         if not os.path.isdir(folder):
             raise forms.ValidationError(f"{folder} is not a folder on the dashboard's machine.")
         return str(folder)
+
+
+class PersonForm(forms.Form):
+    person = forms.CharField(
+        label="Your name",
+        required=False,
+        help_text="Stored with each conversation, along with the machine's name. Leave it empty to name nobody.",
+        widget=forms.TextInput({"maxlength": people.MAX_LENGTH, "autocapitalize": "off", "spellcheck": "false"}),
+    )
+
+    def clean_person(self) -> str:
+        with as_validation_error():
+            return people.clean_name(name) if (name := self.cleaned_data["person"]) else ""

@@ -37,9 +37,9 @@ def explore():
 def connect_agent():
     """Plans and applies, as a yes does, and returns the plan."""
 
-    def run(agent):
+    def run(agent, person=None):
         connection = connections.current()
-        plan = plans.for_agent(connection, *plans.prepare(connection, agent))
+        plan = plans.for_agent(connection, *plans.prepare(connection, agent), person)
         plans.apply(connection, plan)
         return plan
 

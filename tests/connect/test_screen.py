@@ -45,7 +45,7 @@ def test_a_bad_config_is_named_and_gets_no_button(client, computer, connection):
 def test_with_login_on_it_gives_the_command_only(as_role, computer, hindsight):  # noqa: F811
     admin = as_role("admin")
     page = admin.get(SCREEN).text
-    assert f"hindsight-dashboard connect codex --api-url {hindsight.url}" in page
+    assert f"hindsight-dashboard connect codex --person=admin --api-url {hindsight.url}" in page
     assert [text for text in (hindsight.token, 'name="shown"', "coding-agent.json") if text in page] == []
     assert admin.post(SCREEN).status_code == 403
     assert not (computer.folder / NAME).exists()

@@ -2,6 +2,7 @@
 
 import copy
 import re
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -51,12 +52,7 @@ def for_unified(old: Config, agent: str, server: TargetServer, version: versions
 
 
 def for_per_agent(old: Config, plugin: Plugin, server: TargetServer) -> Config:
-    new = copy.deepcopy(old)
-
-    def spelled(key: str) -> str:
-        """Cline's hooks take snake_case keys too, and the last spelling in the file wins."""
-        spellings = (key, re.sub("(?=[A-Z])", "_", key).lower()) if plugin is CLINE else (key,)
-        return next((each for each in reversed(old) if each in spellings), key)
+    new, spelled = copy.deepcopy(old), partial(spelling, old, plugin)
 
     def now(key: str) -> Any:
         return old.get(spelled(key))
@@ -75,6 +71,12 @@ def for_per_agent(old: Config, plugin: Plugin, server: TargetServer) -> Config:
         if types := strings_of(now("recallTypes")):
             wanted["recallTypes"] = [*dict.fromkeys([*types, *recommended.FACT_TYPES])]
     return new | {spelled(key): value for key, value in wanted.items()}
+
+
+def spelling(config: Config, plugin: Plugin, key: str) -> str:
+    """Cline's hooks take snake_case keys too, and the last spelling in the file wins."""
+    spellings = (key, re.sub("(?=[A-Z])", "_", key).lower()) if plugin is CLINE else (key,)
+    return next((each for each in reversed(config) if each in spellings), key)
 
 
 def outdated_keys(config: Config, version: versions.Version | None, has_model: bool) -> list[str]:

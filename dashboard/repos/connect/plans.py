@@ -14,7 +14,7 @@ from dashboard.mirror.changes import invalidate
 from dashboard.plugins.catalog import CURSOR, UNIFIED
 from dashboard.plugins.files import File, mapping_of
 from dashboard.repos import explorations
-from dashboard.repos.connect import banks, configs, maintenance, mcp, steps
+from dashboard.repos.connect import banks, configs, maintenance, mcp, people, steps
 from dashboard.repos.connect.changes import ConfigChange, changes
 from dashboard.repos.connect.config_file import ConfigFile, UnusableConfig
 from dashboard.repos.connect.server import TargetServer
@@ -44,6 +44,8 @@ class ConnectPlan:
     edits: list[ConfigEdit] = field(default_factory=list)
     routes: banks.BankRoutes = field(default_factory=banks.BankRoutes)
     unfit_banks: list[str] = field(default_factory=list)
+    person: str = ""
+    """Whom the config names once the plan is applied."""
 
     @property
     def bank_changes(self) -> list[str]:
@@ -82,13 +84,18 @@ def for_mcp(connection: Connection) -> ConnectPlan:
     return ConnectPlan(server, mcp.recipe(server, [*dict.fromkeys(each[0] for each in explored.values())]))
 
 
-def for_agent(connection: Connection, target: TargetAgent, file: ConfigFile) -> ConnectPlan:
-    """Changes nothing. Listing the banks proves the token, so a wrong one is never written."""
+def for_agent(connection: Connection, target: TargetAgent, file: ConfigFile, person: str | None = None) -> ConnectPlan:
+    """Changes nothing. Listing the banks proves the token, so a wrong one is never written.
+
+    An empty `person` is taken out of the config, and None leaves it as it is.
+    """
     facts, server = banks.fact_counts(connection), TargetServer.of(connection)
     if target.plugin is UNIFIED:
         data = configs.for_unified(file.data, target.agent, server, target.version)
     else:
         data = configs.for_per_agent(file.data, target.plugin, server)
+    if person is not None:
+        data = people.with_person(data, target, person)
     config = File(file.path, data=data)
     routes = banks.find_routes(connection, server, target, config, facts)
     if routes.path_map:
@@ -97,7 +104,10 @@ def for_agent(connection: Connection, target: TargetAgent, file: ConfigFile) -> 
         section["mapPathToBank"] = mapping_of(section.get("mapPathToBank")) | routes.path_map
 
     notes = [*routes.notes, *steps.notes(target, server, target.setup(File(file.path, data=file.data)), config)]
+    if person is not None:
+        notes += people.notes(data, target, person)
     plan = ConnectPlan(server, [*steps.next_steps(target)], notes, routes=routes)
+    plan.person = people.named_in(data, target.plugin)
     plan.unfit_banks = banks.unfit_banks(connection.client, target, config, routes, facts)
     if plan.unfit_banks and not server.has_model:
         plan.notes.append("If a retain failed for want of a model, retry it then among the bank's operations.")

@@ -2,6 +2,7 @@
 
 import shlex
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
@@ -15,6 +16,7 @@ from dashboard.access import permissions
 from dashboard.plugins.catalog import AGENT_LABELS
 from dashboard.repos.connect import mcp, plans
 from dashboard.repos.connect.config_file import UnusableConfig
+from dashboard.repos.forms import PersonForm
 from dashboard.server import connection as connections
 from dashboard.server.connection import Connection
 
@@ -32,20 +34,28 @@ def connect(request: HttpRequest) -> HttpResponse:
         raise Http404("Hindsight has no plugin for an agent of that name.")
     if not connection.url:
         _ = connection.client  # The embedded server has no address until it runs; this shows its progress.
+    account = request.user.get_username() if login else ""
+    form = PersonForm(request.GET if "person" in request.GET else None, initial={"person": account})
+    person = form.cleaned_data["person"] if form.is_valid() else account or None
     context: dict[str, Any] = {
+        "form": form,
         "agents": [each for each in labels.items() if each[0] in (*_COMMON, agent)],
         "more_agents": [each for each in labels.items() if each[0] not in (*_COMMON, agent)],
         "agent": agent,
         "label": labels[agent],
         "server": connection,
-        "command": _command(connection, agent, login),
+        "command": _command(connection, agent, person, login),
     }
     try:
         if agent == mcp.AGENT:
             context["plan"] = plans.for_mcp(connection)
-        elif not login:
-            context["plan"] = plan = plans.for_agent(connection, *plans.prepare(connection, agent))
+        elif not (login or form.errors):
+            context["plan"] = plan = plans.for_agent(connection, *plans.prepare(connection, agent), person)
+            form.initial["person"] = plan.person
             plans.check_writable(plan)
+            if (typed := request.POST.get("person", plan.person)).strip() != plan.person.strip():
+                messages.info(request, "Nothing is written yet. Check the change with this name, then connect.")
+                return redirect(f"{reverse('repos:connect')}?{urlencode({'agent': agent, 'person': typed})}")
             if posted and plan.has_changes and request.POST.get("shown") != plan.fingerprint:
                 context["outdated"] = True
             elif posted:
@@ -57,9 +67,13 @@ def connect(request: HttpRequest) -> HttpResponse:
     return render(request, "repos/connect.html", context, status=409 if posted else 200)
 
 
-def _command(connection: Connection, agent: str, elsewhere: bool) -> str:
+def _command(connection: Connection, agent: str, person: str | None, elsewhere: bool) -> str:
     """Where the command would not find this server by itself, it is named. Its token never is."""
     command = f"{PROGRAM if elsewhere else terminal.invocation()} connect {agent}"
+    if person:
+        command += f" --person={shlex.quote(person)}"
+    elif person is not None:
+        command += " --no-person"
     if connection.is_embedded or not (elsewhere or connection.candidate.source in ("flag", "environment")):
         return command
     token = "HINDSIGHT_API_TOKEN=YOUR-TOKEN " * bool(connection.candidate.token)

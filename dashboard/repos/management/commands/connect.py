@@ -9,7 +9,7 @@ from dashboard import terminal
 from dashboard.management.base import DashboardCommand
 from dashboard.plugins.catalog import AGENT_LABELS
 from dashboard.problems import Problem
-from dashboard.repos.connect import mcp, plans
+from dashboard.repos.connect import mcp, people, plans
 from dashboard.server import connection as connections
 from dashboard.text import printable
 
@@ -18,16 +18,22 @@ class Command(DashboardCommand):
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         agents = f"one of {', '.join(AGENT_LABELS)}; or {mcp.AGENT}, for the recipe for any MCP client"
         parser.add_argument("agent", metavar="AGENT", type=str.lower, choices=[*AGENT_LABELS, mcp.AGENT], help=agents)
+        naming = parser.add_mutually_exclusive_group()
+        naming.add_argument("--person", metavar="NAME", help="store this name, and this machine's, with conversations")
+        naming.add_argument("--no-person", action="store_true", help="stop storing them")
         parser.add_argument("--yes", "-y", action="store_true", help="make the change without asking")
         parser.add_argument("--dry-run", action="store_true", help="show the change, and make none")
         parser.add_argument("--json", action="store_true", help="print JSON")
 
     def run(self, options: argparse.Namespace) -> int:
+        person = "" if options.no_person else None if options.person is None else people.clean_name(options.person)
         if options.agent == mcp.AGENT:
+            if person is not None:
+                raise Problem("An MCP client has no setting that names the person. Only a plugin can do that.")
             plan = plans.for_mcp(terminal.connect())
         else:
             target, file = plans.prepare(connections.current(), options.agent)
-            plan = plans.for_agent(terminal.connect(), target, file)
+            plan = plans.for_agent(terminal.connect(), target, file, person)
 
         def say(text: str) -> None:
             print(
@@ -58,6 +64,7 @@ class Command(DashboardCommand):
                     "status": status,
                     "agent": options.agent,
                     "server": plan.server.url,
+                    "person": plan.person or None,
                     "changed": [str(edit.file.path) for edit in plan.edits],
                     "changes": [
                         {"path": str(edit.file.path), **change._asdict()}
