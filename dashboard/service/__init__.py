@@ -1,1 +1,1 @@
-"""Keeping the dashboard running from login, through the user's own service manager."""
+"""Keeping the dashboard, or the reporter, running from login, through the user's own service manager."""

@@ -1,4 +1,4 @@
-"""The service's command line, which is also the record of how it was installed."""
+"""A service's command line, which is also the record of how it was installed."""
 
 import contextlib
 import errno
@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dashboard.problems import Problem
+from dashboard.service.manager import DASHBOARD, REPORTER
 
-SETTINGS_FILE = "service-settings.sh"
 _CHECKOUT = Path(__file__).parents[2]
 
 
@@ -25,7 +25,8 @@ class Launch:
         """None for a command line that is not of our making."""
         try:
             file, host, port = Path(command[1]), *(command[command.index(flag) + 1] for flag in ("--host", "--port"))
-            return cls(file, host, int(port)) if file.name == SETTINGS_FILE and 0 < int(port) < 2**16 else None
+            is_ours = file.name == DASHBOARD.settings_name and 0 < int(port) < 2**16
+            return cls(file, host, int(port)) if is_ours else None
         except (ValueError, IndexError):
             return None
 
@@ -68,6 +69,23 @@ class Launch:
     @property
     def _reachable_host(self) -> str:
         return {"": "127.0.0.1", "0": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+
+
+@dataclass(frozen=True)
+class ReporterLaunch:
+    settings_file: Path
+    url: str
+
+    @classmethod
+    def read(cls, command: list[str]) -> "ReporterLaunch | None":
+        """None for a command line that is not of our making."""
+        match command:
+            case [_, file, *_, "status", "--report", url, "--watch"] if Path(file).name == REPORTER.settings_name:
+                return cls(Path(file), url)
+        return None
+
+    def command(self) -> list[str]:
+        return ["/bin/sh", str(self.settings_file), *_program(), "status", "--report", self.url, "--watch"]
 
 
 def _program() -> list[str]:

@@ -10,31 +10,30 @@ from typing import Any
 from xml.parsers.expat import ExpatError
 
 from dashboard.problems import Problem
-from dashboard.service.manager import RESTART_SECONDS, STOP_SECONDS, Manager, ServiceState
-
-LABEL = "local.hindsight-dashboard"
+from dashboard.service.manager import DASHBOARD, RESTART_SECONDS, STOP_SECONDS, Manager, Service, ServiceState
 
 
 class Launchd(Manager):
     name = "launchd"
     control = ("launchctl",)
 
-    def __init__(self) -> None:
-        self.file = Path.home() / "Library/LaunchAgents" / f"{LABEL}.plist"
+    def __init__(self, service: Service) -> None:
+        self.service, self._label = service, f"local.{service.name}"
+        self.file = Path.home() / "Library/LaunchAgents" / f"{self._label}.plist"
         self._domain = f"gui/{os.getuid()}"
-        self._target = f"{self._domain}/{LABEL}"
+        self._target = f"{self._domain}/{self._label}"
 
     def describe(self, command: list[str], log: Path) -> str:
         agent = {
-            "Label": LABEL,
+            "Label": self._label,
             "ProgramArguments": command,
             "WorkingDirectory": str(Path.home()),
             "RunAtLoad": True,
             "KeepAlive": {"SuccessfulExit": False},
             "ThrottleInterval": RESTART_SECONDS,
             "ExitTimeOut": STOP_SECONDS,
-            # Agents wait for its answers, and launchd slows any other type down.
-            "ProcessType": "Interactive",
+            # Agents wait for the dashboard's answers, and launchd slows any other type down.
+            "ProcessType": "Interactive" if self.service is DASHBOARD else "Standard",
             # launchd's own limit is 256, fewer than the connections that the web server accepts.
             "SoftResourceLimits": {"NumberOfFiles": 4096},
             "StandardOutPath": str(log),
@@ -55,7 +54,7 @@ class Launchd(Manager):
 
     def is_enabled(self) -> bool:
         overrides = self.query("print-disabled", self._domain) or ""
-        return self.file.exists() and not re.search(rf'"{re.escape(LABEL)}" => (true|disabled)', overrides)
+        return self.file.exists() and not re.search(rf'"{re.escape(self._label)}" => (true|disabled)', overrides)
 
     def enable(self) -> None:
         # The file in its folder is enough, unless the user has switched the agent off.
@@ -83,7 +82,7 @@ class Launchd(Manager):
         return shlex.join(["launchctl", "bootstrap", self._domain, str(self.file)])
 
     def log_hint(self) -> str:
-        return shlex.join(["tail", str(self._agent().get("StandardErrorPath", "service.log"))])
+        return shlex.join(["tail", str(self._agent().get("StandardErrorPath", f"{self.service.stem}.log"))])
 
     def _agent(self) -> dict[str, Any]:
         try:

@@ -14,6 +14,22 @@ RESTART_SECONDS = 10
 
 
 @dataclass(frozen=True)
+class Service:
+    name: str
+    description: str
+    #: How its files in the data folder begin.
+    stem: str
+
+    @property
+    def settings_name(self) -> str:
+        return f"{self.stem}-settings.sh"
+
+
+DASHBOARD = Service("hindsight-dashboard", "Hindsight dashboard", "service")
+REPORTER = Service("hindsight-dashboard-reporter", "Reports to the team's Hindsight dashboard", "reporter")
+
+
+@dataclass(frozen=True)
 class ServiceState:
     """What the manager says of the service."""
 
@@ -28,6 +44,7 @@ class Manager(ABC):
     name: str
     #: The program that controls it, with the arguments that every call has.
     control: tuple[str, ...]
+    service: Service
     #: The unit or the agent.
     file: Path
 

@@ -7,28 +7,29 @@ import shlex
 from pathlib import Path
 
 from dashboard.problems import Problem
-from dashboard.service.manager import RESTART_SECONDS, STOP_SECONDS, Manager, ServiceState
+from dashboard.service.manager import DASHBOARD, RESTART_SECONDS, STOP_SECONDS, Manager, Service, ServiceState
 
-UNIT = "hindsight-dashboard.service"
 TEXT = f"""\
-# Written by `hindsight-dashboard service install`, which replaces it. To add to it: systemctl --user edit {UNIT}
+# Written by `hindsight-dashboard service install`, which replaces it. To add to it: systemctl --user edit {{unit}}
 [Unit]
-Description=Hindsight dashboard
+Description={{service.description}}
 StartLimitIntervalSec=0
 
 [Service]
 ExecStart={{command}}
-SyslogIdentifier=hindsight-dashboard
+SyslogIdentifier={{service.name}}
 Restart=on-failure
 RestartSec={RESTART_SECONDS}
 # The status of a stop that comes during start-up.
 SuccessExitStatus=130
-# The embedded server stops by itself, database last, once no command uses it. A signal to all would cut that short.
-KillMode=process
-TimeoutStopSec={STOP_SECONDS}
+{{kill_mode}}TimeoutStopSec={STOP_SECONDS}
 
 [Install]
 WantedBy=default.target
+"""
+_KILL_MODE = """\
+# The embedded server stops by itself, database last, once no command uses it. A signal to all would cut that short.
+KillMode=process
 """
 
 
@@ -36,13 +37,15 @@ class Systemd(Manager):
     name = "systemd"
     control = ("systemctl", "--user")
 
-    def __init__(self) -> None:
+    def __init__(self, service: Service) -> None:
+        self.service, self._unit = service, f"{service.name}.service"
         config = Path(os.environ.get("XDG_CONFIG_HOME", ""))
-        self.file = (config if config.is_absolute() else Path.home() / ".config") / "systemd/user" / UNIT
-        self._link = self.file.parent / "default.target.wants" / UNIT
+        self.file = (config if config.is_absolute() else Path.home() / ".config") / "systemd/user" / self._unit
+        self._link = self.file.parent / "default.target.wants" / self._unit
 
     def describe(self, command: list[str], log: Path) -> str:
-        return TEXT.format(command=" ".join(map(_quote, command)))
+        line, kill_mode = " ".join(map(_quote, command)), _KILL_MODE if self.service is DASHBOARD else ""
+        return TEXT.format(command=line, unit=self._unit, service=self.service, kill_mode=kill_mode)
 
     def command(self) -> list[str]:
         try:
@@ -52,7 +55,7 @@ class Systemd(Manager):
             return []
 
     def state(self) -> ServiceState:
-        answer = self.query("show", UNIT, "--property=FragmentPath,ActiveState,SubState") or ""
+        answer = self.query("show", self._unit, "--property=FragmentPath,ActiveState,SubState") or ""
         fields = dict(re.findall(r"^(\w+)=(.*)", answer, re.M))
         if not self.is_our_file(fields.get("FragmentPath", "")):
             return ServiceState(reachable="ActiveState" in fields)
@@ -60,7 +63,7 @@ class Systemd(Manager):
         return ServiceState(reachable=True, loaded=True, running=fields.get("ActiveState") == "active", failed=failed)
 
     def is_enabled(self) -> bool:
-        return self._link.exists() or (self.state().loaded and self.query("is-enabled", UNIT) == "enabled\n")
+        return self._link.exists() or (self.state().loaded and self.query("is-enabled", self._unit) == "enabled\n")
 
     def enable(self) -> None:
         # The link that `systemctl enable` would make, if it could work without a manager.
@@ -75,11 +78,11 @@ class Systemd(Manager):
                 f"systemd does not read {self.file}: its HOME or XDG_CONFIG_HOME is not this shell's. "
                 f"Show it the file with: systemctl --user enable --now {shlex.quote(str(self.file))}"
             )
-        self.run_control("restart", UNIT)
+        self.run_control("restart", self._unit)
 
     def stop(self) -> None:
-        self.run_control("stop", UNIT)
-        self.run_control("disable", UNIT)
+        self.run_control("stop", self._unit)
+        self.run_control("disable", self._unit)
 
     def remove(self) -> None:
         self._link.unlink(missing_ok=True)
@@ -87,10 +90,10 @@ class Systemd(Manager):
         self.query("daemon-reload")
 
     def start_hint(self) -> str:
-        return f"systemctl --user start {UNIT}"
+        return f"systemctl --user start {self._unit}"
 
     def log_hint(self) -> str:
-        return f"journalctl --user-unit {UNIT}"
+        return f"journalctl --user-unit {self._unit}"
 
 
 def _quote(word: str) -> str:

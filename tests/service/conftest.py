@@ -24,6 +24,7 @@ class User:
         self.env["PATH"] = f"{self.bin}:{self.env['PATH']}"
         self.manager, self.port, self.program = stand_in.StandIn(self.home), processes.free_port(), None
         self.unit = self.home / ".config/systemd/user/hindsight-dashboard.service"
+        self.reporter = stand_in.StandIn(self.home, stand_in.REPORTER)
         self.has("systemd", answering=False)
 
     def has(self, manager, *, answering=True):
@@ -49,7 +50,7 @@ class User:
         return self.report("install", "--port", self.port, *arguments, **options)
 
     def files(self):
-        everything = [*self.home.rglob("*"), *self.data.glob("service*")]
+        everything = [*self.home.rglob("*"), *self.data.glob("service*"), *self.data.glob("reporter*")]
         return {path: path.read_bytes() for path in everything if path.is_file() and "manager" not in path.parts}
 
 
@@ -58,3 +59,4 @@ def user(tmp_path, _migrated):
     it = User(tmp_path / "user", _migrated)
     yield it
     it.manager.stop()
+    it.reporter.stop()

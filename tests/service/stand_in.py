@@ -1,6 +1,6 @@
 """Stands in for `systemctl --user` and `launchctl`. It reads the real unit or agent, and runs its command for real.
 
-Its state is in the folder `manager` of the home, and a file `deaf` there makes it overlook the unit.
+A service's state is in `manager/NAME` in the home, and a file `deaf` there makes it overlook the unit.
 """
 
 import os
@@ -12,6 +12,8 @@ from pathlib import Path
 
 import psutil
 
+DASHBOARD, REPORTER = "hindsight-dashboard", "hindsight-dashboard-reporter"
+
 
 def unit_command(file):
     """ExecStart by the rules of systemd.service(5), for a unit that names no variable or specifier."""
@@ -22,9 +24,10 @@ def unit_command(file):
 
 
 class StandIn:
-    def __init__(self, home):
-        self.home, self.state = home, home / "manager"
-        self.state.mkdir(exist_ok=True)
+    def __init__(self, home, name=DASHBOARD):
+        self.home, self.state = home, home / "manager" / name
+        self.unit = home / f".config/systemd/user/{name}.service"
+        self.state.mkdir(parents=True, exist_ok=True)
         self.loaded = self.state / "loaded"
 
     def process(self):
@@ -53,14 +56,15 @@ class StandIn:
 
     def systemctl(self, scope, verb, *_):
         assert scope == "--user"
-        unit = self.home / ".config/systemd/user/hindsight-dashboard.service"
+        unit = self.unit
         if verb == "show":
             known = unit.exists() and not (self.state / "deaf").exists()
             states = ("activating", "auto-restart") if self.has_failed() else ("inactive", "dead")
             active, sub = ("active", "running") if self.process() else states
             print(f"ActiveState={active}\nSubState={sub}\nFragmentPath={unit if known else ''}")
         elif verb == "daemon-reload":
-            self.loaded.write_text(unit.read_text() if unit.exists() else "")
+            for each in (StandIn(self.home, name) for name in (DASHBOARD, REPORTER)):
+                each.loaded.write_text(each.unit.read_text() if each.unit.exists() else "")
         elif verb == "restart":
             self.stop()
             self.start(unit_command(self.loaded))
@@ -90,4 +94,5 @@ class StandIn:
 
 
 if __name__ == "__main__":
-    sys.exit(int(getattr(StandIn(Path(os.environ["HOME"])), sys.argv[1])(*sys.argv[2:])))
+    meant = REPORTER if any(REPORTER in Path(word).name for word in sys.argv[2:]) else DASHBOARD
+    sys.exit(int(getattr(StandIn(Path(os.environ["HOME"]), meant), sys.argv[1])(*sys.argv[2:])))
