@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard import roles
-from dashboard.banks import authors, corrections, lost_sources
+from dashboard.banks import authors, corrections, lost_sources, transcripts
 from dashboard.banks.forms import DocumentForm
 from dashboard.banks.views.screens import show
 from dashboard.hindsight import Client, errors
@@ -25,6 +25,7 @@ from dashboard.web import paging
 from dashboard.web.forms import errors_on, posted
 
 TEXT_SHOWN = 100_000
+TURNS_SHOWN = 100
 
 
 @require_safe
@@ -46,7 +47,9 @@ def detail(request: HttpRequest, bank: str, document_id: str) -> HttpResponse:
     elif part == "chunks":
         context["page"] = paging.fetched(request, partial(client.documents.chunks, bank, document_id))
     else:
+        turns = transcripts.read(document.text or "", from_agent=authors.is_conversation(document))
         context |= {"part": "text", "text": (document.text or "")[:TEXT_SHOWN], "cut": document.length > TEXT_SHOWN}
+        context["turns"] = paging.page_of(request, turns, TURNS_SHOWN)
     return show(request, "document", bank, "documents", metadata=list(document.metadata.items()), **context)
 
 
