@@ -53,6 +53,7 @@ class Memory:
     sources: tuple[Citation, ...] = ()  # The same with their text; only from `get`.
     score: float = 0.0  # Only from `recall`.
     failed_at: datetime | None = None  # When the server gave up drawing observations from it.
+    updated_at: datetime | None = None  # When it was stored or last changed; only from `list`.
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,10 +99,14 @@ class Memories(Resource):
         failed: bool = False,
         since: datetime | None = None,
         until: datetime | None = None,
+        time_field: str = "mentioned_at",
         limit: int = 50,
         offset: int = 0,
     ) -> Listing[Memory]:
-        """Newest first. Tag matches that are not `_strict` let every untagged memory through."""
+        """Newest first. Tag matches that are not `_strict` let every untagged memory through.
+
+        `since` and `until` apply to `time_field`, which then gives the order too: "created_at" is when it was stored.
+        """
         if (since or until) and not self._client.abilities().date_filter:
             raise errors.Unsupported("Filtering memories by date needs Hindsight 0.10.1 or later.")
         return self._listing(
@@ -116,7 +121,7 @@ class Memories(Resource):
             entity_id=entity_id,
             state="invalidated" if invalidated else None,
             consolidation_state="failed" if failed else None,
-            time_field="mentioned_at" if since or until else None,
+            time_field=time_field if since or until else None,
             start_date=since and since.isoformat(),
             end_date=until and until.isoformat(),
             limit=limit,
@@ -274,4 +279,5 @@ def _memory(row: Record) -> Memory:
         sources=tuple(parse_citation(source, "world") for source in row.children("source_memories")),
         score=row.child("scores").number("final"),
         failed_at=row.time("consolidation_failed_at"),
+        updated_at=row.time("updated_at"),
     )

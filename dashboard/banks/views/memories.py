@@ -4,13 +4,13 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard import roles
-from dashboard.banks import citations, corrections, lost_sources
+from dashboard.banks import authors, citations, corrections, lost_sources
 from dashboard.banks.forms import MemoryFilter, MemoryForm
 from dashboard.banks.views.screens import show
 from dashboard.hindsight import errors
@@ -22,6 +22,7 @@ from dashboard.server import connection
 from dashboard.text import printable
 from dashboard.web import paging
 from dashboard.web.forms import errors_on, posted
+from dashboard.web.htmx import HtmxRequest
 
 
 @require_safe
@@ -36,11 +37,13 @@ def listing(request: HttpRequest, bank: str) -> HttpResponse:
 
 
 @require_safe
-def detail(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
+def detail(request: HtmxRequest, bank: str, memory_id: str) -> HttpResponse:
+    if request.htmx:
+        return _row(request, bank, memory_id)
     client = connection.current().client
     memory = client.memories.get(bank, memory_id)
     history = client.memories.history(bank, memory_id) if memory.type == "observation" else []
-    return show(request, "memory", bank, "memories", memory=memory, history=history)
+    return show(request, "memory", bank, "memories", memory=memory, history=history, author=authors.of(memory))
 
 
 @require_safe
@@ -56,8 +59,8 @@ def uses(request: HttpRequest, bank: str) -> HttpResponse:
 
 
 @roles.editor
-def edit(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
-    client, back = connection.current().client, reverse("banks:memory", args=[bank, memory_id])
+def edit(request: HtmxRequest, bank: str, memory_id: str) -> HttpResponse:
+    client, back = connection.current().client, _back(request, bank, memory_id)
     form = MemoryForm(posted(request))
     if not form.is_bound:
         form = MemoryForm(initial=_editable(client.memories.get(bank, memory_id)))
@@ -70,7 +73,11 @@ def edit(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
                 client.memories.edit(bank, memory_id, **changes)
                 invalidate(connection.current(), bank)  # The pages that cite the fact are now stale.
             messages.success(request, "The fact is corrected." if changes else "Nothing was changed.")
-            return redirect(back)
+            return _row(request, bank, memory_id) if request.htmx else HttpResponseRedirect(back)
+    if request.htmx:
+        form.auto_id = f"%s-{memory_id}"  # Several rows can be open.
+        form.fields["text"].widget.attrs["autofocus"] = True
+        return show(request, "_fact_form", bank, "memories", form=form, memory_id=memory_id, back=back)
     return show(request, "form", bank, "memories", form=form, title="Correct a fact", action="Save", back=back)
 
 
@@ -81,7 +88,7 @@ def _editable(memory: Memory) -> dict[str, Any]:
 
 
 @require_POST
-def validity(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
+def validity(request: HtmxRequest, bank: str, memory_id: str) -> HttpResponse:
     server = connection.current()
     with lost_sources.tracking(server, bank, {memory_id}):
         if "reinstate" in request.POST:
@@ -91,4 +98,17 @@ def validity(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
             server.client.memories.invalidate(bank, memory_id, printable(request.POST.get("reason", "")).strip())
             messages.success(request, "Agents no longer recall this fact.")
     invalidate(server, bank)
-    return redirect("banks:memory", bank, memory_id)
+    return _row(request, bank, memory_id) if request.htmx else HttpResponseRedirect(_back(request, bank, memory_id))
+
+
+def _row(request: HttpRequest, bank: str, memory_id: str) -> HttpResponse:
+    """The fact as a row of the list in which it is being changed."""
+    memory = connection.current().client.memories.get(bank, memory_id)
+    return show(request, "_fact", bank, "memories", memory=memory, back=_back(request, bank, memory_id), swapped=True)
+
+
+def _back(request: HttpRequest, bank: str, memory_id: str) -> str:
+    """Our own screen that ?next= names, or else the fact's."""
+    url = request.GET.get("next", "")
+    is_ours = url.startswith("/") and url_has_allowed_host_and_scheme(url, None)
+    return url if is_ours else reverse("banks:memory", args=[bank, memory_id])
