@@ -16,9 +16,10 @@ from dashboard.text import printable
 #: In characters: of the facts that a model draws, and of the chunks that stand for facts without one.
 _LONGEST_FACT = 1000
 _LONGEST_CHUNK = 100_000
-_MARKER = re.compile(r"^\[(?:role: (\w+)|(\w+):end)\]$", re.M)
-_CLINE_MARKER = re.compile(r"^\[(user|assistant)\]$", re.M)
-_TOOL_MARKER = re.compile(r"^\[(tool_use:.+|tool_result)\]$", re.M)
+_MARKER = re.compile(r"^\[(?:role: (\w+)|(\w+):end)\][ \t]*$", re.M)
+_CLINE_MARKER = re.compile(r"^\[(user|assistant)\][ \t]*$", re.M)
+_TOOL_MARKER = re.compile(r"^\[(tool_use:.+|tool_result)\][ \t]*$", re.M)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # In JSON, a quote without a backslash is always structure, so these find their way in a line that is cut.
 _OPENER = re.compile(
     r'\[?\{"role": ?"(?P<role>\w+)"(?:, ?"content": ?(?:"|(?=\[)))?|^, ?"content": ?(?:"|(?=\[))'
@@ -49,7 +50,7 @@ class _Part(NamedTuple):
 
 def read(text: str, *, from_agent: bool = False) -> list[Turn]:
     """The turns, or none if this is no transcript. `from_agent` admits forms that other text could have by chance."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if _MARKER.search(text):
         return _turns(_marked(text))
     if from_agent and _CLINE_MARKER.search(text):
@@ -67,7 +68,7 @@ def read(text: str, *, from_agent: bool = False) -> list[Turn]:
 def _turns(parts: Iterable[_Part]) -> list[Turn]:
     turns: list[Turn] = []
     for part in chain.from_iterable(map(_with_tools, parts)):
-        if not (text := printable(part.text, multiline=True).strip("\n").rstrip()):
+        if not (text := printable(_COLOUR.sub("", part.text), multiline=True).strip("\n").rstrip()):
             continue
         role = printable(part.role)
         if not part.is_tool and role not in ("action", "tool"):

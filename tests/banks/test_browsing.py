@@ -76,6 +76,9 @@ def test_a_page_leads_down_to_its_document_and_back(screens, hindsight_llm, llm,
     assert screens.get("memory", observation.id).links_to(screens.url("memory", fact.id))
     assert screens.get("memory", fact.id).links_to(screens.url("document", "chat/1"))
     assert "Written by Codex" in screens.get("document", "chat/1")
+    feed = screens.client.get(reverse("feed:learned", args=[bank]), headers={"Accept": "application/json"}).json()
+    learned = {(entry["kind"], entry["agent"]) for entry in feed["entries"]}
+    assert learned >= {("observations", "hindsight"), ("document", "codex")}
     for query in ({"document": "chat/1"}, {"memory": fact.id}, {"memory": observation.id}):
         assert screens.get("uses", **query).links_to(screens.url("model", page.model_id))
     [(url, _)] = screens.get("model", page.model_id).response.redirect_chain

@@ -50,7 +50,7 @@ def shown(text):
     return "\n".join(each for turn in turns for each in (turn.text, *turn.tools)) if turns else text
 
 
-@given(FORMATS, TURNS, st.sampled_from(["\n", "\r\n"]))
+@given(FORMATS, TURNS, st.sampled_from(["\n", "\r\n", "\r"]))
 def test_every_format_gives_back_its_turns(write, turns, newline):
     text = write(turns).replace("\n", newline)
     assert [(turn.role, turn.text) for turn in read(text, from_agent=True)] == turns
@@ -79,7 +79,10 @@ def test_tool_calls_are_set_apart_from_what_was_said():
         Turn("user", "Why?", at=AT),
         Turn("assistant", "Looking.", ["Read a.py", "Bash ls"], AT),
     ]
-    call, result = {"type": "tool_use", "name": "Read", "input": {"path": "é"}}, {"type": "tool_result", "content": "x"}
+    call, result = (
+        {"type": "tool_use", "name": "Read", "input": {"path": "é"}},
+        {"type": "tool_result", "content": "\x1b[32mx\x1b[0m"},
+    )
     text = json.dumps([{"role": "assistant", "content": [call]}, {"role": "user", "content": [result]}])
     assert read(text) == [Turn("assistant", tools=['Read {"path": "é"}', "→ x"])]
     for write in (marked, array):
@@ -91,6 +94,7 @@ def test_tool_calls_are_set_apart_from_what_was_said():
     ("chunk", "turns"),
     [
         ('{"role":"user","content":"One\\n\\"two\\"', [Turn("user", 'One\n"two"')]),
+        ("[role: user] \nHi\n[user:end] ", [Turn("user", "Hi")]),
         (". Three\\nfour", [Turn("", ". Three\nfour")]),
         (f'. Five\\nsix","timestamp":"{AT}"}}', [Turn("", ". Five\nsix", at=AT)]),
         (

@@ -171,12 +171,13 @@ def test_real_conversations_and_their_chunks_read_as_conversations(client, url, 
 
 
 def test_a_plain_form_comes_back_to_the_feed_and_a_viewer_has_none(client, url, store, hindsight, bank, settings):
-    store(note("notes", "The port is 8080."))
+    store(note("notes", "The port is 8080."), days_ago=2)
     [fact], screens = hindsight.client.memories.list(bank).items, Screens(client, bank)
     edit, validity = (f"{screens.url(name, fact.id)}?next={url}" for name in ("edit_memory", "memory_validity"))
     form = Screen(client.get(edit)).form(text="The port is 9090.")
     assert "The port is 9090. Corrected" in Screen(client.post(edit, form, follow=True))
     assert "The port is 9090. Invalidated Undo" in Screen(client.post(validity, follow=True))
+    assert "Today" not in Screen(client.get(url))
     assert client.post(validity, {"reinstate": ""}).url == url
     for foreign in ("//example.com/", "https://example.com/", "/%5Cexample.com"):
         assert client.post(validity.replace(f"={url}", f"={foreign}")).url == screens.url("memory", fact.id)
