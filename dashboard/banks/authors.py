@@ -46,7 +46,7 @@ def is_conversation(source: Document | Memory) -> bool:
 
 
 def _mark(source: Document | Memory, name: str) -> str:
-    """From a tag such as `user:ana`, or else from the metadata."""
+    """From a tag such as `user:NAME`, or else from the metadata."""
     tagged = (tag.removeprefix(f"{name}:").strip() for tag in source.tags if tag.startswith(f"{name}:"))
     return next(filter(None, tagged), "") or _field(source, name)
 
