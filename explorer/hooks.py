@@ -6,6 +6,7 @@ from itertools import groupby
 
 from django.db.models import Max
 from django.urls import reverse
+from django.utils import timezone
 
 from dashboard import hooks
 from dashboard.repos import explorations
@@ -13,7 +14,7 @@ from dashboard.server.connection import Connection
 from dashboard.text import count
 from explorer.citations import links
 from explorer.following import states, watching
-from explorer.models import Exploration, ExploredPage, Placement
+from explorer.models import Exploration, ExploredPage, Following, Placement
 from explorer.publishing import records
 
 
@@ -71,11 +72,27 @@ def repo_states(connection: Connection) -> Iterator[hooks.RepoState]:
 
 @hooks.attention.register
 def stuck_following(connection: Connection) -> Iterator[hooks.Attention]:
-    for following in watching.of_server(connection).exclude(error="", behind_since=None):
-        if cause := states.trouble(following):
+    for following, cause, url in _not_current(connection):
+        if cause:
             text = f"The pages of {following.placement.label} are not being kept up. {cause}"
-            url = reverse("explorer:following", args=[following.pk])
             yield hooks.Attention("bad", text, following.placement.bank, url, "See why")
+
+
+@hooks.failures.register
+def stalled_following(connection: Connection) -> Iterator[hooks.Failure]:
+    for following, cause, url in _not_current(connection):
+        # Overdue with no cause, it is being tried again, and has not recovered yet.
+        overdue = following.behind_since and timezone.now() - following.behind_since > states.STALLED_AFTER
+        if cause or (overdue and watching.is_followed(following)):
+            subject = f"Following {following.placement.label} in {following.placement.bank}"
+            fix = "Mend the cause and update its pages, or stop following it."
+            yield hooks.Failure(f"following:{following.pk}", subject, cause, fix, url, in_doubt=not cause)
+
+
+def _not_current(connection: Connection) -> Iterator[tuple[Following, str, str]]:
+    """Each with why it is stuck, if it is, and its screen."""
+    for following in watching.of_server(connection).exclude(error="", behind_since=None):
+        yield following, states.trouble(following), reverse("explorer:following", args=[following.pk])
 
 
 @hooks.attention.register

@@ -11,7 +11,7 @@ from dashboard.banks.models import Budget
 from dashboard.banks.operations import consolidation, sync
 from dashboard.banks.spend import attribution, budgets, refresh_overrides, waste
 from dashboard.hindsight.types import Node
-from dashboard.hooks import Attention
+from dashboard.hooks import Attention, Failure
 from dashboard.mirror import bank_list, poller, tree_cache
 from dashboard.mirror.models import BankState, Feed, PageCopy
 from dashboard.server.connection import Connection
@@ -21,6 +21,15 @@ Finding = dict[str, str]
 #: A new page is empty until its first build ends.
 BUILD_TIME = timedelta(minutes=10)
 LONG_STALE = timedelta(days=7)
+#: The findings that are worth an alert: what fails, and the fix.
+ALERTS = {
+    "failed": ("Operations", "Mend the cause, then retry or dismiss them."),
+    "lossy": ("Storing facts", "Review the operations, and store their documents again."),
+    "consolidation": ("Consolidation", "Check the server's language model, then retry."),
+    "stuck": ("Progress of operations", "Check the server's worker, or cancel them."),
+    "loop": ("Page refreshes", "Pause the page's refreshes, or slow them."),
+    "budget": ("The daily budget", "Raise the budget, or wait until 00:00 UTC."),
+}
 
 
 def review(connection: Connection, state: BankState) -> None:
@@ -37,8 +46,12 @@ def review(connection: Connection, state: BankState) -> None:
         state.change(findings=findings)
 
 
-def _finding(level: str, text: str, remedy: str, screen: str, query: str = "", page: str = "") -> Finding:
-    return {"level": level, "text": text, "remedy": remedy, "screen": screen, "query": query, "page": page}
+def _finding(
+    level: str, text: str, remedy: str, screen: str, query: str = "", page: str = "", *, alert: str = ""
+) -> Finding:
+    """`alert` is a key of ALERTS. Where a bank can have several such findings, a colon and an id follow."""
+    where = {"screen": screen, "query": query, "page": page}
+    return {"level": level, "text": text, "remedy": remedy, "alert": alert, **where}
 
 
 def _operations(state: BankState) -> Iterator[Finding]:
@@ -46,15 +59,15 @@ def _operations(state: BankState) -> Iterator[Finding]:
     if failed := [row for row in rows if row.status == "failed"]:
         cause = f"The latest: {failed[0].cause}" if len({row.cause for row in failed}) > 1 else failed[0].cause
         text = f"{count(len(failed), 'operation')} failed. {cause}".strip()
-        yield _finding("bad", text, "Review and retry", "banks:operations", "status=failed")
+        yield _finding("bad", text, "Review and retry", "banks:operations", "status=failed", alert="failed")
     if lossy := [row for row in rows if row.status == "completed"]:
         text = f"{count(len(lossy), 'operation')} ended as completed, but lost facts on the way."
-        yield _finding("bad", text, "Review", "banks:operations", "status=attention")
+        yield _finding("bad", text, "Review", "banks:operations", "status=attention", alert="lossy")
     if text := consolidation.alarm(state):
-        yield _finding("bad", text, "Review and retry", "banks:operations", "status=attention")
+        yield _finding("bad", text, "Review and retry", "banks:operations", "status=attention", alert="consolidation")
     if stuck := [row for row in rows if row.status in sync.ACTIVE]:
         text = f"{count(len(stuck), 'operation')} made no progress for over half an hour."
-        yield _finding("warn", text, "Review or cancel", "banks:operations", "status=attention")
+        yield _finding("warn", text, "Review or cancel", "banks:operations", "status=attention", alert="stuck")
 
 
 def _pages(connection: Connection, bank: str, pages: list[tuple[Node, bool]]) -> Iterator[Finding]:
@@ -90,14 +103,15 @@ def _spend(state: BankState, pages: list[Node]) -> Iterator[Finding]:
     settled = {key for key, each in held.items() if refresh_overrides.in_force(each, triggers.get(key, each.after))}
     for flag in waste.flags(state):
         if flag.model_id not in settled:
-            yield _finding(flag.level, flag.text, "Pause or slow it", "banks:spend")
+            alert = f"loop:{flag.model_id}" if flag.level == "bad" else ""
+            yield _finding(flag.level, flag.text, "Pause or slow it", "banks:spend", alert=alert)
     if text := waste.unusual(state):
         yield _finding("warn", text, "See where it went", "banks:spend")
     if budget := Budget.objects.filter(state=state).exclude(reached_on=None).first():
         text = (
             f"The daily budget of {budgets.describe(budget)} is spent: automatic refreshes are paused until 00:00 UTC."
         )
-        yield _finding("warn", text, "Change the budget", "banks:spend")
+        yield _finding("warn", text, "Change the budget", "banks:spend", alert="budget")
 
 
 def stored(connection: Connection) -> Iterator[Attention]:
@@ -105,8 +119,21 @@ def stored(connection: Connection) -> Iterator[Attention]:
     for bank, error in failed.values_list("bank", "error"):
         url = reverse("banks:operations", args=[bank])
         yield Attention("warn", f"Its operations and spend could not be read. {error}", bank, url, "Try again")
+    for bank, found, url in _stored_findings(connection):
+        yield Attention(found["level"], found["text"], bank, url, found["remedy"])
+
+
+def failures(connection: Connection) -> Iterator[Failure]:
+    unread = set(poller.polls(connection, Feed.OPERATIONS).exclude(error="").values_list("bank", flat=True))
+    for bank, found, url in _stored_findings(connection):
+        if alert := found.get("alert"):
+            what, fix = ALERTS[alert.partition(":")[0]]
+            yield Failure(f"banks:{alert}:{bank}", f"{what} in {bank}", found["text"], fix, url, bank in unread)
+
+
+def _stored_findings(connection: Connection) -> Iterator[tuple[str, Finding, str]]:
     for bank, findings in bank_list.banks(connection).exclude(findings=[]).values_list("bank", "findings"):
         for found in findings:
             url = reverse(found["screen"], args=[bank, found["page"]] if found["page"] else [bank])
             url += found["query"] and f"?{found['query']}"
-            yield Attention(found["level"], found["text"], bank, url, found["remedy"])
+            yield bank, found, url

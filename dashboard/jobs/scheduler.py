@@ -20,6 +20,14 @@ RESEND_AFTER = timedelta(seconds=30)
 #: How long a periodic task stays locked after its process died on another machine, or in a restarted container.
 PERIODIC_LOCK_SECONDS = 45
 
+_while_starting: set[registry.PeriodicFunction] = set()
+
+
+def even_while_starting(function: registry.PeriodicFunction) -> registry.PeriodicFunction:
+    """Mark a periodic task that does not wait until the embedded server is installed and started."""
+    _while_starting.add(function)
+    return function
+
 
 def run_job(job_id: int) -> None:
     """A job for a server that this process does not know stays queued for a process that does."""
@@ -58,8 +66,9 @@ def recover(*, starting: bool = False) -> None:
 
 def due_periodic_tasks() -> Iterator[str]:
     server = connection.current()
-    if server.is_embedded and connection.embedded().status().phase in {"installing", "starting"}:
-        return
+    starting = server.is_embedded and connection.embedded().status().phase in {"installing", "starting"}
     for name, task in registry.periodic_tasks.items():
+        if starting and task.function not in _while_starting:
+            continue
         if leases.is_due(f"due {name} {server.key}", task.seconds):
             yield name

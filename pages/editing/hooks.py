@@ -1,7 +1,9 @@
-"""What editing adds to the home screen and the reader: stuck saves, flagged pages and names from the trash."""
+"""What editing adds to the home screen, the reader and alerts: stuck saves, flagged pages and names from the trash."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
+from django.db.models import OuterRef, Subquery
 from django.urls import reverse
 
 from dashboard import hooks
@@ -25,13 +27,26 @@ def attention(connection: Connection) -> Iterator[hooks.Attention]:
     for bank, page_id, name in stuck.values_list("bank", "page_id", "page__name")[:MAX_ATTENTION]:
         text = f"The new text of “{name}” is waiting for Hindsight to take it."
         yield hooks.Attention("bad", text, bank, reverse("editing:edit", args=[bank, page_id]), "See the text")
-    harms = Flag.objects.on(connection).filter(kind__in=Flag.HARMS, dismissed=False).order_by("-at")
-    places = {(flag.bank, flag.page_id): flag.kind for flag in harms[:MAX_ATTENTION]}
-    existing = PageCopy.objects.on(connection).filter(page_id__in=[page_id for _, page_id in places])
-    for bank, page_id, name in existing.values_list("bank", "page_id", "name"):
-        if kind := places.get((bank, page_id)):
+    for bank, page_id, _, text in islice(_harmed(connection, Flag.HARMS), MAX_ATTENTION):
+        yield hooks.Attention("warn", text, bank, reverse("pages:page", args=[bank, page_id]), "Restore it")
+
+
+@hooks.failures.register
+def gutted_pages(connection: Connection) -> Iterator[hooks.Failure]:
+    for bank, page_id, name, text in _harmed(connection, [Flag.Kind.WIPE]):
+        fix = "Restore the last good text, or dismiss the notice on the page."
+        url = reverse("pages:page", args=[bank, page_id])
+        yield hooks.Failure(f"gutted:{page_id}:{bank}", f"The page “{name}” in {bank}", text, fix, url)
+
+
+def _harmed(connection: Connection, kinds: Sequence[str]) -> Iterator[tuple[str, str, str, str]]:
+    """The bank, id and name of each page with such a flag, and what happened to it, the latest first."""
+    names = PageCopy.objects.on(connection).filter(bank=OuterRef("bank"), page_id=OuterRef("page_id")).values("name")
+    flags = Flag.objects.on(connection).filter(kind__in=kinds, dismissed=False).annotate(name=Subquery(names))
+    for bank, page_id, kind, name in flags.order_by("-at").values_list("bank", "page_id", "kind", "name"):
+        if name is not None:
             text = f"A refresh {'removed most of' if kind == Flag.Kind.WIPE else 'undid an edit of'} “{name}”."
-            yield hooks.Attention("warn", text, bank, reverse("pages:page", args=[bank, page_id]), "Restore it")
+            yield bank, page_id, name, text
 
 
 @hooks.page_states.register
