@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
+from typing import Any
 
 from django.urls import reverse
 from django.utils import timezone
@@ -131,7 +132,7 @@ def failures(connection: Connection) -> Iterator[Failure]:
             yield Failure(f"banks:{alert}:{bank}", f"{what} in {bank}", found["text"], fix, url, bank in unread)
 
 
-def _stored_findings(connection: Connection) -> Iterator[tuple[str, Finding, str]]:
+def _stored_findings(connection: Connection) -> Iterator[tuple[str, dict[str, Any], str]]:
     for bank, findings in bank_list.banks(connection).exclude(findings=[]).values_list("bank", "findings"):
         for found in findings:
             url = reverse(found["screen"], args=[bank, found["page"]] if found["page"] else [bank])

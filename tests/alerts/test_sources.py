@@ -7,10 +7,12 @@ from datetime import timedelta
 from types import SimpleNamespace
 
 import httpx
+from django.urls import reverse
 
 from dashboard import hooks
 from dashboard.alerts import tasks
 from dashboard.alerts.models import Incident
+from dashboard.banks.spend import waste
 from dashboard.hindsight import transport
 from dashboard.hindsight.types import Note
 from dashboard.jobs import scheduler
@@ -87,16 +89,19 @@ def test_failed_operations_are_one_alert_however_many(hindsight_llm, connect, mo
     assert webhook.titles[1:] == [f"Recovered: Operations in {bank}"]
 
 
-def test_a_gutted_page_a_refresh_loop_and_a_spent_budget(hindsight_llm, connect, model, bank, client, webhook, rounds):
+def test_a_gutted_page_a_refresh_loop_and_a_spent_budget(
+    hindsight_llm, connect, model, bank, client, webhook, rounds, monkeypatch
+):
+    monkeypatch.setattr(waste, "LOOP_PER_HOUR", 2)
     server = connect(hindsight_llm)
     eventually(lambda: -time.time() % 86400 > 120, 130, "midnight, when a budget starts anew")
     with Wiki(server, hindsight_llm, bank, client) as wiki:
         page = wiki.add("Deploys", "", question=f"How do deploys work? {model.marker}")
         wiki.retain("Deploys run on Fridays.", document_id="notes/deploys.md")
-        for text in [*(f"{LONG}{number}" for number in range(11)), "Nothing is known."]:
+        for text in (LONG, "Nothing is known."):
             rebuild(wiki, model, page, text)
+            poller.poll(server, Feed.PAGES, [bank], poller.Pass())
         hindsight_llm.flush_traces()
-        wiki.get("history", page.id)
         client.post(f"/banks/{bank}/spend/", {"tokens": "10"})
         poller.poll(server, Feed.OPERATIONS, [bank], poller.Pass())
         rounds(15)
@@ -158,7 +163,7 @@ def test_an_embedded_server_that_cannot_start_is_announced_once_across_a_restart
     hook.status = 200
     second = program.serve()
     message = hook.wait_for("Failing: The embedded server")["message"]
-    assert "Check DASHBOARD_DATA_DIR" in message and message.endswith(f"{first.url}/connection/")
+    assert "Check DASHBOARD_DATA_DIR" in message and message.endswith(f"{first.url}{reverse('server:connection')}")
     checked = stored("SELECT checked_at FROM alerts_watch")
     eventually(lambda: stored("SELECT checked_at FROM alerts_watch") > checked)
     assert len(hook.messages) == stored("SELECT count(*) FROM alerts_notice") == 1
