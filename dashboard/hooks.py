@@ -4,7 +4,7 @@ An app registers its functions in its own `hooks.py`, which is loaded at start. 
 drawn, so they read our database and never wait for Hindsight.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, Literal, ParamSpec, TypeVar
@@ -22,6 +22,9 @@ class Hook(Generic[P, T]):
     def register(self, function: Callable[P, Iterable[T]]) -> Callable[P, Iterable[T]]:
         self._functions.append(function)
         return function
+
+    def __iter__(self) -> Iterator[Callable[P, Iterable[T]]]:
+        return iter(self._functions)
 
     def collect(self, *args: P.args, **kwargs: P.kwargs) -> list[T]:
         return [item for function in self._functions for item in function(*args, **kwargs)]

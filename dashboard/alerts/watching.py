@@ -63,7 +63,7 @@ def check(connection: Connection) -> None:
 
 def _collect(connection: Connection, *, ask: bool) -> _Found:
     found = _Found()
-    for function in hooks.failures._functions:
+    for function in hooks.failures:
         source = f"{function.__module__}.{getattr(function, '__qualname__', '')}"
         if not ask:
             found.silent.add(source)

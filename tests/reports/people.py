@@ -27,7 +27,7 @@ class Person:
         return self.send(report(*agents, **more))
 
     def report_on(self, computer):
-        response = self.send(compose(scanner.read_once(computer.machine)).model_dump_json())
+        response = self.send(compose(scanner.read_once(computer.machine), repeats=True).model_dump_json())
         assert response.status_code == 200, response.text
 
     def status(self):
@@ -60,5 +60,6 @@ def report(*agents, at=None, machine=1, **more):
         "release": __version__,
         "machine": {"id": f"{machine:016x}", "name": f"laptop-{machine}"},
         "sent_at": (at or timezone.now()).isoformat(),
+        "repeats": True,
         "agents": agents,
     } | more

@@ -33,6 +33,12 @@ def test_one_persons_conversation_proves_nothing_for_another(tenant, connection,
     scanner.scan(connection)
     assert repos(one) == {"shop": "healthy"}
 
+    # A service's next turn leaves the row healthy until it is checked. A single report is checked at once.
+    one.report(agent(session="next", server=tenant.url))
+    assert one.rows()[0] == ("dev-1", "shop", "healthy")
+    receipt = one.report(agent(session="next", server=tenant.url), repeats=False).json()
+    assert [each["verdict"] for each in receipt["agents"]] == ["failing"]
+
     calls = len(tenant.proxy.requests)
     one.browser.get("/team/")
     assert len(tenant.proxy.requests) == calls

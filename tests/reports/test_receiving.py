@@ -96,8 +96,8 @@ def test_a_wrong_clock_and_another_release_are_marked_and_lock_nobody_out(dev):
 
 
 def test_a_quiet_machine_is_shown_as_quiet_and_its_failure_stands(dev, time_machine):
-    dev.report(agent("blog", "waiting"), agent(), repeats=True)
-    dev.report(agent("docs", "waiting"), machine=2)
+    dev.report(agent("blog", "waiting"), agent())
+    dev.report(agent("docs", "waiting"), machine=2, repeats=False)
     time_machine.move_to(timezone.now() + timedelta(minutes=31))
     rows = {row["repo"]: (row["verdict"], row["quiet"]) for row in dev.status()["agents"]}
     assert rows == {"shop": ("failing", True), "blog": ("unknown", True), "docs": ("waiting", False)}

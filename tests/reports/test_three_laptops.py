@@ -6,9 +6,9 @@ import re
 import sys
 
 import httpx
-from tests.alerts.webhook import Webhook
 
 from tests.access.conftest import PASSWORD
+from tests.alerts.webhook import Webhook
 from tests.program import Program
 from tests.repos.machines import Computer
 from tests.repos.test_real_cursor import Cursor

@@ -18,7 +18,7 @@ NOT_TO_HINDSIGHT = {
     *("server:model", "server:switch", "server:retry", "jobs:cancel", "repos:connect", "seeding:delete"),
     *("explorer:sources", "explorer:remove_source", "explorer:cancel_batch", "editing:purge"),
     *("banks:spend", "editing:render", "editing:dismiss", "explorer:following"),
-    *("team:receive", "team:forget"),
+    *("team:receive", "team:forget", "alerts:add", "alerts:test", "alerts:remove"),
 }
 #: These only queue a job. The walk of the commands puts an exploration behind a failing server.
 QUEUED = {"repos:tag", *("explorer:" + name for name in ("start", "update", "again", "publish", "publish_batch"))}

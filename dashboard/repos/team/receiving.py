@@ -13,7 +13,7 @@ from dashboard.repos.records.events import SKEW
 from dashboard.repos.scan.event_store import digest
 from dashboard.repos.team import checks, remotes, schema
 from dashboard.repos.team.models import AgentStatus, ReportingMachine
-from dashboard.repos.team.states import STATES
+from dashboard.repos.team.states import HEALTHY, STATES, UNCONFIRMED
 
 REPORTS_A_MINUTE = 30
 MAX_MACHINES = 250
@@ -76,9 +76,14 @@ def _machine(user: User, sender: schema.Sender, server: str) -> ReportingMachine
 def replace_rows(machine: ReportingMachine, agents: Iterable[schema.Agent]) -> None:
     """A row keeps its checked verdict for as long as what that rests on is the same."""
     now = timezone.now()
-    stored = {row.key: row for row in machine.agents.only("key", "digest", "basis", "machine")}
+    stored = {
+        row.key: row for row in machine.agents.only("key", "digest", "basis", "machine", "rank", "cause", "server")
+    }
     rows = {row.key: row for row in _distinct([_row(machine, agent, now) for agent in agents])}
     changed = [row for key, row in rows.items() if key not in stored or stored[key].digest != row.digest]
+    for row in changed:
+        if (before := stored.get(row.key)) and _stays_healthy(before, row):
+            row.rank, row.cause, row.fix = before.rank, before.cause, ""
     same_basis = {row.key for row in changed if row.key in stored and stored[row.key].basis == row.basis}
     for keeps, fields in ((True, _OTHER_FIELDS), (False, _OTHER_FIELDS + _VERDICT_FIELDS)):
         AgentStatus.objects.bulk_create(
@@ -90,6 +95,12 @@ def replace_rows(machine: ReportingMachine, agents: Iterable[schema.Agent]) -> N
         )
     if gone := [row.pk for key, row in stored.items() if key not in rows]:
         machine.agents.filter(pk__in=gone).delete()
+
+
+def _stays_healthy(before: AgentStatus, row: AgentStatus) -> bool:
+    """Until the check, which is due at once. Otherwise a working agent would be in doubt after each of its turns."""
+    awaits_bank = row.check_at and row.rank == UNCONFIRMED and row.reported["evidence"]["provable"]
+    return bool(awaits_bank) and before.rank == HEALTHY and before.server == row.server
 
 
 def _distinct(rows: list[AgentStatus]) -> list[AgentStatus]:

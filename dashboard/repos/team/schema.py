@@ -110,6 +110,24 @@ class Report(BaseModel):
     agents: list[Agent] = Field(max_length=MAX_AGENTS)
 
 
+class Checked(BaseModel):
+    repo: Name
+    agent: Name
+    verdict: Name
+    cause: Text
+    fix: Text
+
+
+class Receipt(BaseModel):
+    """The dashboard's answer."""
+
+    person: Name
+    machine: Name
+    notes: list[Text] = []
+    #: Worst first, as the banks bear them out. A service gets none.
+    agents: list[Checked] = []
+
+
 def parse(body: bytes) -> Report:
     try:
         report = Report.model_validate_json(body)

@@ -22,9 +22,10 @@ from dashboard.problems import Problem, explain
 from dashboard.repos.scan import scanner
 from dashboard.repos.team import schema
 from dashboard.repos.team.composing import compose
+from dashboard.repos.team.schema import Receipt
 
 PATH = "/team/reports/"
-TIMEOUT_SECONDS = 30
+TIMEOUT_SECONDS = 60
 #: How often the hooks' files are looked at. Cursor overwrites a failure with its very next record.
 LOOK_SECONDS = 3
 #: The least time between two reports, and the most.
@@ -53,12 +54,6 @@ class Destination:
         if not (token.startswith(PREFIX) and token.isascii() and token.isprintable()):
             raise Problem(f"DASHBOARD_REPORT_TOKEN is not a token of the dashboard, which starts with {PREFIX}.")
         return cls(public_url(url).removesuffix(PATH.rstrip("/")).removesuffix("/team"), token)
-
-
-class Receipt(BaseModel):
-    person: schema.Name
-    machine: schema.Name
-    notes: list[schema.Text] = []
 
 
 class Attempt(BaseModel):

@@ -1,5 +1,6 @@
 """The address that machines report to, and the screens that show what they said."""
 
+import threading
 from collections import Counter
 from typing import Any
 
@@ -18,6 +19,7 @@ from dashboard.access import permissions
 from dashboard.plugins.files import text_of
 from dashboard.problems import Problem
 from dashboard.repos.reports import report_store
+from dashboard.repos.scan import scanner
 from dashboard.repos.scan.event_store import digest
 from dashboard.repos.team import grid, receiving, schema, states
 from dashboard.repos.team.models import ReportingMachine
@@ -27,6 +29,9 @@ from dashboard.web import paging
 from dashboard.web.htmx import HtmxRequest
 
 PAGE_SIZE = 20
+CHECK_SECONDS = 5
+
+_checking = threading.Lock()
 
 
 @roles.reporter
@@ -41,11 +46,31 @@ def receive(request: HttpRequest) -> HttpResponse:
             raise receiving.TooLarge(f"A report may have {schema.MAX_BYTES >> 20} MB.")
         if request.content_type != "application/json":
             raise Problem("A report is sent as application/json.")
-        machine = receiving.receive(request.user, schema.parse(body), connections.current().key)
+        report = schema.parse(body)
+        machine = receiving.receive(request.user, report, connections.current().key)
     except Problem as problem:
         wait = {"Retry-After": "60"} if isinstance(problem, receiving.TooFrequent) else None
         return JsonResponse({"error": str(problem)}, status=problem.status, headers=wait)
-    return JsonResponse({"person": machine.person, "machine": machine.name, "notes": states.marks(machine)})
+    receipt = schema.Receipt(person=machine.person, machine=machine.name, notes=states.marks(machine))
+    if not report.repeats:
+        receipt.agents = _checked_now(machine)
+    return JsonResponse(receipt.model_dump())
+
+
+def _checked_now(machine: ReportingMachine) -> list[schema.Checked]:
+    """Whoever sends a single report is waiting for the verdicts. Reports that come in a crowd are checked later."""
+    connection = connections.current()
+    if not states.is_blind(connection) and _checking.acquire(blocking=False):
+        try:
+            scanner.scan(connection, bank_seconds=CHECK_SECONDS, wait=CHECK_SECONDS)
+        finally:
+            _checking.release()
+    rows = states.rows(states.is_blind(connection)).filter(machine=machine, shared=False).defer("reported")
+    return [
+        schema.Checked(repo=row.name, agent=row.agent, verdict=STATES[row.now], cause=cause, fix=fix)
+        for row in rows.order_by("now", "name", "pk")
+        for cause, fix in [states.explained(machine, row)]
+    ]
 
 
 @require_safe

@@ -84,18 +84,23 @@ def _report(options: argparse.Namespace, machine: Machine, *, is_copy: bool) -> 
         terminal.print_json(report.model_dump(mode="json"))
         return 0
     receipt = sending.send(destination, report)
-    failing = [agent for agent in report.agents if agent.verdict == "failing" and not agent.shared]
     if options.json:
-        terminal.print_json(report.model_dump(mode="json") | {"status": "sent", "receipt": receipt.model_dump()})
-        return int(bool(failing))
-    sent = count(sum(not agent.shared for agent in report.agents), "verdict")
-    print(f"Reported {sent} as {receipt.person} on {receipt.machine}. See {destination.url}/team/")
-    for agent in failing:
-        print(_wrapped(f"{agent_label(agent.agent)}{agent.repo and f' in {agent.repo}'}: {agent.cause}", "  failing"))
-        print(_wrapped(f"Fix: {agent.fix}"))
+        terminal.print_json({"status": "sent"} | receipt.model_dump())
+    else:
+        for agent in receipt.agents:
+            print(
+                _wrapped(
+                    f"{agent_label(agent.agent)}{agent.repo and f' in {agent.repo}'}: {agent.cause}", agent.verdict
+                )
+            )
+            if agent.fix:
+                print(_wrapped(f"Fix: {agent.fix}"))
+        if not report.agents:
+            print(f"No Hindsight plugin was found in {machine.home}.")
+        print(f"Reported as {receipt.person} on {receipt.machine}: {destination.url}/team/")
     for note in receipt.notes:
         terminal.note(note)
-    return int(bool(failing))
+    return int(any(agent.verdict == "failing" for agent in receipt.agents))
 
 
 def _lines(report: ScanReport) -> Iterator[str]:
