@@ -9,7 +9,7 @@ from typing import Any
 from django import forms
 
 from dashboard import setting_checks
-from dashboard.hindsight import errors
+from dashboard.hindsight import audit, errors
 from dashboard.hindsight.types import BankConfig
 from dashboard.mirror import bank_list
 from dashboard.mirror.models import BankList
@@ -104,12 +104,15 @@ class SettingsForm(EditForm):
             raise Problem("The form is incomplete. Reload it and try again.")
         self.known = known
         self.keys = [key for key in _LABELS if key in effective]
-        self.keys += sorted(effective.keys() - _LABELS.keys() - self.fields.keys())
+        # The audit log stores prompts, so it has a screen of its own, which warns and is for admins.
+        self.keys += sorted(effective.keys() - _LABELS.keys() - self.fields.keys() - {audit.SETTING})
         for key in self.keys:
             self.fields[key] = _field(key, effective[key])
 
     def clean(self) -> None:
         super().clean()
+        if self.data.get(audit.SETTING, "") not in ("", str(self.initial.get(audit.SETTING))):
+            self.add_error(None, "Only an admin can switch the audit log, in the bank's Activity tab under Questions.")
         for key, value in list(self.cleaned_data.items()):
             if value not in ("", self.initial.get(key)):
                 with errors_on(self, key):

@@ -27,6 +27,8 @@ class Abilities:
     date_filter: bool = True
     legacy: bool = False  # Before 1.0, where the client has to make up for the server.
     aliases: bool = True  # A bank can answer to further ids.
+    reads_bank_config: bool = True  # Even where it cannot be changed.
+    audit_by_default: bool = False  # For the banks that do not say otherwise.
 
 
 class Detector:
@@ -72,6 +74,8 @@ def _detect(transport: Transport) -> Abilities:
         date_filter=release >= (0, 10, 1),
         legacy=release < (1, 0),
         aliases=release >= (1, 0),
+        reads_bank_config=on("bank_config_api") or release >= (0, 10),
+        audit_by_default=on("audit_log"),
     )
 
 

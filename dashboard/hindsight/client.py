@@ -6,6 +6,7 @@ from typing import Self
 from .abilities import Abilities, Detector
 from .addresses import API
 from .archive import Archive
+from .audit import Audit
 from .backups import Backups
 from .banks import Banks
 from .directives import Directives
@@ -31,6 +32,7 @@ class Client:
         self.transport = transport
         self.url = transport.url
         self.archive = Archive(self)
+        self.audit = Audit(self)
         self.backups = Backups(self)
         self.banks = Banks(self)
         self.directives = Directives(self)

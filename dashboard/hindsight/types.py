@@ -2,6 +2,7 @@
 
 from .abilities import Abilities
 from .archive_format import ArchiveDocument, ArchiveFact, ArchiveFolder, ArchivePage
+from .audit import AuditRow, AuditState, Exchange
 from .backups import BackupManifest
 from .banks import Bank, BankConfig, Stats, Tag, TemplateResult
 from .directives import Directive
@@ -20,6 +21,8 @@ __all__ = [
     "ArchiveFact",
     "ArchiveFolder",
     "ArchivePage",
+    "AuditRow",
+    "AuditState",
     "BackupManifest",
     "Bank",
     "BankConfig",
@@ -29,6 +32,7 @@ __all__ = [
     "Directive",
     "Document",
     "Entity",
+    "Exchange",
     "Hit",
     "Listing",
     "Memory",
