@@ -79,8 +79,10 @@ class Audit(Resource):
         rows, total = [], 0
         for action in ACTIONS:
             reply = self._get(_path(bank), action=action, limit=limit, end_date=before and before.isoformat())
-            rows += _rows(reply, action, before or datetime.now(UTC))
-            total += reply.need("total", int)
+            listed = _rows(reply, action, before or datetime.now(UTC))
+            echoes = [row for row in listed if any(_is_echo(row, other) for other in listed)]
+            rows += [row for row in listed if row not in echoes]
+            total += reply.need("total", int) - len(echoes)
         return Listing(sorted(rows, key=lambda row: row.at, reverse=True)[:limit], total)
 
     def find(self, bank: str, entry_id: str, at: datetime) -> AuditRow:
@@ -152,6 +154,14 @@ def _rows(reply: Record, action: str, at: datetime) -> builtins.list[AuditRow]:
         except errors.NotHindsight:
             rows.append(AuditRow("", action, "", at))
     return rows
+
+
+def _is_echo(row: AuditRow, other: AuditRow) -> bool:
+    """Old servers log an MCP call twice, one entry within the time of the other."""
+    if not (row.whole and other.whole and row.transport == other.transport == "mcp" and other.at < row.at):
+        return False
+    inner, outer = row.whole.data, other.whole.data
+    return inner["request"] == outer["request"] and str(inner.get("ended_at")) <= str(outer.get("ended_at"))
 
 
 def _path(bank: str, *segments: str) -> str:

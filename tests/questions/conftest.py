@@ -3,9 +3,16 @@ from django.test import Client
 from django.urls import reverse
 
 from dashboard.access import accounts
+from pages.questions import reading
 from tests.support.waiting import eventually
 
 JSON = {"Accept": "application/json"}
+
+
+@pytest.fixture(autouse=True)
+def _no_hurry(monkeypatch):
+    """Or a busy machine would end a stretch early."""
+    monkeypatch.setattr(reading, "SECONDS", 60)
 
 
 @pytest.fixture

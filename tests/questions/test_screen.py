@@ -35,7 +35,7 @@ def test_questions_are_shown_with_what_came_back_and_never_stored(
     hindsight_llm.retain(bank, 'The gateway listens on port 8443. Zoë\'s "deploys" run on Fridays.')
     hindsight_llm.settle(bank)
     agent.http("recall", "Which port does the gateway listen on?")
-    agent.http("recall", "How to bake sourdough bread?")
+    agent.http("recall", "Which port wine goes with sourdough, stilton or cheddar, at a Christmas dinner?")
     agent.http("recall", "A broken call", query_timestamp="never")
     agent.http("reflect", "Which port?")
     agent.mcp("recall", query="When do Zoë's deploys run?")
@@ -49,7 +49,7 @@ def test_questions_are_shown_with_what_came_back_and_never_stored(
         ("When do Zoë's deploys run?", "mcp", "found"),
         ("Which port?", "http", "answered"),
         ("A broken call", "http", "failed"),
-        ("How to bake sourdough bread?", "http", "nothing"),
+        ("Which port wine goes with sourdough, stilton or cheddar, at a Christmas dinner?", "http", "weak"),
         ("Which port does the gateway listen on?", "http", "found"),
         (f"<intruder>{word}</intruder> with [masked]", "mcp", "nothing"),
         ("Who is on call?", "mcp", "declined"),
@@ -61,7 +61,7 @@ def test_questions_are_shown_with_what_came_back_and_never_stored(
     screen = editor.get(url(bank, show="nothing"))
     assert screen.text.count("Write this page") == 5
     assert "&lt;intruder&gt;" in screen.text
-    assert not [text for text in ("<intruder>", SECRET, "A broken", "8443.") if text in screen.text]
+    assert not [text for text in ("<intruder>", SECRET, "A broken", "Which port?") if text in screen.text]
 
     link = found[f"Fix the {word} importer"]["write_url"]
     form = editor.get(link)
@@ -161,7 +161,8 @@ def test_reading_is_bounded_and_a_bad_entry_spoils_no_other(connect, proxy, hind
 
     def spoil(reply):
         if reply["items"]:
-            reply["items"][1:4] = [7, reply["items"][2] | {"id": str(uuid.uuid4())}, {"id": "a", "started_at": "?"}]
+            gone = {"id": str(uuid.uuid4()), "started_at": reply["items"][2]["started_at"]}
+            reply["items"][1:4] = [7, gone, {"id": "a", "started_at": "?"}]
 
     proxy.rewrite(spoil, path="/audit-logs$")
     outcomes = [each["outcome"] for each in client.get(url(bank), headers=JSON).json()["questions"]]
@@ -180,6 +181,20 @@ def test_a_long_tool_result_is_read_as_far_as_it_was_kept(connection, hindsight,
     (found,) = client.get(url(bank), headers=JSON).json()["questions"]
     assert (found["outcome"], found["cut"]) == ("found", True)
     assert "It's the gateway's “own” port." in html.unescape(client.get(url(bank)).text)
+
+
+def test_an_old_servers_list_needs_no_further_call_and_shows_a_tool_call_once(connect, proxy, hindsight, bank, client):
+    def entry(name, start, end):
+        times = {"started_at": f"2026-01-01T00:00:0{start}+00:00", "ended_at": f"2026-01-01T00:00:0{end}+00:00"}
+        return {"id": name, "transport": "mcp", "request": {"query": "Why?"}, "response": None, **times}
+
+    hindsight.client.banks.create(bank)
+    items = [entry("again", 5, 6), entry("inner", 2, 3), entry("outer", 1, 4)]
+    proxy.status(200, {"items": items, "total": 3}, when=lambda request: "action=recall" in request.query)
+    connect(proxy)
+    reply = client.get(url(bank), headers=JSON).json()
+    assert ([each["id"] for each in reply["questions"]], reply["older"]) == (["again", "outer"], None)
+    assert not proxy.seen("/audit-logs/")
 
 
 def test_a_page_is_written_from_a_question_without_javascript(connection, hindsight, bank, site, new_page):
