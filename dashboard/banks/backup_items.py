@@ -9,11 +9,12 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import IO, Literal
+from typing import IO, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
-from dashboard.hindsight import Client, errors
+from dashboard.access import accounts
+from dashboard.hindsight import Client, audit, errors
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.backups import read_entries, read_entry, replace_entries
 from dashboard.hindsight.models import built_text
@@ -22,6 +23,7 @@ from dashboard.markdown import PAGE_LINK
 from dashboard.mirror.tree import Tree
 
 NODES, MODELS, HISTORY = "knowledge_pages.json", "mental_models.json", "mental_model_history.json"
+BANKS = "banks.json"
 
 
 class Expected(BaseModel):
@@ -93,11 +95,26 @@ def fit(client: Client, archive: IO[bytes], bank: str, *, exists: bool, keep_ids
         NODES: _NODE_ROWS.dump_json(rows if models or whole else []).decode(),
         MODELS: _relinked(json.dumps([row.model_dump() for row in models.values()], ensure_ascii=False), ids),
     }
+    if whole and accounts.has_admin() and (banks := read_entry(archive, BANKS, _without_audit_log)):
+        entries[BANKS] = banks
     if whole and not keep_ids:
         with suppress(errors.Rejected):  # Earlier texts can run to gigabytes, and then keep their links.
             entries[HISTORY] = _relinked(read_entry(archive, HISTORY, bytes.decode) or "[]", ids)
     replace_entries(archive, entries)
     return expected
+
+
+def _without_audit_log(content: bytes) -> str:
+    """Where there are accounts, an editor can restore any file, and only an admin may switch the audit log."""
+    rows = TypeAdapter(list[dict[str, Any]]).validate_json(content)
+    for row in rows:
+        if config := row.get("config"):
+            settings = TypeAdapter(dict[str, Any]).validate_json(
+                config if isinstance(config, str) else json.dumps(config)
+            )
+            kept = {key: value for key, value in settings.items() if not audit.is_switch(key)}
+            row["config"] = json.dumps(kept) if isinstance(config, str) else kept
+    return json.dumps(rows)
 
 
 def _ids_in(ours: Tree, theirs: Tree, keep_ids: bool) -> dict[str, str]:

@@ -24,6 +24,7 @@ _LABELS = {
     "disposition_skepticism": ("Skepticism", "From 1, trusting, to 5, doubting."),
     "disposition_literalism": ("Literalism", "From 1, reading between the lines, to 5, to the letter."),
     "disposition_empathy": ("Empathy", "From 1, detached, to 5, mindful of feelings."),
+    audit.SETTING: ("Audit log", "It stores prompts and conversations on the server, by default for ever."),
 }
 # The first group with a word in a setting's name gets it.
 _GROUPS = {
@@ -98,21 +99,24 @@ class SettingsForm(EditForm):
     it can be drawn again while the server is down.
     """
 
-    def __init__(self, data: Any, known: dict[str, Any], config: BankConfig | None = None) -> None:
+    def __init__(
+        self, data: Any, known: dict[str, Any], config: BankConfig | None = None, *, is_admin: bool = False
+    ) -> None:
         super().__init__(data, initial={**config.overrides, _EFFECTIVE: config.effective} if config else None)
         if (effective := self.initial.get(_EFFECTIVE)) is None:
             raise Problem("The form is incomplete. Reload it and try again.")
         self.known = known
         self.keys = [key for key in _LABELS if key in effective]
-        # The audit log stores prompts, so it has a screen of its own, which warns and is for admins.
-        self.keys += sorted(effective.keys() - _LABELS.keys() - self.fields.keys() - {audit.SETTING})
+        self.keys += sorted(effective.keys() - _LABELS.keys() - self.fields.keys())
+        self.keys = [key for key in self.keys if is_admin or key != audit.SETTING]
         for key in self.keys:
             self.fields[key] = _field(key, effective[key])
 
     def clean(self) -> None:
         super().clean()
-        if self.data.get(audit.SETTING, "") not in ("", str(self.initial.get(audit.SETTING))):
-            self.add_error(None, "Only an admin can switch the audit log, in the bank's Activity tab under Questions.")
+        asked = self.data.get(audit.SETTING, "")
+        if audit.SETTING not in self.keys and asked not in ("", str(self.initial.get(audit.SETTING))):
+            self.add_error(None, "Only an admin can switch the audit log.")
         for key, value in list(self.cleaned_data.items()):
             if value not in ("", self.initial.get(key)):
                 with errors_on(self, key):

@@ -10,6 +10,7 @@ from typing import Any
 
 from . import errors
 from .addresses import bank_path
+from .audit import OWN_RECALL, OWN_REFLECT
 from .operations import require_uuid
 from .replies import Listing, Record, records
 from .resource import Resource, walk, without_none
@@ -195,7 +196,7 @@ class Memories(Resource):
         if not any(character.isalnum() for character in query):
             return []
         body = _question(query, budget, max_tokens, tags, tags_match)
-        body |= without_none(types=[*types] or None, tag_groups=[*tag_groups] or None)
+        body |= without_none(types=[*types] or None, tag_groups=[*tag_groups] or None, include=OWN_RECALL)
         rows = self._call("POST", bank_path(bank, "memories", "recall"), json=body, repeatable=True).rows("results")
         if not rows:
             self._require_bank_on_legacy(bank)
@@ -219,6 +220,7 @@ class Memories(Resource):
         self._client.banks.require(bank)
         body = _question(query, budget, max_tokens, tags, tags_match)
         body |= without_none(context=context or None, fact_types=[*types] or None, include={"facts": {}})
+        body["exclude_mental_model_ids"] = OWN_REFLECT
         reply = self._call("POST", bank_path(bank, "reflect"), json=body, slow=True)
         kinds = {"memories": "world", "mental_models": "mental-models", "directives": "directives"}
         based_on = reply.child("based_on")

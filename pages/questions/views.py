@@ -78,10 +78,10 @@ def write(request: HttpRequest, bank: str) -> HttpResponse:
     asked = outcomes.judged(row, server.client.audit.read(bank, row)).question
     name = outcomes.shortened(" ".join(asked.partition("\n")[0].split()), MAX_NAME)
     tree = tree_cache.get(server, bank)
-    form = SettingsForm(None, replace(page_screens._defaults(bank), question=outcomes.shortened(asked, MAX_QUESTION)))
+    form = SettingsForm(None, replace(page_screens.defaults(bank), question=outcomes.shortened(asked, MAX_QUESTION)))
     form.fields["question"].required = False
     context = node_context(tree, place=PlaceForm(None, tree=tree, initial={"name": name}))
-    return render(request, "questions/write.html", context | page_screens._form_context(bank, form))
+    return render(request, "questions/write.html", context | page_screens.form_context(bank, form))
 
 
 def _write_url(bank: str, question: outcomes.Question) -> str | None:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from dashboard.access import accounts
+from dashboard.hindsight import audit
 from dashboard.hindsight.abilities import Abilities
 from dashboard.hindsight.models import DEFAULT_PAGE_TRIGGER, built_text, merge_trigger
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage, Model
@@ -26,6 +28,8 @@ def plan(bank: str, template: Template, contents: ExistingContents, abilities: A
     changes = [*_settings(template, contents), *_directives(template, contents), *_models(template, contents)]
     changes += _tree(bank, template, contents, abilities.import_text)
     result = SeedPlan(bank, contents.exists, changes, settings=contents.effective)
+    if any(map(_is_for_admins, template.settings)):
+        result.notes.append("A template cannot switch the audit log. An admin can, under Activity, Questions.")
     new = [each.subject for each in result.in_state("created") if isinstance(each.subject, TemplateModel | ArchivePage)]
     if abilities.llm is False:
         if any(change.builds and change.state == "created" for change in changes):
@@ -85,8 +89,15 @@ def _tags(current: tuple[str, ...], wanted: tuple[str, ...] | None) -> tuple[lis
     return sorted(set(current)), None if wanted is None else sorted(wanted)
 
 
+def _is_for_admins(key: str) -> bool:
+    """Where there are accounts, any editor can seed."""
+    return audit.is_switch(key) and accounts.has_admin()
+
+
 def _settings(template: Template, contents: ExistingContents) -> Iterator[SeedChange]:
     for key, value in template.settings.items():
+        if _is_for_admins(key):
+            continue
         old = contents.overrides.get(key)
         wanted, there = entries(key, value), entries(key, old) if old else {}
         if wanted and there is not None:

@@ -20,7 +20,7 @@ VIEWERS_MAY_POST = {"access:change_password", "access:create_token", "access:rev
 VIEWERS_MAY_POST |= {"editing:render", "editing:scope"}
 ADMIN_ONLY = {"access:people", "access:person", "access:reset", "access:remove", "access:log"}
 ADMIN_ONLY |= {"server:choose", "server:model", "server:switch", "explorer:sources", "explorer:remove_source"}
-ADMIN_ONLY |= {"alerts:add", "alerts:test", "alerts:remove"}
+ADMIN_ONLY |= {"alerts:add", "alerts:test", "alerts:remove", "questions:switch"}
 
 
 def paths(patterns, above=""):

@@ -63,6 +63,7 @@ def _typed(world, backup):
         "banks:rename": {"name": KEPT},
         "banks:delete": {"confirm": world.bank},
         "editing:new_page": {"name": "New", "question": KEPT, "action": "write"},
+        "questions:write": {"name": "Asked", "question": KEPT, "action": "write"},
         "editing:new_folder": {"name": KEPT},
         "editing:move": {"name": KEPT},
         "editing:drop": {"node": ids["page_id"], "parent": ""},

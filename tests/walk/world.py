@@ -25,6 +25,7 @@ from pages.editing.models import Revision, Trashed
 from tests.explorer.repos import SHOP, Repo
 from tests.reports.people import agent, report
 from tests.repos.machines import Computer
+from tests.support.waiting import eventually
 
 #: Leaves an attribute and opens a tag, without the slash that ids and file names cannot hold.
 MARKUP = "\"'><intruder onintrude=1>"
@@ -73,6 +74,7 @@ class World:
         self._explore(connection)
         self._remember()
         self._write(connection)
+        self._ask()
         bank, page = self.bank, self.ids["page_id"]
         options = {"budget": "low", "max_tokens": 500, "tags_match": "any"}
         self.special |= {
@@ -129,6 +131,14 @@ class World:
         sent = report(agent(MARKUP, activity=[day], **named), release=MARKUP)
         sent["machine"]["name"] = MARKUP
         self.ids["machine_id"] = receiving.receive(self.admin, schema.Report(**sent), connection.key).pk
+
+    def _ask(self):
+        audit = self.server.client.audit
+        audit.switch(self.bank, on=True)
+        self.server.api("POST", self.bank, "/memories/recall", json={"query": f"Gateway {TEXT}"})
+        (row,) = eventually(lambda: audit.list(self.bank).items)
+        audit.switch(self.bank, on=False)
+        self.queries["questions:write"] = {"entry": row.id, "at": row.at.isoformat()}
 
     def _remember(self):
         api, bank = self.server.client, self.bank

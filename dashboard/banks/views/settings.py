@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from dashboard import roles
+from dashboard.access import permissions
 from dashboard.banks import settings_form
 from dashboard.banks.forms import NameForm
 from dashboard.banks.settings_form import SettingsForm
@@ -19,10 +20,10 @@ from dashboard.web.forms import errors_on, posted
 
 
 def edit(request: HttpRequest, bank: str) -> HttpResponse:
-    server, form = connection.current(), None
+    server, form, is_admin = connection.current(), None, permissions.of(request).admin
     if request.method == "POST":
         known = BankList.objects.on(server).values_list("defaults", flat=True).first() or {}
-        form = SettingsForm(request.POST, known)
+        form = SettingsForm(request.POST, known, is_admin=is_admin)
         if form.is_valid():
             with errors_on(form):
                 if changes := form.changes(server.client.banks.config(bank).overrides):
@@ -35,7 +36,7 @@ def edit(request: HttpRequest, bank: str) -> HttpResponse:
     abilities = server.client.abilities()
     if abilities.bank_config:
         config = server.client.banks.config(bank)
-        form = SettingsForm(None, settings_form.defaults(server, bank, config), config)
+        form = SettingsForm(None, settings_form.defaults(server, bank, config), config, is_admin=is_admin)
     else:
         server.client.banks.require(bank)
     return show(request, "settings", bank, "settings", form=form, abilities=abilities)

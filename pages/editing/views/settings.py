@@ -36,7 +36,7 @@ def new_page(request: HttpRequest, bank: str) -> HttpResponse:
     server = connection.current()
     tree = tree_cache.get(server, bank)
     place = PlaceForm(request.POST or None, tree=tree, initial={"parent": request.GET.get("parent")})
-    form = SettingsForm(request.POST or None, PageSettings() if request.POST else _defaults(bank))
+    form = SettingsForm(request.POST or None, PageSettings() if request.POST else defaults(bank))
     action = request.POST.get("action", "build")
     warning = None
     if request.POST and action != "count" and all([place.is_valid(), form.is_valid()]):
@@ -55,7 +55,7 @@ def new_page(request: HttpRequest, bank: str) -> HttpResponse:
                     return redirect("editing:refreshing", bank, page_id, operation_id)
                 return redirect("pages:page", bank, page_id)
     refusal = _refusal(warning)
-    context = node_context(tree, place=place, warning=warning, refusal=refusal) | _form_context(bank, form)
+    context = node_context(tree, place=place, warning=warning, refusal=refusal) | form_context(bank, form)
     status = 400 if form.errors or place.errors else 409 if refusal else 200
     return render(request, "editing/new_page.html", context, status=status)
 
@@ -92,7 +92,7 @@ def edit(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
                 return _save(request, bank, node, chosen, changed)
     context = node_context(tree, node, warning=warning, at_risk=at_risk, seeded=page_settings.is_seeded_by_plugin(node))
     refusal = _refusal(warning, at_risk)
-    context |= _form_context(bank, form) | {"refusal": refusal}
+    context |= form_context(bank, form) | {"refusal": refusal}
     return render(request, "editing/settings.html", context, status=400 if form.errors else 409 if refusal else 200)
 
 
@@ -136,7 +136,7 @@ def _save(request: HttpRequest, bank: str, node: Node, options: PageSettings, ch
     return redirect(url_of(bank, "page", node.id))
 
 
-def _defaults(bank: str) -> PageSettings:
+def defaults(bank: str) -> PageSettings:
     """What the server would give a new page of this bank."""
     client = connection.current().client
     abilities = client.abilities()
@@ -175,7 +175,7 @@ def _measured(bank: str, chosen: PageSettings) -> dict[str, object]:
         return {"scope_error": str(error)}
 
 
-def _form_context(bank: str, form: SettingsForm) -> dict[str, object]:
+def form_context(bank: str, form: SettingsForm) -> dict[str, object]:
     try:
         abilities = connection.current().client.within(3).abilities()
     except errors.HindsightError:
