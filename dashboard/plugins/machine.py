@@ -18,6 +18,7 @@ _LOCATIONS = (
     "HINDSIGHT_CONFIG_PATH",
     "HINDSIGHT_DIAG_FILE",
     "HINDSIGHT_LOG_FILE",
+    "HINDSIGHT_USAGE_FILE",
     "CURSOR_PLUGIN_DATA",
 )
 
@@ -40,6 +41,7 @@ class Machine:
         if tmp:
             moved.pop("HINDSIGHT_DIAG_FILE", None)
             moved.pop("HINDSIGHT_LOG_FILE", None)
+            moved.pop("HINDSIGHT_USAGE_FILE", None)
         else:
             # The unified plugin ignores TMPDIR for this one file.
             moved.setdefault("HINDSIGHT_DIAG_FILE", Path("/tmp/hindsight-plugin.log"))

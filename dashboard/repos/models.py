@@ -72,6 +72,35 @@ class DailyCount(models.Model):
         constraints = [models.UniqueConstraint(name="one_tally", fields=["scan", "key"])]
 
 
+class SeenSession(models.Model):
+    """One session of an agent: where and when it ran, and the counts of each turn."""
+
+    scan = models.ForeignKey(Scan, models.CASCADE)
+    key = models.CharField(max_length=32)
+    plugin = models.TextField()
+    agent = models.TextField()
+    name = models.TextField()
+    session = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_seen_session", fields=["scan", "key"])]
+
+
+class SignalCount(models.Model):
+    """How many starts or injections, which name no session, one agent logged for one bank and folder, by day."""
+
+    scan = models.ForeignKey(Scan, models.CASCADE)
+    key = models.CharField(max_length=32)
+    origin = models.JSONField()
+    signal = models.CharField(max_length=10)
+    days = models.JSONField()
+    #: Of the latest.
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_signal_count", fields=["scan", "key"])]
+
+
 class RepoStatus(models.Model):
     """A repo as the last scan found it. Screens read these and nothing else."""
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from dashboard.repos.views import actions, screens
+from dashboard.repos.views import actions, activity, screens
 from dashboard.repos.views import connect as connect_views
 
 app_name = "repos"
@@ -11,6 +11,7 @@ urlpatterns = [
     path("repos/connect/", connect_views.connect, name="connect"),
     path("repos/files/", screens.files, name="files"),
     path("repos/<slug:key>/", screens.repo, name="repo"),
+    path("repos/<slug:key>/activity/", activity.activity, name="activity"),
     path("repos/<slug:key>/files/", screens.files, name="repo_files"),
     path("repos/<slug:key>/remove/", actions.remove, name="remove"),
     path("repos/<slug:key>/tag/", actions.tag, name="tag"),

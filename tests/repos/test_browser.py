@@ -17,7 +17,14 @@ def test_the_list_refreshes_itself_and_every_screen_is_accessible(site, new_page
     shop = page.get_by_role("link", name="shop", exact=True)
     expect(shop).to_be_visible()
     screen = site + shop.get_attribute("href")
-    for url in (f"{site}/repos/", screen, f"{screen}files/", f"{site}/repos/connect/", f"{site}/repos/add/"):
+    for url in (
+        f"{site}/repos/",
+        screen,
+        f"{screen}files/",
+        f"{screen}activity/",
+        f"{site}/repos/connect/",
+        f"{site}/repos/add/",
+    ):
         page.goto(url)
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, url
         assert_accessible(page)

@@ -7,7 +7,7 @@ import sys
 
 from dashboard.repos.reports.report_json import summary
 from dashboard.repos.scan import scanner
-from tests.repos.machines import verdicts, words
+from tests.repos.machines import link, verdicts, words
 from tests.support.waiting import eventually
 
 
@@ -38,7 +38,7 @@ class Cursor:
             self.hook(hook, name)
 
 
-def test_cursor_is_healthy_then_fails_with_a_wrong_key_then_recovers(computer, tenant, connection):
+def test_cursor_is_healthy_then_fails_with_a_wrong_key_then_recovers(client, computer, tenant, connection):
     def status():
         return summary(scanner.scan(connection))
 
@@ -64,3 +64,9 @@ def test_cursor_is_healthy_then_fails_with_a_wrong_key_then_recovers(computer, t
     cursor.configure(tenant.url, tenant.token)
     cursor.session("fourth")
     eventually(lambda: verdicts(status()) == [("my café", "cursor", "healthy")], 120, "the set-up to recover")
+
+    # The third session never started, and only the fourth found memories.
+    totals = client.get(link(connection, "my café") + "activity/", headers={"accept": "application/json"}).json()[
+        "totals"
+    ]
+    assert [*totals.values()] == [3, 1, None, None, None, ["sessions", "given_memory"]]

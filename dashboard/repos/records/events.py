@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
+from dashboard.repos.records.activity import ActivityHistory, Origin
+
 DAYS_DRAWN = 14
 MAX_KEPT = 20_000
 #: Clocks differ a little; beyond this, a time is in the future.
@@ -43,6 +45,10 @@ class Event(NamedTuple):
         return self.plugin, self.agent, self.step, self.outcome, self.bank, self.folder, self.inferred, subject
 
     @property
+    def origin(self) -> Origin:
+        return Origin(self.plugin, self.agent, self.bank, self.folder)
+
+    @property
     def answered(self) -> bool:
         return self.outcome in ("ok", "empty")
 
@@ -57,6 +63,13 @@ class EventHistory:
         self.positions: dict[str, dict[str, Any]] = {}
         """How far each log has been read."""
         self.first_day = now.date() - timedelta(days=DAYS_DRAWN - 1)
+        self.activity = ActivityHistory(self.first_day)
+
+    def advance(self, now: datetime) -> None:
+        """Moves on a history that is kept in memory between scans."""
+        self.now = now
+        self.first_day = self.activity.first_day = now.date() - timedelta(days=DAYS_DRAWN - 1)
+        self.days = Counter({key: number for key, number in self.days.items() if key[0] >= self.first_day})
 
     def add(self, event: Event, *, maybe_seen: bool = False) -> None:
         key = event.key

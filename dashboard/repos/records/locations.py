@@ -12,6 +12,7 @@ from dashboard.plugins.installs import Install
 from dashboard.plugins.machine import Machine
 
 LOG_FOLDER = ".hindsight/coding-agents-logs"
+_USAGE_FILE = "HINDSIGHT_USAGE_FILE"
 #: Claude Code also takes variables from these, in a repo or in the home folder.
 _MORE_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 
@@ -20,7 +21,12 @@ _MORE_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 class RecordLocations:
     event_logs: list[Path]
     text_logs: list[Path]
+    usage_logs: list[Path]
     temp_folders: list[Path]
+
+    @property
+    def logs(self) -> list[Path]:
+        return [*self.event_logs, *self.text_logs, *self.usage_logs]
 
 
 def locations_of(machine: Machine, installs: Iterable[Install], folders: Iterable[Path] = ()) -> RecordLocations:
@@ -39,6 +45,7 @@ def locations_of(machine: Machine, installs: Iterable[Install], folders: Iterabl
     return RecordLocations(
         _distinct(machine.event_log, logs / "diag.jsonl", *named("HINDSIGHT_DIAG_FILE")),
         _distinct(machine.text_log, *in_temp, logs / "plugin.log", *named("HINDSIGHT_LOG_FILE")),
+        _distinct(logs / "usage.jsonl", *filter(None, [machine.moved.get(_USAGE_FILE)]), *named(_USAGE_FILE)),
         temp_folders,
     )
 

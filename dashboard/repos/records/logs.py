@@ -1,4 +1,4 @@
-"""The unified plugin's two logs: its events, and the prose of its git ingester."""
+"""The unified plugin's logs: its events, the prose of its git ingester, and its tool calls in each turn."""
 
 import json
 import os
@@ -10,9 +10,10 @@ from typing import Any
 
 from dashboard.hindsight.addresses import public_url
 from dashboard.plugins.catalog import UNIFIED
-from dashboard.plugins.files import count_of, text_of, time_of
+from dashboard.plugins.files import count_of, strings_of, text_of, time_of
 from dashboard.plugins.machine import Machine
 from dashboard.repos.records import faults
+from dashboard.repos.records.activity import Signal, day_of
 from dashboard.repos.records.events import SKEW, Event, EventHistory, Outcome, Step
 from dashboard.repos.records.locations import RecordLocations, locations_of
 from dashboard.repos.records.sessions import AGENT_NAME, SessionFiles
@@ -24,6 +25,10 @@ OPEN_SECONDS = 24 * 3600
 RUN_SECONDS = 30 * 60
 #: How soon after a failed reflect its fallback is logged.
 FALLBACK_SECONDS = 15
+MAX_TURN = 10_000
+#: Each under its earlier and its later name.
+SEARCH_TOOLS = ("hindsight_search_knowledge_pages", "hindsight_search_pages")
+READ_TOOLS = ("hindsight_read_knowledge_page", "hindsight_read_page")
 
 EVENT_KINDS: dict[str, tuple[Step, Outcome, str]] = {
     "session_start": ("start", "ok", ""),
@@ -92,6 +97,7 @@ def read_logs(
     readers: list[tuple[Path, Callable[[_Log, bytes], None]]] = [
         *((path, lambda log, line: _read_event(log, line, sessions)) for path in locations.event_logs),
         *((path, _read_prose) for path in locations.text_logs),
+        *((path, _read_usage) for path in locations.usage_logs),
     ]
     for path, read in readers:
         if not (os.path.exists(path) or os.path.exists(rotated(path))):
@@ -147,6 +153,9 @@ class _Log:
     def add(self, event: Event) -> None:
         self.history.add(event, maybe_seen=self.position.get("rewound", False))
 
+    def count(self, event: Event, signal: Signal) -> None:
+        self.history.activity.count(event.origin, signal, event.at, maybe_seen=self.position.get("rewound", False))
+
 
 def _read_event(log: _Log, line: bytes, sessions: Mapping[tuple[str, str], SessionFiles]) -> None:
     try:
@@ -184,7 +193,32 @@ def _read_event(log: _Log, line: bytes, sessions: Mapping[tuple[str, str], Sessi
     elif not (bank or folder) and step not in ("daemon", "rival"):
         bank = log.only_bank(agent, OPEN_SECONDS)
     event = Event(at, UNIFIED.id, agent, step, outcome, reason, bank, folder, session, "", "", url, number)
+    if name == "session_start":
+        log.count(event, "start")
+    elif (step, outcome) == ("recall", "ok"):
+        log.count(event, "injection")
+    if session:
+        seen = log.history.activity.session(UNIFIED.id, agent, session, at)
+        seen.bank = seen.bank or bank
     return log.add(event if at == written else event._replace(misdated=True))
+
+
+def _read_usage(log: _Log, line: bytes) -> None:
+    try:
+        row = json.loads(line.decode(errors="replace"))
+        agent, session, written = row["harness"], text_of(row["session"]), time_of(row["ts"])
+        turn, calls, credited = count_of(row["turn"]), row["calls"], row["credited"]
+        if not (written and session and AGENT_NAME.fullmatch(agent)) or turn is None or turn > MAX_TURN:
+            raise ValueError
+        if not (isinstance(calls, list) and isinstance(credited, bool)):
+            raise TypeError
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return log.skip("bad")
+    at = log.place(written)
+    seen = log.history.activity.session(UNIFIED.id, agent, session, at)
+    seen.bank = text_of(row.get("bank")) or seen.bank
+    searches, reads = (sum(call.endswith(tools) for call in strings_of(calls)) for tools in (SEARCH_TOOLS, READ_TOOLS))
+    return seen.add_turn(turn, day_of(at), searches, reads, credited)
 
 
 def _read_prose(log: _Log, line: bytes) -> None:

@@ -27,6 +27,7 @@ _ABSOLUTE = re.compile(r"/|[A-Za-z]:[\\/]")
 class SessionFiles:
     agent: str
     id: str
+    began: datetime
     modified: datetime
     paths: tuple[str, ...]
     folder: str = ""
@@ -88,9 +89,9 @@ def _read(agent: str, session: str, files: tuple[tuple[float, str], ...]) -> Ses
             reflected = bool(file.data.get("reflectAnswer"))
         if trouble and not problem:
             broken, problem = file.path.name, trouble
-    modified = datetime.fromtimestamp(max(files)[0], UTC)
+    began, modified = (datetime.fromtimestamp(pick(files)[0], UTC) for pick in (min, max))
     paths = tuple(name for _, name in files)
-    return SessionFiles(agent, session, modified, paths, folder, bank, dirty, reflected, broken, problem)
+    return SessionFiles(agent, session, began, modified, paths, folder, bank, dirty, reflected, broken, problem)
 
 
 def events_of(session: SessionFiles, now: datetime) -> Iterator[Event]:

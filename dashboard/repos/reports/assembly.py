@@ -17,8 +17,8 @@ from dashboard.repos.diagnosis.verdicts import judge
 from dashboard.repos.explorations import ExplorationSummary
 from dashboard.repos.plugin_rules import bank_ids, ingester
 from dashboard.repos.records.events import DAYS_DRAWN
-from dashboard.repos.reports import page_readers
-from dashboard.repos.reports.report import AgentReport, DayCounts, GitStatus, RepoReport, ScanReport
+from dashboard.repos.reports import activity_days, page_readers
+from dashboard.repos.reports.report import AgentReport, DayActivity, DayCounts, GitStatus, RepoReport, ScanReport
 from dashboard.repos.scan.attribution import Attribution
 from dashboard.repos.scan.bank_cache import BankCache
 from dashboard.repos.scan.bank_contents import BankContents
@@ -57,6 +57,7 @@ class _Assembly:
         self.shared = _shared(self.findings)
         self.risks = risks.Risks([case for case, f in self.findings.items() if f.verdict != "off"], self.repos)
         self.days = self._days()
+        self.activity = self._activity()
         self.with_pages = page_readers.with_pages(self.attribution, page_counts)
         self.page_risks = page_readers.check(self.attribution, self.with_pages, self.findings, self.shared)
 
@@ -85,7 +86,10 @@ class _Assembly:
         if source := self.shared.get(case):
             at, how = _last_recall(case)
             folder = str(case.checkout.folder) if case.checkout else ""
-            return replace(self._agent(source), shared=True, folder=folder, retain_at=None, recall_at=at, recall=how)
+            whole = replace(self._agent(source), shared=True, folder=folder, retain_at=None, recall_at=at, recall=how)
+            return replace(
+                whole, activity=self.activity[case] or activity_days.unmeasured(d.day for d in whole.activity)
+            )
         finding, recall, sent = self.findings[case], _last_recall(case), case.last("retain", "ok")
         retained = case.documents[0].at if case.documents and not case.elsewhere else sent.at if sent else None
         return AgentReport(
@@ -109,6 +113,7 @@ class _Assembly:
             bank_exists=bool(case.contents and case.contents.exists and not case.elsewhere),
             configured_server=public_url(case.setup.url) if case.agent.installs or case.setup.config.exists else "",
             folder=str(case.checkout.folder) if case.checkout else "",
+            activity=self.activity[case],
         )
 
     def _repo(self, repo: Repo | None, cases: list[Case]) -> RepoReport:
@@ -140,7 +145,7 @@ class _Assembly:
             survey=contents.survey if contents else "",
             exploration=self.explored.get(repo),
             warnings=warnings,
-            days=[*self._with_documents(self.days[repo], cases).values()],
+            days=[*self._with_lookups(self._with_documents(self.days[repo], cases), agents).values()],
             added=repo in self.added,
         )
 
@@ -173,6 +178,25 @@ class _Assembly:
         for (day, bank, folder, column), number in history.days.items():
             if cell := days[self.attribution.repo_by_origin.get((bank, folder))].get(day):
                 setattr(cell, column, getattr(cell, column) + number)
+        return days
+
+    def _activity(self) -> dict[Case, list[DayActivity]]:
+        """What an agent did in a repo before it moved to another bank still counts."""
+        former: dict[tuple[int, Repo | None], list[Case]] = defaultdict(list)
+        for case in self.attribution.cases:
+            if case.repo and case not in self.findings:
+                former[id(case.agent), case.repo].append(case)
+        first_day = self.inventory.history.first_day
+        return {
+            case: activity_days.days_of(case, former.pop((id(case.agent), case.repo), []), first_day)
+            for case in self.findings
+        }
+
+    @staticmethod
+    def _with_lookups(days: dict[object, DayCounts], agents: list[AgentReport]) -> dict[object, DayCounts]:
+        """An agent that searches or reads pages recalls too."""
+        for row in (row for agent in agents for row in agent.activity if row.day in days):
+            days[row.day].recalls += (row.searches or 0) + (row.reads or 0)
         return days
 
     @staticmethod

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import date
+from functools import cache
 from pathlib import Path
 
 from dashboard.plugins.catalog import (
@@ -20,6 +22,7 @@ from dashboard.plugins.files import strings_of, text_of
 from dashboard.plugins.settings import Setup
 from dashboard.repos.explorations import ExplorationSummary
 from dashboard.repos.plugin_rules import bank_ids
+from dashboard.repos.records.activity import Origin
 from dashboard.repos.records.events import Event
 from dashboard.repos.records.logs import INGESTER
 from dashboard.repos.records.states import PluginState
@@ -53,6 +56,7 @@ class Attribution:
         self._agents: dict[AgentKey, AgentRecords] = {}
         self._ran_in: dict[tuple[AgentKey, str], set[Repo]] = defaultdict(set)
         self._session_cases: dict[tuple[AgentKey, str], Case] = {}
+        self._folder_cases: dict[Origin, Case] = {}
 
         self.explored = [(repo, each) for each in explored if (repo := self.repos.explored_by(each))]
         for setup in inventory.installed:
@@ -66,6 +70,30 @@ class Attribution:
         for case in self.cases:
             case.documents.sort(key=lambda document: document.at, reverse=True)
         self._split_by_server()
+        self._place_activity()
+
+    def _place_activity(self) -> None:
+        """After the list of cases is closed, so that activity changes no verdict."""
+        activity, case_of = self.inventory.history.activity, cache(self._case_of_origin)
+        for (plugin, agent, name), session in activity.sessions.items():
+            case = None if session.folder else self._session_cases.get(((PLUGINS[plugin], agent), name))
+            if case is None or session.bank not in ("", case.bank):
+                case = case_of(Origin(plugin, agent, session.bank, session.folder))
+            case.seen_sessions.append(session)
+            if session.turns or session.expired >= 0:
+                first = min(turn[0] for turn in session.turns.values()) if session.expired < 0 else session.days[0]
+                case.agent.usage_since = min(case.agent.usage_since, date.fromisoformat(first))
+        for (origin, signal), tally in activity.tallies.items():
+            case = case_of(origin)
+            case.tallies.append((signal, tally))
+            if signal == "injection" and case.repo is None:
+                case.agent.unplaced_injections.update(map(date.fromisoformat, tally.days))
+
+    def _case_of_origin(self, origin: Origin) -> Case:
+        who = PLUGINS[origin.plugin], origin.agent
+        if case := self._folder_cases.get(origin) or self._folder_cases.get(origin._replace(bank="")):
+            return case
+        return self._case_of_bank(who, origin.bank) if origin.bank else self._only_case(who)
 
     def _split_by_server(self) -> None:
         """An answer from one server, or to one token, says nothing about another."""
@@ -141,7 +169,8 @@ class Attribution:
             repo = (project and self.repos.named(project)) or self.repos.at(folder)
             repo.folders.add(folder)
             self._ran_in[_agent_key(event), bank].add(repo)
-            self._add(self._case(_agent_key(event), repo, bank, folder), event)
+            self._add(placed_in := self._case(_agent_key(event), repo, bank, folder), event)
+            self._folder_cases[event.origin] = self._folder_cases[event.origin._replace(bank="")] = placed_in
         for files in self.inventory.sessions.values():
             if files.folder and (home := self.repos.holding(self.inventory.machine.locate(files.folder))):
                 who = UNIFIED, files.agent

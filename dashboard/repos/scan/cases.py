@@ -1,7 +1,7 @@
 """A case is one agent, through one plugin, with one bank, in one repo: the unit that gets a verdict."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from dashboard.hindsight.addresses import public_url
 from dashboard.plugins.catalog import UNIFIED, Plugin, agent_label
 from dashboard.plugins.servers import same_server
 from dashboard.plugins.settings import Setup
+from dashboard.repos.records.activity import Session, Signal, Tally
 from dashboard.repos.records.events import Event, Step, newest
 from dashboard.repos.records.states import PluginSession, PluginState
 from dashboard.repos.scan.bank_cache import BankCache
@@ -39,6 +40,10 @@ class AgentRecords:
     installs: list[Setup] = field(default_factory=list)
     rival: Setup | None = None
     """Another plugin that is installed for the same agent and should be preferred."""
+    usage_since: date = date.max
+    """The first day that the usage log is known to cover."""
+    unplaced_injections: set[date] = field(default_factory=set)
+    """The days on which a session was given memory, and the log does not say in which repo."""
 
     @cached_property
     def unplaced_events(self) -> list[Event]:
@@ -86,6 +91,8 @@ class Case:
     embedded: EmbeddedAddress | None = None
     server_records: AgentRecords | None = None
     """The agent's records with this case's URL and token. None when its config names only one server."""
+    seen_sessions: list[Session] = field(default_factory=list)
+    tallies: list[tuple[Signal, Tally]] = field(default_factory=list)
 
     @property
     def plugin(self) -> Plugin:

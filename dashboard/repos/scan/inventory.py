@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from dashboard.git.checkouts import Checkout, checkout_of
@@ -73,6 +74,7 @@ class Inventory:
 
 def read_inventory(machine: Machine, history: EventHistory, folders: Iterable[Path]) -> Inventory:
     """Read the machine's files, adding what is new in them to the history. `folders` may hold repos."""
+    history.advance(history.now)
     folders, installs = [*folders], machine_installs(machine)
     locations = locations_of(machine, installs, folders)
     inventory = Inventory(machine, history, locations, sessions=sessions.read_sessions(machine, locations.temp_folders))
@@ -80,10 +82,13 @@ def read_inventory(machine: Machine, history: EventHistory, folders: Iterable[Pa
     for session in inventory.sessions.values():
         for event in sessions.events_of(session, history.now):
             history.add(event, maybe_seen=True)
+        _note_files(history, session)
+    _add_unlogged_banks(history)
     for plugin in PER_AGENT:
         inventory.states[plugin] = state = states.read_state(machine, plugin, history.now)
         for event in state.events:
             history.add(event, maybe_seen=True)
+            _note_state(history, event)
 
     recorded = {event.folder for event in history.latest.values()}
     recorded |= {session.folder for state in inventory.states.values() for session in state.sessions.values()}
@@ -95,10 +100,38 @@ def read_inventory(machine: Machine, history: EventHistory, folders: Iterable[Pa
         inventory.add(load_setup(machine, install.plugin, install.agent, install))
         if install.plugin is CURSOR and install.folder:
             _add_rules_file(history, install.folder)
+    history.activity.prune()
     return inventory
+
+
+def _note_files(history: EventHistory, files: SessionFiles) -> None:
+    seen = history.activity.session(UNIFIED.id, files.agent, files.id, min(files.began, history.now))
+    seen.bank, seen.folder = files.bank or seen.bank, files.folder or seen.folder
+    seen.given = seen.given or files.reflected
+
+
+def _add_unlogged_banks(history: EventHistory) -> None:
+    """A bank that only the usage log names needs an event, or it would have no case to show its activity."""
+    known = {(event.agent, event.bank) for event in history.latest.values()}
+    for (plugin, agent, _), seen in history.activity.sessions.items():
+        if seen.turns and not seen.folder and (agent, seen.bank) not in known:
+            at = datetime.fromisoformat(f"{seen.days[-1]}T00:00Z")
+            history.add(Event(at, plugin, agent, "start", "ok", bank=seen.bank, inferred=True))
+
+
+def _note_state(history: EventHistory, event: Event) -> None:
+    if event.misdated:  # Its estimated time can move with each scan.
+        return
+    if event.session:
+        history.activity.session(event.plugin, event.agent, event.session, event.at).bank = event.bank
+    if event.step == "recall":
+        history.activity.count(event.origin, "start", event.at, maybe_seen=True)
+        if event.outcome == "ok":
+            history.activity.count(event.origin, "injection", event.at, maybe_seen=True)
 
 
 def _add_rules_file(history: EventHistory, folder: Path) -> None:
     if (at := states.recalled_at(folder)) and at <= history.now + SKEW:
         event = Event(at, CURSOR.id, CURSOR.agent, "recall", "ok", folder=str(folder), inferred=True)
         history.add(event, maybe_seen=True)
+        history.activity.count(event.origin, "rules", at, maybe_seen=True)

@@ -169,7 +169,7 @@ def _discovered(home: Path, explored: Iterable[Path]) -> list[Path]:
 def modification_times(machine: Machine) -> object:
     folders = [folder for plugin in PER_AGENT for folder in state_folders(machine, plugin)]
     modified, locations = [], _locations.get(machine) or locations_of(machine, [])
-    for path in (*locations.event_logs, *locations.text_logs, machine.home / ".hindsight", *folders):
+    for path in (*locations.logs, machine.home / ".hindsight", *folders):
         try:
             modified.append((path, os.stat(path).st_mtime_ns))
         except OSError:

@@ -5,11 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import template
+from django.utils import timezone
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from dashboard.plugins.catalog import AGENT_LABELS
 from dashboard.repos.diagnosis.findings import MODEL_BUTTON
+from dashboard.repos.reports.activity_totals import MEASURES, Activity, AgentTotals, Amounts, Source, add_up
+from dashboard.repos.views import activity as activity_views
 from dashboard.templatetags.ui import badge
 from dashboard.text import count
 
@@ -24,6 +27,9 @@ _LINKS = {
     "stored": "Document stored",
     "extracted": "Facts extracted",
     "pages": "Pages refreshed",
+    "given": "Memory given",
+    "consulted": "Pages searched or read",
+    "credited": "Memory credited",
 }
 _STATES = {
     "proven": ("ok", "Yes"),
@@ -32,6 +38,8 @@ _STATES = {
     "earlier": ("off", "Earlier"),
     "off": ("off", "Off"),
     "unknown": ("off", "Unknown"),
+    "absent": ("off", "No"),
+    "unmeasured": ("off", "Not measured"),
 }
 _GIT = {"synced": "In sync", "differs": "At another commit", "missing": "Missing", "off": "Off", "stored": "Stored"}
 _GIT_ADVICE = {
@@ -128,6 +136,36 @@ def recall_words(outcome: str) -> str:
 @register.filter
 def kinds(warnings: Sequence[Mapping[str, str]]) -> str:
     return ", ".join(dict.fromkeys(_WARNINGS[warning["kind"]] for warning in warnings)).capitalize()
+
+
+@register.simple_tag
+def repo_activity(repo: dict[str, Any]) -> Activity:
+    return activity_views.activity_of(repo)
+
+
+@register.simple_tag
+def agent_activity(agent: Mapping[str, Any]) -> AgentTotals:
+    return add_up([Source.of(agent)], timezone.now().date()).agents[0]
+
+
+@register.simple_tag
+def activity_totals(activity: Activity) -> SafeString:
+    items = format_html_join("", '<div><dt>{}</dt><dd class="{}">{}</dd></div>', _labelled(activity.totals))
+    return format_html('<dl class="repos-totals">{}</dl>', items)
+
+
+@register.simple_tag
+def amount_cells(amounts: Amounts) -> SafeString:
+    return format_html_join("", '<td data-label="{}" class="number {}">{}</td>', _labelled(amounts))
+
+
+def _labelled(amounts: Amounts) -> list[tuple[str, str, str]]:
+    return [(MEASURES[name], "muted" * (amount.value is None), str(amount)) for name, amount in amounts.items()]
+
+
+@register.filter
+def source_name(source: Source) -> str:
+    return " · ".join(filter(None, (source.label, source.person, source.machine)))
 
 
 @register.simple_tag

@@ -19,6 +19,7 @@ class FileSummary(NamedTuple):
 CONFIG = FileSummary("The plugin's settings. Those in force are listed below.")
 EVENT_LOG = FileSummary("A line for each request that the hooks made, and how it ended.")
 TEXT_LOG = FileSummary("What the git ingester did, and on which server.")
+USAGE_LOG = FileSummary("A line for each turn: the memory tools that were called, and whether the reply gave credit.")
 ROTATED_LOG = FileSummary("The older lines of the log of that name.")
 RULES = FileSummary("The memories that Cursor's latest session in this repo was given.")
 TRANSCRIPT = FileSummary("A task that has not been stored: it is still open, or its retain failed.", "warn")

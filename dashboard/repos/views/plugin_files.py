@@ -124,6 +124,7 @@ def _state_files(
         for paths, says in (
             (locations.event_logs, file_summaries.EVENT_LOG),
             (locations.text_logs, file_summaries.TEXT_LOG),
+            (locations.usage_logs, file_summaries.USAGE_LOG),
         ):
             for path in paths:
                 yield from _stat(machine, path, says)
