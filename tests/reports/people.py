@@ -10,6 +10,8 @@ from dashboard.access import accounts, tokens
 from dashboard.repos.scan import scanner
 from dashboard.repos.team.composing import compose
 
+JSON_ONLY = {"Accept": "application/json"}
+
 
 class Person:
     def __init__(self, name, role="viewer", token_role="reporter"):
@@ -31,7 +33,7 @@ class Person:
         assert response.status_code == 200, response.text
 
     def status(self):
-        return self.browser.get("/repos/", headers={"Accept": "application/json"}).json()
+        return self.browser.get("/repos/", headers=JSON_ONLY).json()
 
     def rows(self):
         return sorted((row["person"], row["repo"], row["verdict"]) for row in self.status()["agents"] if row["person"])

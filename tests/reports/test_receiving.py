@@ -17,7 +17,8 @@ from dashboard.repos.team import receiving, remotes, schema
 from dashboard.repos.team.hooks import failing_hooks
 from dashboard.repos.team.models import AgentStatus, ReportingMachine
 from dashboard.server import connection as connections
-from tests.reports.people import agent, report
+from tests.reports.people import JSON_ONLY, agent, report
+from tests.repos.machines import link
 
 
 @pytest.fixture
@@ -126,6 +127,25 @@ def test_the_grid_puts_the_worst_first_and_says_each_cause_once(dev, person):
     poll = {"seen": screen.context["version"]}
     dev.report(agent("blog"))
     assert dev.browser.get("/team/", poll, headers={"HX-Request": "true"}).status_code == 200
+
+
+def test_a_repos_activity_adds_up_its_people_and_a_quiet_machine_makes_it_a_lower_bound(dev, person, time_machine):
+    def activity():
+        scanner.scan(connections.current(), bank_seconds=0)
+        return dev.browser.get(link(connections.current(), "shop") + "activity/", headers=JSON_ONLY).json()
+
+    today = timezone.now()
+    day = {"day": f"{today:%Y-%m-%d}", "sessions": 2, "given_memory": 1, "searches": 3, "reads": 0}
+    dev.report(agent(activity=[day]))
+    behind = today - timedelta(days=30)
+    person("dev-2").report(agent(activity=[day | {"day": f"{behind:%Y-%m-%d}"}]), at=behind)
+    assert [each["person"] for each in activity()["agents"]] == ["dev-1", "dev-2"]
+    totals = {"sessions": 4, "given_memory": 2, "searches": 6, "reads": 0, "credited": None, "at_least": []}
+    assert activity()["totals"] == totals
+    screen = dev.browser.get(f"/team/machines/{ReportingMachine.objects.get(user=dev.user).pk}/").text
+    assert "3 searches, 0 reads in 14 days. Memory credited: not measured" in screen
+    time_machine.move_to(today + timedelta(hours=1))
+    assert activity()["totals"]["at_least"] == ["sessions", "given_memory", "searches", "reads"]
 
 
 def test_a_machine_is_forgotten_by_its_owner_or_an_admin(person):

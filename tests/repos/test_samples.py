@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.repos.machines import SAMPLES, SECRETS, verdicts, words
+from dashboard.repos.scan import scanner
+from tests.reports.people import Person
+from tests.repos.machines import SAMPLES, SECRETS, Computer, verdicts, words
 
 CURSOR, CLAUDE = ("shop", "cursor"), ("shop", "claude-code")
 NOWHERE = (None, "cursor")
@@ -94,6 +96,12 @@ ONLINE = {
     "cline-success": ({("shop", "cline"): "healthy"}, '"last_recall": null'),
     "opencode-success": ({("shop", "opencode"): "healthy"}, '"last_recall": null'),
 }
+#: These record no session, and their conversations name nobody, so the bank cannot speak for one machine.
+REPORTED = {
+    "codex-success": {("shop", "codex"): "unconfirmed"},
+    "cline-success": {("shop", "cline"): "unconfirmed"},
+    "opencode-success": {(None, "opencode"): "unknown"},
+}
 
 
 def check(status, expected, *phrases):
@@ -109,10 +117,17 @@ def test_files_alone_give_the_conclusion_and_never_healthy(computer, sample):
 
 
 @pytest.mark.parametrize("sample", ONLINE)
-def test_the_bank_gives_the_conclusion(computer, tenant, connection, sample):
+def test_the_bank_gives_the_conclusion(computer, tenant, connection, sample, settings, tmp_path):
     tenant.fill(computer.unpack(sample, tenant.url))
     check(computer.status(connection), *ONLINE[sample])
     assert all(request.method == "GET" for request in tenant.proxy.requests if "probe" not in request.path)
+
+    # Reported to a dashboard elsewhere, it gets the same verdicts.
+    settings.AGENT_HOME, settings.AGENT_TMP = (empty := Computer(tmp_path / "dashboard")).home, empty.tmp
+    (dev := Person("dev")).report_on(computer)
+    scanner.scan(connection)
+    reported = {"agents": [row for row in dev.status()["agents"] if row["person"]]}
+    check(reported, REPORTED.get(sample, ONLINE[sample][0]))
 
 
 def test_an_accepted_retain_that_our_server_lacks_was_not_stored(computer, tenant, connection):

@@ -45,7 +45,7 @@ def visits(world, client):
         if client.options(url).headers.get("Allow") != "POST":
             yield Visit(name, url)
             yield Visit(name, url, (("HX-Request", "true"),))
-            if name in ("search:results", "repos:list", "feed:learned", "questions:list"):
+            if name in ("search:results", "repos:list", "repos:activity", "feed:learned", "questions:list"):
                 yield Visit(name, url, (("Accept", "application/json"),))
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
 from dashboard.plugins import catalog
@@ -39,6 +39,8 @@ class Source:
     machine: str
     activity: Sequence[DayActivity] | None
     """None in a report from a release that did not count."""
+    silent_since: datetime | None = None
+    """When a machine that has gone quiet last reported."""
 
     @classmethod
     def of(cls, agent: Mapping[str, Any], person: str = "", machine: str = "") -> "Source":
@@ -127,7 +129,11 @@ def _agent(source: Source, first_day: date, today: date) -> AgentTotals:
     totals = _sum([*days.values()])
     if not days and source.activity is not None and (at_least or source.plugin == catalog.UNIFIED.id):
         totals |= dict.fromkeys(("sessions", "given_memory"), Amount(0, at_least))
-    return AgentTotals(source, totals, days, _note(source, totals, bool(days)), _chain(totals))
+    note = _note(source, totals, bool(days))
+    if source.silent_since:
+        totals = {name: _amount(amount.value, at_least=True) for name, amount in totals.items()}
+        note = f"Its machine has not reported since {source.silent_since:%Y-%m-%d %H:%M} UTC. {note}".strip()
+    return AgentTotals(source, totals, days, note, _chain(totals))
 
 
 def _amount(value: int | None, at_least: bool) -> Amount:

@@ -79,6 +79,8 @@ class TeamSummary:
     """The worst verdict, or "quiet" when all those machines are."""
     cause: str
     counts: list[tuple[str, int]]
+    recall_at: datetime | None
+    retain_at: datetime | None
 
 
 @dataclass

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Min
+from django.db.models import Count, Max, Min
 
 from dashboard.plugins.machine import host_name
 from dashboard.repos.diagnosis.findings import VERDICTS, Verdict
@@ -88,12 +88,13 @@ def _summaries(reported: Any) -> dict[str, TeamSummary]:
         counts[key][rank], firsts[key, rank] = number, first
     worst = {key: min(ranks, key=lambda rank: (rank == QUIET, rank)) for key, ranks in counts.items()}
     rows = states.in_full(reported).in_bulk([firsts[pair] for pair in worst.items()])
+    latest = {key: times for key, *times in reported.values_list("repo").annotate(Max("recall_at"), Max("retain_at"))}
     summaries = {}
     for key, rank in worst.items():
         if row := rows.get(firsts[key, rank]):
             cause = f"{row.label}, {row.machine.label}: {states.explained(row.machine, row)[0]}"
             tally = [(STATES[each], number) for each, number in sorted(counts[key].items())]
-            summaries[key] = TeamSummary(key, STATES[rank], cause, tally)
+            summaries[key] = TeamSummary(key, STATES[rank], cause, tally, *latest.get(key, (None, None)))
     return summaries
 
 
@@ -128,6 +129,8 @@ def _new_repo(key: str, name: str, in_use: list[str], banks: set[str], page_coun
 
 def _join(repo: RepoReport, team: TeamSummary, banks_by_plugin: Mapping[str, set[str]]) -> None:
     repo.team = team
+    repo.recall_at = max(filter(None, [repo.recall_at, team.recall_at]), default=None)
+    repo.retain_at = max(filter(None, [repo.retain_at, team.retain_at]), default=None)
     verdict: Verdict = next((each for each in VERDICTS if each == team.state), "unknown")
     if not repo.agents or (team.state != "quiet" and VERDICTS.index(verdict) < VERDICTS.index(repo.verdict)):
         repo.verdict, repo.cause = verdict, team.cause

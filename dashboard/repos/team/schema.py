@@ -67,7 +67,7 @@ class Evidence(BaseModel):
 
 
 class Day(BaseModel):
-    day: date
+    day: Annotated[date, Field(ge=EARLIEST.date(), le=LATEST.date())]
     sessions: Count | None = None
     given_memory: Count | None = None
     searches: Count | None = None

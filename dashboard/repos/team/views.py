@@ -2,7 +2,6 @@
 
 import threading
 from collections import Counter
-from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.models import User
@@ -19,9 +18,10 @@ from dashboard.access import permissions
 from dashboard.plugins.files import text_of
 from dashboard.problems import Problem
 from dashboard.repos.reports import report_store
+from dashboard.repos.reports.activity_totals import add_up
 from dashboard.repos.scan import scanner
 from dashboard.repos.scan.event_store import digest
-from dashboard.repos.team import grid, receiving, schema, states
+from dashboard.repos.team import activity, grid, receiving, schema, states
 from dashboard.repos.team.models import ReportingMachine
 from dashboard.repos.team.states import STATES
 from dashboard.server import connection as connections
@@ -112,8 +112,9 @@ def team(request: HtmxRequest) -> HttpResponse:
 def machine(request: HttpRequest, machine_id: int) -> HttpResponse:
     found = _machine(machine_id)
     rows = states.rows(states.is_blind(connections.current())).filter(machine=found)
-    page = paging.page_of(request, rows.defer("reported").order_by("now", "name", "pk"))
-    agents: list[tuple[Any, ...]] = [(row, STATES[row.now], *states.explained(found, row)) for row in page]
+    page = paging.page_of(request, rows.select_related("machine__user").order_by("now", "name", "pk"))
+    used = add_up(map(activity.source, page), timezone.now().date()).agents
+    agents = [(row, STATES[row.now], *states.explained(found, row), its) for row, its in zip(page, used, strict=True)]
     context = {"machine": found, "agents": agents, "page": page, "marks": states.marks(found)}
     return render(request, "team/machine.html", context | {"may_forget": _may_forget(request, found)})
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from dashboard.repos.reports import report_store
 from dashboard.repos.reports.activity_totals import MEASURES, Activity, Amounts, Source, add_up
+from dashboard.repos.team import activity as reported
 from dashboard.repos.views.screens import OVERDUE
 from dashboard.server import connection as connections
 from dashboard.web.error_pages import wants_json
@@ -17,7 +18,8 @@ from dashboard.web.error_pages import wants_json
 
 def sources_of(repo: dict[str, Any]) -> list[Source]:
     """Everyone whose activity counts for a stored `RepoReport`."""
-    return [Source.of(agent) for agent in repo["agents"]]
+    own = [Source.of(agent) for agent in repo["agents"]]
+    return [*own, *reported.sources(repo["team"]["key"])] if repo.get("team") else own
 
 
 def activity_of(repo: dict[str, Any]) -> Activity:
