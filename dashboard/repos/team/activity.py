@@ -1,5 +1,6 @@
 """What other machines report of a repo's use."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from dashboard.repos.reports.activity_totals import Source
@@ -16,6 +17,6 @@ def sources(repo: str) -> list[Source]:
 def source(row: AgentStatus) -> Source:
     machine = row.machine
     shift = timedelta(days=round(machine.clock_ahead / timedelta(days=1)))
-    days = [DayActivity(**vars(day) | {"day": day.day - shift}) for day in schema.Agent(**row.reported).activity]
+    days = [replace(DayActivity(**vars(day)), day=day.day - shift) for day in schema.Agent(**row.reported).activity]
     silent_since = machine.seen_at if machine.is_quiet else None
     return Source(row.label, row.plugin, machine.person, machine.name, days, silent_since)
