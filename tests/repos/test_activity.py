@@ -67,7 +67,7 @@ def rows(report):
 
 
 def scan_with(history, machine):
-    history.advance(datetime.now(UTC))
+    history.now = datetime.now(UTC)
     return assemble(inventory.read_inventory(machine, history, []), None)
 
 
@@ -98,15 +98,12 @@ def test_a_recorded_machine_is_counted_without_a_database(computer, sample):
     assert totals(scanner.scan_once(computer.machine)) == expected
 
 
-@pytest.mark.parametrize(
-    "kept", ["in memory", pytest.param("stored", marks=[pytest.mark.slow, pytest.mark.django_db(transaction=True)])]
-)
-def test_the_last_line_of_a_turn_wins_through_rotation_a_reboot_and_a_replay(computer, request, kept, time_machine):
-    history, usage = EventHistory(datetime.now(UTC)), computer.home / USAGE
-    connection = request.getfixturevalue("connection") if kept == "stored" else None
+@pytest.mark.django_db(transaction=True)
+def test_the_last_line_of_a_turn_wins_through_rotation_a_reboot_and_a_replay(computer, connection, time_machine):
+    usage = computer.home / USAGE
 
     def scan():
-        return rows(scanner.scan(connection, bank_seconds=0) if connection else scan_with(history, computer.machine))
+        return rows(scanner.scan(connection, bank_seconds=0))
 
     computer.unified(version="0.8.5")
     computer.session("s", computer.repo("shop"), BANK, stamp(days=1))
@@ -130,9 +127,7 @@ def test_the_last_line_of_a_turn_wins_through_rotation_a_reboot_and_a_replay(com
     assert scan() == [(0, 0, 0, 0, 1, 0)]
     time_machine.shift(timedelta(days=80))
     assert scan() == []
-    assert not (
-        SeenSession.objects.exists() or SignalCount.objects.exists() if connection else history.activity.sessions
-    )
+    assert not SeenSession.objects.exists() and not SignalCount.objects.exists()
 
 
 TURNS = st.tuples(
@@ -248,9 +243,9 @@ def test_the_usage_log_can_be_moved_and_a_write_to_it_is_noticed(computer, monke
 
     append(computer.home / USAGE, line())
     age(computer.home / USAGE, days=2)
-    before = scanner._modification_times(computer.machine)
+    before = scanner.modification_times(computer.machine)
     append(computer.home / USAGE, line())
-    assert scanner._modification_times(computer.machine) != before
+    assert scanner.modification_times(computer.machine) != before
 
     monkeypatch.setenv("HINDSIGHT_USAGE_FILE", str(computer.home / "own.jsonl"))
     assert computer.home / "own.jsonl" not in locations_of(Machine.at(), []).usage_logs

@@ -65,12 +65,6 @@ class EventHistory:
         self.first_day = now.date() - timedelta(days=DAYS_DRAWN - 1)
         self.activity = ActivityHistory(self.first_day)
 
-    def advance(self, now: datetime) -> None:
-        """Moves on a history that is kept in memory between scans."""
-        self.now = now
-        self.first_day = self.activity.first_day = now.date() - timedelta(days=DAYS_DRAWN - 1)
-        self.days = Counter({key: number for key, number in self.days.items() if key[0] >= self.first_day})
-
     def add(self, event: Event, *, maybe_seen: bool = False) -> None:
         key = event.key
         known = self.latest.get(key)

@@ -74,7 +74,6 @@ class Inventory:
 
 def read_inventory(machine: Machine, history: EventHistory, folders: Iterable[Path]) -> Inventory:
     """Read the machine's files, adding what is new in them to the history. `folders` may hold repos."""
-    history.advance(history.now)
     folders, installs = [*folders], machine_installs(machine)
     locations = locations_of(machine, installs, folders)
     inventory = Inventory(machine, history, locations, sessions=sessions.read_sessions(machine, locations.temp_folders))

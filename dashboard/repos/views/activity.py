@@ -33,7 +33,8 @@ def activity(request: HttpRequest, key: str) -> HttpResponse:
     found = activity_of(repo)
     if wants_json(request):
         about = {"repo": repo["name"] or None, "bank": repo["bank"] or None, "checked_at": scan.scanned_at}
-        return JsonResponse(about | _as_json(found))
+        server = {"url": connection.url or None, "error": scan.overview.get("server_error") or None}
+        return JsonResponse(about | {"server": server} | _as_json(found))
     overdue = scan.scanned_at and timezone.now() - scan.scanned_at > OVERDUE
     context = {"repo": repo, "activity": found, "measures": MEASURES, "scan": scan, "overdue": overdue}
     return render(request, "repos/activity.html", context)
