@@ -89,6 +89,37 @@ def test_failed_operations_are_one_alert_however_many(hindsight_llm, connect, mo
     assert webhook.titles[1:] == [f"Recovered: Operations in {bank}"]
 
 
+def test_lost_facts_a_consolidation_that_gave_up_and_a_stuck_operation(
+    hindsight_llm, proxy_for, connect, model, bank, webhook, rounds
+):
+    server = connect(proxy := proxy_for(hindsight_llm))
+    server.client.banks.create(bank)
+
+    def titles():
+        bank_list.state(server, bank)
+        poller.poll(server, Feed.OPERATIONS, [bank], poller.Pass())
+        rounds(15)
+        return {title.removesuffix(f" in {bank}") for title in webhook.titles}
+
+    model.on(kind="consolidate", status=503)
+    hindsight_llm.retain(bank, f"We deploy {model.marker} with Argo.")
+    hindsight_llm.settle(bank)
+    assert titles() == {"Failing: Consolidation"}
+
+    model.reset()
+    proxy.rewrite(lambda reply: reply["result_metadata"].update(extraction_errors_count=2), path="/operations/.")
+    server.client.memories.retain(bank, [Note("We run Postgres.")])
+    hindsight_llm.settle(bank)
+    assert "Failing: Storing facts" in titles()
+
+    model.on(delay=60)
+    server.client.memories.retain(bank, [Note(f"Slow {model.marker}.")])
+    eventually(model.calls)
+    rounds(3600)
+    assert "Failing: Progress of operations" in titles()
+    assert len(webhook.messages) == 3
+
+
 def test_a_gutted_page_a_refresh_loop_and_a_spent_budget(
     hindsight_llm, connect, model, bank, client, webhook, rounds, monkeypatch
 ):

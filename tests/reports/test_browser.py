@@ -24,6 +24,7 @@ def test_the_grid_leads_to_the_fix_follows_reports_and_fits_a_phone(computer, te
     page = new_page(viewport={"width": 390, "height": 800})
     page.goto(f"{site}/team/")
     expect(page.locator("tbody th a")).to_have_text(["dev-2", "dev-3", "dev-1"])
+    expect(page.locator("tbody td").first).to_be_in_viewport(ratio=1)
     for link in ("", "dev-2"):
         if link:
             page.get_by_role("link", name=link).press("Enter")

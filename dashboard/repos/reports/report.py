@@ -78,6 +78,7 @@ class TeamSummary:
     state: str
     """The worst verdict, or "quiet" when all those machines are."""
     cause: str
+    fix: str
     counts: list[tuple[str, int]]
     recall_at: datetime | None
     retain_at: datetime | None

@@ -92,9 +92,10 @@ def _summaries(reported: Any) -> dict[str, TeamSummary]:
     summaries = {}
     for key, rank in worst.items():
         if row := rows.get(firsts[key, rank]):
-            cause = f"{row.label}, {row.machine.label}: {states.explained(row.machine, row)[0]}"
+            cause, fix = states.explained(row.machine, row)
+            cause = f"{row.label}, {row.machine.label}: {cause}"
             tally = [(STATES[each], number) for each, number in sorted(counts[key].items())]
-            summaries[key] = TeamSummary(key, STATES[rank], cause, tally, *latest.get(key, (None, None)))
+            summaries[key] = TeamSummary(key, STATES[rank], cause, fix, tally, *latest.get(key, (None, None)))
     return summaries
 
 

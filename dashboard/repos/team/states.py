@@ -49,7 +49,7 @@ def explained(machine: ReportingMachine, row: Any) -> tuple[str, str]:
         else ""
     )
     if row.now == QUIET:
-        return silence, f"If it is in use, run `{PROGRAM} service status` on it. If it is gone, forget it."
+        return silence, f"If it is in use, run `{PROGRAM} service status --report` on it. If it is gone, forget it."
     if row.now != row.rank:
         return "The dashboard cannot read the banks, so nothing counts as healthy.", ""
     return f"{row.cause} {silence}".strip(), row.fix
@@ -59,10 +59,8 @@ def marks(machine: ReportingMachine) -> list[str]:
     """What is odd about its reports."""
     notes = []
     if ahead := machine.clock_ahead.total_seconds():
-        way = "ahead" if ahead > 0 else "behind"
-        notes.append(
-            f"The machine's clock is {span(abs(ahead))} {way}, or the report was delayed. Its times are corrected."
-        )
+        way = "ahead" if ahead > 0 else "behind, or the report was delayed"
+        notes.append(f"The machine's clock is {span(abs(ahead))} {way}. Its times are corrected.")
     if machine.user_id and machine.release != __version__:
         notes.append(f"The machine runs release {machine.release}, and the dashboard {__version__}.")
     return notes
