@@ -65,6 +65,16 @@ def read(text: str, *, from_agent: bool = False) -> list[Turn]:
     return _turns(part for line, parts in zip(lines, parsed, strict=True) for part in parts or [_Part("", line)])
 
 
+def as_plain_text(text: str, *, from_agent: bool = False) -> str:
+    """A transcript with each turn led by its speaker. Any other text stays as it is."""
+    lines = []
+    for turn in read(text, from_agent=from_agent):
+        if turn.text:
+            lines.append(f"{turn.role.capitalize()}: {turn.text}" if turn.role else turn.text)
+        lines += [f"Tool: {tool}" for tool in turn.tools]
+    return "\n".join(lines) or text
+
+
 def _turns(parts: Iterable[_Part]) -> list[Turn]:
     turns: list[Turn] = []
     for part in chain.from_iterable(map(_with_tools, parts)):

@@ -22,6 +22,7 @@ ACTIONS = ("recall", "reflect")
 OWN_RECALL = {"entities": {"max_tokens": 503}}
 OWN_REFLECT = ["asked-by-hindsight-dashboard"]
 
+_NO_ID = "The server's answer lists an entry without an id or a time."
 # An MCP call's result is stored as Python prints it, cut at 4,096 characters.
 _PRINTED = re.compile(r"""TextContent\(type='text', text=(['"])((?:\\.|(?!\1)[^\\])*+)(\1?)""")
 
@@ -87,15 +88,17 @@ class Audit(Resource):
 
     def find(self, bank: str, entry_id: str, at: datetime) -> AuditRow:
         """By its moment too, because old servers cannot look up an id."""
-        for row in self.list(bank, before=at + timedelta(microseconds=1), limit=5).items:
-            if row.id == entry_id:
-                return row
+        rows = {row.id: row for row in self.list(bank, before=at + timedelta(microseconds=1), limit=5).items}
+        if entry_id in rows:
+            return rows[entry_id]
+        if "" in rows:
+            raise errors.NotHindsight(_NO_ID)
         raise errors.NotFound("That question is no longer in the server's audit log.", status=404)
 
     def read(self, bank: str, row: AuditRow) -> Exchange:
         """Costs a call."""
         if not row.id:
-            raise errors.NotHindsight("The server lists this entry without an id or a time.")
+            raise errors.NotHindsight(_NO_ID)
         entry = row.whole or self._get(_path(bank, row.id))
         entry.need("id", str)
         return parse_exchange(row.action, entry)

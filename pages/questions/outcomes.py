@@ -4,9 +4,12 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from dashboard.banks.transcripts import as_plain_text
 from dashboard.git.snapshot.masking import mask
 from dashboard.hindsight.types import AuditRow, Exchange
 from dashboard.text import printable
+from pages.search.index import analysis
+from pages.search.query.parsing import COMMON_WORDS
 
 MAX_CHARACTERS = 4000
 MAX_MEMORIES, MAX_MEMORY_CHARACTERS = 5, 400
@@ -26,6 +29,8 @@ UNANSWERED = ("nothing", "weak", "declined")
 
 # The coding-agents plugin puts the user's prompt between these tags, amid instructions that are always the same.
 _GOAL = re.compile(r"[^\n]{0,200}\n\n<goal>\n(.*)\n</goal>\n", re.DOTALL)
+# Cursor's plugin recalls before anybody has typed: by the folder's name and the bank's mission, or else in set words.
+_SESSION_START = re.compile(r"Project: [^?]+|What are the key context and preferences for this project\?")
 _MAX_REFUSAL = 400
 _REFUSAL = re.compile(
     r"\bnothing (?:is known|relevant|that bears|bearing|about|on|in (?:the|this) (?:bank|memory))\b"
@@ -59,32 +64,48 @@ def unreadable(row: AuditRow, cause: str = "") -> Question:
     return Question(row.id, row.at, row.action, row.transport, "unreadable", error=_shown(cause))
 
 
+def is_session_start(row: AuditRow, exchange: Exchange) -> bool:
+    return (row.action, row.transport) == ("recall", "http") and bool(_SESSION_START.fullmatch(exchange.query))
+
+
 def judged(row: AuditRow, exchange: Exchange) -> Question:
     goal = _GOAL.match(exchange.query)
     memories = exchange.memories or ()
+    first = [as_plain_text(text) for text in memories[:MAX_MEMORIES] if text]
     return replace(
         unreadable(row, exchange.error or ""),
-        outcome=_outcome(row.action, exchange),
+        outcome=_outcome(row.action, exchange, first),
         question=_shown(goal[1] if goal else exchange.query),
         answer=_shown(exchange.answer),
-        memories=tuple(_shown(text, MAX_MEMORY_CHARACTERS) for text in memories[:MAX_MEMORIES] if text),
+        memories=tuple(_shown(text, MAX_MEMORY_CHARACTERS) for text in first),
         memory_count=None if exchange.memories is None else len(memories),
         cut=exchange.cut,
     )
 
 
-def _outcome(action: str, exchange: Exchange) -> str:
+def _outcome(action: str, exchange: Exchange, first: list[str]) -> str:
     if exchange.error is not None:
         return "failed"
     if exchange.memories == ():
         return "nothing"
     if action == "recall":
-        return "weak" if exchange.similarity is not None and exchange.similarity < CLOSE else "found"
+        is_close = exchange.similarity is None or exchange.similarity >= CLOSE
+        return "found" if is_close or _one_has_most_words(first, exchange.query) else "weak"
     if not (answer := exchange.answer.strip()):
         return "nothing"
     # Reflect answers in words even when it knows nothing, and names its sources only if the caller asked for them.
     first_sentence = re.split(r"[.!?]\s|\n", answer, maxsplit=1)[0]
     return "declined" if len(answer) <= _MAX_REFUSAL and _REFUSAL.search(first_sentence) else "answered"
+
+
+def _one_has_most_words(memories: list[str], question: str) -> bool:
+    """A conversation's chunk speaks of many things, so it is far in meaning even from a question that it answers."""
+    asked = _stems(question)
+    return any(2 * len(asked & _stems(text)) > len(asked) for text in memories)
+
+
+def _stems(text: str) -> set[str]:
+    return {analysis.stem(word) for word in set(analysis.words(text[:MAX_CHARACTERS])) - COMMON_WORDS}
 
 
 def shortened(text: str, limit: int) -> str:

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
+from typing import Literal
 
 from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import AuditRow
@@ -23,6 +24,7 @@ class Stretch:
     questions: list[Question] = field(default_factory=list)
     read: int = 0
     own: int = 0
+    session_starts: int = 0
     #: Where the next stretch begins, unless this one reached the end of the log.
     older: datetime | None = None
 
@@ -35,8 +37,9 @@ def stretch(client: Client, bank: str, before: datetime | None, *, unanswered: b
     with ThreadPoolExecutor(AT_ONCE, thread_name_prefix="questions") as pool:
         while rows := listing.items[found.read :][: min(AT_ONCE, PAGE_SIZE - len(found.questions))]:
             questions = list(pool.map(partial(_question, client.within(SECONDS), bank), rows))
-            found.questions += [each for each in questions if each and each.outcome in wanted]
-            found.own += questions.count(None)
+            found.questions += [each for each in questions if isinstance(each, Question) and each.outcome in wanted]
+            found.own += questions.count("own")
+            found.session_starts += questions.count("session start")
             found.read += len(rows)
             found.older = rows[-1].at if found.read < listing.total else None
             if time.monotonic() > deadline:
@@ -44,10 +47,11 @@ def stretch(client: Client, bank: str, before: datetime | None, *, unanswered: b
     return found
 
 
-def _question(client: Client, bank: str, row: AuditRow) -> Question | None:
-    """None for a call of the dashboard's own."""
+def _question(client: Client, bank: str, row: AuditRow) -> Question | Literal["own", "session start"]:
     try:
         exchange = client.audit.read(bank, row)
     except errors.HindsightError as error:
         return outcomes.unreadable(row, str(error))
-    return None if exchange.own else outcomes.judged(row, exchange)
+    if exchange.own:
+        return "own"
+    return "session start" if outcomes.is_session_start(row, exchange) else outcomes.judged(row, exchange)

@@ -20,6 +20,7 @@ from pages.editing.forms import PlaceForm, SettingsForm
 from pages.editing.views import settings as page_screens
 from pages.editing.views.screens import node_context
 from pages.questions import outcomes, reading
+from pages.search.index import analysis
 
 MAX_NAME, MAX_QUESTION = 80, 600
 
@@ -36,10 +37,11 @@ def listing(request: HttpRequest, bank: str) -> HttpResponse:
     found = reading.stretch(client, bank, before, unanswered=bool(show))
     kept = {"show": show} if show else {}
     older = found.older and reverse("questions:list", args=[bank], query=kept | {"before": found.older.isoformat()})
-    rows = [(question, _write_url(bank, question)) for question in found.questions]
+    pages = _pages_by_question(bank)
+    rows = [(each, _write_url(bank, each), _page_url(bank, each, pages)) for each in found.questions]
     if wants_json(request):
-        questions = [asdict(question) | {"write_url": url} for question, url in rows]
-        counts = {"read": found.read, "own": found.own}
+        questions = [asdict(question) | {"write_url": write, "page_url": page} for question, write, page in rows]
+        counts = {"read": found.read, "own": found.own, "session_starts": found.session_starts}
         return JsonResponse({"log": asdict(log), "questions": questions, **counts, "older": older})
     admins = User.objects.filter(is_superuser=True, is_active=True).order_by("username")
     context = {"bank": bank, "tab": "activity", "log": log, "found": found, "rows": rows, "show": show}
@@ -76,12 +78,31 @@ def write(request: HttpRequest, bank: str) -> HttpResponse:
     server = connection.current()
     row = server.client.audit.find(bank, request.GET["entry"], _moment(request, "at"))
     asked = outcomes.judged(row, server.client.audit.read(bank, row)).question
-    name = outcomes.shortened(" ".join(asked.partition("\n")[0].split()), MAX_NAME)
     tree = tree_cache.get(server, bank)
     form = SettingsForm(None, replace(page_screens.defaults(bank), question=outcomes.shortened(asked, MAX_QUESTION)))
     form.fields["question"].required = False
-    context = node_context(tree, place=PlaceForm(None, tree=tree, initial={"name": name}))
+    context = node_context(tree, place=PlaceForm(None, tree=tree, initial={"name": _name(asked)}))
     return render(request, "questions/write.html", context | page_screens.form_context(bank, form))
+
+
+def _name(question: str) -> str:
+    return outcomes.shortened(" ".join(question.partition("\n")[0].split()), MAX_NAME)
+
+
+def _pages_by_question(bank: str) -> dict[tuple[str, ...], str]:
+    """The ids of pages, by the words of their questions and names."""
+    tree = tree_cache.cached(connection.current(), bank)
+    texts = [(text, page.id) for page in (tree.pages if tree else ()) for text in (page.name, page.question)]
+    return {words: page_id for text, page_id in texts if (words := _words(text))}
+
+
+def _page_url(bank: str, question: outcomes.Question, pages: dict[tuple[str, ...], str]) -> str | None:
+    page_id = pages.get(_words(outcomes.shortened(question.question, MAX_QUESTION)))
+    return reverse("pages:page", args=[bank, page_id]) if page_id else None
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(analysis.words(text))
 
 
 def _write_url(bank: str, question: outcomes.Question) -> str | None:

@@ -38,6 +38,18 @@ def test_a_recall_is_weak_only_if_its_scores_say_so(scores, outcome):
 
 
 @pytest.mark.parametrize(
+    ("question", "outcome"),
+    [("Which Docker base image do we use?", "found"), ("refund", "found"), ("Which Docker port is open?", "weak")],
+)
+def test_a_chunk_that_has_most_of_the_words_is_found_and_reads_as_turns(question, outcome):
+    turns = [("user", "Where do refunds live?"), ("assistant", 'In "café".\nDocker images use Alpine as their base.')]
+    chunk = "\n".join(json.dumps({"role": role, "content": text}) for role, text in turns)
+    shown = judge("recall", {"results": [{"text": chunk, "scores": {"semantic": 0.33}}]}, question)
+    assert shown.outcome == outcome
+    assert shown.memories == (f"User: {turns[0][1]}\nAssistant: {turns[1][1]}",)
+
+
+@pytest.mark.parametrize(
     ("answer", "outcome"),
     [
         ("I don't have any information about that.", "declined"),

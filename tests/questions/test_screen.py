@@ -1,6 +1,7 @@
 """The Questions screen, against real servers."""
 
 import html
+import sys
 import uuid
 
 from django.apps import apps
@@ -9,6 +10,8 @@ from django.urls import reverse
 from dashboard.access.models import AuditEntry
 from pages.questions import reading
 from tests.questions.conftest import JSON, Agent, logged_bank, url
+from tests.repos.machines import Computer
+from tests.repos.test_real_cursor import Cursor
 from tests.support.browser import assert_accessible
 
 SECRET = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -78,6 +81,20 @@ def test_questions_are_shown_with_what_came_back_and_never_stored(
     for text in (word, "sourdough", "Who owns billing", SECRET):
         assert text not in everything_stored() + caplog.text
         assert text.encode() not in files
+
+
+def test_cursors_session_start_is_no_question(connection, hindsight, bank, client, tmp_path):
+    agent, computer = logged_bank(hindsight, bank), Computer(tmp_path / "computer")
+    cursor = Cursor(computer, computer.repo("shop"))
+    config = {"hindsightApiUrl": hindsight.url, "hindsightApiToken": hindsight.token, "bankId": bank}
+    computer.write("home/.hindsight/cursor.json", config)
+    cursor.run([sys.executable, "-m", "hindsight_cursor.cli", "init", "--no-mcp"])
+    cursor.hook("sessionStart", "first")
+    agent.http("recall", "Project: shop. Who owns it?")
+    agent.wait_for_entries(2)
+    reply = client.get(url(bank), headers=JSON).json()
+    assert [each["question"] for each in reply["questions"]] == ["Project: shop. Who owns it?"]
+    assert "Left out 1 session start." in client.get(url(bank)).text
 
 
 def test_only_an_admin_switches_the_log_and_is_warned_first(connection, hindsight, bank, people):
@@ -216,3 +233,5 @@ def test_a_page_is_written_from_a_question_without_javascript(connection, hindsi
     assert node.name == "How do we rotate keys?"
     assert question.startswith("How do we rotate keys?\nSome more")
     assert (question[-1], len(question) <= 600) == ("…", True)
+    page.goto(site + url(bank, show="nothing"))
+    assert node.id in page.get_by_role("link", name="Open its page").get_attribute("href")
