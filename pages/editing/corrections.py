@@ -13,6 +13,7 @@ from dashboard.server import extraction
 from pages.editing.history import diffs
 
 _HEADING = re.compile(r"#{1,6}\s+(.+)")
+_PREFIX = "correction:"
 
 
 def describe(name: str, old: str, new: str) -> str:
@@ -36,20 +37,33 @@ def describe(name: str, old: str, new: str) -> str:
 
 
 def retain(
-    client: Client, bank: str, page_id: str, text: str, tags: Sequence[str], trigger: Mapping[str, Any], token: UUID
+    client: Client,
+    bank: str,
+    page_id: str,
+    text: str,
+    tags: Sequence[str],
+    trigger: Mapping[str, Any],
+    token: UUID,
+    *,
+    user: str = "",
 ) -> None:
     """Queue the correction within the page's scope. Sending the same token again does nothing."""
     groups = trigger.get("tag_groups")
     note = Note(
         text,
-        document_id=f"correction:{page_id}:{token.hex[:12]}",
+        document_id=f"{_PREFIX}{page_id}:{token.hex[:12]}",
         context="A person's correction to a knowledge page",
         tags=list(dict.fromkeys(_wanted_tags(groups))) if groups else tags,
-        metadata={"page_id": page_id},
+        metadata={"page_id": page_id} | ({"user": user} if user else {}),
         timestamp=timezone.now(),
         strategy=extraction.strategy_for(client, bank),
     )
     client.memories.retain(bank, [note], operation_id=str(token))
+
+
+def page_of(document_id: str) -> str:
+    """The id of the page that this document corrects, or "" if it is no correction."""
+    return document_id.removeprefix(_PREFIX).rpartition(":")[0] if document_id.startswith(_PREFIX) else ""
 
 
 def _wanted_tags(groups: Sequence[Mapping[str, Any]]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from dashboard.banks import authors
 from dashboard.hindsight.types import Memory
 from dashboard.mirror.tree import Tree
 from dashboard.server.connection import Connection
+from pages.editing import corrections
 from pages.feed import page_changes
 from pages.feed.page_changes import Change
 
@@ -24,7 +25,7 @@ _BULK = {authors.EXPLORER: "exploration", authors.GIT: "commits", authors.SERVER
 @dataclass(frozen=True)
 class Entry:
     day: date
-    #: "conversation", "document", "pages", or one of `_BULK`.
+    #: "conversation", "correction", "document", "pages", or one of `_BULK`.
     kind: str
     #: Tells it from the day's other entries.
     source: str
@@ -33,6 +34,8 @@ class Entry:
     document_id: str = ""
     facts: list[Memory] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    #: The name of the page that a correction is to, unless that is gone.
+    page_name: str = ""
 
     @property
     def items(self) -> list[Any]:
@@ -57,7 +60,7 @@ class Feed:
             day = self.last - back * _DAY
             facts = [fact for state in states for fact in self._facts(day, state)]
             changes = page_changes.between(self.connection, self.tree, _start(day), _start(day) + _DAY)
-            found = [*_of_facts(day, facts), *_of_changes(day, changes)]
+            found = [*_of_facts(day, facts, self.tree), *_of_changes(day, changes)]
             yield from sorted(found, key=lambda entry: (entry.at or _start(day), entry.source), reverse=True)
 
     def _holds_any(self, invalidated: bool) -> bool:
@@ -82,11 +85,13 @@ def _window(first: date, last: date) -> dict[str, Any]:
     return {"since": _start(first), "until": _start(last) + _DAY, "time_field": "created_at"}
 
 
-def _of_facts(day: date, facts: list[Memory]) -> Iterator[Entry]:
+def _of_facts(day: date, facts: list[Memory], tree: Tree) -> Iterator[Entry]:
     groups = defaultdict(list)
     for fact in sorted(facts, key=_place_in_document):
         if kind := _BULK.get(authors.of(fact).agent):
             groups[kind, ""].append(fact)
+        elif corrections.page_of(fact.document_id or ""):
+            groups["correction", fact.document_id or ""].append(fact)
         else:
             groups["conversation" if authors.is_conversation(fact) else "document", fact.document_id or ""].append(fact)
     for (kind, document_id), group in groups.items():
@@ -95,7 +100,10 @@ def _of_facts(day: date, facts: list[Memory]) -> Iterator[Entry]:
         author = who.pop() if len(who) == 1 else authors.Author(agents.pop() if len(agents) == 1 else "")
         # Changing a fact moves its time of writing on, so the earliest is the nearest to when they were stored.
         at = min((each.updated_at for each in group if each.updated_at and each.updated_at.date() == day), default=None)
-        yield Entry(day, kind, f"{kind}:{document_id}", author, at, document_id, facts=group)
+        page = tree.nodes.get(corrections.page_of(document_id))
+        yield Entry(
+            day, kind, f"{kind}:{document_id}", author, at, document_id, group, page_name=page.name if page else ""
+        )
 
 
 def _place_in_document(fact: Memory) -> tuple[str, int, str, str]:

@@ -53,6 +53,10 @@ def test_the_real_cursor_hooks_store_the_person(program, hindsight, new_bank):
     assert "MCP client has no setting" in connect("mcp", "--person", name)["error"]
 
 
+def test_a_name_may_hold_a_joiner():
+    assert people.clean_name("\u0639\u0644\u06cc\u200c\u0631 ") == "\u0639\u0644\u06cc\u200c\u0631"
+
+
 @pytest.mark.parametrize(
     ("name", "cause"),
     [

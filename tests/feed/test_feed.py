@@ -127,6 +127,16 @@ def test_page_changes_say_who_and_lead_to_their_diff(client, url, feed, connecti
     assert client.get(reverse("feed:change", args=["another", echo.pk])).status_code == 404
 
 
+def test_a_correction_names_its_page_and_its_editor(client, url, feed, connection, hindsight, bank):
+    page = ArchivePage(new_id("kp"), new_id("mm"), "Ports", "Which port?", "The port is 8080.")
+    writing.create(connection, bank, [page], author=writing.Author.EXPLORER)
+    edit = writing.Edit(page.id, "The port is 9090.")
+    writing.replace(connection, bank, [edit], author=writing.Author.PERSON, user="ana", correct=True)
+    hindsight.settle(bank)
+    assert [each["person"] for each in feed()["entries"] if each["kind"] == "correction"] == ["ana"]
+    assert "1 fact from a correction to “Ports” ana" in Screen(client.get(url))
+
+
 def test_an_old_server_says_that_facts_are_missing(client, url, proxy, connect):
     proxy.rewrite(lambda reply: reply | {"api_version": "0.10.0"}, path="/version")
     connect(proxy)
@@ -169,6 +179,13 @@ def test_real_conversations_and_their_chunks_read_as_conversations(client, url, 
         assert not any(mark in read for mark in ("{", "}", "\\"))
         assert chunk.text in raw
 
+    [first] = [chunk for chunk in chunks if chunk.document_id == "lines" and "Explain." in chunk.text]
+    form = screens.get("edit_memory", first.id).form()
+    assert form["text"].startswith("User: Explain.")
+    assert "Nothing was changed" in screens.post("edit_memory", first.id, **form)
+    screens.post("edit_memory", first.id, **form | {"text": 'User: Explain "net".'})
+    assert api.memories.get(bank, first.id).text == 'User: Explain "net".'
+
 
 def test_a_plain_form_comes_back_to_the_feed_and_a_viewer_has_none(client, url, store, hindsight, bank, settings):
     store(note("notes", "The port is 8080."), days_ago=2)
@@ -179,6 +196,7 @@ def test_a_plain_form_comes_back_to_the_feed_and_a_viewer_has_none(client, url, 
     assert "The port is 9090. Invalidated Undo" in Screen(client.post(validity, follow=True))
     assert "Today" not in Screen(client.get(url))
     assert client.post(validity, {"reinstate": ""}).url == url
+    assert "Today" not in Screen(client.get(url))
     for foreign in ("//example.com/", "https://example.com/", "/%5Cexample.com"):
         assert client.post(validity.replace(f"={url}", f"={foreign}")).url == screens.url("memory", fact.id)
 
@@ -192,7 +210,7 @@ def test_a_plain_form_comes_back_to_the_feed_and_a_viewer_has_none(client, url, 
 
 
 def test_a_fact_is_corrected_and_invalidated_in_its_row(site, new_page, url, store, hindsight, bank, proxy, connect):
-    store(note("notes", "The port is 8080."))
+    store(note("notes", "The port is 8080.", metadata={"user": "long-name" + "e" * 140}))
     connect(proxy)
     [fact], page = hindsight.client.memories.list(bank).items, new_page(viewport={"width": 390, "height": 800})
     page.goto(site + url)
@@ -219,4 +237,6 @@ def test_a_fact_is_corrected_and_invalidated_in_its_row(site, new_page, url, sto
     expect(row).to_contain_text("Agents can recall this fact again.")
     assert [each.text for each in hindsight.client.memories.recall(bank, "port")] == ["The port is 9090."]
     assert page.url == site + url
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    for screen in (url, Screens(None, bank).url("documents"), Screens(None, bank).url("document", "notes")):
+        page.goto(site + screen)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -282,7 +282,7 @@ def test_the_screens_show_that_memory_reached_the_agent(client, computer, tenant
     assert sum(day.recalls for day in repo.days) == 2 + 3 + 2
     url, calls = link(connection, "shop"), len(tenant.proxy.requests)
     screen, details = client.get(url).text, client.get(f"{url}activity/").text
-    for words in ("2 sessions of 2 in 14 days", "3 searches, 2 reads", "2 replies", "Not measured", f"{url}activity/"):
+    for words in ("2 of 2 sessions in 14 days", "3 searches, 2 reads", "2 replies", "Not measured", f"{url}activity/"):
         assert words in screen
     assert all(words in details for words in ("at least 3", NO, "leaves no records"))
     answer = client.get(f"{url}activity/", headers=JSON).json()

@@ -41,7 +41,8 @@ def listing(request: HttpRequest, bank: str) -> HttpResponse:
 def detail(request: HttpRequest, bank: str, document_id: str) -> HttpResponse:
     client, part = connection.current().client, request.GET.get("show", "")
     document = client.documents.get(bank, document_id)
-    context: dict[str, Any] = {"document": document, "author": authors.of(document), "part": part}
+    author = authors.of(document)
+    context: dict[str, Any] = {"document": document, "author": author, "part": part}
     if part == "facts":
         context["page"] = paging.fetched(request, partial(client.memories.list, bank, document_id=document_id))
     elif part == "chunks":
@@ -50,7 +51,9 @@ def detail(request: HttpRequest, bank: str, document_id: str) -> HttpResponse:
         turns = transcripts.read(document.text or "", from_agent=authors.is_conversation(document))
         context |= {"part": "text", "text": (document.text or "")[:TEXT_SHOWN], "cut": document.length > TEXT_SHOWN}
         context["turns"] = paging.page_of(request, turns, TURNS_SHOWN)
-    return show(request, "document", bank, "documents", metadata=list(document.metadata.items()), **context)
+    shown_already = [("user", author.person), ("machine", author.machine)]
+    metadata = [each for each in document.metadata.items() if each not in shown_already]
+    return show(request, "document", bank, "documents", metadata=metadata, **context)
 
 
 @require_safe

@@ -10,7 +10,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST, require_safe
 
 from dashboard import roles
-from dashboard.banks import authors, citations, corrections, lost_sources
+from dashboard.banks import authors, citations, corrections, lost_sources, transcripts
 from dashboard.banks.forms import MemoryFilter, MemoryForm
 from dashboard.banks.views.screens import show
 from dashboard.hindsight import errors
@@ -74,6 +74,8 @@ def edit(request: HtmxRequest, bank: str, memory_id: str) -> HttpResponse:
                 invalidate(connection.current(), bank)  # The pages that cite the fact are now stale.
             messages.success(request, "The fact is corrected." if changes else "Nothing was changed.")
             return _row(request, bank, memory_id) if request.htmx else HttpResponseRedirect(back)
+    lines = (form["text"].value() or "").split("\n")
+    form.fields["text"].widget.attrs["rows"] = min(max(4, sum(1 + len(line) // 80 for line in lines)), 20)
     if request.htmx:
         form.auto_id = f"%s-{memory_id}"  # Several rows can be open.
         form.fields["text"].widget.attrs["autofocus"] = True
@@ -84,7 +86,8 @@ def edit(request: HtmxRequest, bank: str, memory_id: str) -> HttpResponse:
 def _editable(memory: Memory) -> dict[str, Any]:
     if memory.type == "observation":
         raise Problem("An observation is drawn from facts and cannot be edited. Correct one of its sources.")
-    return {"text": memory.text, "context": memory.context, "entities": memory.entities}
+    text = transcripts.as_plain_text(memory.text, from_agent=authors.is_conversation(memory))
+    return {"text": text, "context": memory.context, "entities": memory.entities}
 
 
 @require_POST

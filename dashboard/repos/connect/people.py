@@ -18,13 +18,15 @@ from dashboard.repos.connect.targets import TargetAgent
 
 #: As long as an account's name may be.
 MAX_LENGTH = 150
+#: Invisible, but part of how Persian and Indic names are spelled.
+_JOINERS = "\u200c\u200d"
 
 
 def clean_name(text: str) -> str:
     name = text.strip()
     if not 0 < len(name) <= MAX_LENGTH:
         raise Problem(f"A person's name has 1 to {MAX_LENGTH} characters.")
-    if not name.isprintable():
+    if not all(letter.isprintable() or letter in _JOINERS for letter in name):
         raise Problem("A person's name cannot hold control characters or invisible ones.")
     if {"{", "}"} & set(name):
         raise Problem("A person's name cannot hold { or }, which the plugins read as a placeholder.")

@@ -177,9 +177,11 @@ def _note(source: Source, totals: Amounts, has_days: bool) -> str:
 def _chain(totals: Amounts) -> list[Proof]:
     sessions, given, searches, reads, credited = (totals[name] for name in MEASURES)
     pages = f"{count(searches.value or 0, 'search', 'searches')}, {count(reads.value or 0, 'read')}"
-    of_all = "" if given.at_least or not sessions.value else f" of {sessions.value:,}"
+    helped = count(given.value or 0, "session")
+    if sessions.value and not given.at_least:
+        helped = f"{given.value or 0:,} of {count(sessions.value, 'session')}"
     links: list[tuple[Literal["given", "consulted", "credited"], Amount, str]] = [
-        ("given", given, count(given.value or 0, "session") + of_all),
+        ("given", given, helped),
         ("consulted", _total([searches, reads]), pages),
         ("credited", credited, count(credited.value or 0, "reply", "replies")),
     ]

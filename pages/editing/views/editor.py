@@ -113,7 +113,7 @@ def _send_correction(request: HttpRequest, bank: str, page_id: str, base: str, t
     if not correction:
         raise Problem("Only the spacing or the order changed, which leaves nothing to correct.")
     token = uuid.uuid5(uuid.NAMESPACE_URL, f"{bank}/{page_id}/{correction}")
-    corrections.retain(server.client, bank, page_id, correction, node.tags, node.trigger, token)
+    corrections.retain(server.client, bank, page_id, correction, node.tags, node.trigger, token, user=user_of(request))
     note = "Sent as a correction only"
     revisions.keep_unsaved(server, bank, page_id, text, user_of(request), note)
     messages.warning(request, "Your correction was retained. The text is unchanged until Hindsight refreshes the page.")

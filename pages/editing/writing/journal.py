@@ -114,10 +114,10 @@ def tidy(connection: Connection, bank: str, entries: Sequence[Replacement]) -> N
 
 
 def _correct(connection: Connection, bank: str, entry: Replacement) -> None:
-    page = snapshots.load(entry.page)
+    page, user = snapshots.load(entry.page), entry.revision.user
     try:
         corrections.retain(
-            connection.client, bank, page.id, entry.correction, page.tags, page.trigger or {}, entry.token
+            connection.client, bank, page.id, entry.correction, page.tags, page.trigger or {}, entry.token, user=user
         )
     except errors.Rejected as error:
         # Asking again would not help, so the history says it.
