@@ -105,6 +105,8 @@ class ExplorationSpend:
 
 attention: Hook[[Connection], Attention] = Hook()
 failures: Hook[[Connection], Failure] = Hook()
+#: Given the key of a failure that is no longer listed: a sentence, if that is because the thing itself is gone.
+gone: Hook[[Connection, str], str] = Hook()
 destinations: Hook[[Connection], Destination] = Hook()
 #: Pairs of a bank's id and its number of pages, for the banks whose tree we hold.
 page_counts: Hook[[Connection], tuple[str, int]] = Hook()

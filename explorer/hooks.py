@@ -89,6 +89,14 @@ def stalled_following(connection: Connection) -> Iterator[hooks.Failure]:
             yield hooks.Failure(f"following:{following.pk}", subject, cause, fix, url, in_doubt=not cause)
 
 
+@hooks.gone.register
+def ended_following(connection: Connection, key: str) -> Iterator[str]:
+    if key.startswith("following:"):
+        following = watching.of_server(connection).filter(pk=int(key.removeprefix("following:"))).first()
+        if not (following and watching.is_followed(following)):
+            yield "The repo is no longer followed."
+
+
 def _not_current(connection: Connection) -> Iterator[tuple[Following, str, str]]:
     """Each with why it is stuck, if it is, and its screen."""
     for following in watching.of_server(connection).exclude(error="", behind_since=None):

@@ -60,8 +60,9 @@ class Incident(Described):
     """One thing that fails, or lately did."""
 
     server = models.TextField()
-    #: A digest of `Failure.key`, which may be of any length.
+    #: A digest of `failure_key`, which may be too long for an index.
     key = models.CharField(max_length=64)
+    failure_key = models.TextField()
     #: The function that listed it.
     source = models.TextField()
     #: When it began to fail. Null once it has recovered.
@@ -112,6 +113,8 @@ class Notice(Described):
     class Kind(models.TextChoices):
         FAILING = "failing"
         RECOVERED = "recovered"
+        #: It ended with no sign that it was mended. `cause` says how.
+        CLOSED = "closed"
         TEST = "test"
 
     target = models.ForeignKey(Target, models.CASCADE)

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.forms import model_to_dict
+from django.urls import reverse
 from django.utils import timezone
 
 from dashboard import hooks
@@ -84,7 +85,7 @@ def _record(connection: Connection, found: _Found, now: datetime) -> None:
     incidents = {each.key: each for each in Incident.objects.on(connection).order_by("pk")}
     for key, (_, failure) in found.failures.items():
         if key not in incidents and not failure.in_doubt:
-            incidents[key] = Incident(server=connection.key, key=key)
+            incidents[key] = Incident(server=connection.key, key=key, failure_key=printable(failure.key))
     # Locked, so that none is removed before its notices are stored.
     targets = list(Target.objects.select_for_update().order_by("pk").values_list("pk", flat=True))
     notices: list[Notice] = []
@@ -98,7 +99,7 @@ def _record(connection: Connection, found: _Found, now: datetime) -> None:
             notices += [_notice(incident, Notice.Kind.FAILING, pk, now) for pk in targets if pk not in incident.told]
             incident.told = targets
         elif was_confirmed and not incident.confirmed:
-            notices += [_notice(incident, Notice.Kind.RECOVERED, pk, now) for pk in targets if pk in incident.told]
+            notices += _endings(connection, incident, [pk for pk in targets if pk in incident.told], now)
             incident.told = []
         if incident.is_over(now):
             incident.delete()
@@ -116,6 +117,14 @@ def _line(text: str, limit: int) -> str:
     """Sources mark code with backticks, which only their own screens draw."""
     text = " ".join(printable(text).replace("`", "").split())
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def _endings(connection: Connection, incident: Incident, targets: list[int], now: datetime) -> list[Notice]:
+    """What was removed while it failed has not recovered, and has no screen any more."""
+    if not (reasons := hooks.gone.collect(connection, incident.failure_key)):
+        return [_notice(incident, Notice.Kind.RECOVERED, pk, now) for pk in targets]
+    said = {"subject": incident.subject, "cause": reasons[0], "url": reverse("alerts:list")}
+    return [Notice(target_id=pk, kind=Notice.Kind.CLOSED, at=now, **said) for pk in targets]
 
 
 def _notice(incident: Incident, kind: Notice.Kind, target: int, now: datetime) -> Notice:

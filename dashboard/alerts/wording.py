@@ -70,6 +70,8 @@ def _entry(notice: Notice, origin: str, keep_urls: bool) -> str:
         lines += [("Cause", notice.cause), ("Fix", notice.fix)]
     elif notice.kind == Notice.Kind.RECOVERED:
         lines += [("The cause was", notice.cause)]
+    elif notice.kind == Notice.Kind.CLOSED:
+        lines += [("Not known to be fixed", notice.cause)]
     if timezone.now() - notice.at > LATE:
         lines += [("At", f"{notice.at:%Y-%m-%d %H:%M} UTC")]
     said = [f"{label}: {inert(text, keep_urls=keep_urls)}" for label, text in lines if text or label == lines[0][0]]

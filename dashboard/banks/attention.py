@@ -129,7 +129,12 @@ def failures(connection: Connection) -> Iterator[Failure]:
     for bank, found, url in _stored_findings(connection):
         if alert := found.get("alert"):
             what, fix = ALERTS[alert.partition(":")[0]]
-            yield Failure(f"banks:{alert}:{bank}", f"{what} in {bank}", found["text"], fix, url, bank in unread)
+            yield Failure(f"banks:{alert}/{bank}", f"{what} in {bank}", found["text"], fix, url, bank in unread)
+
+
+def deleted_bank(connection: Connection, key: str) -> Iterator[str]:
+    if key.startswith("banks:") and not bank_list.banks(connection).filter(bank=key.partition("/")[2]).exists():
+        yield "The bank was deleted."
 
 
 def _stored_findings(connection: Connection) -> Iterator[tuple[str, dict[str, Any], str]]:

@@ -36,7 +36,15 @@ def gutted_pages(connection: Connection) -> Iterator[hooks.Failure]:
     for bank, page_id, name, text in _harmed(connection, [Flag.Kind.WIPE]):
         fix = "Restore the last good text, or dismiss the notice on the page."
         url = reverse("pages:page", args=[bank, page_id])
-        yield hooks.Failure(f"gutted:{page_id}:{bank}", f"The page “{name}” in {bank}", text, fix, url)
+        yield hooks.Failure(f"gutted:{page_id}/{bank}", f"The page “{name}” in {bank}", text, fix, url)
+
+
+@hooks.gone.register
+def deleted_page(connection: Connection, key: str) -> Iterator[str]:
+    if key.startswith("gutted:"):
+        page_id, _, bank = key.removeprefix("gutted:").partition("/")
+        if not PageCopy.objects.on(connection, bank).filter(page_id=page_id).exists():
+            yield "The page was deleted."
 
 
 def _harmed(connection: Connection, kinds: Sequence[str]) -> Iterator[tuple[str, str, str, str]]:

@@ -61,4 +61,4 @@ def failing(monkeypatch):
 
 
 def failure(name="Cursor", cause="The token was rejected.", **more):
-    return hooks.Failure(f"hooks:{name}", name, cause, "Set `apiToken`.", "/repos/", **more)
+    return hooks.Failure(f"test:{name}", name, cause, "Set `apiToken`.", "/repos/", **more)

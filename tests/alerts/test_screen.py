@@ -94,7 +94,9 @@ def test_the_owner_adds_a_target_in_a_narrow_browser(live_server, webhook, new_w
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Send a test to Webhook").click()
     assert hook.wait_for("Test: ")["message"] == f"{live_server.url}/alerts/"
+    page.get_by_role("link", name="Team").click()
     page.get_by_role("link", name="Alerts").click()
+    page.wait_for_url("**/alerts/")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert_accessible(page)
     page.get_by_role("button", name="Remove Ops").click()

@@ -23,8 +23,10 @@ from dashboard.server import discovery
 from dashboard.server.embedded import Status
 from explorer.following import watching
 from explorer.git import sources
+from explorer.models import Following
 from explorer.runs import starting
 from explorer.runs.options import Options
+from pages.editing import trash
 from tests.alerts.conftest import failure
 from tests.alerts.webhook import SECRET
 from tests.editing.test_history import rebuild
@@ -119,6 +121,12 @@ def test_lost_facts_a_consolidation_that_gave_up_and_a_stuck_operation(
     assert "Failing: Progress of operations" in titles()
     assert len(webhook.messages) == 3
 
+    server.client.banks.delete(bank)
+    bank_list.refresh(server)
+    rounds(60)
+    assert [title.partition(":")[0] for title in webhook.titles[3:]] == ["Closed"] * 3
+    assert "The bank was deleted." in webhook.messages[-1]["message"]
+
 
 def test_a_gutted_page_a_refresh_loop_and_a_spent_budget(
     hindsight_llm, connect, model, bank, client, webhook, rounds, monkeypatch
@@ -143,6 +151,9 @@ def test_a_gutted_page_a_refresh_loop_and_a_spent_budget(
         wiki.submit(wiki.get("pages:page", page.id), "Restore the last good text")
         rounds(60)
         assert webhook.titles[3:] == [f"Recovered: The page “Deploys” in {bank}"]
+        trash.delete(server, bank, page.id, 1, "")
+        poller.poll(server, Feed.PAGES, [bank], poller.Pass())
+        assert hooks.gone.collect(server, f"gutted:{page.id}/{bank}") == ["The page was deleted."]
 
 
 def test_a_stalled_follow(connection, bank, tmp_path, run_jobs, webhook, rounds, monkeypatch):
@@ -163,6 +174,12 @@ def test_a_stalled_follow(connection, bank, tmp_path, run_jobs, webhook, rounds,
     follow()
     rounds(60)
     assert webhook.titles == [f"{kind}: Following shop in {bank}" for kind in ("Failing", "Recovered")]
+    shop.git("branch", "-m", "trunk")
+    follow()
+    rounds(15)
+    Following.objects.all().delete()
+    rounds(600)
+    assert webhook.titles[2:] == [f"{kind}: Following shop in {bank}" for kind in ("Failing", "Closed")]
 
 
 def test_installing_and_starting_are_no_outage_and_alerts_run_meanwhile(webhook, rounds, monkeypatch):

@@ -45,6 +45,7 @@ class Migration(migrations.Migration):
                 ("url", models.TextField()),
                 ("server", models.TextField()),
                 ("key", models.CharField(max_length=64)),
+                ("failure_key", models.TextField()),
                 ("source", models.TextField()),
                 ("since", models.DateTimeField(null=True)),
                 ("confirmed", models.BooleanField(default=False)),
@@ -70,7 +71,13 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("failing", "Failing"), ("recovered", "Recovered"), ("test", "Test")], max_length=10
+                        choices=[
+                            ("failing", "Failing"),
+                            ("recovered", "Recovered"),
+                            ("closed", "Closed"),
+                            ("test", "Test"),
+                        ],
+                        max_length=10,
                     ),
                 ),
                 ("at", models.DateTimeField()),

@@ -8,12 +8,14 @@ from django.urls import reverse
 from dashboard import hooks
 from dashboard.repos.scan.event_store import digest
 from dashboard.repos.team import states
+from dashboard.repos.team.models import AgentStatus, ReportingMachine
 from dashboard.repos.team.states import FAILING, UNKNOWN
 from dashboard.repos.templatetags.repos import first_sentence
 from dashboard.server.connection import Connection
 from dashboard.text import count
 
 MAX_ATTENTION = 10
+_IDENTITY = "machine", "repo", "plugin", "agent"
 
 
 @hooks.attention.register
@@ -32,7 +34,7 @@ def failing_machines(connection: Connection) -> Iterator[hooks.Attention]:
 def failing_hooks(connection: Connection) -> Iterator[hooks.Failure]:
     """A row that is unconfirmed, unknown or quiet has not shown that it works again."""
     rows = states.rows(states.is_blind(connection)).filter(shared=False, now__lte=UNKNOWN)
-    in_doubt = set(rows.exclude(now=FAILING).values_list("machine", "repo", "plugin", "agent"))
+    in_doubt = set(rows.exclude(now=FAILING).values_list(*_IDENTITY))
     failing = {
         (row.machine_id, row.repo, row.plugin, row.agent): row for row in states.in_full(rows.filter(now=FAILING))
     }
@@ -43,5 +45,16 @@ def failing_hooks(connection: Connection) -> Iterator[hooks.Failure]:
         yield hooks.Failure(_key(identity), "", "", "", "", in_doubt=True)
 
 
+@hooks.gone.register
+def unreported_hooks(connection: Connection, key: str) -> Iterator[str]:
+    if key.startswith("hooks:"):
+        machine = int(key.split(":")[1])
+        rows = AgentStatus.objects.filter(machine=machine, shared=False).values_list(*_IDENTITY)
+        if not ReportingMachine.objects.filter(pk=machine).exists():
+            yield "Its machine was forgotten, or its account removed."
+        elif key not in map(_key, rows):
+            yield "Its machine no longer lists it. The repo's folder or remote has changed, or the plugin was removed."
+
+
 def _key(identity: tuple[object, ...]) -> str:
-    return f"hooks:{digest(identity)}"
+    return f"hooks:{identity[0]}:{digest(identity)}"
