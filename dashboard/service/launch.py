@@ -75,17 +75,23 @@ class Launch:
 class ReporterLaunch:
     settings_file: Path
     url: str
+    machine: str = ""
 
     @classmethod
     def read(cls, command: list[str]) -> "ReporterLaunch | None":
         """None for a command line that is not of our making."""
         match command:
-            case [_, file, *_, "status", "--report", url, "--watch"] if Path(file).name == REPORTER.settings_name:
-                return cls(Path(file), url)
-        return None
+            case [_, file, *_, "status", "--report", url, "--watch"]:
+                launch = cls(Path(file), url)
+            case [_, file, *_, "status", "--report", url, "--watch", named] if named.startswith("--machine="):
+                launch = cls(Path(file), url, named.removeprefix("--machine="))
+            case _:
+                return None
+        return launch if launch.settings_file.name == REPORTER.settings_name else None
 
     def command(self) -> list[str]:
-        return ["/bin/sh", str(self.settings_file), *_program(), "status", "--report", self.url, "--watch"]
+        named = [f"--machine={self.machine}"] if self.machine else []
+        return ["/bin/sh", str(self.settings_file), *_program(), "status", "--report", self.url, "--watch", *named]
 
 
 def _program() -> list[str]:

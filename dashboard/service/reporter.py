@@ -1,5 +1,6 @@
 """The second service, which keeps this machine reporting to the team's dashboard."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -41,6 +42,8 @@ def status(manager: Manager) -> ReporterReport:
         last_error=attempt.error or None if attempt else None,
     )
     again = f"{terminal.invocation()} service install --report {report.url or 'URL'}"
+    if launch and launch.machine:
+        again += f" --machine={shlex.quote(launch.machine)}"
     report.notes = lifecycle.advice(manager, report, again, failed=state.failed)
     if launch and not _shares_data(launch):
         folder = launch.settings_file.parent
@@ -50,13 +53,13 @@ def status(manager: Manager) -> ReporterReport:
     return report
 
 
-def install(manager: Manager, url: str, keep: Sequence[str]) -> ReporterReport:
+def install(manager: Manager, url: str, keep: Sequence[str], machine: str = "") -> ReporterReport:
     """A first report proves the address and the token before anything is written."""
     destination, variables = sending.Destination.of(url), inherited_settings.for_reporter(keep)
-    launch = ReporterLaunch(settings.DATA_DIR / REPORTER.settings_name, destination.url)
+    launch = ReporterLaunch(settings.DATA_DIR / REPORTER.settings_name, destination.url, machine)
     lifecycle.check_command(launch.command())
     try:
-        receipt = sending.report_once(destination)
+        receipt = sending.report_once(destination, machine)
         notes = [f"Reported as {receipt.person} on {receipt.machine}.", *receipt.notes]
     except sending.Unreachable:
         notes = ["The first report did not arrive, so the address and token are unproven. The reporter keeps trying."]

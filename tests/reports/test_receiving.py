@@ -186,3 +186,8 @@ def test_any_value_in_any_field_is_refused_or_comes_out_printable(field, value):
         assert str(problem).startswith("The report is")
     else:
         assert "\\u0000" not in parsed.model_dump_json()
+
+
+def test_reported_text_cannot_turn_a_screen_backwards():
+    parsed = schema.parse(json.dumps(report(agent(cause="No \u202etoken\u2069."))).encode())
+    assert parsed.agents[0].cause == "No token."

@@ -64,3 +64,10 @@ def test_an_answer_that_is_no_receipt_is_named_and_remembered(settings, tmp_path
         sending.send(sending.Destination.of(f"{server.url}/memory/team/"), schema.Report(**report()))
     assert paths == ["/memory/team/reports/"]
     assert sending.last_attempt().error == str(raised.value)
+
+
+def test_https_to_a_plain_dashboard_suggests_http(settings, tmp_path, monkeypatch):
+    monkeypatch.setattr(sending, "TIMEOUT", 0.5)
+    settings.REPORT_TOKEN, settings.DATA_DIR = TOKEN, tmp_path
+    with contextlib.closing(loopback.Server(loopback.Handler)) as server, pytest.raises(Problem, match="use http://"):
+        sending.send(sending.Destination.of(server.url.replace("http:", "https:")), schema.Report(**report()))

@@ -40,7 +40,9 @@ def team(user):
 @linux_only
 def test_the_unit_verifies_and_its_command_reports_with_nothing_but_its_settings(user, team):
     unneeded = {"HINDSIGHT_API_TOKEN": "secret", "DASHBOARD_SECRET_KEY": "secret", "HINDSIGHT_API_LLM_API_KEY": "x"}
-    report = user.report("install", "--report", team.url + "/", CURSOR_PLUGIN_DATA="state", **unneeded)
+    report = user.report(
+        "install", "--report", team.url + "/", "--machine", "build $box", CURSOR_PLUGIN_DATA="state", **unneeded
+    )
     assert (report["url"], report["enabled"], report["running"], len(team.reports)) == (team.url, True, False, 1)
     assert (report["notes"][0], user.unit.exists()) == ("Reported as dev on laptop.", False)
     found = environment_of(report)
@@ -59,6 +61,7 @@ def test_the_unit_verifies_and_its_command_reports_with_nothing_but_its_settings
         eventually(lambda: len(team.reports) == 2, 120, "the service's own report")
         assert_sigterm_ends_it_cleanly(reporter)
     assert (team.reports[1]["machine"], team.reports[1]["repeats"]) == (team.reports[0]["machine"], True)
+    assert team.reports[1]["machine"]["name"] == "build $box"
     assert not (user.data / "hindsight").exists()
 
 

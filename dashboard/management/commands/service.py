@@ -38,6 +38,7 @@ class Command(DashboardCommand):
         install = actions.choices["install"]
         about = "instead, keep reporting to the team's dashboard, with DASHBOARD_REPORT_TOKEN"
         install.add_argument("--report", metavar="URL", help=about)
+        install.add_argument("--machine", default="", metavar="NAME", help="with --report: instead of the host's name")
         install.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
         install.add_argument("--port", type=int, help="the port (default: 8000)")
         install.add_argument("--keep", action="append", default=[], metavar="NAME", help="take over this variable too")
@@ -63,8 +64,10 @@ def _install(options: argparse.Namespace) -> Outcome:
     if options.report is not None:
         if options.host is not None or options.port is not None or options.api_url:
             raise Problem("--report goes with none of --host, --port and --api-url: the reporter uses no server here.")
-        reporting = reporter.install(lifecycle.local_manager(REPORTER), options.report, options.keep)
+        reporting = reporter.install(lifecycle.local_manager(REPORTER), options.report, options.keep, options.machine)
         return Outcome(reporting.running or not reporting.manager_answers, reporter=reporting)
+    if options.machine:
+        raise Problem("--machine goes with --report URL.")
     # A malformed URL is refused here, and so is one with a password, which would stand on the command line.
     discovery.named(options.api_url)
     serve_flags = ["--api-url", clean_url(options.api_url, "--api-url")] if options.api_url else []

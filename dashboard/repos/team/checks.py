@@ -138,6 +138,8 @@ def _case(machine: ReportingMachine, agent: schema.Agent, bank_cache: BankCache,
 
 def _outcome(case: Case, agent: schema.Agent) -> Outcome:
     finding = _finding(case, agent)
+    if finding is None and agent.verdict == "healthy":
+        return "unconfirmed", "Its report calls it healthy, but nothing in the bank proves that.", ""
     if finding is None:
         return until_checked(agent)
     return finding.verdict, for_others(f"{finding.cause} {agent.note}".strip()), for_others(finding.fix)

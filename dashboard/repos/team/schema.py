@@ -1,6 +1,7 @@
 """What a machine reports: verdicts, counts, times and ids. Fields that this release does not know are ignored."""
 
 import json
+import re
 from contextlib import suppress
 from datetime import UTC, date, datetime
 from typing import Annotated
@@ -23,8 +24,16 @@ MAX_TEXT = 3000
 
 EARLIEST, LATEST = datetime(1960, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
 
-Name = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(printable)]
-Text = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(printable)]
+# These would turn the text around them backwards on a screen.
+_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+def _plain(text: str) -> str:
+    return _DIRECTION_MARKS.sub("", printable(text))
+
+
+Name = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(_plain)]
+Text = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(_plain)]
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 Time = Annotated[AwareDatetime, Field(ge=EARLIEST, le=LATEST)]
 

@@ -25,7 +25,7 @@ from dashboard.repos.team.composing import compose
 from dashboard.repos.team.schema import Receipt
 
 PATH = "/team/reports/"
-TIMEOUT_SECONDS = 60
+TIMEOUT = httpx.Timeout(60, connect=10)
 #: How often the hooks' files are looked at. Cursor overwrites a failure with its very next record.
 LOOK_SECONDS = 3
 #: The least time between two reports, and the most.
@@ -72,8 +72,8 @@ def last_attempt() -> Attempt | None:
     return None
 
 
-def report_once(destination: Destination) -> Receipt:
-    return send(destination, compose(scanner.read_with_history(Machine.at())))
+def report_once(destination: Destination, name: str = "") -> Receipt:
+    return send(destination, compose(scanner.read_with_history(Machine.at()), name))
 
 
 def send(destination: Destination, report: schema.Report) -> Receipt:
@@ -98,11 +98,13 @@ def _post(destination: Destination, report: schema.Report) -> Receipt:
                 "Accept": "application/json",
                 "Content-Type": "application/json",
             },
-            timeout=TIMEOUT_SECONDS,
+            timeout=TIMEOUT,
             trust_env=not is_loopback(urlsplit(url).hostname or ""),
         )
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        raise Unreachable(f"The dashboard at {url} cannot be reached: {error or type(error).__name__}.") from None
+        cause = str(error) or type(error).__name__
+        hint = " If it serves plain HTTP, use http://." if "ssl" in cause.lower() and "CERTIFICATE" not in cause else ""
+        raise Unreachable(f"The dashboard at {url} cannot be reached: {cause}.{hint}") from None
     status, said = response.status_code, ""
     with suppress(ValueError):
         if response.is_success:
