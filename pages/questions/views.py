@@ -37,7 +37,7 @@ def listing(request: HttpRequest, bank: str) -> HttpResponse:
     found = reading.stretch(client, bank, before, unanswered=bool(show))
     kept = {"show": show} if show else {}
     older = found.older and reverse("questions:list", args=[bank], query=kept | {"before": found.older.isoformat()})
-    pages = _pages_by_question(bank)
+    pages = _pages_by_question(bank) if found.questions else {}
     rows = [(each, _write_url(bank, each), _page_url(bank, each, pages)) for each in found.questions]
     if wants_json(request):
         questions = [asdict(question) | {"write_url": write, "page_url": page} for question, write, page in rows]
@@ -78,15 +78,12 @@ def write(request: HttpRequest, bank: str) -> HttpResponse:
     server = connection.current()
     row = server.client.audit.find(bank, request.GET["entry"], _moment(request, "at"))
     asked = outcomes.judged(row, server.client.audit.read(bank, row)).question
+    name = outcomes.shortened(" ".join(asked.partition("\n")[0].split()), MAX_NAME)
     tree = tree_cache.get(server, bank)
     form = SettingsForm(None, replace(page_screens.defaults(bank), question=outcomes.shortened(asked, MAX_QUESTION)))
     form.fields["question"].required = False
-    context = node_context(tree, place=PlaceForm(None, tree=tree, initial={"name": _name(asked)}))
+    context = node_context(tree, place=PlaceForm(None, tree=tree, initial={"name": name}))
     return render(request, "questions/write.html", context | page_screens.form_context(bank, form))
-
-
-def _name(question: str) -> str:
-    return outcomes.shortened(" ".join(question.partition("\n")[0].split()), MAX_NAME)
 
 
 def _pages_by_question(bank: str) -> dict[tuple[str, ...], str]:

@@ -14,9 +14,8 @@ def test_the_settings_page_lists_exactly_the_settings_that_the_code_reads():
         f.read_text() for app in ("dashboard", "pages", "explorer") for f in (CHECKOUT / app).rglob("*.py")
     )
     listed = re.findall(r"^\| `(DASHBOARD_\w+)`", (CHECKOUT / "docs/settings.md").read_text(), re.M)
-    assert set(listed) == set(re.findall(r'"(DASHBOARD_[A-Z_]+?)(?:_FILE)?"', source)) - {
-        "DASHBOARD_EXPLORE"
-    }  # A prefix.
+    read = re.findall(r'"(DASHBOARD_[A-Z_]+?)(?:_FILE)?"', source)
+    assert set(listed) == set(read) - {"DASHBOARD_EXPLORE"}  # A prefix.
 
 
 @pytest.mark.parametrize("doc", DOCS, ids=lambda doc: doc.name)
