@@ -191,3 +191,10 @@ def test_any_value_in_any_field_is_refused_or_comes_out_printable(field, value):
 def test_reported_text_cannot_turn_a_screen_backwards():
     parsed = schema.parse(json.dumps(report(agent(cause="No \u202etoken\u2069."))).encode())
     assert parsed.agents[0].cause == "No token."
+
+
+def test_a_machine_too_many_is_refused_and_the_others_go_on(dev, monkeypatch):
+    monkeypatch.setattr(receiving, "MAX_MACHINES", 2)
+    answers = [dev.report(agent(), machine=number) for number in (1, 2, 3, 1)]
+    assert [each.status_code for each in answers] == [200, 200, 400, 200]
+    assert "may have 2 machines" in answers[2].json()["error"]
