@@ -4,7 +4,7 @@ An app registers its functions in its own `hooks.py`, which is loaded at start. 
 drawn, so they read our database and never wait for Hindsight.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, Literal, ParamSpec, TypeVar
@@ -32,7 +32,7 @@ class Hook(Generic[P, T]):
 
 @dataclass(frozen=True)
 class Attention:
-    """Something wrong, and the screen that mends it."""
+    """Something wrong, and the screen that fixes it."""
 
     level: Literal["bad", "warn"]
     text: str
@@ -83,6 +83,15 @@ class RepoState:
 
 
 @dataclass(frozen=True)
+class Description:
+    """What an explored repo is, in its own words, and its languages and frameworks. Either may be empty."""
+
+    identity: str
+    text: str
+    stack: str
+
+
+@dataclass(frozen=True)
 class Destination:
     """A screen that the search box can jump to."""
 
@@ -115,5 +124,7 @@ code_links: Hook[[Connection, str, str], Callable[[str], str | None]] = Hook()
 #: Given a bank: pairs of a page's id and its state, for the pages of which we know more than the server.
 page_states: Hook[[Connection, str], tuple[str, State]] = Hook()
 repo_states: Hook[[Connection], RepoState] = Hook()
+#: Of the repos that have pages in these banks.
+descriptions: Hook[[Connection, Sequence[str]], Description] = Hook()
 #: Each exploration since a moment that used a model.
 exploration_spend: Hook[[Connection, datetime], ExplorationSpend] = Hook()

@@ -8,6 +8,7 @@ _AREAS = [
     "dashboard.access",
     "dashboard.alerts",
     "dashboard.banks",
+    "dashboard.home",
     "dashboard.jobs",
     "dashboard.repos",
     "dashboard.repos.team",

@@ -12,6 +12,7 @@ from dashboard import hooks
 from dashboard.repos import explorations
 from dashboard.server.connection import Connection
 from dashboard.text import count
+from explorer import descriptions
 from explorer.citations import links
 from explorer.following import states, watching
 from explorer.models import Exploration, ExploredPage, Following, Placement
@@ -62,6 +63,7 @@ def citation_links(connection: Connection, bank: str, page_id: str) -> Iterator[
 
 
 hooks.page_states.register(states.of_pages)
+hooks.descriptions.register(descriptions.of_banks)
 
 
 @hooks.repo_states.register
@@ -85,7 +87,7 @@ def stalled_following(connection: Connection) -> Iterator[hooks.Failure]:
         overdue = following.behind_since and timezone.now() - following.behind_since > states.STALLED_AFTER
         if cause or (overdue and watching.is_followed(following)):
             subject = f"Following {following.placement.label} in {following.placement.bank}"
-            fix = "Mend the cause and update its pages, or stop following it."
+            fix = "Fix the cause and update its pages, or stop following it."
             yield hooks.Failure(f"following:{following.pk}", subject, cause, fix, url, in_doubt=not cause)
 
 

@@ -1,6 +1,6 @@
-"""The rows of the home page, from our own database."""
+"""The rows of the list of banks, from our own database."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -11,7 +11,7 @@ from dashboard import hooks
 from dashboard.hindsight import bank_id_problem
 from dashboard.mirror import bank_list
 from dashboard.mirror.models import BankState
-from dashboard.repos.reports.report_store import RepoLink
+from dashboard.repos.reports.report_store import RepoLink, only_repo_of
 from dashboard.server.connection import Connection
 
 Repos = dict[str, list[RepoLink]]
@@ -37,6 +37,11 @@ class BankRow:
 
 def attention(connection: Connection) -> list[hooks.Attention]:
     return sorted(hooks.attention.collect(connection), key=lambda item: item.level != "bad")
+
+
+def named(connection: Connection, items: Iterable[hooks.Attention]) -> list[tuple[str, hooks.Attention]]:
+    """Each with the name of the repo that its bank stands for, or else the bank's id."""
+    return [(repo.name if (repo := only_repo_of(connection, item.bank)) else item.bank, item) for item in items]
 
 
 def matching(connection: Connection, query: str, sort: str, pages: dict[str, int], repos: Repos) -> list[str]:

@@ -7,7 +7,7 @@ from dashboard.banks.views import (
     directives,
     documents,
     entities,
-    home,
+    listing,
     memories,
     mental_models,
     operations,
@@ -32,11 +32,12 @@ register_converter(AnyText, "any_text")
 
 app_name = "banks"
 urlpatterns = [
-    path("", home.banks, name="home"),
-    path("attention/", home.attention, name="attention"),
-    path("new-bank/", home.create, name="create"),
+    path("banks/", listing.banks, name="list"),
+    path("attention/", listing.attention, name="attention"),
+    path("new-bank/", listing.create, name="create"),
     path("restore/", backups.restore, name="restore"),
     path("spend/", spend.all_banks, name="all_spend"),
+    path("banks/<str:bank>/health/", listing.health, name="health"),
     path("banks/<str:bank>/memories/", memories.listing, name="memories"),
     path("banks/<str:bank>/memories/<str:memory_id>/", memories.detail, name="memory"),
     path("banks/<str:bank>/memories/<str:memory_id>/edit/", memories.edit, name="edit_memory"),

@@ -19,4 +19,4 @@ def broken_memory(connection: Connection) -> Iterator[hooks.Attention]:
 @hooks.destinations.register
 def repos(connection: Connection) -> Iterator[hooks.Destination]:
     for key, name, path in report_store.rows_of(connection).exclude(name="").values_list("key", "name", "path"):
-        yield hooks.Destination("repo", name, path, reverse("repos:repo", args=[key]))
+        yield hooks.Destination("repo", name, path, reverse("repos:wiki", args=[key]))

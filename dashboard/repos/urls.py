@@ -16,5 +16,6 @@ urlpatterns = [
     path("repos/<slug:key>/remove/", actions.remove, name="remove"),
     path("repos/<slug:key>/tag/", actions.tag, name="tag"),
     path("repos/<slug:key>/test/", actions.test, name="test"),
+    path("repos/<slug:key>/wiki/", screens.wiki, name="wiki"),
     path("repos/<slug:key>/jobs/<int:job_id>/", screens.job, name="job"),
 ]

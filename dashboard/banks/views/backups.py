@@ -65,5 +65,5 @@ def restore(request: HttpRequest) -> HttpResponse:
             archive, bank, merge = (form.cleaned_data[name] for name in ("archive", "bank", "merge"))
             return redirect(backups.begin(connection.current(), archive, archive.size, bank, merge=merge))
     note = f"A ZIP file of up to {backups.MAX_BYTES >> 20} MB, from a bank's settings or from Hindsight's own export."
-    back = reverse("banks:home")
+    back = reverse("banks:list")
     return show(request, "form", "", "", form=form, title="Restore a backup", action="Restore", note=note, back=back)

@@ -65,7 +65,7 @@ def delete(request: HttpRequest, bank: str) -> HttpResponse:
         if request.POST.get("confirm", "").strip() == bank.strip():
             delete_bank(server, bank)
             messages.success(request, f"Deleted the bank “{bank}”.")
-            return redirect("banks:home")
+            return redirect("home:home")
         mistyped = True
     stats, abilities = server.client.banks.stats(bank, fresh=True), server.client.abilities()
     error = "“confirm” must be this bank's id. Nothing was deleted." if mistyped else ""

@@ -11,9 +11,11 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.urls import reverse
 
+from dashboard import hooks
 from dashboard.plugins.files import text_of
 from dashboard.plugins.machine import Machine
 from dashboard.repos.models import RepoStatus, Scan
+from dashboard.repos.reports import progress
 from dashboard.repos.reports.report import ScanReport
 from dashboard.repos.reports.report_json import summary
 from dashboard.repos.scan.event_store import digest
@@ -23,8 +25,12 @@ from dashboard.server.connection import Connection
 @dataclass(frozen=True)
 class RepoLink:
     name: str
-    url: str
+    key: str
     verdict: str
+
+    @property
+    def url(self) -> str:
+        return reverse("repos:repo", args=[self.key])
 
 
 def _home() -> str:
@@ -55,8 +61,20 @@ def repos_by_bank(connection: Connection) -> dict[str, list[RepoLink]]:
         rows_of(connection).exclude(name="").values_list("key", "name", "verdict", "banks")
     ):
         for bank in banks:
-            found[bank].append(RepoLink(name, reverse("repos:repo", args=[key]), verdict))
+            found[bank].append(RepoLink(name, key, verdict))
     return dict(found)
+
+
+def only_repo_of(connection: Connection, bank: str) -> RepoLink | None:
+    """The repo that a bank stands for: the one whose main bank it is, unless there are several."""
+    rows = rows_of(connection).exclude(name="").filter(words__contains=text_of(bank).casefold())
+    found = [link for *link, banks in rows.values_list("name", "key", "verdict", "banks") if banks[:1] == [bank]]
+    return RepoLink(*found[0]) if len(found) == 1 else None
+
+
+def page_states(connection: Connection) -> dict[str, hooks.State]:
+    """By a repo's identity and bank. Read for each screen, since a stored scan could disagree with the pages."""
+    return hooks.worst((f"{each.identity} {each.bank}", each.state) for each in hooks.repo_states.collect(connection))
 
 
 def store(stored_scan: Scan, report: ScanReport) -> None:
@@ -81,6 +99,7 @@ def store(stored_scan: Scan, report: ScanReport) -> None:
         "notices": report.notices,
         "unused": [asdict(agent) for agent in report.unused],
         "attention": [*_attention(report)],
+        "progress": progress.of(report),
     }
     fields = ["rank", "name", "path", "verdict", "banks", "words", "digest", "report"]
     with transaction.atomic():
@@ -112,7 +131,7 @@ def _attention(report: ScanReport) -> list[dict[str, str]]:
     for (label, cause), group in failing.items():
         (repo, agent), more = group[0], f" and {len(group) - 1} more" * (len(group) > 1)
         text = f"{label}{f' in {repo.name}{more}' if repo.name else ''}: {cause.partition('. ')[0].rstrip('.')}."
-        entries.append({"level": "bad", "text": text, "bank": agent.bank, "key": repo.key, "remedy": "Mend"})
+        entries.append({"level": "bad", "text": text, "bank": agent.bank, "key": repo.key, "remedy": "Fix"})
     return sorted(entries, key=lambda entry: entry["level"])[:20]
 
 

@@ -105,8 +105,8 @@ def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: fl
 
 
 def scan_if_due(connection: Connection) -> None:
-    """Scan as soon as a report has come or a hook has written: Cursor overwrites a failure with its next record."""
-    modified = modification_times(Machine.at()), checks.last_report_at()
+    """Scan as soon as a report or a repo has come, or a hook has written: Cursor's next record overwrites a failure."""
+    modified = modification_times(Machine.at()), checks.last_report_at(), explorations.hook.collect(connection)
     due, seen = _last_scan.get(connection.key, (0.0, None))
     if time.monotonic() < due + (IDLE_SECONDS if modified == seen else 0):
         return

@@ -103,7 +103,7 @@ def team(request: HtmxRequest) -> HttpResponse:
         "server_error": overview.get("server_error"),
         "anybody_reports": ReportingMachine.objects.exclude(user=None).exists(),
         "program": PROGRAM,
-        "address": request.build_absolute_uri(reverse("banks:home")).rstrip("/"),
+        "address": request.build_absolute_uri(reverse("home:home")).rstrip("/"),
     }
     return render(request, "team/grid.html", context)
 

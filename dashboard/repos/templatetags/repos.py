@@ -8,6 +8,7 @@ from django import template
 from django.utils import timezone
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import capfirst
 
 from dashboard.plugins.catalog import AGENT_LABELS
 from dashboard.repos.diagnosis.findings import MODEL_BUTTON
@@ -99,6 +100,12 @@ def verdict_cells(verdicts: Sequence[str]) -> SafeString:
     """A row of the team's grid, in which a loop in the template would take most of the time."""
     cells = {verdict: format_html("<td>{}</td>", verdict_badge(verdict)) for verdict in set(verdicts) - {""}}
     return mark_safe("".join(cells.get(verdict, '<td class="muted">–</td>') for verdict in verdicts))
+
+
+@register.filter
+def agent_names(repo: Mapping[str, Any]) -> str:
+    names = [agent["label"] for agent in repo["agents"]] + ["other machines"] * bool(repo.get("team"))
+    return capfirst(", ".join(dict.fromkeys(names)))
 
 
 @register.filter

@@ -37,7 +37,7 @@ def activity(request: HttpRequest, key: str) -> HttpResponse:
         return JsonResponse(about | {"server": server} | _as_json(found))
     overdue = scan.scanned_at and timezone.now() - scan.scanned_at > OVERDUE
     context = {"repo": repo, "activity": found, "measures": MEASURES, "scan": scan, "overdue": overdue}
-    return render(request, "repos/activity.html", context)
+    return render(request, "repos/activity.html", context | {"tab": "usage"})
 
 
 def _as_json(found: Activity) -> dict[str, Any]:

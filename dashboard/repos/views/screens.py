@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from dashboard import hooks
 from dashboard.jobs.models import Job
+from dashboard.mirror import bank_list
 from dashboard.plugins.files import text_of
 from dashboard.plugins.machine import Machine
 from dashboard.problems import Problem
@@ -53,7 +54,7 @@ def repo_list(request: HtmxRequest) -> HttpResponse:
     page = paging.page_of(request, rows.values_list("digest", "report"), PAGE_SIZE)
     shown = list(page)
     counts = stored_scan.overview.get("counts", {})
-    states = _states(connection)
+    states = report_store.page_states(connection)
     context = {
         "repos": [_with_state(report, states) for _, report in shown],
         "counts": [(name, counts[name]) for name in VERDICTS if name in counts],
@@ -71,15 +72,23 @@ def repo_list(request: HtmxRequest) -> HttpResponse:
 def repo(request: HtmxRequest, key: str) -> HttpResponse:
     connection = connections.current()
     row = report_store.row_of(connection, key)
-    report = _with_state(row.report, _states(connection))
-    content = row.digest, repr(report["state"])
-    context = {"repo": report, "keep_tag": KEEP_TAG}
+    report = _with_state(row.report, report_store.page_states(connection))
+    # What leads to this screen is said on it already.
+    items = [("", it) for it in hooks.attention.collect(connection) if it.bank in row.banks and it.url != request.path]
+    content = row.digest, repr((report["state"], items))
+    context = {"repo": report, "tab": "health", "items": items, "keep_tag": KEEP_TAG}
     return _live(request, "repos/repo.html", report_store.scan_of(connection), context, content)
 
 
-def _states(connection: connections.Connection) -> dict[str, hooks.State]:
-    """Read for each screen, since a stored scan could disagree with the pages themselves."""
-    return hooks.worst((f"{each.identity} {each.bank}", each.state) for each in hooks.repo_states.collect(connection))
+@require_safe
+def wiki(request: HttpRequest, key: str) -> HttpResponse:
+    """Leads to the repo's bank, once it has one."""
+    connection = connections.current()
+    report = report_store.row_of(connection, key).report
+    if bank_list.banks(connection).filter(bank=report["bank"]).exists():
+        return redirect("pages:bank", report["bank"])
+    context = {"repo": report, "tab": "pages", "scan": report_store.scan_of(connection)}
+    return render(request, "repos/wiki.html", context)
 
 
 def _with_state(report: dict[str, Any], states: dict[str, hooks.State]) -> dict[str, Any]:
@@ -106,6 +115,7 @@ def files(request: HttpRequest, key: str = "") -> HttpResponse:
     machine, folder = Machine.at(), Path(row.path) if row and row.path else None
     context = {
         "repo": row and row.report,
+        "tab": row and "health",
         "home": machine.home,
         "plugins": plugin_files.plugins_of(machine, folder),
         "events": [] if folder else plugin_files.last_events(machine),

@@ -1,0 +1,40 @@
+"""How far a scan shows the set-up to have come: a repo, an agent, and a conversation in a bank."""
+
+from typing import Any
+
+from dashboard.repos.reports.report import AgentReport, RepoReport, ScanReport
+
+_WORKING = ("healthy", "waiting", "unconfirmed")
+
+
+def of(report: ScanReport) -> dict[str, Any]:
+    in_use = (repo for repo in report.repos if repo.name and (repo.pages or repo.agents or repo.team or repo.added))
+    repo = next(in_use, None)
+    return {"repo": repo and _named(repo), "agent": _agent(report), "memory": _memory(report)}
+
+
+def _named(repo: RepoReport) -> dict[str, str]:
+    return {"key": repo.key, "name": repo.name}
+
+
+def _agent(report: ScanReport) -> dict[str, Any] | None:
+    """One that works if there is one, else one that does not, with the reason."""
+    agents = [*(agent for repo in report.repos for agent in repo.agents), *report.unused]
+    found = [(agent.verdict in _WORKING, agent.label, agent.cause, agent.fix) for agent in agents]
+    teams = [repo.team for repo in report.repos if repo.team]
+    found += [(team.state in _WORKING, "An agent on another machine", team.cause, team.fix) for team in teams]
+    best = max(found, key=lambda each: each[0], default=None)
+    return dict(zip(("works", "label", "cause", "fix"), best, strict=True)) if best else None
+
+
+def _memory(report: ScanReport) -> dict[str, str] | None:
+    for repo in report.repos:
+        if agent := next(filter(_has_stored, repo.agents), None):
+            return _named(repo) | {"bank": agent.bank, "label": agent.label}
+        if repo.team and repo.bank_exists and "healthy" in dict(repo.team.counts):
+            return _named(repo) | {"bank": repo.bank, "label": "An agent on another machine"}
+    return None
+
+
+def _has_stored(agent: AgentReport) -> bool:
+    return any(status.link == "stored" and status.state in ("proven", "earlier") for status in agent.chain)
