@@ -45,11 +45,11 @@ def home_page(bench, dashboard, count):
         bench.server.http.get("/v1/default/banks", params={"limit": 10_000}).raise_for_status()
 
     def home(query):
-        response = dashboard.http.get("/", params=query)
+        response = dashboard.http.get("/banks/" if query else "/", params=query)
         assert "1–50 of" in response.text, response.text
 
     baseline = bench.time(bare, repeat=21, warm_up=3)
-    for name, query in [("Warm home page", {}), ("Warm home page, filtered and sorted", {"q": "e", "sort": "name"})]:
+    for name, query in [("Warm home page", {}), ("Warm list, filtered and sorted", {"q": "e", "sort": "name"})]:
         seconds = bench.time(lambda query=query: home(query), repeat=21, warm_up=3)
         bench.report(f"{name}, {count:,} banks", seconds, baseline=baseline, against="bare list", at_most=0.5)
 

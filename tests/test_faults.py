@@ -52,7 +52,7 @@ RESCANS = {"repos:add", "repos:check", "repos:remove"}
 OWN_WORDS = {"repos:test": "This set-up does not work"}
 #: These take any 200 for a yes, so an answer without fields is no fault to them.
 UNREAD_ANSWERS = {"banks:memory_validity", "banks:delete_document", "banks:act_on_operations", "banks:delete"}
-FED_BY_CHORES = {"banks:home", "repos:list", "repos:repo", "repos:activity", "team:grid", "search:results"}
+FED_BY_CHORES = {"home:home", "banks:list", "repos:list", "repos:repo", "repos:activity", "team:grid", "search:results"}
 
 
 @pytest.fixture(scope="module")

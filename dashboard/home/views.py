@@ -51,7 +51,7 @@ def home(request: HtmxRequest) -> HttpResponse:
         return HttpResponse(status=204)
     paging.drop_poll_parameter(request)
     response = render(request, "home/home.html", shown | {"page": page, "query": query, "version": version})
-    if steps and scanned and not cookie:
+    if steps and "progress" in scanned and not cookie:
         _remember(response, first_steps.SHOWN)
     return response
 

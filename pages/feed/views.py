@@ -52,7 +52,7 @@ def learned(request: HttpRequest, bank: str) -> HttpResponse:
     if wants_json(request):
         span = {"since": feed.first, "until": last, "warnings": _warnings(feed)}
         return JsonResponse(span | {"entries": [_as_json(*row) for row in rows]} | links)
-    context = {"bank": bank, "tab": "activity", "feed": feed, "rows": rows, "items": items, "source": source}
+    context = {"bank": bank, "tab": "learned", "feed": feed, "rows": rows, "items": items, "source": source}
     context |= {"today": today, "number": number, "warnings": _warnings(feed), "back": request.get_full_path()}
     return render(request, "feed/learned.html", context | links | {"later": last < today and last + _WEEK})
 

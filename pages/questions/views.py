@@ -44,7 +44,7 @@ def listing(request: HttpRequest, bank: str) -> HttpResponse:
         counts = {"read": found.read, "own": found.own, "session_starts": found.session_starts}
         return JsonResponse({"log": asdict(log), "questions": questions, **counts, "older": older})
     admins = User.objects.filter(is_superuser=True, is_active=True).order_by("username")
-    context = {"bank": bank, "tab": "activity", "log": log, "found": found, "rows": rows, "show": show}
+    context = {"bank": bank, "tab": "questions", "log": log, "found": found, "rows": rows, "show": show}
     context |= {"before": before, "older": older, "switchable": client.abilities().bank_config}
     context["admins"] = admins.values_list("username", flat=True)[:3]
     return render(request, "questions/list.html", context)
@@ -57,7 +57,7 @@ def switch(request: HttpRequest, bank: str) -> HttpResponse:
     client = connection.current().client
     if request.method != "POST":
         context = {"log": client.audit.state(bank), "switchable": client.abilities().bank_config}
-        return render(request, "questions/switch.html", {"bank": bank, "tab": "activity", **context})
+        return render(request, "questions/switch.html", {"bank": bank, "tab": "questions", **context})
     if (state := request.POST.get("state")) not in ("on", "off"):
         raise Problem("“state” must be “on” or “off”. Nothing was changed.")
     client.audit.switch(bank, on=state == "on")

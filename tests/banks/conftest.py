@@ -32,6 +32,9 @@ class Screens:
     def home(self, expect=200, **query):
         return Screen(self.client.get("/", query), expect)
 
+    def banks(self, expect=200, **query):
+        return Screen(self.client.get("/banks/", query), expect)
+
 
 class Screen:
     """`"words" in screen` looks at the visible text."""

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -37,25 +38,26 @@ def test_banks_are_listed_filtered_and_sorted(screens, three):
     run_round(connection)
 
     def listed(**query):
-        return [row.bank for row in screens.home(**query).context["rows"]]
+        return [row.bank for row in screens.banks(**query).context["rows"]]
 
     assert listed()[0] == listed(sort="memories")[0] == facts
     assert listed(sort="pages")[0] == paged
     assert listed(sort="name") == [paged, facts, empty]
     assert listed(q="STRIPES CAFÉ") == [empty]
-    assert "No bank matches" in screens.home(q="\0%")
-    home = screens.home()
+    assert "No bank matches" in screens.banks(q="\0%")
+    home = screens.banks()
     assert [(row.memories, row.recent) for row in home.context["rows"] if row.bank == facts] == [(2, 2)]
     assert home.links_to(reverse("pages:bank", args=[empty]))
-    assert "Nothing needs attention" in home
+    assert "Nothing needs attention" in screens.home()
+    assert [row.bank for row in screens.home(sort="name").context["rows"]] == [paged, facts, empty]
 
 
 def test_a_bank_shows_its_repo_and_is_found_by_it(screens, three):
     connection, _, facts, _ = three
     RepoStatus.objects.create(scan=scan_of(connection), key="k", rank=0, name="ledger-api", banks=[facts], report={})
-    home = screens.home(q="ledger")
+    home = screens.banks(q="ledger")
     assert [row.bank for row in home.context["rows"]] == [facts]
-    assert home.links_to(reverse("repos:repo", args=["k"]))
+    assert home.links_to(reverse("repos:wiki", args=["k"]))
 
 
 def test_the_home_page_makes_one_call_and_then_none(screens, proxy, three, still_clock):
@@ -88,25 +90,29 @@ def test_one_failing_bank_does_not_stop_the_round(screens, proxy, three):
 
 def test_with_the_server_down_the_last_list_shows_with_its_age(screens, proxy, three):
     proxy.down()
-    assert "No banks yet" not in screens.home(expect=502)
+    assert "No banks yet" not in screens.banks(expect=502)
+    assert "Add a repo" not in screens.home(expect=502)
     proxy.heal()
     screens.home(q=three[1])
     proxy.down()
     with later(minutes=5):
-        home = screens.home(q=three[1])
-    assert "as it was 5 minutes ago" in home
-    assert "Nothing answers" in home
-    assert [row.bank for row in home.context["rows"]] == [three[1]]
+        shown = screens.home(q=three[1]), screens.banks(q=three[1])
+    for screen in shown:
+        assert "as it was 5 minutes ago" in screen
+        assert "Nothing answers" in screen
+        assert [bank for bank in three[1:] if bank in screen] == [three[1]]
 
 
 def test_every_bank_is_reached_by_paging_and_a_slash_is_explained(screens, proxy, connect):
     banks = [{"bank_id": f"bank-{number:03}"} for number in range(120)] + [{"bank_id": "team/app"}]
     proxy.status(200, {"banks": banks, "total": len(banks)}, path="/banks$")
     connect(proxy)
-    pages = [screens.home(page=number) for number in (1, 2, 99)]
-    assert [row.bank for page in pages for row in page.context["rows"]] == [bank["bank_id"] for bank in banks]
-    assert "101–121 of 121" in pages[2]
-    assert "is unreachable" in pages[2]
+    for screen in (screens.home, screens.banks):
+        pages = [screen(page=number) for number in (1, 2, 99)]
+        listed = re.findall(r"bank-\d+|team/app", " ".join(page.text for page in pages))
+        assert [*dict.fromkeys(listed)] == [bank["bank_id"] for bank in banks]
+        assert "101–121 of 121" in pages[2]
+        assert "is unreachable" in pages[2]
 
 
 def test_a_bank_is_created_and_shows_at_once(client, screens, hindsight, connection, new_bank):
@@ -114,9 +120,9 @@ def test_a_bank_is_created_and_shows_at_once(client, screens, hindsight, connect
     screens.home()
     created = client.post(reverse("banks:create"), {"id": bank, "name": "Mine"})
     assert created.url == reverse("pages:bank", args=[bank])
-    home = screens.home(q=bank)
+    home = screens.banks(q=bank)
     assert [(row.bank, row.name) for row in home.context["rows"]] == [(bank, "Mine")]
-    assert "<b>x" not in home.html
+    assert "<b>x" not in home.html + screens.home(q=bank).html
 
     for bad, why in [(bank, "exists already"), ("a/b", "unreachable"), ("_x", "cannot start"), ("x" * 193, "192")]:
         refusal = Screen(client.post(reverse("banks:create"), {"id": bad, "name": "Kept"}), 400)

@@ -23,7 +23,7 @@ FIELDS = ("name", "text", "priority", "tags", "active")
 @require_safe
 def listing(request: HttpRequest, bank: str) -> HttpResponse:
     page = paging.page_of(request, connection.current().client.directives.list(bank))
-    return show(request, "directives", bank, "models", page=page)
+    return show(request, "directives", bank, "directives", page=page)
 
 
 @roles.editor
@@ -34,7 +34,7 @@ def add(request: HttpRequest, bank: str) -> HttpResponse:
             connection.current().client.directives.create(bank, **form.cleaned_data)
             messages.success(request, "Added the directive.")
             return redirect(back)
-    return show(request, "form", bank, "models", form=form, title="New directive", action="Add", back=back)
+    return show(request, "form", bank, "directives", form=form, title="New directive", action="Add", back=back)
 
 
 @roles.editor
@@ -49,7 +49,7 @@ def edit(request: HttpRequest, bank: str, directive_id: str) -> HttpResponse:
                 directives.update(bank, directive_id, **changes)
             messages.success(request, "Saved." if changes else "Nothing was changed.")
             return redirect(back)
-    return show(request, "form", bank, "models", form=form, title="Edit directive", action="Save", back=back)
+    return show(request, "form", bank, "directives", form=form, title="Edit directive", action="Save", back=back)
 
 
 def _editable(directive: Directive) -> dict[str, Any]:
@@ -66,7 +66,7 @@ def delete(request: HttpRequest, bank: str, directive_id: str) -> HttpResponse:
         return redirect(back)
     if request.method != "POST":
         note = f"“{directive.name}” is deleted for good. To keep it without applying it, edit it and untick “Active”."
-        return show(request, "confirm", bank, "models", title="Delete this directive?", note=note, back=back)
+        return show(request, "confirm", bank, "directives", title="Delete this directive?", note=note, back=back)
     directives.delete(bank, directive_id)
     messages.success(request, f"Deleted “{directive.name}”.")
     return redirect(back)

@@ -1,0 +1,106 @@
+"""The list on the home page, and the tabs that it leads to."""
+
+import html
+import re
+
+from tests.banks.conftest import Screen
+from tests.connect.conftest import explore  # noqa: F401
+from tests.explorer.repos import SHOP, Repo
+from tests.repos.machines import conversation, link
+
+BANK = "coding-agent::shop"
+
+
+def tabs(screen):
+    """The name above a screen, each tab's address, and the labels of the tab and the part that are open."""
+    frame = screen.html[screen.html.index('class="repo-strip"') : screen.html.index("<main")]
+    links = re.findall(r'<a[^>]* href="([^"]+)"([^>]*)>(.*?)</a>', frame, re.S)
+    (_, name, _), *rest = [(url, re.sub("<.*?>", "", text).strip(), "current" in more) for url, more, text in links]
+    return html.unescape(name), {label: url for url, label, _ in rest}, [label for _, label, is_open in rest if is_open]
+
+
+def test_a_repo_says_what_it_is_and_how_its_pages_and_agents_stand(look, computer, tenant, explore):  # noqa: F811
+    files = {name: text.replace("baskets and books", "`<b>askets` and books") for name, text in SHOP.items()}
+    repo = Repo(computer.home / "src/shop", files).path
+    explore(repo)
+    tenant.retain("help-desk", {"document_id": "faq"})
+    home = look()
+    assert "shop Python Prices <b>askets and books their orders. Current 6 pages" in home
+    assert "<b>" not in home.html
+    assert "No agent yet" in home
+    assert home.links_to(f"/banks/{BANK}/")
+    assert BANK not in home
+    assert home.text.index("shop Python") < home.text.index("Banks without a repo help-desk 1 memory")
+
+    computer.unified(tenant.url)
+    computer.session("s", repo, BANK)
+    tenant.retain(BANK, conversation("s"))
+    assert re.search("Healthy in shop Claude Code Last 14 days: .*1 retain.* Used ", look().text)
+    assert "shop Python" not in look(q="DESK")
+    assert "help-desk" not in look(q="claude")
+    assert "No repo or bank matches" in look(q="\0%")
+
+
+def test_what_needs_attention_comes_first_under_the_name_of_its_repo(look, computer, tenant, connection):
+    computer.unified(tenant.url)
+    computer.session("s", computer.repo("src/<b>shop"), "coding-agent::<b>shop")
+    home = look()
+    assert re.search("Needs attention 1 Failing <b>shop Claude Code .* Fix", home.text)
+    assert "<b>" not in home.html
+    assert home.links_to(link(connection, "<b>shop"))
+
+
+def test_a_poll_gets_nothing_until_a_row_changes(look, client, computer, tenant, still_clock):
+    poll = html.unescape(re.search(r'hx-get="([^"]*seen=[^"]+)"', look().html)[1])
+    assert client.get(poll, headers={"HX-Request": "true"}).status_code == 204
+    computer.unified(tenant.url)
+    computer.session("s", computer.repo("src/shop"), BANK)
+    look()
+    assert ">shop<" in client.get(poll, headers={"HX-Request": "true"}).text
+
+
+def test_every_screen_of_a_repo_has_the_same_four_tabs(look, client, computer, tenant, connection):
+    computer.unified(tenant.url)
+    computer.session("s", computer.repo("src/shop"), BANK)
+    tenant.retain(BANK, conversation("s"))
+    look()
+    four = {"Wiki": f"/banks/{BANK}/", "Activity": f"{link(connection, 'shop')}activity/"}
+    four |= {"Health": link(connection, "shop"), "Memory": f"/banks/{BANK}/memories/"}
+    seen = []
+    for tab, url in four.items():
+        _, urls, _ = tabs(Screen(client.get(url)))
+        for label in [label for label in urls if label not in four] or [tab]:
+            name, there, opened = tabs(Screen(client.get(urls[label])))
+            assert (name, opened) == ("shop", [*dict.fromkeys([tab, label])])
+            assert there.items() >= four.items()
+            seen.append(label)
+    assert " ".join(seen) == (
+        "Wiki Usage Learned Questions Health "
+        "Memories Documents Entities Models Directives Console Operations Spend Settings"
+    )
+    assert client.get(f"/banks/{BANK}/health/").url == four["Health"]
+    assert client.get(f"{four['Health']}wiki/").url == four["Wiki"]
+
+
+def test_a_repo_without_a_bank_offers_to_write_its_pages(look, client, computer, connection):
+    client.post("/repos/add/", {"folder": str(computer.repo("src/shop"))})
+    home, wiki = look(), f"{link(connection, 'shop')}wiki/"
+    assert home.links_to(wiki)
+    screen = look(wiki)
+    assert "shop has no pages yet" in screen
+    assert "/explore/?repo=" in screen.html
+    assert [*tabs(screen)[1]] == ["Wiki", "Activity", "Health"]
+
+
+def test_a_bank_of_no_repo_or_of_several_goes_by_its_id(look, client, computer, tenant, connection):
+    computer.unified(tenant.url, bankId="everything")
+    for name in ("shop", "blog"):
+        computer.session(name, computer.repo(f"src/{name}"), "everything")
+        tenant.retain("everything", conversation(name))
+    tenant.retain("help-desk", {"document_id": "faq"})
+    shared, loose = look("/banks/everything/health/"), look("/banks/help-desk/health/")
+    assert (tabs(shared)[0], tabs(loose)[0]) == ("everything", "help-desk")
+    assert all(shared.links_to(link(connection, name)) for name in ("shop", "blog"))
+    assert "No known repo uses this bank" in loose
+    assert tabs(loose)[1]["Activity"] == "/banks/help-desk/activity/"
+    assert client.get("/banks/nowhere/health/").status_code == 404
