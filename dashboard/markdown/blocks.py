@@ -1,26 +1,14 @@
-"""Fenced blocks: highlighted code, and Mermaid diagrams as images."""
+"""Highlighted code: a fenced block, or the lines of a file."""
 
-import base64
-import json
-import re
-import subprocess
-import sys
-import threading
-from functools import lru_cache
 from html import escape
-from pathlib import Path
 
+from django.utils.safestring import SafeString, mark_safe
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import get_lexer_by_name
+from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.util import ClassNotFound
 
 MAX_HIGHLIGHTED = 50_000
-MAX_DIAGRAM = 20_000
-MAX_DIAGRAMS = 20
-DRAW_SECONDS = 15
-
-_drawing = threading.Semaphore(2)
 
 
 def code(source: str, language: str) -> str:
@@ -33,47 +21,19 @@ def code(source: str, language: str) -> str:
     return f'<pre class="code" tabindex="0"><code>{html}</code></pre>'
 
 
-def diagrams(sources: list[str]) -> dict[str, str]:
-    """The HTML for each source: its picture or, where there can be none, the reason and the source."""
-    wanted = tuple(source for source in dict.fromkeys(sources) if len(source) <= MAX_DIAGRAM)[:MAX_DIAGRAMS]
-    drawn = dict(zip(wanted, _draw(wanted), strict=False)) if wanted else {}
-    html = {}
-    for source in sources:
-        if source not in wanted:
-            reason = f"a page draws at most {MAX_DIAGRAMS} diagrams of {MAX_DIAGRAM:,} characters each"
-        elif source not in drawn:
-            reason = "it is too complex"
-        elif "svg" in drawn[source]:
-            html[source] = _figure(drawn[source]["svg"], source)
-            continue
-        else:
-            reason = drawn[source]["error"][:200]
-        html[source] = f'<p class="muted small">This diagram cannot be drawn: {escape(reason)}</p>{code(source, "")}'
-    return html
-
-
-@lru_cache(maxsize=8)
-def _draw(sources: tuple[str, ...]) -> list[dict[str, str]]:
-    """Layout is native code that cannot be interrupted, so it runs in a process that can be."""
-    command = [sys.executable, "-P", str(Path(__file__).with_name("draw.py"))]
-    with _drawing:
-        try:
-            done = subprocess.run(
-                command, input=json.dumps(sources).encode(), capture_output=True, timeout=DRAW_SECONDS
-            )
-            output = done.stdout
-        except subprocess.TimeoutExpired as late:
-            output = late.stdout or b""
-    return [json.loads(line) for line in output.split(b"\n")[:-1]]
-
-
-def _figure(svg: str, source: str) -> str:
-    box = re.search(r'viewBox="\S+ \S+ (\d+)\S* (\d+)', svg)
-    size = f' width="{box[1]}" height="{box[2]}"' if box else ""
-    # Percent-encoding would do, but base64 cannot break out of the attribute whatever the labels hold.
-    data = base64.b64encode(svg.encode()).decode()
-    return (
-        f'<figure class="diagram"><div class="scroll" tabindex="0"><img src="data:image/svg+xml;base64,{data}"{size}'
-        ' alt="A diagram; its source follows"></div>'
-        f"<details><summary>Source</summary>{code(source, '')}</details></figure>"
-    )
+def highlighted_lines(path: str, lines: list[str], first: int, last: int) -> list[SafeString]:
+    """The HTML of a file's lines from `first` to `last`, counted from 1."""
+    wanted = lines[first - 1 : last]
+    # Only from the top of the file can a lexer know that a line is inside a string or a comment.
+    for read in (lines[:last], wanted):
+        # Pygments would end a line at a stray CR, and so move the numbers below it.
+        source = "".join(f"{line}\n" for line in read).replace("\r", " ")
+        if wanted and len(source) <= MAX_HIGHLIGHTED:
+            try:
+                lexer = get_lexer_for_filename(path, stripnl=False)
+            except ClassNotFound:
+                break
+            html = highlight(source, lexer, HtmlFormatter(nowrap=True)).split("\n")[:-1]
+            if len(html) == len(read):
+                return [mark_safe(line) for line in html[-len(wanted) :]]
+    return [mark_safe(escape(line.replace("\r", " "))) for line in wanted]

@@ -7,13 +7,14 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html import escape
+from itertools import pairwise
 from typing import Literal
 
 import bleach
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it.token import Token
 
-from dashboard.markdown import blocks, tables
+from dashboard.markdown import blocks, citations, diagrams, tables
 from dashboard.markdown.parsing import MAX_CHARACTERS, PARSER, headings
 
 #: Gives the name and URL of the page with this id, or None if there is none. A deleted page has no URL.
@@ -27,6 +28,7 @@ _TAGS = {*_HEADINGS, *"a blockquote br code em hr li ol p s strong table tbody t
 _ATTRIBUTES = {"a": ["href", "title", "rel"], "ol": ["start"], "td": ["class"], "th": ["class"]}
 _ATTRIBUTES |= {tag: ["id"] for tag in _HEADINGS}
 _TOO_LARGE = f"<p><em>A page's tables may have {tables.MAX_CELLS:,} cells, so this one is shown unformatted.</em></p>"
+_SENTENCE = 30
 _SCROLLING = '<div class="scroll" tabindex="0"><table>'
 
 
@@ -49,7 +51,9 @@ class _Link:
 
     kind: Literal["page", "code"]
     target: str
+    #: A page link's own words, or the folders that a citation does not show.
     label: str = ""
+    in_cell: bool = False
 
 
 @dataclass(frozen=True)
@@ -93,19 +97,19 @@ def _compile(text: str, title: str) -> _Compiled:
         note = f"<p><em>This text is longer than {MAX_CHARACTERS:,} characters, so it is shown unformatted.</em></p>"
         return _Compiled([note, blocks.code(text, "")], (), 2 * len(text))
     tokens = PARSER.parse(text.removeprefix("\ufeff"))
-    outline = _arrange_headings(tokens, title)
+    spare = citations.spare_folders(s.content for t in tokens for s in t.children or () if s.type == "code_inline")
+    outline = _arrange_headings(tokens, title, spare)
     slots = _Slots()
-    drawings = blocks.diagrams([token.content for token in tokens if _language(token) == "mermaid"])
+    drawings = iter(diagrams.figures([token.content for token in tokens if _language(token) == "mermaid"]))
+    _arrange_cells(tokens)
     for token in tokens:
         if token.type == "code_block" and token.info == tables.TOO_LARGE:
             slots.fill(token, _TOO_LARGE + blocks.code(token.content, ""))
         elif token.type in {"fence", "code_block"}:
             is_diagram = _language(token) == "mermaid"
-            slots.fill(token, drawings[token.content] if is_diagram else blocks.code(token.content, _language(token)))
-        elif alignment := token.attrs.pop("style", ""):
-            token.attrs["class"] = str(alignment).removeprefix("text-align:")
+            slots.fill(token, next(drawings) if is_diagram else blocks.code(token.content, _language(token)))
         elif token.children:
-            _arrange_spans(token.children, slots)
+            _arrange_spans(token.children, slots, spare, in_cell="cell" in token.meta)
     tokens = list(_with_check_boxes(tokens, slots))
     html = bleach.clean(
         PARSER.renderer.render(tokens, PARSER.options, {}), _TAGS, _ATTRIBUTES, protocols={"http", "https", "mailto"}
@@ -134,7 +138,7 @@ def _language(token: Token) -> str:
     return next(iter(token.info.lower().split()), "") if token.type == "fence" else ""
 
 
-def _arrange_headings(tokens: list[Token], title: str) -> tuple[Heading, ...]:
+def _arrange_headings(tokens: list[Token], title: str, spare: dict[str, str]) -> tuple[Heading, ...]:
     """Number the levels without gaps, as screen readers expect, whatever the text skipped."""
     found = list(headings(tokens))
     if found and found[0][0] is tokens[0] and found[0][1].casefold() == title.strip().casefold():
@@ -147,8 +151,19 @@ def _arrange_headings(tokens: list[Token], title: str) -> tuple[Heading, ...]:
         token.tag = closer.tag = f"h{min(len(above) + 1, 6)}"
         token.attrs["id"] = anchor
         if len(above) <= 2 and text:
-            outline.append(Heading(len(above), text, anchor))
+            outline.append(Heading(len(above), text.removeprefix(spare.get(text, "")), anchor))
     return tuple(outline)
+
+
+def _arrange_cells(tokens: list[Token]) -> None:
+    """A cell that holds a sentence is marked, so that a wide table scrolls before that gets a word a line."""
+    for cell, inline in pairwise(tokens):
+        if cell.type in {"th_open", "td_open"}:
+            inline.meta["cell"] = True
+            if alignment := cell.attrs.pop("style", ""):
+                cell.attrSet("class", str(alignment).removeprefix("text-align:"))
+            if sum(len(span.content) for span in inline.children or () if span.type == "text") > _SENTENCE:
+                cell.attrJoin("class", "sentence")
 
 
 def _with_check_boxes(tokens: list[Token], slots: _Slots) -> Iterator[Token]:
@@ -161,7 +176,7 @@ def _with_check_boxes(tokens: list[Token], slots: _Slots) -> Iterator[Token]:
             yield box
 
 
-def _arrange_spans(spans: list[Token], slots: _Slots) -> None:
+def _arrange_spans(spans: list[Token], slots: _Slots, spare: dict[str, str], in_cell: bool) -> None:
     in_link = False
     for span in spans:
         if span.type == "link_open":
@@ -181,15 +196,18 @@ def _arrange_spans(spans: list[Token], slots: _Slots) -> None:
         elif span.type == "page_link":
             slots.fill(span, escape(span.content or span.info) if in_link else _Link("page", span.info, span.content))
         elif span.type == "code_inline" and not in_link:
-            slots.fill(span, _Link("code", span.content))
+            slots.fill(span, _Link("code", span.content, spare.get(span.content, ""), in_cell))
 
 
 def _resolve(link: _Link, page_link: PageLink | None, code_link: CodeLink | None) -> str:
     if link.kind == "code":
-        code = f"<code>{escape(link.target)}</code>"
         url = code_link(link.target) if code_link else None
-        safe = url and url.startswith(("http://", "https://", "/"))
-        return f'<a class="citation" href="{escape(url)}" rel="noreferrer">{code}</a>' if url and safe else code
+        if url and url.startswith(("http://", "https://", "/")):
+            return citations.link(link.target, link.label, url)
+        # A long path or URL may wrap at its punctuation, or one cell would widen its whole column.
+        wraps = link.in_cell and len(link.target) > _SENTENCE
+        pieces = re.split(r"(?<=\w[/.,(?&=])", link.target) if wraps else [link.target]
+        return f"<code>{'<wbr>'.join(map(escape, pieces))}</code>"
     name, address = (page_link and page_link(link.target)) or (link.target, "")
     if address:
         return f'<a href="{escape(address)}">{escape(link.label or name)}</a>'

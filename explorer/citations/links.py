@@ -1,4 +1,5 @@
 """Where a citation leads: to the forge if it has the commit, and otherwise to our own view of the code.
+With a script, that view opens in place either way.
 
 Links are added when a page is drawn. In the text they would cost every agent that reads it tokens.
 """
@@ -6,6 +7,7 @@ Links are added when a page is drawn. In the text they would cost every agent th
 from collections.abc import Callable, Collection, Mapping
 from urllib.parse import urlencode
 
+from dashboard.markdown import Openable
 from explorer.citations import forges, syntax
 
 
@@ -18,6 +20,6 @@ def linker(
         if code not in commits or not (citation := syntax.parse(code)):
             return None
         on_forge = forges.link(remote, commits[code], citation) if commits[code] in pushed else None
-        return on_forge or f"{viewer}?{urlencode({'at': code})}"
+        return Openable(on_forge or f"{viewer}?{urlencode({'at': code})}", excerpts=viewer)
 
     return link

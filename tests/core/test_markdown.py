@@ -1,14 +1,16 @@
 import base64
 import re
+from html import unescape
 from html.parser import HTMLParser
 
 import pytest
+from django.utils.html import strip_tags
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from dashboard import markdown
-from dashboard.markdown import parsing, tables
+from dashboard.markdown import citations, parsing, tables
 
 PIECES = [
     *("# ", "### ", "\n", "\n\n", "> ", "- ", "| a | b |\n|:-|-:|\n", "`", "```", "```python\n", "*", "word", "\0"),
@@ -128,3 +130,48 @@ def test_a_bare_url_is_a_link_and_a_file_name_is_not():
     text = "See https://example.com/a_b_c?x=1. Not main.py, README.md, //host.com, git@host.com or `http://a.com`."
     links = [attributes for tag, attributes in elements(markdown.render(text).html) if tag == "a"]
     assert links == [{"href": "https://example.com/a_b_c?x=1", "rel": "nofollow noreferrer"}]
+
+
+def test_a_citation_shows_as_much_of_its_path_as_tells_it_from_the_others():
+    codes = ["src/app/money.py:4", "src/api/types.ts:1-9", "src/db/types.ts:2", "src/jsx/index.ts:3", "abc1234", "a/b"]
+    html = markdown.render(" ".join(f"`{code}`" for code in codes), code_link=lambda code: "/code/").html
+    shown = re.findall(r"<code>(?:<span>.*?</span>)?(.*?)</code>", html)
+    assert shown == ["money.py:4", "api/types.ts:1-9", "db/types.ts:2", "jsx/index.ts:3", "abc1234", "a/b"]
+    assert strip_tags(html).split() == codes
+    assert [heading.title for heading in markdown.render("## `src/app/money.py:1`").outline] == ["money.py:1"]
+
+
+@given(st.sets(st.lists(st.sampled_from(["a", "b", "ab", "index.ts", ""]), min_size=1, max_size=11).map("/".join)))
+def test_two_files_never_look_alike_when_cited(paths):
+    spare = citations.spare_folders(f"{path}:1" for path in paths)
+    assert all(code.startswith(folders) for code, folders in spare.items())
+    assert len({code.removeprefix(folders) for code, folders in spare.items()}) == len(spare)
+
+
+@given(
+    st.lists(st.text(alphabet="ab \"'#<>&\r\f\ufeff\u2028\t/*", max_size=8), max_size=8),
+    st.sampled_from(["a.py", "a.ts", "a.html", "a.md", "a.unknown"]),
+    st.integers(1, 9),
+    st.integers(0, 9),
+)
+@settings(max_examples=200, deadline=None)
+def test_highlighting_keeps_each_line_of_a_file_in_its_place(lines, path, first, more):
+    def plain(text):
+        return text.replace("\r", " ").replace("\ufeff", "")
+
+    html = markdown.highlighted_lines(path, lines, first, first + more)
+    assert [plain(unescape(strip_tags(line))) for line in html] == list(map(plain, lines[first - 1 : first + more]))
+
+
+def test_lines_inside_a_string_are_highlighted_as_a_string():
+    (line,) = markdown.highlighted_lines("a.py", ['x = """', "def f(): pass", '"""'], 2, 2)
+    assert line == '<span class="s2">def f(): pass</span>'
+
+
+def test_the_same_diagram_twice_has_two_popovers_and_one_with_its_own_colours_keeps_them():
+    plain, red = (f"```mermaid\nflowchart LR\n a --> b\n{more}```\n\n" for more in ("", " style a fill:#f00\n"))
+    found = elements(markdown.render(plain * 2 + red).html)
+    assert len({attributes["id"] for _, attributes in found if "popover" in attributes}) == 3
+    images = [base64.b64decode(attributes["src"].partition(",")[2]) for tag, attributes in found if tag == "img"]
+    assert [(b"prefers-color-scheme" in svg, b"#f00" in svg) for svg in images] == [(True, False)] * 2 + [(False, True)]
+    assert len(images[0]) < 4000

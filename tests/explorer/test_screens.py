@@ -2,6 +2,7 @@ import re
 from urllib.parse import quote
 
 import pytest
+from django.utils.html import strip_tags
 from playwright.sync_api import expect
 
 from dashboard.repos import explorations
@@ -18,7 +19,8 @@ def home(monkeypatch, tmp_path):
 
 
 def links_in(html):
-    return {code: url for url, code in re.findall(r'<a [^>]*href="([^"]+)"[^>]*><code>([^<]+)</code>', html)}
+    found = re.findall(r'<a [^>]*href="([^"]+)"[^>]*><code>(.+?)</code>', html)
+    return {strip_tags(code): url for url, code in found}
 
 
 def test_pick_a_repo_watch_read_and_search(site, connect, proxy, browser_page, shop, bank, published):
@@ -160,11 +162,11 @@ def test_citations_lead_to_the_forge_once_it_has_the_commit_and_else_to_the_cite
 
     shop.git("remote", "add", "origin", "git@git.example:team/shop.git")
     shop.git("update-ref", "refs/remotes/origin/main", "HEAD")
-    assert "class Ledger" in client.get(links()[1][f"{MONEY}:4"]).text
+    assert "class Ledger" in strip_tags(client.get(links()[1][f"{MONEY}:4"]).text)
     shop.git("remote", "set-url", "origin", "git@github.com:team/shop.git")
     assert links()[1][f"{MONEY}:4"] == f"https://github.com/team/shop/blob/{shop.head}/{MONEY}#L4"
 
     shop.commit({"uncited.txt": "Not for viewers.\n"})
     run, unpushed = links()
-    assert "class Ledger" in client.get(unpushed[f"{MONEY}:4"]).text
+    assert "class Ledger" in strip_tags(client.get(unpushed[f"{MONEY}:4"]).text)
     assert client.get(f"/explore/runs/{run.pk}/code/?at={quote('uncited.txt:1')}").status_code == 404
