@@ -34,14 +34,9 @@ document.addEventListener("submit", sendOnce, true);
 const closeMenus = (except) => {
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(except);
 };
-on("click", async ({ target }) => {
+on("click", ({ target }) => {
   closeMenus(target);
   if (target.closest(".dismiss")) alerts.replaceChildren();
-  const copier = target.closest("[data-copy]");
-  if (copier) {
-    await navigator.clipboard.writeText(document.getElementById(copier.dataset.copy).textContent);
-    copier.textContent = "Copied";
-  }
 });
 on("keydown", ({ key, target }) => {
   if (key !== "Escape") return;
