@@ -2,7 +2,7 @@
 const input = document.getElementById("search");
 if (!input) return;
 const form = input.form;
-const panel = form.querySelector(".search-panel");
+const panel = form.nextElementSibling;
 const set = (name, value) => input.setAttribute(name, value);
 const rows = (within = panel) => [...within.querySelectorAll("[role=option]")];
 let request, timer, current;

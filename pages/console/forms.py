@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.core.exceptions import NON_FIELD_ERRORS
 
 from dashboard.hindsight.memories import FACT_TYPES
 from dashboard.mirror.tree import Tree
@@ -28,7 +29,7 @@ class QuestionForm(forms.Form):
     """What recall and reflect share. The fields are named as the API names them."""
 
     q = MultilineField(label="Question", rows=3, max_length=MAX_QUESTION)
-    budget = forms.ChoiceField(choices=BUDGETS, help_text="How far the server looks.")
+    budget = forms.ChoiceField(choices=BUDGETS, help_text="How hard the server looks.")
     max_tokens = forms.IntegerField(label="Token limit", min_value=1, max_value=MAX_TOKENS, help_text="Of the answer.")
     types = forms.MultipleChoiceField(
         choices=[(kind, kind) for kind in FACT_TYPES],
@@ -44,6 +45,11 @@ class QuestionForm(forms.Form):
         if not any(map(str.isalnum, question)):
             raise forms.ValidationError("A question needs at least one word.")
         return question
+
+    @property
+    def has_unusual_options(self) -> bool:
+        """Whether the options must be in view: one is wrong, or narrows what is found."""
+        return bool(self.errors.keys() - {"q", NON_FIELD_ERRORS} or self["types"].value() or self["tags"].value())
 
     def options(self) -> dict[str, Any]:
         return {name: value for name, value in self.cleaned_data.items() if name != "q"}

@@ -1,5 +1,6 @@
 """Asking for a reflection, reading it, and keeping it as a page."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from typing import Any
@@ -13,12 +14,14 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_http_methods
 
 from dashboard import markdown
+from dashboard.banks import transcripts
 from dashboard.hindsight import errors
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.failures import GIVE_MODEL
 from dashboard.jobs import queue
 from dashboard.jobs.models import Job
 from dashboard.mirror import bank_list, packing, tree_cache
+from dashboard.mirror.tree import Tree
 from dashboard.server import connection
 from dashboard.server.connection import Connection
 from dashboard.web.forms import errors_on, posted
@@ -40,7 +43,7 @@ def screen(request: HttpRequest, bank: str) -> HttpResponse:
         form = QuestionForm(request.POST)
         if form.is_valid():
             with errors_on(form):
-                return redirect("search:reflection", bank, _start(server, bank, form, request.user.get_username()).pk)
+                return redirect("search:reflection", bank, start(server, bank, form, request.user.get_username()).pk)
     else:
         server.client.banks.require(bank)
         form = QuestionForm(initial=DEFAULTS | {"q": request.GET.get("q", "")})
@@ -52,8 +55,7 @@ def screen(request: HttpRequest, bank: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def answer(request: HttpRequest, bank: str, job_id: int) -> HttpResponse:
     server = connection.current()
-    if (job := _jobs(server, bank).filter(pk=job_id).first()) is None:
-        raise Http404("There is no such reflection. Finished ones are kept for 30 days.")
+    job = job_of(server, bank, str(job_id))
     context = {"bank": bank, "tab": "console", "tool": "reflect", "job": job}
     if job.status != Job.Status.DONE:
         return render(request, "search/reflection.html", context)
@@ -68,8 +70,25 @@ def answer(request: HttpRequest, bank: str, job_id: int) -> HttpResponse:
                 _save(server, job, form, request.user.get_username())
             messages.success(request, "The reflection is now a page.")
             return redirect("pages:page", bank, _id("kp", job))
-    text = markdown.render(job.result["text"], page_link=Links(tree).page_link).html
-    return render(request, "search/reflection.html", {**context, "text": text, "form": form, "page": page})
+    return render(request, "search/reflection.html", {**context, **shown(server, job), "form": form, "page": page})
+
+
+def job_of(server: Connection, bank: str, job_id: str) -> Job:
+    if not (re.fullmatch(r"[0-9]{1,18}", job_id) and (job := _jobs(server, bank).filter(pk=int(job_id)).first())):
+        raise Http404("There is no such reflection. Finished ones are kept for 30 days.")
+    return job
+
+
+def shown(server: Connection, job: Job) -> dict[str, Any]:
+    """For `search/_reflection.html`."""
+    if job.status != Job.Status.DONE:
+        return {"job": job}
+    links = Links(tree_cache.cached(server, job.bank) or Tree(job.bank, []))
+    return {
+        "job": job,
+        "text": markdown.render(job.result["text"], page_link=links.page_link).html,
+        "sources": [each | {"text": transcripts.as_plain_text(each["text"])} for each in job.result["citations"]],
+    }
 
 
 def _jobs(server: Connection, bank: str) -> QuerySet[Job]:
@@ -84,7 +103,7 @@ def _created(server: Connection, bank: str) -> str:
     return created_at.isoformat(timespec="milliseconds") if created_at else ""
 
 
-def _start(server: Connection, bank: str, form: QuestionForm, user: str) -> Job:
+def start(server: Connection, bank: str, form: QuestionForm, user: str) -> Job:
     server.client.banks.require(bank)
     if server.client.abilities().llm is False:
         raise errors.Unsupported(_NO_MODEL)

@@ -10,8 +10,10 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from dashboard.text import count
+from pages.search.index.statements import Statement
 from pages.search.query.parsing import Query
 from pages.search.query.passages import Marked, unmarked
+from pages.search.query.recalling import Recalled
 
 
 def _html(text: Marked) -> SafeString:
@@ -32,9 +34,15 @@ class Result:
     anchor: str = ""
     #: The paths in the repo that the passage is about, best first.
     files: list[str] = field(default_factory=list)
+    #: What was found, in a page that cites a repo.
+    statement: Statement | None = None
+    #: The repo's, where a screen knows it.
+    bank_name: str = ""
     #: Of a memory.
     type: str = ""
     document: str | None = None
+    #: Of a memory that is a piece of a conversation: who said what, from the first turn that matches.
+    turns: list[tuple[str, Marked]] = field(default_factory=list)
 
     @cached_property
     def url(self) -> str:
@@ -55,7 +63,7 @@ class Result:
 
     @property
     def place(self) -> str:
-        return " / ".join(filter(None, [self.bank, self.folder]))
+        return " / ".join(filter(None, [self.bank_name or self.bank, self.folder]))
 
     @property
     def other_files(self) -> list[str]:
@@ -69,6 +77,10 @@ class Result:
     @property
     def snippet_html(self) -> SafeString:
         return _html(self.snippet)
+
+    @property
+    def turns_html(self) -> list[tuple[str, SafeString]]:
+        return [(speaker, _html(text)) for speaker, text in self.turns]
 
     def as_json(self) -> dict[str, Any]:
         extra = {"folder": self.folder, "section": self.section}
@@ -122,6 +134,8 @@ class SearchResults:
     asked: list[str] = field(default_factory=list)
     not_asked: list[str] = field(default_factory=list)
     failed: dict[str, str] = field(default_factory=dict)
+    #: Only if the memories of several banks were searched.
+    recalled: Recalled | None = None
 
     @property
     def reach(self) -> str:
@@ -130,6 +144,8 @@ class SearchResults:
         return f"Searched by meaning in {len(self.asked)} of {len(self.asked) + len(self.not_asked):,} banks"
 
     def as_json(self) -> dict[str, Any]:
+        recalled = self.recalled
+        reached = recalled and {"asked": recalled.asked, "not_asked": recalled.left_out, "failed": recalled.failed}
         return {
             "query": self.query.typed,
             "results": [result.as_json() for result in self.pages + self.memories],
@@ -142,4 +158,5 @@ class SearchResults:
                 "indexed": self.coverage.indexed,
                 "complete": self.coverage.complete,
             },
+            **({"memory_banks": reached} if reached else {}),
         }

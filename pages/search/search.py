@@ -1,6 +1,7 @@
 """The two kinds of search: by words alone, while the user types, and in full, with Hindsight's answers fused in."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from django.conf import settings
@@ -14,7 +15,7 @@ from dashboard.server.connection import Connection
 from dashboard.text import count
 from pages.search.index.indexing import IndexedBank
 from pages.search.index.readiness import Readiness, prepare
-from pages.search.query import semantic
+from pages.search.query import recalling, semantic
 from pages.search.query.lookup import DEPTH, Lookup, banks_named
 from pages.search.query.parsing import Query
 from pages.search.results import Coverage, SearchResults
@@ -36,6 +37,8 @@ class Search:
     #: Why the caller's own sync failed.
     sync_error: Exception | None = None
     ready: Readiness = field(init=False)
+    #: The latest.
+    lookup: Lookup = field(init=False)
 
     def __post_init__(self) -> None:
         if self.bank and (problem := bank_id_problem(self.bank, new=False)):
@@ -46,7 +49,8 @@ class Search:
         self.ready = prepare(self.connection, QUICK_SECONDS)
         return self._results(self._look_up(self.offset + self.limit), {}, self.ready.error)
 
-    def in_full(self, seconds: float | None = None, *, sync: bool = True) -> SearchResults:
+    def in_full(self, seconds: float | None = None, *, sync: bool = True, all_memories: bool = False) -> SearchResults:
+        """Memories come too if one bank is searched, and with `all_memories` if several are."""
         seconds = settings.SEARCH_SECONDS if seconds is None else seconds
         depth, began = max(self.offset + self.limit, DEPTH), time.monotonic()
         self.ready = prepare(self.connection, seconds / 2, banks=self._due_bank(), listing=not self.bank, sync=sync)
@@ -73,6 +77,8 @@ class Search:
             found.warnings.append(f"Memories could not be recalled. {answers.recall_failed}")
         if not found.coverage.complete and not found.warnings:
             found.warnings.append(f"Hits may be missing: {found.coverage}.")
+        if all_memories and not one_bank and self.query.has_words and not self.offset:
+            self._recall_across(found)
         return found
 
     def elsewhere(self, limit: int) -> SearchResults | None:
@@ -89,16 +95,39 @@ class Search:
 
     def _look_up(self, depth: int) -> Lookup:
         banks = banks_named(self.query, self.bank, self.ready.banks)
-        return Lookup(self.ready.snapshot, self.query, banks, depth)
+        self.lookup = Lookup(self.ready.snapshot, self.query, banks, depth)
+        return self.lookup
+
+    def _recall_across(self, found: SearchResults) -> None:
+        """In the banks with our best hits, then in the others that hold memories, the latest written first."""
+        lookup = self.lookup
+        if self.query.folders:
+            found.warnings.append("Memories are in no folder, so none were searched. Leave out “in:”.")
+            return
+        # Only a fresh list says which banks hold memories. If the server fails, so will the recalls, which say so.
+        with suppress(errors.HindsightError):
+            bank_list.refresh(self.connection, settings.SEARCH_SECONDS)
+        holding = dict.fromkeys(self._latest_written(fact_count__gt=0))
+        banks = [bank for bank in dict.fromkeys([*lookup.best_banks(), *holding]) if bank in holding]
+        banks = [bank for bank in banks if lookup.banks is None or bank in lookup.banks]
+        found.recalled = recalled = recalling.across(self.connection, lookup.as_meant(), banks)
+        found.memories = lookup.merged(recalled.memories)[: recalling.MAX_MEMORIES]
+        causes: dict[str, list[str]] = {}
+        for bank, error in recalled.failed.items():
+            causes.setdefault(error, []).append(f"“{bank}”")
+        found.warnings += [f"Memories could not be recalled from {', '.join(causes[why])}. {why}" for why in causes]
+
+    def _latest_written(self, **only: int) -> list[str]:
+        latest = bank_list.banks(self.connection).order_by(F("last_write_at").desc(nulls_last=True), "bank")
+        banks = latest.filter(**only).values_list("bank", flat=True)
+        return [bank for bank in banks if not bank_id_problem(bank, new=False)]
 
     def _banks_to_ask(self, lookup: Lookup) -> tuple[list[str], list[str]]:
         """The banks with our best hits, then the others that have pages, the latest written first."""
         if not self.query.has_words:
             return [], []
         if (banks := lookup.banks) is None:
-            latest = bank_list.banks(self.connection).order_by(F("last_write_at").desc(nulls_last=True), "bank")
-            listed = [bank for bank in latest.values_list("bank", flat=True) if not bank_id_problem(bank, new=False)]
-            banks = list(dict.fromkeys(listed + self.ready.banks))
+            banks = list(dict.fromkeys(self._latest_written() + self.ready.banks))
         if len(banks) > semantic.MAX_BANKS:
             with_pages = [bank for bank in banks if bank in self.ready.lags or self.ready.pages_in(bank)]
             banks = list(dict.fromkeys(lookup.best_banks() + with_pages))

@@ -3,7 +3,7 @@ import pytest
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveFolder, ArchivePage
 from dashboard.mirror import backoff
-from pages.search import destinations
+from pages.search import bank_names
 from pages.search import search as searching
 from pages.search.index import indexing
 
@@ -60,7 +60,7 @@ def library(hindsight, proxy, new_bank, connect, settings, tmp_path, monkeypatch
     monkeypatch.setattr(searching, "QUICK_SECONDS", 60)
     monkeypatch.setattr(indexing, "_indexes", {})
     monkeypatch.setattr(backoff, "FACTOR", 0)
-    monkeypatch.setattr(destinations, "KEEP_SECONDS", 0)
+    monkeypatch.setattr(bank_names, "KEEP_SECONDS", 0)
     made = Library(hindsight, proxy, new_bank)
     made.connection = connect(proxy)
     return made

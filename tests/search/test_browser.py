@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from dashboard.jobs.models import Job
 from tests.support.browser import assert_accessible
 
 PAGES = {
@@ -57,7 +58,7 @@ def test_search_and_the_console_work_without_javascript(library, site, new_page)
     library.server.settle(bank)
     page.locator("#search").fill("postman")
     page.keyboard.press("Enter")
-    expect(page.locator(".search-results mark")).to_have_text(["postman", "postman"])
+    expect(page.locator("main mark")).to_have_text(["postman", "postman"])
     page.get_by_role("link", name="Recall with more options").click()
     expect(page.locator(".search-results")).to_contain_text("comes at nine")
 
@@ -71,3 +72,42 @@ def test_a_reflection_appears_by_itself(connect, hindsight_llm, bank, site, brow
     page.get_by_role("button", name="Reflect").click()
     expect(page.locator(".prose")).to_contain_text("port 8")
     assert_accessible(page)
+
+
+def test_enter_searches_and_only_pressing_ask_reflects(connect, hindsight_llm, bank, site, browser_page, settings):
+    settings.SEARCH_SECONDS = 120
+    connect(hindsight_llm)
+    hindsight_llm.retain(bank, "The API listens on port 8.")
+    page = browser_page
+    page.goto(f"{site}/banks/{bank}/console/")
+    box, ask = page.get_by_role("combobox", name="Search"), page.get_by_role("option", name=f"Ask {bank}")
+    box.fill("Which port?")
+    expect(ask).to_be_visible()
+    assert_accessible(page)
+    box.press("Enter")
+    expect(page.get_by_role("button", name=f"Ask {bank}")).to_be_visible()
+    with page.expect_navigation():
+        page.get_by_label("Words").press("Enter")
+    assert not Job.objects.filter(kind="reflect").exists()
+    assert "csrf" not in page.url
+
+    box.fill("Which port is it?")
+    expect(ask).to_be_visible()
+    while not ask.get_attribute("aria-selected"):
+        box.press("ArrowDown")
+    box.press("Enter")
+    expect(page.get_by_role("region", name="Answer")).to_contain_text("port 8")
+    assert_accessible(page)
+    assert [job.args["question"] for job in Job.objects.filter(kind="reflect")] == ["Which port is it?"]
+
+
+def test_ask_takes_what_is_in_the_field_without_javascript(connect, hindsight_llm, bank, site, new_page, settings):
+    settings.SEARCH_SECONDS = 120
+    connect(hindsight_llm)
+    hindsight_llm.retain(bank, "The API listens on port 8.")
+    page = new_page(java_script_enabled=False)
+    page.goto(f"{site}/search/?q=port&bank={bank}")
+    page.get_by_label("Words").fill("Which port?")
+    page.get_by_role("button", name="Ask").press("Enter")
+    expect(page.get_by_role("region", name="Answer")).to_be_visible()
+    assert [job.args["question"] for job in Job.objects.filter(kind="reflect")] == ["Which port?"]

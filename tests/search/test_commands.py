@@ -26,6 +26,17 @@ def test_search_is_right_without_an_earlier_sync_and_outlives_the_server(library
     assert "our own copy" in offline.stderr
 
 
+def test_memories_are_searched_across_banks_only_with_the_flag(library, program):
+    banks = [library.bank(), library.bank()]
+    for bank in banks:
+        library.server.retain(bank, '{"role": "user", "content": "The otter is called Zed."}')
+    program.use(library.proxy)
+    assert json.loads(program.run("search", "otter", "--json").stdout)["results"] == []
+    found = json.loads(program.run("search", "otter", "--memories", "--json").stdout)
+    assert sorted(hit["bank"] for hit in found["results"]) == sorted(found["memory_banks"]["asked"]) == sorted(banks)
+    assert "    User: The otter is called Zed.\n" in program.run("search", "otter", "--memories").stdout
+
+
 def test_sync_reports_what_it_read_and_which_bank_failed(library, program):
     good, bad = library.bank({"One": "An otter."}), library.bank({"Two": "An otter."})
     library.proxy.status(500, path=f"/{bad}/")

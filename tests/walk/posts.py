@@ -70,6 +70,7 @@ def _typed(world, backup):
         "editing:edit": {"text": KEPT},
         "editing:settings": {"question": KEPT},
         "editing:widen": {"remedy": "tags"},
+        "search:ask": {"q": "Which port?"},
         "search:reflect": {"q": "Which port?"},
         "search:reflection": {"name": KEPT},
         "search:retain": {"text": KEPT},

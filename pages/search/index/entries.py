@@ -24,7 +24,7 @@ _MARKUP = re.compile(
     r"|[\x00-\x08\x0e-\x1f\x7f]",
     re.MULTILINE,
 )
-_DIAGRAM = re.compile(r"^[ \t>]*(`{3,}+|~{3,}+)[ \t]*mermaid\b.*?(?:^[ \t>]*\1|\Z)", re.MULTILINE | re.DOTALL)
+DIAGRAM = re.compile(r"^[ \t>]*(`{3,}+|~{3,}+)[ \t]*mermaid\b.*?(?:^[ \t>]*\1|\Z)", re.MULTILINE | re.DOTALL)
 _CELL_BORDERS = re.compile(r" \|(?:  \|)* ")
 _ROW = re.compile(r"^\|.*", re.MULTILINE)
 # In code, a backslash is itself.
@@ -79,7 +79,7 @@ def plain(markdown: str, page_name: Callable[[str], str] = str) -> str:
     """One line of text without diagrams and the commonest marks. Parsing it properly would be ten times slower."""
     markdown = PAGE_LINK.sub(lambda link: link["label"] or page_name(link["id"]), markdown)
     if "mermaid" in markdown:
-        markdown = _DIAGRAM.sub("", markdown)
+        markdown = DIAGRAM.sub("", markdown)
     if escapes := "\\" in markdown:
         # In a table, even code has its bars escaped.
         markdown = _ROW.sub(lambda row: row[0].replace("\\|", chr(_HIDDEN + ord("|"))), markdown)

@@ -47,7 +47,7 @@ def documents(
         return
     for number, section in enumerate(file_entries or sections):
         path, heading = citations.file_of(section.title), entries.plain(section.title)
-        for at, piece in enumerate([section.text] if path else _pieces(section.text)):
+        for at, piece in enumerate([section.text] if path else pieces(section.text)):
             files = [path] if path else citations.cited_files(piece)[:MAX_FILES]
             statement = Statement(section.anchor, path or heading, entries.plain(piece, page_name), files, bool(path))
             title = path or ("" if at else heading or page.name)
@@ -78,19 +78,19 @@ def _cites_throughout(markdown: str, tags: Sequence[str]) -> bool:
     return cited * CHARACTERS_PER_CITATION > len(markdown)
 
 
-def _pieces(markdown: str) -> list[str]:
+def pieces(markdown: str) -> list[str]:
     """A row, an item or a paragraph that opens in bold begins a statement if it cites something.
 
     What cites nothing goes with the statement before it, or else with the first.
     """
-    pieces: list[list[str]] = [[]]
+    found: list[list[str]] = [[]]
     begun = False
     for block in _START.split(markdown):
         if citations.lines(block) or citations.commits(block):
-            pieces += [[]] * begun
+            found += [[]] * begun
             begun = True
-        pieces[-1].append(block)
-    return ["\n".join(blocks) for blocks in pieces]
+        found[-1].append(block)
+    return ["\n".join(blocks) for blocks in found]
 
 
 def _subjects(markdown: str, path: str, title: str) -> set[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import tantivy
 
+from dashboard.banks import authors, transcripts
 from dashboard.hindsight.types import Hit, Memory
 from pages.search.index import analysis, citations, entries
 from pages.search.index.store import Snapshot
@@ -16,6 +17,7 @@ from pages.search.results import Coverage, Result, SearchResults
 #: How far down our list Hindsight's ranks can still change the order.
 DEPTH = 50
 MEMORY_TITLE = 80
+MEMORY_TURNS = 3
 #: The same pages come up at one keystroke after another, so the latest few stay unpacked, unless they are long.
 KEPT_PAGES, KEPT_CHARACTERS = 48, 20_000
 
@@ -52,7 +54,7 @@ def _opened(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> tuple[en
 
 class Lookup:
     def __init__(self, snapshot: Snapshot, query: Query, banks: Sequence[str] | None, depth: int) -> None:
-        self.searcher, self.query, self.banks = snapshot.searcher, query, banks
+        self.snapshot, self.searcher, self.query, self.banks = snapshot, snapshot.searcher, query, banks
         self.plan = matching.plan(self.searcher, query, banks)
         self.hits, self.total = ([], 0) if query.is_empty else ranking.by_words(self.searcher, self.plan, depth)
         self.locator = Locator(snapshot, query, self.plan, self.hits)
@@ -64,6 +66,12 @@ class Lookup:
         """With our respellings, since Hindsight makes nothing of a typo."""
         meant = self.plan.respelled
         return replace(self.query, text=" ".join(meant.get(word.lower(), word) for word in self.query.text.split()))
+
+    def any_word(self) -> tantivy.Query:
+        """Matches everything, and scores what holds words of the query."""
+        words = (word for term in self.query.terms for word in term.words)
+        stems = [matching.word_in("stems", analysis.stem(word)) for word in words]
+        return matching.any_of(matching.unscored(tantivy.Query.all_query()), *stems)
 
     def best_banks(self) -> list[str]:
         return list(dict.fromkeys(entries.read(self.searcher, hit.address).bank for hit in self.hits[:20]))
@@ -106,7 +114,25 @@ class Lookup:
             files=citations.named_files(text),
             type=memory.type,
             document=memory.document_id,
+            turns=self._turns(memory),
         )
+
+    def merged(self, recalled: Mapping[str, Sequence[Memory]]) -> list[Result]:
+        """By the query's words, then by rank in their bank. Hindsight's scores do not compare between banks."""
+        ranked = [(at, self.memory(bank, memory)) for bank, own in recalled.items() for at, memory in enumerate(own)]
+        ranked.sort(
+            key=lambda pair: (-passages.weight_in(passages.unmarked(pair[1].snippet), self.plan.needles), pair[0])
+        )
+        return [hit for _, hit in ranked]
+
+    def _turns(self, memory: Memory) -> list[tuple[str, passages.Marked]]:
+        turns = transcripts.read(memory.text, from_agent=authors.is_conversation(memory))
+        said = [(turn.role.capitalize(), turn.text) for turn in turns if turn.text and turn.role != "system"]
+        said = said or [("Tools", tool) for turn in turns for tool in turn.tools]
+        said = said or [(turn.role.capitalize(), turn.text) for turn in turns]
+        shown = [(speaker, passages.excerpt(" ".join(text.split()), self.plan.needles)) for speaker, text in said]
+        first = next((at for at, (_, text) in enumerate(shown) if any(marked for _, marked in text)), 0)
+        return shown[first : first + MEMORY_TURNS]
 
     def _page(self, hit: ranking.Ranked) -> Result:
         entry, page = _opened(self.searcher, hit.address)
@@ -130,6 +156,7 @@ class Lookup:
             section=passage.heading,
             anchor=passage.anchor,
             files=statement.files if statement else citations.named_files(passages.unmarked(passage.text)),
+            statement=statement,
         )
 
     def _remarks(self, coverage: Coverage) -> list[str]:

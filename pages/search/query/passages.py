@@ -91,6 +91,12 @@ def highlight(text: str, needles: Sequence[Needle]) -> Marked:
     return _marked(text, _Text(text).matches(needles, 0, len(text)), 0, len(text))
 
 
+def weight_in(text: str, needles: Sequence[Needle]) -> float:
+    """Of the query's words that the text holds, each counted once."""
+    matches = sorted(_Text(text).matches(needles, 0, len(text)), key=attrgetter("weight"))
+    return sum({match.group: match.weight for match in matches}.values())
+
+
 class PageText:
     """A page's sections, each as anchor, heading and text, made ready to have passages picked from them."""
 

@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from dashboard.hindsight import errors
+from dashboard.hindsight import Client, errors
 from dashboard.hindsight.types import Hit, Memory
 from dashboard.mirror.backoff import SERVER_ERRORS
 from dashboard.server.connection import Connection
@@ -42,35 +42,31 @@ def ask(connection: Connection, query: Query, banks: Sequence[str], recall_in: s
     except errors.HindsightError as error:
         return SemanticHits(failed=dict.fromkeys(banks, error))
     searches = {bank: _pool.submit(client.knowledge.search, bank, query.text, HITS_PER_BANK) for bank in banks}
-    recalls = [
-        _pool.submit(
-            client.memories.recall,
-            bank,
-            query.text,
-            budget="low",
-            max_tokens=MEMORY_TOKENS,
-            tags=query.tags,
-            tags_match="all_strict" if query.tags else "any",
-        )
-        for bank in filter(None, [recall_in])
-    ]
+    recalls = [_pool.submit(recall, client, recall_in, query)] if recall_in else []
     everything: list[Future] = [*searches.values(), *recalls]
     wait(everything, seconds)
     answers = SemanticHits()
     for bank, search in searches.items():
         try:
-            answers.hits[bank] = _result(search, seconds)
+            answers.hits[bank] = result(search, seconds)
         except errors.HindsightError as error:
             answers.failed[bank] = error
-    for recall in recalls:
+    for memories in recalls:
         try:
-            answers.memories = _result(recall, seconds)
+            answers.memories = result(memories, seconds)
         except errors.HindsightError as error:
             answers.recall_failed = error
     return answers
 
 
-def _result(future: Future[T], seconds: float) -> T:
+def recall(client: Client, bank: str, query: Query) -> list[Memory]:
+    match = "all_strict" if query.tags else "any"
+    return client.memories.recall(
+        bank, query.text, budget="low", max_tokens=MEMORY_TOKENS, tags=query.tags, tags_match=match
+    )
+
+
+def result(future: Future[T], seconds: float) -> T:
     if not future.done():
         future.cancel()
         raise errors.Timeout(f"Hindsight did not answer within {seconds:g} s.")

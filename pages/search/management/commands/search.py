@@ -17,6 +17,7 @@ from pages.search.management.commands.sync import list_banks, sync
 from pages.search.query.lookup import banks_named
 from pages.search.query.parsing import parse
 from pages.search.query.passages import Marked
+from pages.search.query.recalling import MAX_BANKS
 from pages.search.results import SearchResults
 from pages.search.search import Search
 from pages.search.views import PAGE_SIZE
@@ -31,6 +32,7 @@ class Command(DashboardCommand):
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("query", nargs="+", metavar="QUERY", help='words, "phrases", bank:ID, tag:TAG, in:FOLDER')
         parser.add_argument("--bank", default="", metavar="ID", help="search this bank only, and its memories too")
+        parser.add_argument("--memories", action="store_true", help=f"search memories too, in up to {MAX_BANKS} banks")
         parser.add_argument("--limit", type=int, default=PAGE_SIZE, metavar="N", help=f"at most N pages ({PAGE_SIZE})")
         parser.add_argument("--no-sync", action="store_true", help="use our copy of the pages as it is")
         parser.add_argument("--json", action="store_true", help="print the results as JSON")
@@ -46,7 +48,7 @@ class Command(DashboardCommand):
             except errors.HindsightError as error:
                 search.sync_error = error
         index_of(connection).update()
-        found = search.in_full(TIMEOUT_SECONDS, sync=False)
+        found = search.in_full(TIMEOUT_SECONDS, sync=False, all_memories=options.memories)
         if options.json:
             terminal.print_json(found.as_json())
         else:
@@ -77,9 +79,12 @@ def _show(found: SearchResults) -> None:
         title = hit.title if hit.kind == "page" else [(f"Memory ({hit.type})", False)]
         details = " · ".join(filter(None, [hit.place, hit.document, hit.match_label]))
         print(styled([*title, (f" › {hit.section}" * bool(hit.section), False), (f"  [{details}]", False)]))
-        print(f"    {styled(hit.snippet)}")
+        for speaker, text in hit.turns or [("", hit.snippet)]:
+            print(f"    {styled([(f'{speaker}: ' * bool(speaker), False), *text])}")
         print(f"    Files: {printable(', '.join(hit.other_files))}\n" if hit.other_files else "")
     if found.reach:
         terminal.note(f"{found.reach}: {', '.join(found.asked)}. Name another with --bank.")
+    if found.recalled and found.recalled.left_out:
+        terminal.note(f"Memories were not searched in: {', '.join(found.recalled.left_out)}. Name one with --bank.")
     if len(found.pages) < found.total:
         terminal.note(f"These are {len(found.pages)} of {found.total:,} pages; --limit shows more.")
