@@ -1,6 +1,6 @@
 """The rows of the list of banks, from our own database."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -11,7 +11,7 @@ from dashboard import hooks
 from dashboard.hindsight import bank_id_problem
 from dashboard.mirror import bank_list
 from dashboard.mirror.models import BankState
-from dashboard.repos.reports.report_store import RepoLink, only_repo_of
+from dashboard.repos.reports.report_store import RepoLink, only_repos
 from dashboard.server.connection import Connection
 
 Repos = dict[str, list[RepoLink]]
@@ -39,9 +39,10 @@ def attention(connection: Connection) -> list[hooks.Attention]:
     return sorted(hooks.attention.collect(connection), key=lambda item: item.level != "bad")
 
 
-def named(connection: Connection, items: Iterable[hooks.Attention]) -> list[tuple[str, hooks.Attention]]:
+def named(connection: Connection, items: Sequence[hooks.Attention]) -> list[tuple[str, hooks.Attention]]:
     """Each with the name of the repo that its bank stands for, or else the bank's id."""
-    return [(repo.name if (repo := only_repo_of(connection, item.bank)) else item.bank, item) for item in items]
+    repos = only_repos(connection) if items else {}
+    return [(repos[item.bank].name if item.bank in repos else item.bank, item) for item in items]
 
 
 def matching(connection: Connection, query: str, sort: str, pages: dict[str, int], repos: Repos) -> list[str]:

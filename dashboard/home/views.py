@@ -43,7 +43,7 @@ def home(request: HtmxRequest) -> HttpResponse:
         "items": overview.named(server, items[:ATTENTION_SHOWN]),
         "item_count": len(items),
         "unpolled": polling.not_yet_read(server),
-        "rows": rows.load(server, page.object_list, items),
+        "rows": rows.load(server, [*page], items),
     }
     # The minute is in it for the ages that the page shows.
     version = packing.digest(repr((shown, page.paginator.count, f"{timezone.now():%H:%M}")))

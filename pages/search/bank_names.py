@@ -1,9 +1,9 @@
 """What to call a bank in results: the repo that it stands for, where we know one."""
 
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 
-from dashboard.repos.reports.report_store import RepoLink, rows_of
+from dashboard.repos.reports.report_store import RepoLink, only_repos
 from dashboard.server.connection import Connection
 
 #: Lists of the other apps are read once for a burst of keystrokes.
@@ -13,9 +13,8 @@ _kept: dict[str, tuple[float, "BankNames"]] = {}
 
 
 class BankNames:
-    def __init__(self, repos: dict[str, list[RepoLink]]) -> None:
-        #: A bank that several repos share stands for none of them.
-        self.repos = {bank: links[0] for bank, links in repos.items() if len(links) == 1}
+    def __init__(self, repos: dict[str, RepoLink]) -> None:
+        self.repos = repos
         self._uses = Counter(repo.name for repo in self.repos.values())
 
     def __getitem__(self, bank: str) -> str:
@@ -28,14 +27,5 @@ class BankNames:
 def of(connection: Connection) -> BankNames:
     kept = _kept.get(connection.key)
     if kept is None or time.monotonic() - kept[0] >= KEEP_SECONDS:
-        kept = _kept[connection.key] = (time.monotonic(), BankNames(_repos_by_main_bank(connection)))
+        kept = _kept[connection.key] = (time.monotonic(), BankNames(only_repos(connection)))
     return kept[1]
-
-
-def _repos_by_main_bank(connection: Connection) -> dict[str, list[RepoLink]]:
-    """As the tabs name them: the further banks of a repo's agents keep their ids."""
-    found = defaultdict(list)
-    for *link, banks in rows_of(connection).exclude(name="").values_list("name", "key", "verdict", "banks"):
-        if banks:
-            found[banks[0]].append(RepoLink(*link))
-    return found

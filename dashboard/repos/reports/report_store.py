@@ -65,11 +65,21 @@ def repos_by_bank(connection: Connection) -> dict[str, list[RepoLink]]:
     return dict(found)
 
 
+def only_repos(connection: Connection) -> dict[str, RepoLink]:
+    """The repo that each bank stands for: the one whose main bank it is, unless there are several."""
+    return _only_repos(rows_of(connection))
+
+
 def only_repo_of(connection: Connection, bank: str) -> RepoLink | None:
-    """The repo that a bank stands for: the one whose main bank it is, unless there are several."""
-    rows = rows_of(connection).exclude(name="").filter(words__contains=text_of(bank).casefold())
-    found = [link for *link, banks in rows.values_list("name", "key", "verdict", "banks") if banks[:1] == [bank]]
-    return RepoLink(*found[0]) if len(found) == 1 else None
+    return _only_repos(rows_of(connection).filter(words__contains=text_of(bank).casefold())).get(bank)
+
+
+def _only_repos(rows: QuerySet[RepoStatus]) -> dict[str, RepoLink]:
+    found = defaultdict(list)
+    for name, key, verdict, banks in rows.exclude(name="").values_list("name", "key", "verdict", "banks"):
+        if banks:
+            found[banks[0]].append(RepoLink(name, key, verdict))
+    return {bank: links[0] for bank, links in found.items() if len(links) == 1}
 
 
 def page_states(connection: Connection) -> dict[str, hooks.State]:

@@ -31,6 +31,13 @@ _SECTIONS = {"pages": "Wiki", "usage": "Activity", "health": "Health"} | {
 }
 
 
+@register.filter
+def repo_name(bank: str) -> str:
+    """Of the repo that the bank stands for, or else the bank's id."""
+    repo = report_store.only_repo_of(connection.current(), bank)
+    return repo.name if repo else bank
+
+
 @register.inclusion_tag("repos/_tabs.html", takes_context=True)
 def repo_tabs(context: template.Context, tab: str, bank: str = "", repo: Any = None) -> dict[str, Any]:
     """Of a bank, or of a stored `RepoReport`, whose bank may not exist yet."""

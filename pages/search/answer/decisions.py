@@ -26,6 +26,7 @@ MAX_ENTRIES, MAX_COMPARED = 60, 500
 #: So many words of a decision's subject, and this share of them, must be among those of the file's earlier commits.
 MIN_SHARED, SHARE = 3, 0.8
 MAX_NAMES = 40
+CERTAIN = 2
 
 _COMMIT = re.compile(r"\b[0-9a-f]{7,40}\b")
 #: How the survey opens a decision that a commit records.
@@ -53,6 +54,8 @@ class Decision:
     reason: str
     superseded: bool
     url: str
+    #: Its commit changed one of the files, or it cites one. Otherwise only words or names link them.
+    certain: bool
 
 
 class Joiner:
@@ -81,7 +84,7 @@ class Joiner:
         found = self._find(all_of(one_of("tags", [analysis.label(DECISIONS.tag)]), words), MAX_COMPARED)
         rated = [(max(each.tie(one) for each in marks), one, address) for one, address in found]
         tied = sorted((row for row in rated if row[0] and not (hit and row[1].text == hit.text)), key=lambda r: -r[0])
-        return files, [_decision(one, self._url(one, address)) for _, one, address in tied[:MAX_DECISIONS]]
+        return files, [_decision(one, self._url(one, at), tie == CERTAIN) for tie, one, at in tied[:MAX_DECISIONS]]
 
     def _find(self, clause: Clause, limit: int = MAX_ENTRIES) -> list[tuple[Statement, tantivy.DocAddress]]:
         searcher = self._snapshot.statements
@@ -106,10 +109,10 @@ class _Marks:
         self._earlier = set(earlier[1].split(", ")) if earlier else set()
 
     def tie(self, decision: Statement) -> int:
-        """2 if it is certain, 1 if it is likely, else 0."""
+        """CERTAIN, 1 if it is likely, else 0."""
         head = _HEAD.search(decision.text)
         if self._path in decision.files or (head and head["commit"] in self._commits):
-            return 2
+            return CERTAIN
         if not head:
             return 0
         subject = set(_WORD.findall(head["subject"].lower())) - COMMON_WORDS - _VERBS
@@ -117,8 +120,8 @@ class _Marks:
         return int(was_earlier or any(name in decision.text for name in self._names))
 
 
-def _decision(statement: Statement, url: str) -> Decision:
+def _decision(statement: Statement, url: str, certain: bool) -> Decision:
     if not (head := _HEAD.search(statement.text)):
-        return Decision(statement.text, "", "", False, url)
+        return Decision(statement.text, "", "", False, url, certain)
     reason = statement.text[head.end() :]
-    return Decision(head["subject"], head["date"], reason, reason.startswith("Superseded on "), url)
+    return Decision(head["subject"], head["date"], reason, reason.startswith("Superseded on "), url, certain)
