@@ -7,7 +7,7 @@ from typing import Any
 from django.urls import reverse
 from django.utils import timezone
 
-from dashboard import hooks
+from dashboard import hooks, model_errors
 from dashboard.banks.models import Budget
 from dashboard.banks.operations import consolidation, sync
 from dashboard.banks.spend import attribution, budgets, refresh_overrides, waste
@@ -58,7 +58,8 @@ def _finding(
 def _operations(state: BankState) -> Iterator[Finding]:
     rows = sync.troubled(state)
     if failed := [row for row in rows if row.status == "failed"]:
-        cause = f"The latest: {failed[0].cause}" if len({row.cause for row in failed}) > 1 else failed[0].cause
+        cause = model_errors.sentence(failed[0].cause)
+        cause = f"The latest: {cause}" if len({row.cause for row in failed}) > 1 else cause
         text = f"{count(len(failed), 'operation')} failed. {cause}".strip()
         yield _finding("bad", text, "Review and retry", "banks:operations", "status=failed", alert="failed")
     if lossy := [row for row in rows if row.status == "completed"]:

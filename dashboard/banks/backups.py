@@ -7,8 +7,8 @@ from typing import IO, Any
 from django.urls import reverse
 from django.utils import timezone
 
+from dashboard import model_errors
 from dashboard.banks import backup_items
-from dashboard.banks.operations import labels
 from dashboard.banks.spend import limits
 from dashboard.hindsight import bank_id_problem, errors
 from dashboard.hindsight.backups import read_manifest
@@ -105,7 +105,7 @@ def finish(run: Run) -> dict[str, Any]:
     client, bank, via = run.connection.client, run.job.bank, run.args["via"]
     if "status" not in run.job.result:
         operation = _wait(run)
-        run.save(status=operation.status, cause=labels.cause(operation.error))
+        run.save(status=operation.status, cause=model_errors.sentence(operation.error))
     if via != bank:
         delete_bank(run.connection, via)
     invalidate(run.connection, bank)

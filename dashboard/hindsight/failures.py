@@ -1,10 +1,13 @@
 """Turns each way in which a request can fail into a named error that says what to change."""
 
 import json
+import re
 import ssl
 from collections.abc import Mapping
 
 import httpx
+
+from dashboard import model_errors
 
 from . import errors
 from .addresses import API_SUFFIX, public_url
@@ -12,6 +15,7 @@ from .addresses import API_SUFFIX, public_url
 MAX_DETAIL = 600
 GIVE_MODEL = "For the embedded server, choose one under Connection. On another, set HINDSIGHT_API_LLM_PROVIDER."
 NEEDS_MODEL = f"This needs a language model, and the Hindsight server has none. {GIVE_MODEL}"
+_GONE = re.compile(r"(Memory|Document|Mental model|Entity|Directive)\b.* not found\.?")
 
 
 class TlsFailed(errors.Unreachable):
@@ -89,9 +93,11 @@ def from_status(
         message = f"A proxy at {url} could not reach Hindsight ({status}). Check that the server behind it is running."
     elif "uq_kp_folder_pagename" in detail:
         kind, message = errors.Conflict, "A page with that name is already in that folder."
+    elif status >= 500 and model_errors.is_from_provider(detail):
+        kind, message = errors.ServerFault, model_errors.sentence(detail)
     elif status >= 500:
-        kind = errors.ServerFault
-        message = f"Hindsight failed with an internal error ({status}); its log has the cause. {detail}"
+        kind, said = errors.ServerFault, model_errors.own_words(detail)
+        message = f"Hindsight failed with an internal error ({status}); its log has the cause. {said}"
     elif status == 404 and "is disabled" in detail:
         kind, message = errors.Unsupported, f"The server has this switched off. {detail}"
     elif status == 404 and detail in ("", "Not Found") and (suffix := API_SUFFIX.search(url)):
@@ -101,6 +107,8 @@ def from_status(
         # Not NotFound: callers take that as word that an item is gone, and a proxy's 404 says no such thing.
         kind = errors.NotHindsight
         message = f"{url} has no such route (404). Check that HINDSIGHT_API_URL names Hindsight's API, 0.9 or later."
+    elif status == 404 and (gone := _GONE.fullmatch(detail)):
+        kind, message = errors.NotFound, f"That {gone[1].lower()} is not in this bank. It may have been deleted."
     elif status == 404:
         kind, message = errors.NotFound, f"Hindsight says: {detail.rstrip('.')}."
     elif status in (405, 410):

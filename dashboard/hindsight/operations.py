@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from dashboard import model_errors
+
 from . import errors
 from .addresses import bank_path
 from .replies import Listing, Record
@@ -99,7 +101,7 @@ class Operations(Resource):
         """Like `wait`, but raises unless the operation completed."""
         operation = self.wait(bank, operation_id, **waiting)
         if operation.status != "completed":
-            message = f"Hindsight's operation ended as {operation.status}. {operation.error[:600]}"
+            message = f"Hindsight's operation ended as {operation.status}. {model_errors.sentence(operation.error)}"
             raise errors.ServerFault(message.strip(), detail=operation.error)
         return operation
 

@@ -61,7 +61,7 @@ def test_a_stale_form_warns_once_and_a_deleted_fact_keeps_the_typing(screens, ap
 
     api.documents.delete(bank, "notes")
     gone = screens.post("edit_memory", fact.id, expect=400, **form | {"text": "Typed at length."})
-    assert "not found" in gone
+    assert "is not in this bank" in gone
     assert "Typed at length." in gone
 
 

@@ -45,3 +45,12 @@ def test_a_corrected_fact_is_about_the_entities_that_it_now_names(screens, api, 
     assert correct(text="Alicia runs MySQL.", entities="Alicia, MySQL") == {"Alicia", "MySQL"}
     assert correct(context="Asked her.") == {"Alicia", "MySQL"}
     assert correct(text="Nobody runs it.") == set()
+
+
+def test_correcting_a_deleted_fact_says_so_and_keeps_what_was_typed(screens, api, bank, facts):
+    typed = screens.get("edit_memory", facts[0].id).form(text="Alice runs MySQL.")
+    api.documents.delete(bank, "notes")
+    screen = screens.post("edit_memory", facts[0].id, expect=400, **typed)
+    assert "That memory is not in this bank. It may have been deleted." in screen
+    assert "Alice runs MySQL." in screen
+    assert "Memory unit" not in screen

@@ -1,7 +1,9 @@
+import json
+import random
+
 import pytest
 
-from dashboard.banks.operations import labels
-from dashboard.model_errors import ErrorKind, classify
+from dashboard.model_errors import MAX_SENTENCE, ErrorKind, classify, sentence
 
 
 @pytest.mark.parametrize(
@@ -27,8 +29,82 @@ def test_a_common_word_counts_only_in_an_error_of_the_model(error, kind):
 
 
 def test_an_unknown_error_is_shown_by_its_first_line():
-    assert labels.cause("Disk on fire\nin rack 4") == "Disk on fire"
-    assert len(labels.cause("x" * 5000)) == 200
+    assert sentence("OSError: Disk on fire\nin rack 4") == "Disk on fire."
+    assert sentence("KeyError: 'rack'") == "KeyError: 'rack'."
+    assert len(sentence("x" * 5000)) == MAX_SENTENCE
+    assert sentence(" \n") == ""
+
+
+def gemini(status, said):
+    return {"error": {"code": status, "message": said, "status": "FAILED_PRECONDITION"}}
+
+
+def anthropic(said):
+    return {"type": "error", "error": {"type": "invalid_request_error", "message": said}}
+
+
+#: How each provider's SDK writes a refusal, from its status and its message.
+SHAPES = {
+    "openai": lambda status, said: f"Error code: {status} - { {'error': {'message': said, 'param': None}} }",
+    "anthropic": lambda status, said: f"Error code: {status} - {anthropic(said)}",
+    "gemini": lambda status, said: f"{status} FAILED_PRECONDITION. {gemini(status, said)}",
+    "gemini as openai": lambda status, said: f"Error code: {status} - {[gemini(status, said)]}",
+    "ollama": lambda status, said: f"Error code: {status} - {json.dumps({'error': said})}",
+    "groq": lambda status, said: (
+        f"Error code: {status} - { {'error': {'message': said, 'failed_generation': 'The deploy timed out'}} }"
+    ),
+    "litellm, bytes": lambda _, said: (
+        f"litellm.BadRequestError: AnthropicException - {json.dumps(anthropic(said), ensure_ascii=False).encode()}"
+    ),
+    "litellm, lines": lambda status, said: (
+        f"litellm.BadRequestError: VertexAIException - {json.dumps(gemini(status, said), indent=2)}"
+    ),
+}
+WRAPPERS = [
+    "{}",
+    "BadRequestError: {}\nTraceback (most recent call last):\n  except TimeoutError",
+    "RuntimeError: Fact extraction failed: 1/1 chunks failed. First failures: chunk 0: ClientError: {}",
+]
+WORDS = ["tool", "isn't", '"top_k"', "'seed'", "naïve", "模型", "🙂", "C:\\new", "[0]", "{name}", "a/b", "1.5,"]
+REFUSED = "The language model's provider refused the call"
+
+
+def refusals(seed):
+    """Each is a message that no rule knows, and an error that holds it behind up to two gateways."""
+    chance = random.Random(seed)
+    for _ in range(300):
+        error = said = f"Unsupported {' '.join(chance.choices(WORDS, k=chance.randint(1, 8)))}."
+        for shape in chance.choices(list(SHAPES.values()), k=chance.randint(1, 3)):
+            error = shape(400, error)
+        yield chance, said, chance.choice(WRAPPERS).format(error)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_providers_message_comes_out_of_any_nesting_word_for_word(seed):
+    for _, said, error in refusals(seed):
+        assert sentence(error) == f"{REFUSED}: {said}", error
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_error_cut_anywhere_is_one_short_sentence_that_stays_as_it_is(seed):
+    for chance, _, error in refusals(seed):
+        cut = error[: chance.randint(1, len(error))] + chance.choice(["", "…"])
+        said = sentence(cut)
+        assert said[-1] in ".…" and len(said) <= MAX_SENTENCE and said.isprintable(), cut
+        assert not any(sign in said for sign in ("{'", '{"', "{\\", "':", '":', "\\\\")), cut
+        assert sentence(said) == said, cut
+
+
+@pytest.mark.parametrize("shape", sorted(SHAPES.keys() - {"litellm, bytes"}))
+@pytest.mark.parametrize(("status", "words"), [(401, "rejected the server's key"), (503, "overloaded or down")])
+def test_a_status_is_understood_in_each_providers_shape(shape, status, words):
+    assert words in sentence(SHAPES[shape](status, "No."))
+
+
+def test_ollamas_status_counts_and_a_webhooks_does_not():
+    error = "HTTPStatusError: Client error '404 Not Found' for url 'http://localhost:11434/{}'\nFor more information"
+    assert classify(error.format("api/chat")) == ErrorKind.UNKNOWN_MODEL
+    assert classify(error.format("hook")) == ErrorKind.OTHER
 
 
 PROVIDERS = {

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.utils import timezone
-from django.utils.text import Truncator
 
 from dashboard import model_errors
 from dashboard.banks.models import OperationRecord
-from dashboard.model_errors import ErrorKind
 from dashboard.text import count
 
 REFRESH = "refresh_mental_model"
@@ -20,31 +18,19 @@ STUCK_AFTER = timedelta(minutes=30)
 HELD_BACK = timedelta(hours=1)
 
 KINDS = {
-    "retain": "Store memories",
-    "batch_retain": "Store memories",
+    "retain": "Retain",
+    "batch_retain": "Retain",
     "file_convert_retain": "Convert a file",
-    CONSOLIDATION: "Draw observations",
+    CONSOLIDATION: "Consolidate",
     REFRESH: "Refresh",
     "import_documents": "Import documents and pages",
     "import_bank": "Restore a bank",
     "export_documents": "Back up documents and pages",
     "export_bank": "Back up the bank",
     "clone_bank": "Copy the bank",
-    "graph_maintenance": "Tidy the links between memories",
-    "vector_index_maintenance": "Tidy the search index",
+    "graph_maintenance": "Graph maintenance",
+    "vector_index_maintenance": "Index maintenance",
     "webhook_delivery": "Call a webhook",
-}
-_CAUSES = {
-    ErrorKind.KEY: "The language model's provider rejected the server's key.",
-    ErrorKind.CREDIT: "The account with the language model's provider is out of credit.",
-    ErrorKind.RATE_LIMIT: "The language model's provider is limiting the rate of calls.",
-    ErrorKind.TOO_LONG: "The text is too long for the language model.",
-    ErrorKind.UNKNOWN_MODEL: "The provider has no language model of that name at that address.",
-    ErrorKind.UNAVAILABLE: "The language model's provider is overloaded or down.",
-    ErrorKind.NO_ANSWER: "The language model gave no usable answer.",
-    ErrorKind.UNREACHABLE: "The server could not reach its language model.",
-    ErrorKind.TIMEOUT: "It took too long and was given up.",
-    ErrorKind.UNREADABLE_FILE: "The server could not read the file.",
 }
 
 
@@ -62,12 +48,6 @@ def kind(name: str) -> str:
     return KINDS.get(name) or name.replace("_", " ").capitalize()
 
 
-def cause(error: str) -> str:
-    """One sentence for an error that may be pages of traceback."""
-    first_line = model_errors.summary(error).partition("\n")[0]
-    return _CAUSES.get(model_errors.classify(error)) or Truncator(first_line).chars(200)
-
-
 def is_stuck(row: OperationRecord) -> bool:
     if row.status not in ("pending", "processing"):
         return False
@@ -76,17 +56,18 @@ def is_stuck(row: OperationRecord) -> bool:
 
 def verdict(row: OperationRecord) -> Verdict:
     if is_stuck(row):
-        what = "No worker has taken it up" if row.status == "pending" else "It has made no progress"
+        what = "No worker has started it" if row.status == "pending" else "It has made no progress"
         return Verdict("warn", "Stuck", f"{what} for over half an hour. Check that the server's worker is running.")
+    cause = model_errors.sentence(row.cause)  # An earlier release may have stored the raw text.
     if row.status == "failed":
         tries = f" Tried {row.retries + 1} times." if row.retries else ""
-        return Verdict("bad", "Failed", (row.cause or "The server gave no reason.") + tries)
+        return Verdict("bad", "Failed", (cause or "The server gave no reason.") + tries)
     if row.status == "pending" and row.retries:
-        return Verdict("warn", "Will retry", f"Failed {count(row.retries, 'time')} so far. {row.cause}".strip())
+        return Verdict("warn", "Will retry", f"Failed {count(row.retries, 'time')} so far. {cause}".strip())
     if row.status == "completed":
         return _completed(row)
     if row.status == "pending" and row.next_retry_at and row.next_retry_at > timezone.now() + HELD_BACK:
-        return Verdict("off", "Held back", "Its page is paused or slowed, or the provider's quota is spent.")
+        return Verdict("off", "Postponed", "Its page is paused or slowed, or the provider's quota is spent.")
     if row.status in ("pending", "processing"):
         return Verdict("busy", "Waiting" if row.status == "pending" else "Running")
     return Verdict("off", row.status.capitalize())
@@ -96,7 +77,7 @@ def _completed(row: OperationRecord) -> Verdict:
     if row.extraction_errors:
         word = "Partly stored" if row.stored else "Stored nothing"
         lost = count(row.extraction_errors, "piece")
-        return Verdict("bad", word, f"No facts could be drawn from {lost} of the text. Reprocess the document.")
+        return Verdict("bad", word, f"No facts could be extracted from {lost} of the text. Reprocess the document.")
     if row.failed_facts:
         return Verdict("bad", "Gave up", f"The language model failed on {count(row.failed_facts, 'fact')}.")
     if row.stored == 0:

@@ -8,6 +8,7 @@ from itertools import islice
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from dashboard import model_errors
 from dashboard.banks.models import OperationRecord
 from dashboard.banks.operations import labels
 from dashboard.hindsight import Client, errors
@@ -104,7 +105,7 @@ def _row(state: BankState, operation: Operation) -> OperationRecord:
         updated_at=operation.updated_at or created_at,
         next_retry_at=operation.next_retry_at,
         retries=operation.retries,
-        cause=labels.cause(operation.error),
+        cause=model_errors.sentence(operation.error),
         model_id=operation.model_id or "",
         outcome=operation.outcome,
         parent_id=operation.parent_id or "",

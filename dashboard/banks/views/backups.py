@@ -9,10 +9,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from dashboard import roles
+from dashboard import model_errors, roles
 from dashboard.banks import backups
 from dashboard.banks.forms import RestoreForm
-from dashboard.banks.operations import labels
 from dashboard.banks.spend import limits
 from dashboard.banks.views.screens import show
 from dashboard.mirror import bank_list
@@ -34,7 +33,7 @@ def start(request: HttpRequest, bank: str) -> HttpResponse | FileResponse:
 @require_safe
 def progress(request: HttpRequest, bank: str, operation_id: str) -> HttpResponse:
     operation = connection.current().client.operations.get(bank, operation_id)
-    return show(request, "backup", bank, "settings", operation=operation, cause=labels.cause(operation.error))
+    return show(request, "backup", bank, "settings", operation=operation, cause=model_errors.sentence(operation.error))
 
 
 @roles.editor

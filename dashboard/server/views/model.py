@@ -51,7 +51,7 @@ def model(request: HttpRequest) -> HttpResponse:
     try:
         embedded.try_model(form.choice)
     except EmbeddedError as error:
-        return _screen(request, form, budget_form, status=400, failure=str(error))
+        return _screen(request, form, budget_form, status=400, failure=error)
     if action != "save":
         return _screen(request, form, budget_form, tested=form.choice, ticket=form.keep_key())
     # The budget comes first, so that the model never runs without it.
