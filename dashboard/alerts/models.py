@@ -113,7 +113,7 @@ class Notice(Described):
     class Kind(models.TextChoices):
         FAILING = "failing"
         RECOVERED = "recovered"
-        #: It ended with no sign that it was mended. `cause` says how.
+        #: It ended with no sign that it was fixed. `cause` says how.
         CLOSED = "closed"
         TEST = "test"
 

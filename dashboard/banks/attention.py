@@ -24,8 +24,8 @@ BUILD_TIME = timedelta(minutes=10)
 LONG_STALE = timedelta(days=7)
 #: The findings that are worth an alert: what fails, and the fix.
 ALERTS = {
-    "failed": ("Operations", "Mend the cause, then retry or dismiss them."),
-    "lossy": ("Storing facts", "Review the operations, and store their documents again."),
+    "failed": ("Operations", "Fix the cause, then retry or dismiss them."),
+    "lossy": ("Retain", "Review the operations, and retain their documents again."),
     "consolidation": ("Consolidation", "Check the server's language model, then retry."),
     "stuck": ("Progress of operations", "Check the server's worker, or cancel them."),
     "loop": ("Page refreshes", "Pause the page's refreshes, or slow them."),
@@ -78,14 +78,14 @@ def _pages(connection: Connection, bank: str, pages: list[tuple[Node, bool]]) ->
     aged = [(node, empty, now - (node.updated_at or now)) for node, empty in pages if not node.failed_at]
     empty = [node for node, empty, age in aged if empty and age > BUILD_TIME]
     stale = [node for node, empty, age in aged if node.is_stale and not empty and age > LONG_STALE]
-    # Without a language model every page falls behind, and nothing here could mend that.
+    # Without a language model every page falls behind, and nothing here could fix that.
     if stale and connection.client.abilities().llm is False:
         stale = []
     elif stale:  # An explored page follows its repo instead.
         known = dict(hooks.page_states.collect(connection, bank))
         stale = [node for node in stale if node.id not in known]
     for level, nodes, what, remedy in [
-        ("bad", failed, "failed to refresh, and will not try again unasked", "Open and refresh"),
+        ("bad", failed, "failed to refresh, and will not retry automatically", "Open and refresh"),
         ("warn", empty, "came out empty", "See why"),
         (
             "warn",

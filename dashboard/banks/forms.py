@@ -29,9 +29,7 @@ class FilesField(forms.FileField):
 
 
 class NewBankForm(forms.Form):
-    id = BankIdField(
-        help_text="What agents are configured with, such as coding-agent::payments. It cannot be changed later."
-    )
+    id = BankIdField(help_text="Agents use it, as in coding-agent::payments. It cannot be changed.")
     name = forms.CharField(label="Display name", required=False, max_length=200)
 
 
@@ -74,16 +72,14 @@ class MemoryFilter(forms.Form):
 
 
 class MemoryForm(EditForm):
-    text = MultilineField(help_text="Observations drawn from the old wording are dropped and drawn again.")
+    text = MultilineField(help_text="Its observations are deleted and consolidated again.")
     context = MultilineField(required=False, rows=2)
-    entities = TagsField("Left as they are, they follow the new text. Add any name that is new to the bank.")
+    entities = TagsField("Add any name that is new to the bank; the rest follow the text.")
 
 
 class DocumentForm(forms.Form):
     text = MultilineField(required=False, rows=10, max_length=uploads.MAX_TEXT_BYTES)
-    id = forms.CharField(
-        label="Id for the text", required=False, max_length=500, help_text="Left empty, one is made up."
-    )
+    id = forms.CharField(label="Id for the text", required=False, max_length=500, help_text="Optional.")
     upload = FilesField(label="Files", required=False, help_text=uploads.HELP)
     context = forms.CharField(
         required=False, max_length=1000, help_text="Where this comes from, such as “design review”."
@@ -92,7 +88,7 @@ class DocumentForm(forms.Form):
     replace = forms.BooleanField(
         label="Replace documents that have the same id or file name",
         required=False,
-        help_text="Their facts are drawn again, which undoes corrections and invalidations.",
+        help_text="Their facts are extracted again, which undoes corrections and invalidations.",
     )
 
     def clean_id(self) -> str:

@@ -18,9 +18,9 @@ from dashboard.server.connection import Connection
 from dashboard.web.forms import EditForm, MultilineField, errors_on
 
 _LABELS = {
-    "retain_mission": ("What to remember", "Steers which facts are drawn from new text."),
-    "observations_mission": ("What to conclude", "Steers which observations are drawn from the facts."),
-    "reflect_mission": ("How to answer", "The role that the server takes when it reflects and writes pages."),
+    "retain_mission": ("Retain mission", "Which facts to extract from new text."),
+    "observations_mission": ("Observations mission", "What to consolidate the facts into."),
+    "reflect_mission": ("Reflect mission", "The role to take in answers and pages."),
     "disposition_skepticism": ("Skepticism", "From 1, trusting, to 5, doubting."),
     "disposition_literalism": ("Literalism", "From 1, reading between the lines, to 5, to the letter."),
     "disposition_empathy": ("Empathy", "From 1, detached, to 5, mindful of feelings."),
@@ -32,8 +32,8 @@ _GROUPS = {
     "Disposition": ("disposition_",),
     "Pages and models": ("mental_model", "knowledge_page"),
     "Recall": ("recall_", "_retrieval", "rerank", "text_search"),
-    "Storing memories": ("retain_", "entit", "document_text", "timezone"),
-    "Observations": ("observation", "consolidation"),
+    "Retain": ("retain_", "entit", "document_text", "timezone"),
+    "Consolidate": ("observation", "consolidation"),
     "Reflect": ("reflect_",),
     "Other": ("",),
 }
@@ -49,6 +49,7 @@ _EFFECTIVE = "_effective"
 class Setting:
     key: str
     field: forms.BoundField
+    value: str
     default: str
     overridden: bool
 
@@ -127,24 +128,24 @@ class SettingsForm(EditForm):
         found: dict[str, list[Setting]] = {title: [] for title in _GROUPS}
         for key in self.keys:
             title = next(title for title, words in _GROUPS.items() if any(word in key for word in words))
-            found[title].append(Setting(key, self[key], self._default(key), key in self.initial))
+            default = _in_words(self.known[key]) if key in self.known else "not known while it is overridden"
+            value = _in_words(self.initial[_EFFECTIVE][key])
+            found[title].append(Setting(key, self[key], value, default, key in self.initial))
         return [
             (title, group, sum(s.overridden for s in group), title in OPEN_GROUPS or any(s.field.errors for s in group))
             for title, group in found.items()
             if group
         ]
 
-    def _default(self, key: str) -> str:
-        if key not in self.known:
-            return "not known: the server hides it while it is overridden"
-        value = self.known[key]
-        if isinstance(value, bool):
-            return "on" if value else "off"
-        return "none" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
     def changes(self, current: Mapping[str, Any]) -> dict[str, Any]:
         """None stands for "back to the default"."""
         return {key: None if value == "" else value for key, value in super().changes(current).items()}
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "none" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _field(key: str, value: Any) -> forms.Field:

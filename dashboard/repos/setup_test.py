@@ -76,14 +76,14 @@ def setup_for(plugin: str, agent: str, bank: str, folder: str) -> Setup:
     install = next((each for each in installs if (each.plugin.id, each.agent) == (plugin, agent)), None)
     setup = load_setup(machine, PLUGINS[plugin], agent, install)
     if setup.config_problem:
-        raise Problem(f"{setup.config_name} {setup.config_problem}, so it has no URL or token to test. Mend it first.")
+        raise Problem(f"{setup.config_name} {setup.config_problem}, so it has no URL or token to test. Fix it first.")
     return bank_ids.setup_in(setup, checkout_of(Path(folder), machine) if folder else None, bank)
 
 
 def try_setup(run: Run) -> None:
     setup = setup_for(run.args["plugin"], run.args["agent"], run.job.bank, run.args["folder"])
     if public_url(setup.url) != run.args["url"]:
-        raise Problem("The plugin's URL has changed since that screen was drawn. Reload it and test again.")
+        raise Problem("The plugin's URL has changed since that screen was loaded. Reload it and test again.")
     with Client(setup.url, setup.token or None) as client:
         _SetupTest(run, setup, client.within(TIMEOUT_SECONDS)).go()
 
@@ -231,7 +231,7 @@ class _SetupTest:
         if (kind := model_errors.classify(error, from_model=True)) is model_errors.ErrorKind.NO_MODEL:
             return self._needs_model("retain")
         why, fix, buttons = remedies.extraction(self.case, kind)
-        return _Failed(f"The server accepted it, but drew no facts from it: {why}.", f"{fix}.", buttons)
+        return _Failed(f"The server accepted it, but extracted no facts from it: {why}.", f"{fix}.", buttons)
 
     def _on_poll(self, _: object) -> None:
         self.run.check()

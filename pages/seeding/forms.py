@@ -26,7 +26,7 @@ class OwnTemplateForm(forms.Form):
         label="Or choose a file",
         required=False,
         allow_empty_file=True,
-        help_text="A template of ours or of Hindsight's, or DeepWiki's .devin/wiki.json. A file beats pasted text.",
+        help_text="A template of ours or of Hindsight's, or DeepWiki's .devin/wiki.json. A file overrides pasted text.",
     )
 
     def content(self) -> tuple[str, str]:
@@ -128,7 +128,7 @@ class SaveForm(SaveUploadForm):
         label="Word to make a variable",
         required=False,
         max_length=limits.MAX_VARIABLE,
-        help_text="Usually the project's name. Each bank that you seed gets its own name in that place.",
+        help_text="Usually the project's name. Each bank gets its own name in its place.",
     )
     text = forms.BooleanField(
         label="Include the pages' text as starting text",

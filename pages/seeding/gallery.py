@@ -41,7 +41,7 @@ def _coding_repo() -> str:
         {
             "version": "1",
             "name": "Coding repo",
-            "description": "The five pages that coding agents read first, and the labels that send facts to them.",
+            "description": "The five pages that coding agents read first.",
             "variables": {"project": {"description": "The repository's name"}},
             "bank": {"entity_labels": [standard_pages.LABELS]},
             "pages": pages,

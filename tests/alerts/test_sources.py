@@ -112,7 +112,7 @@ def test_lost_facts_a_consolidation_that_gave_up_and_a_stuck_operation(
     proxy.rewrite(lambda reply: reply["result_metadata"].update(extraction_errors_count=2), path="/operations/.")
     server.client.memories.retain(bank, [Note("We run Postgres.")])
     hindsight_llm.settle(bank)
-    assert "Failing: Storing facts" in titles()
+    assert "Failing: Retain" in titles()
 
     model.on(delay=60)
     server.client.memories.retain(bank, [Note(f"Slow {model.marker}.")])

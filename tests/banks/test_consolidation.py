@@ -8,11 +8,11 @@ def test_a_model_that_is_down_during_consolidation_raises_an_alarm_until_a_retry
     hindsight_llm.retain(bank, f"We deploy {model.marker} with Argo.")
     hindsight_llm.settle(bank)
     assert llm.client.banks.stats(bank, fresh=True).failed_consolidation == 1
-    alarm = "No observations could be drawn from 1 fact"
+    alarm = "failed to consolidate 1 fact"
     poll_bank(llm, bank)
     assert alarm in screens.home()
     listed = screens.get("operations")
-    assert "Gave up Draw observations" in listed
+    assert "Gave up Consolidate" in listed
     assert "The language model failed on 1 fact" in screens.get("operation", listed.context["rows"][0].id)
     assert "No operation needs attention" not in screens.get("operations", status="attention")
 
@@ -28,7 +28,7 @@ def test_a_model_that_is_down_during_consolidation_raises_an_alarm_until_a_retry
     poll_bank(llm, bank)
     listed = screens.get("operations")
     assert alarm in listed
-    words = [row.verdict.word for row in listed.context["rows"] if row.title == "Draw observations"]
+    words = [row.verdict.word for row in listed.context["rows"] if row.title == "Consolidate"]
     assert words == ["Done", "Gave up", "Gave up"]
 
     screens.post("act_on_operations", consolidate="")

@@ -21,7 +21,7 @@ def fail_retains(hindsight_llm, llm, model, bank):
 
 
 def verdicts(screen):
-    return [row.verdict.word for row in screen.context["rows"] if row.title == "Store memories"]
+    return [row.verdict.word for row in screen.context["rows"] if row.title == "Retain"]
 
 
 def test_a_failure_is_put_plainly_reaches_the_home_page_and_is_retried(

@@ -45,7 +45,7 @@ def test_a_hold_outlasts_the_plugins_next_session(screens, llm, bank, page, star
     start_session()
     assert shown in screens.get("spend")
     assert not refreshes("Flux")
-    assert "Held back" in screens.get("operations")
+    assert "Postponed" in screens.get("operations")
 
     assert "refreshes as it did before" in screens.post("hold", action="undo", model=page.model_id)
     assert refreshes("Helm")

@@ -28,7 +28,7 @@ def test_it_shows_the_change_and_writes_only_on_a_yes(program, hindsight, config
     )
     assert [(config.parent / backup).read_bytes() for backup in result["backups"]] == [before]
     assert "hindsight-cursor init" in result["steps"][0]
-    assert "A model would" in " ".join(result["steps"])
+    assert "For fact extraction" in " ".join(result["steps"])
     said = "".join(each.stdout + each.stderr for each in (dry, refused, done))
     assert [secret for secret in (hindsight.token, "sk-mine") if secret in said] == []
 

@@ -33,7 +33,7 @@ def test_a_bank_in_use_shows_on_every_screen(client, connect, hindsight_llm, llm
     assert "Pgbouncer" in screen("banks:entities").text
     assert "Databases" not in screen("banks:models").text
     assert "Stored 1 fact" in screen("banks:operations").text
-    assert "What to remember" in screen("banks:settings").text
+    assert "Retain mission" in screen("banks:settings").text
     [row] = screen("banks:spend").context["page"].object_list
     assert (row.share.name, row.refreshes, row.timing) == ("Databases", 1, "On new memories")
     assert row.share.total.tokens

@@ -56,7 +56,4 @@ def fill_in(state: BankState, records: Sequence[OperationRecord]) -> None:
 def alarm(state: BankState) -> str:
     if not (number := FailedFacts.objects.filter(state=state).values_list("number", flat=True).first()):
         return ""
-    return (
-        f"No observations could be drawn from {count(number, 'fact')}, because the language model failed. "
-        "The server will not try again unasked."
-    )
+    return f"The language model failed to consolidate {count(number, 'fact')}. The server will not retry automatically."

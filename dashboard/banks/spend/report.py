@@ -19,12 +19,12 @@ from dashboard.text import dollars
 
 PERIODS = (7, 30, 90)
 SERIES = {
-    "retain": "Storing memories",
-    "consolidation": "Drawing observations",
-    "refresh": "Refreshing pages",
-    "reflect": "Answering questions",
+    "retain": "Retain",
+    "consolidation": "Consolidate",
+    "refresh": "Refresh",
+    "reflect": "Reflect",
     "other": "Other",
-    "exploration": "Explorations",
+    "exploration": "Explore",
 }
 #: Quiet banks are polled far more often than this.
 BEHIND_AFTER = timedelta(hours=1)

@@ -74,7 +74,7 @@ def add(request: HttpRequest, bank: str) -> HttpResponse:
             invalidate(server, bank)
             messages.success(request, f"Queued {count(queued, 'document')}.")
             return redirect("banks:operations", bank)
-    note = "The server draws facts from what you add, which costs tokens if it has a language model."
+    note = "With a language model, retaining costs tokens."
     if form.errors and request.FILES:
         note = "Browsers do not keep chosen files: choose them again."
     back = reverse("banks:documents", args=[bank])
@@ -123,7 +123,7 @@ def reprocess(request: HttpRequest, bank: str, document_id: str) -> HttpResponse
         extraction.fit_strategies(server.client, bank)
     server.client.documents.reprocess(bank, document_id)
     invalidate(server, bank)
-    messages.success(request, f"Queued “{document_id}” to have its facts drawn again.")
+    messages.success(request, f"Queued “{document_id}” for reprocessing.")
     return redirect("banks:operations", bank)
 
 
@@ -133,7 +133,7 @@ def delete(request: HttpRequest, bank: str, document_id: str) -> HttpResponse:
     if request.method != "POST":
         document = server.client.documents.get(bank, document_id)
         facts = count(document.fact_count, "fact")
-        note = f"“{document_id}” is deleted for good, with its {facts} and the observations drawn from them."
+        note = f"“{document_id}” is deleted for good, with its {facts} and their observations."
         back = reverse("banks:document", args=[bank, document_id])
         return show(request, "confirm", bank, "documents", title="Delete this document?", note=note, back=back)
     try:

@@ -85,7 +85,7 @@ def edit(request: HtmxRequest, bank: str, memory_id: str) -> HttpResponse:
 
 def _editable(memory: Memory) -> dict[str, Any]:
     if memory.type == "observation":
-        raise Problem("An observation is drawn from facts and cannot be edited. Correct one of its sources.")
+        raise Problem("An observation cannot be edited. Correct one of its sources.")
     text = transcripts.as_plain_text(memory.text, from_agent=authors.is_conversation(memory))
     return {"text": text, "context": memory.context, "entities": memory.entities}
 

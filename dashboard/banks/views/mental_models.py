@@ -56,7 +56,7 @@ def _page_id(bank: str, model_id: str) -> str | None:
 
 def _standalone(bank: str, model_id: str) -> Model:
     if _page_id(bank, model_id):
-        raise Problem("This model is a page. Change it from the Pages tab.")
+        raise Problem("This model is a page. Change it in the wiki.")
     return connection.current().client.models.get(bank, model_id)
 
 

@@ -103,7 +103,7 @@ def act(request: HttpRequest, bank: str) -> HttpResponse:
 
     if "consolidate" in request.POST:
         server.client.banks.consolidate(bank, retry_failed=True)
-        messages.success(request, "Queued those facts again.")
+        messages.success(request, "Queued those facts for consolidation.")
         invalidate(server, bank)
         polling.catch_up(server, state)
         return redirect("banks:operations", bank)

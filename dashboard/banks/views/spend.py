@@ -85,7 +85,8 @@ def one_bank(request: HttpRequest, bank: str) -> HttpResponse:
         page=paging.page_of(request, rows),
         flagged=[row for row in rows if row.flag],
         unusual=waste.unusual(state),
-        budget=budget.first(),
+        budget=(current := budget.first()),
+        allowed=budgets.describe(current) if current else "",
         spent_today=budgets.spent_today(state),
         **context,
     )

@@ -99,7 +99,7 @@ def _parse(content: bytes, path: Path, name: str) -> dict[str, Any]:
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         if read_json(path, comments=True).problem:
-            raise UnusableConfig(f"{name} is invalid JSON ({where}). Mend it, or move it away.") from None
+            raise UnusableConfig(f"{name} is invalid JSON ({where}). Fix it, or move it away.") from None
         raise UnusableConfig(
             f"{name} has a comment or a trailing comma ({where}), so the plugin ignores the whole file. Take it out."
         ) from None
@@ -108,7 +108,7 @@ def _parse(content: bytes, path: Path, name: str) -> dict[str, Any]:
     except RecursionError:
         _too_deep(name)
     if not isinstance(data, dict):
-        raise UnusableConfig(f"{name} is not a JSON object. Mend it, or move it away.")
+        raise UnusableConfig(f"{name} is not a JSON object. Fix it, or move it away.")
     level: list[Any] = [data]
     for _ in range(MAX_DEPTH):
         nests = [each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)]

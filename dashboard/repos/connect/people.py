@@ -46,7 +46,7 @@ def with_person(old: Config, target: TargetAgent, name: str) -> Config:
     for section in [new, *(each for each in _sections(new, target.plugin) if each.get(key) is not None)]:
         metadata = section.get(key)
         if name and not isinstance(metadata, dict | None):
-            raise UnusableConfig(f"{key} in {target.machine.show(target.config_path)} is not a JSON object. Mend it.")
+            raise UnusableConfig(f"{key} in {target.machine.show(target.config_path)} is not a JSON object. Fix it.")
         if name:
             section[key] = (metadata or {}) | stamp
         elif isinstance(metadata, dict) and "user" in metadata:

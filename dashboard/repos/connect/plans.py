@@ -110,7 +110,7 @@ def for_agent(connection: Connection, target: TargetAgent, file: ConfigFile, per
     plan.person = people.named_in(data, target.plugin)
     plan.unfit_banks = banks.unfit_banks(connection.client, target, config, routes, facts)
     if plan.unfit_banks and not server.has_model:
-        plan.notes.append("If a retain failed for want of a model, retry it then among the bank's operations.")
+        plan.notes.append("If a retain failed without a model, retry it in the bank's operations.")
     if not file.holds(data):
         plan.edits.append(ConfigEdit(file, data, file.path))
     if target.plugin is CURSOR:

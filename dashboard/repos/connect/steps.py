@@ -31,11 +31,9 @@ def next_steps(target: TargetAgent) -> Iterator[NextStep]:
             yield NextStep(f"`{target.machine.show(install.path)}` {install.problem}. {text}", code)
     for rival in target.rivals:
         where = target.machine.show(rival.path)
-        yield NextStep(f"Take the {rival.plugin.label} out of `{where}`, or each conversation is stored twice.")
+        yield NextStep(f"Take the {rival.plugin.label} out of `{where}`, or each conversation is retained twice.")
     restart = "Switch hooks on in Cline's settings" if target.plugin is CLINE else f"Restart {target.label}"
-    yield NextStep(
-        f"{restart} and hold a short session in a repo. Repos says healthy once its bank holds that session."
-    )
+    yield NextStep(f"{restart} and run a short session in a repo. Its Health tab then confirms that memory works.")
 
 
 def _installation(target: TargetAgent, repair: bool = False) -> NextStep:
@@ -95,9 +93,8 @@ def _overrides(target: TargetAgent, server: TargetServer, config: File) -> Itera
 def _model(target: TargetAgent, server: TargetServer) -> Iterator[str]:
     if not server.has_model:
         yield (
-            "The server has no language model, so conversations are stored and recalled word for word, at no cost. A "
-            "model would distil facts from them, answer questions (reflect) and keep pages up to date. To add that, "
-            f"{give_model(server.is_embedded)} and connect again."
+            "The server has no language model, so conversations are stored and recalled word for word, at no cost. "
+            f"For fact extraction, reflect and page refreshes, {give_model(server.is_embedded)} and connect again."
         )
     if target.plugin is not UNIFIED or versions.has_model_free_settings(target.version):
         return

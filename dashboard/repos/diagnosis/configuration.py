@@ -155,8 +155,8 @@ def retain_off(case: Case) -> Finding | None:
             rest = " The bank gets git history only." if ingester.ingests_git(setup) else ""
         else:
             rest = "" if setup.values.get(setup.recall_key) else f" So is recall (`{setup.recall_key}`)."
-        cause = f"Storing conversations is disabled on purpose: `{key}` is false in {place(case, key)}.{rest}"
-        return Finding("off", "accepted", cause, f"To store conversations, set {setting(case, key, 'true')}.")
+        cause = f"Retain is disabled on purpose: `{key}` is false in {place(case, key)}.{rest}"
+        return Finding("off", "accepted", cause, f"To retain conversations, set {setting(case, key, 'true')}.")
     if retain and retain.reason == "disabled":
         variable = "HINDSIGHT_RETAIN_SESSIONS" if case.plugin is UNIFIED else "HINDSIGHT_AUTO_RETAIN"
         cause = f"The last retain was skipped as disabled, though `{key}` is on in the config now."

@@ -38,7 +38,7 @@ class ExploredRepo:
 
     def risks(self, case: Case) -> Iterator[Risk]:
         if self.is_missed_by(case):
-            if not self._is_mended(case):
+            if not self._is_fixed(case):
                 yield Risk("unread", self._missed(case), self._fix(case), self.banks[0], self._buttons(case))
             return
         if case.elsewhere or case.reached_bank not in self.banks or not case.is_local:
@@ -56,22 +56,22 @@ class ExploredRepo:
             yield Risk("survey", text, fix, bank, connect_button(case.setup))
 
     def _missed(self, case: Case) -> str:
-        verb = "last read" if self._is_mended(case) else "reads"
+        verb = "last read" if self._is_fixed(case) else "reads"
         return (
             f"{case.label} {verb} the bank `{case.reached_bank}`, while the explored pages of {self.name} are in "
             f"`{self.banks[0]}`."
         )
 
     def _fix(self, case: Case) -> str:
-        if self._is_mended(case):
+        if self._is_fixed(case):
             return f"Its config now names that bank. {new_session(case)}"
         if is_stuck(case):
             return join_banks(case.bank, self.banks[0], case.setup)
         return f"Run {connect_command(case.setup)}, so that it reads the bank with the pages."
 
     def _buttons(self, case: Case) -> Buttons:
-        return () if self._is_mended(case) else connect_button(case.setup)
+        return () if self._is_fixed(case) else connect_button(case.setup)
 
-    def _is_mended(self, case: Case) -> bool:
+    def _is_fixed(self, case: Case) -> bool:
         reached = case.bank_cache.resolve(case.configured_bank) if case.bank_cache else ""
         return reached in self.banks and case.is_moved

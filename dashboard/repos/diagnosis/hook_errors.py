@@ -141,7 +141,7 @@ def deleted_documents(case: Case) -> Finding | None:
         f"Data loss: the unified plugin deleted {count(len(deletions), 'untagged document')} from `{case.bank}` "
         f"({names}), taking such documents for duplicate git logs. It skipped the real git log for the same reason."
     )
-    fix = "Store what was deleted again, with a tag. Tag every other untagged document before the next session."
+    fix = "Retain what was deleted again, with a tag. Tag every other untagged document before the next session."
     return Finding("failing", "stored", cause, fix)
 
 

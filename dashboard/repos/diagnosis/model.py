@@ -94,14 +94,14 @@ def failed_retain(case: Case, is_recent: bool) -> Finding:
     needs = [] if case.has_model else needs_of(case)
     if is_recent and _bank_asks(case) and not case.has_model and "retain" not in needs:
         needs.insert(0, "retain")
-    return failure(case, needs) if needs else _mended(case)
+    return failure(case, needs) if needs else _fixed(case)
 
 
-def mended(case: Case) -> Finding | None:
-    return _mended(case) if _open_refusal(case) and (case.has_model or not needs_of(case)) else None
+def fixed(case: Case) -> Finding | None:
+    return _fixed(case) if _open_refusal(case) and (case.has_model or not needs_of(case)) else None
 
 
-def _mended(case: Case) -> Finding:
+def _fixed(case: Case) -> Finding:
     change = "The server has one now" if case.has_model else "The settings no longer ask for one"
     cause = f"The last session needed a language model, and the server had none. {change}."
     return Finding("unconfirmed", "stored", cause, new_session(case))

@@ -81,7 +81,7 @@ _FAULTS = {
     "input": ("the hook could not read its input from the agent", "Upgrade the plugin and the agent."),
     "transcript": ("the hook could not read the session's transcript", "Upgrade the plugin and the agent."),
     "sqlite": ("this Node.js has no SQLite, which the transcript needs", "Upgrade Node.js to 22.5 or later."),
-    "other": ("the plugin recorded an error of a kind that is not known here", TEST_IT),
+    "other": ("the plugin logged an unknown error", TEST_IT),
 }
 _SUBJECTS = {
     "recall": "Recall fails",

@@ -214,7 +214,7 @@ def _deletions(case: Case) -> Iterator[Risk]:
     if lost := [e.document for e in deleted if not e.document.startswith("gitlog:") and (case.now - e.at).days < 14]:
         names = ", ".join(f"`{name}`" for name in lost[-5:])
         text = f"The unified plugin deleted {count(len(lost), 'untagged document')} from `{case.bank}`: {names}."
-        yield Risk("deleted", text, "Store what was deleted again, with a tag.", case.bank)
+        yield Risk("deleted", text, "Retain what was deleted again, with a tag.", case.bank)
 
 
 def _other_mcp_bank(case: Case) -> Iterator[Risk]:

@@ -42,7 +42,7 @@ def newer_release(case: Case) -> Advice | None:
         f"({'.'.join(map(str, NEWEST_KNOWN))}), and no {'recent ' * bool(logged)}log of it was found, so a failure "
         "would not show."
     )
-    return Advice(cause, f"If {case.label} has held a session since, upgrade the dashboard. {TEST_IT}")
+    return Advice(cause, f"If {case.label} has run a session since, upgrade the dashboard. {TEST_IT}")
 
 
 def _why_unconfirmed(case: Case) -> tuple[str, str]:
@@ -64,7 +64,7 @@ def _never_fired(case: Case, why: str, fix: str) -> Finding:
             return Finding("unknown", "fired", f"The {case.plugin.label} leaves no state files, and {why}.", fix)
         if install:
             cause = "It is installed, leaves no state files, and has stored nothing on this server yet."
-            fix = f"Hold a session of {count(case.setup.turn_window, 'turn')} or more."
+            fix = f"Run a session of {count(case.setup.turn_window, 'turn')} or more."
             return Finding("waiting", "fired", cause, fix)
     if not install:
         cause = f"`{case.setup.config_name}` exists, but the plugin is not installed in any agent or known repo."
@@ -81,7 +81,7 @@ def _nothing_due(case: Case) -> Finding:
             f"Nothing is stored yet: the session is at turn {retain.number or 1} of {case.setup.turn_window}. "
             "The hook flushes it when the session ends."
         )
-        fix = f"To store every turn, set {setting(case, 'retainEveryNTurns', '1')}."
+        fix = f"To retain every turn, set {setting(case, 'retainEveryNTurns', '1')}."
         return Finding("waiting", "accepted", cause, fix)
     if recall and recall.reason == "no_bank":
         cause = "The bank does not exist yet, so recall got 404. With no mission set, the first retain creates it."

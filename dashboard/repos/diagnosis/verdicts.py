@@ -33,7 +33,7 @@ RULES: tuple[Rule, ...] = (
     missing_records.no_transcript,
     missing_records.only_short_sessions,
     storage.unfinished_retain,
-    model.mended,
+    model.fixed,
     storage.not_stored,
     hook_errors.fails_elsewhere,
     hook_errors.unanswered_start,

@@ -22,7 +22,7 @@ def is_blind(connection: Connection) -> bool:
 
 
 def current_rank(blind: bool, rank: str = "rank", machine: str = "machine__") -> Expression:
-    """Closing a laptop mends nothing, so a failure outlasts its machine's silence."""
+    """Closing a laptop fixes nothing, so a failure outlasts its machine's silence."""
     return Case(
         When(Q(**{rank: FAILING}), then=Value(FAILING)),
         When(Q(**{f"{machine}quiet_at__lt": timezone.now()}), then=Value(QUIET)),

@@ -24,7 +24,7 @@ _TONES["quiet"] = "warn"
 _LINKS = {
     "installed": "Hook installed",
     "fired": "Hook fired",
-    "accepted": "Request accepted",
+    "accepted": "Retain accepted",
     "stored": "Document stored",
     "extracted": "Facts extracted",
     "pages": "Pages refreshed",

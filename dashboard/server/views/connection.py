@@ -125,7 +125,7 @@ def _described(can: Abilities, is_embedded: bool) -> list[tuple[str, bool | None
             can.observations,
             "Needs a language model and observations switched on.",
         ),
-        ("Report model use", can.traces, "The server's LLM traces are off, so its spend cannot be shown."),
+        ("Track spend", can.traces, "The server's LLM traces are off, so its spend cannot be shown."),
         ("Back up a bank", can.export, "Needs HINDSIGHT_API_ENABLE_DOCUMENT_EXPORT_API=true."),
         ("Upload files", can.file_upload, "Needs HINDSIGHT_API_ENABLE_FILE_UPLOAD_API=true."),
         ("Change a bank's settings", can.bank_config, "Needs HINDSIGHT_API_ENABLE_BANK_CONFIG_API=true."),

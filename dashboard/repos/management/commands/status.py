@@ -123,7 +123,7 @@ def _lines(report: ScanReport) -> Iterator[str]:
     agents = [agent for repo in report.repos for agent in repo.agents if not agent.shared] + report.unused
     counts = Counter(agent.verdict for agent in agents)
     yield ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict]) or (
-        f"No Hindsight plugin was found in {report.home}. The dashboard's Repos screen shows how to connect an agent."
+        f"No Hindsight plugin was found in {report.home}. To set one up, run `connect AGENT`."
     )
 
 
