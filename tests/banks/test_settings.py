@@ -1,9 +1,12 @@
 """Settings, backups and deleting a bank."""
 
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from dashboard.access import accounts
 from dashboard.banks import backups
 from dashboard.hindsight.archive import new_id
 from dashboard.hindsight.types import ArchiveDocument, ArchiveFact, ArchivePage
@@ -148,3 +151,14 @@ def test_a_file_that_is_no_backup_or_too_large_is_refused(client, api, backup, n
     monkeypatch.setattr(backups, "MAX_BYTES", 100)
     assert "can be restored here" in restore(client, backup, 400, bank=target)
     assert not api.banks.exists(target)
+
+
+def test_a_viewer_reads_the_settings_and_the_budget_as_plain_facts(screens, client, settings, api, bank):
+    api.banks.update_config(bank, {"retain_mission": "Keep the ports."})
+    screens.post("spend", tokens="5000")
+    settings.LOGIN_REQUIRED = True
+    client.force_login(accounts.create("reader", "viewer"))
+    for name, fact in [("settings", "Retain mission Keep the ports. Overridden"), ("spend", "5,000 tokens a day.")]:
+        screen = screens.get(name)
+        assert fact in screen
+        assert not re.search("<(input|textarea|select|button)", screen.html.partition("<main")[2])

@@ -21,6 +21,7 @@ class OperationPart:
     subject_url: str
     progress: str
     error: str
+    is_backup: bool
 
 
 @dataclass(frozen=True)
@@ -78,9 +79,10 @@ def _row(records: list[OperationRecord], parts: list[OperationPart]) -> Operatio
 
 def _part(bank: str, record: OperationRecord, operation: Operation | None, names: dict[str, str]) -> OperationPart:
     subject = url = progress = ""
+    is_backup = record.kind.startswith("export") and record.status == "completed"
     if record.model_id:
         subject, url = names.get(record.model_id, record.model_id), reverse("banks:model", args=[bank, record.model_id])
-    elif record.kind.startswith("export") and record.status == "completed":
+    elif is_backup:
         subject, url = "Download", reverse("banks:backup", args=[bank, record.operation_id])
     elif operation and operation.document_id:
         subject = operation.filename or operation.document_id
@@ -91,6 +93,5 @@ def _part(bank: str, record: OperationRecord, operation: Operation | None, names
     if operation and operation.status == "processing" and operation.stage:
         progress = operation.stage.replace("_", " ").capitalize()
         progress += f", {operation.processed or 0:,} of {operation.total:,}" if operation.total else ""
-    return OperationPart(
-        record.operation_id, labels.verdict(record), subject, url, progress, operation.error if operation else ""
-    )
+    error = operation.error if operation else ""
+    return OperationPart(record.operation_id, labels.verdict(record), subject, url, progress, error, is_backup)

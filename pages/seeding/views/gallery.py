@@ -96,6 +96,7 @@ def download(request: HttpRequest, slug: str) -> HttpResponse:
     return HttpResponse(text_or_404(slug), content_type="application/yaml; charset=utf-8", headers=headers)
 
 
+@roles.editor
 @require_http_methods(["GET", "HEAD", "POST"])
 def delete(request: HttpRequest, slug: str) -> HttpResponse:
     if not (saved := SavedTemplate.objects.filter(slug=slug.replace("\0", "")).defer("text").first()):
