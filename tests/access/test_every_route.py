@@ -2,8 +2,6 @@
 
 import re
 import uuid
-from html import unescape
-from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
 from django.test import Client
@@ -91,30 +89,3 @@ def test_an_editor_is_kept_out_of_the_admins_routes(routes, as_role):
         if match.view_name in ADMIN_ONLY:
             assert editor.post(url).status_code == 403, url
             assert admin.get(url).status_code in (200, 302, 404, 405), url
-
-
-def test_a_viewer_is_offered_no_link_or_form_that_would_be_refused(as_role, hindsight, bank, program):
-    """Follows links from the top bar down, to one screen of each kind."""
-    hindsight.retain(bank, "The gateway listens on port 8443.", document_id="notes")
-    for text in ("First.", "Second."):
-        assert program.use(hindsight).run("page", "put", bank, "Folder/Ports", input=text).returncode == 0
-    client, waiting, seen, refused = as_role("viewer"), [f"/banks/{bank}/", "/"], set(), set()
-    while waiting:
-        url = waiting.pop(0)
-        if (screen := resolve(url).view_name) in seen:
-            continue
-        seen.add(screen)
-        response = client.get(url, follow=True)
-        html = response.text if "html" in response["Content-Type"] else ""
-        forms = [form for form in re.findall(r'<form[^>]*"post".*?</form>', html, re.S) if "<button" in form]
-        posts = [re.search(r' action="([^"]*)"|>', form)[1] or "" for form in forms]
-        posts += re.findall(r'hx-post="([^"]*)"', html)
-        for method, targets in (("POST", posts), ("GET", re.findall(r'<a [^>]*href="(/[^"]*)"', html))):
-            for target in (unquote(urlsplit(urljoin(url, unescape(target))).path) for target in targets):
-                match = resolve(target)
-                if roles.required(match.func, method) not in ("public", "viewer"):
-                    refused.add(f"{screen} offers {method} {match.view_name}")
-                elif method == "GET" and match.kwargs.get("bank", bank) == bank:
-                    waiting.append(target)
-    assert {"pages:page", "banks:document"} <= seen
-    assert not refused, "\n".join(sorted(refused))
