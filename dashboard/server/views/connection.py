@@ -119,7 +119,7 @@ def _described(can: Abilities, is_embedded: bool) -> list[tuple[str, bool | None
     how = give_model(is_embedded, code="{}")
     return [
         ("Write page text", can.import_text, "Needs 0.10 or later and HINDSIGHT_API_ENABLE_DOCUMENT_IMPORT_API=true."),
-        ("Refresh pages and reflect", can.llm, f"To get this, {how}."),
+        ("Refresh pages and reflect", can.llm, f"Needs a language model: {how}."),
         (
             "Consolidate facts into observations",
             can.observations,
