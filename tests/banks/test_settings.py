@@ -70,9 +70,9 @@ def test_saving_to_a_deleted_bank_does_not_bring_it_back(screens, api, bank):
     assert not api.banks.exists(bank)
 
 
-def test_a_new_name_shows_on_the_home_page_at_once(screens, api, bank):
+def test_a_new_name_shows_in_the_list_at_once(screens, api, bank):
     screens.post("rename", **screens.get("rename").form(name="Payments"))
-    assert [row.name for row in screens.home(q=bank).context["rows"]] == ["Payments"]
+    assert [row.name for row in screens.banks(q=bank).context["rows"]] == ["Payments"]
 
 
 def test_features_that_are_switched_off_are_explained(screens, api, proxy, connect):
@@ -102,7 +102,7 @@ def test_a_bank_is_backed_up_deleted_and_restored(client, screens, api, connecti
     assert "Nothing was deleted" in screens.post("delete", expect=400, confirm=bank[:-1])
     assert f"Deleted the bank “{bank}”" in screens.post("delete", confirm=bank)
     assert (api.banks.exists(bank), tree_cache.cached(connection, bank)) == (False, None)
-    assert screens.home(q=bank).context["rows"] == []
+    assert screens.banks(q=bank).context["rows"] == []
 
     restore(client, backup)
     [job] = run_jobs()

@@ -24,7 +24,7 @@ SERIES = {
     "refresh": "Refresh",
     "reflect": "Reflect",
     "other": "Other",
-    "exploration": "Explore",
+    "exploration": "Explorations",
 }
 #: Quiet banks are polled far more often than this.
 BEHIND_AFTER = timedelta(hours=1)
