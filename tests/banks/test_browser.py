@@ -52,7 +52,7 @@ def test_every_screen_is_accessible_and_fits_a_phone(browser_page, site, screens
 
 def test_operations_update_live_and_keep_what_is_ticked_and_open(browser_page, site, screens, lived_in, bank):
     page = browser_page
-    page.goto(site)
+    page.goto(f"{site}/banks/")
     page.get_by_label("Filter banks").press_sequentially(bank)
     expect(page.locator("#banks tbody tr")).to_have_count(1)
 
