@@ -24,14 +24,18 @@ prepare() {
     if [ -x "$venv/bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ]; then
         return
     fi
-    echo "Installing the dashboard's packages into .venv (once; about a minute)" >&2
+    echo "Setting up the dashboard in $venv (once; about a minute)" >&2
     if ! "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
         python=$(find_python) || exit 1
+        echo "  Making a virtual environment with $python" >&2
         "$python" -m venv --clear "$venv" >&2 ||
             fail "$python cannot make a virtual environment. On Debian or Ubuntu, install python3-venv."
     fi
-    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-deps --requirement "$pins" >&2 ||
-        fail "The packages could not be installed; pip's reason is above. Run this again once that is mended."
+    echo "  Installing $(grep -c '^[A-Za-z0-9]' "$pins") pinned packages from requirements/$1.txt" >&2
+    # On a terminal, pip's own lines show that it moves.
+    [ -t 2 ] && quiet= || quiet=--quiet
+    "$venv/bin/python" -m pip install $quiet --disable-pip-version-check --no-deps --requirement "$pins" >&2 ||
+        fail "The packages could not be installed; pip's reason is above. Run this again once that is fixed."
     echo "$checkout" >"$("$venv/bin/python" -I -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/checkout.pth"
     echo "$wanted" >"$stamp"
 }

@@ -3,6 +3,8 @@
 import time
 from typing import Any
 
+from django.dispatch import Signal
+
 from dashboard.jobs.running import Run
 from explorer.agents.claims import tidy
 from explorer.models import Exploration
@@ -11,6 +13,9 @@ from explorer.runs.reports import ExplorationReport
 
 MAX_NOTES = 500
 
+#: With `text`, `done` and `total`. A job's own callback hears only of new steps, without their counts.
+stepped = Signal()
+
 
 class ProgressRecorder:
     def __init__(self, run: Run, exploration: Exploration) -> None:
@@ -18,6 +23,7 @@ class ProgressRecorder:
         self.options = exploration.chosen
         self.report = ExplorationReport()
         self._started = time.monotonic()
+        exploration.steps = []  # One that waited for the server starts over.
 
     @property
     def seconds(self) -> float:
@@ -27,6 +33,7 @@ class ProgressRecorder:
         """A stage of the work. Raises if the job is to stop."""
         if text != self.run.job.step:
             self._log(text, stage=True)
+        stepped.send(self, text=text, done=done, total=total)
         self.run.step(text, done, total)
 
     def note(self, text: str) -> None:

@@ -21,8 +21,10 @@ from explorer.runs.options import STATIC, Options
 
 KIND = "explore"
 MAX_REPOS = 200
+#: A job's argument: a command runs it, so there may be no worker to take it from the queue.
+FOREGROUND = "foreground"
 
-#: A job's arguments: the fields of its new Exploration, and the two that `remembered` reads.
+#: A job's arguments: the fields of its new Exploration, the two that `remembered` reads, and FOREGROUND.
 JobArgs = dict[str, Any]
 
 
@@ -95,12 +97,14 @@ def submit(connection: Connection, wanted: Sequence[JobArgs], user: str) -> list
         ]
 
 
-def run_now(connection: Connection, job_args: JobArgs, on_step: Callable[[str], None]) -> Exploration:
+def run_now(connection: Connection, job_args: JobArgs, on_step: Callable[[str], None] | None = None) -> Exploration:
+    job_args = job_args | {FOREGROUND: True}
     return exploration_of(queue.run_now(KIND, connection, job_args, on_step=on_step, **_fields(job_args, "")))
 
 
 def exploration_of(job: Job) -> Exploration:
-    fields = {name: value for name, value in job.args.items() if name not in (remembered.BEFORE, remembered.OWN_CAPS)}
+    others = (remembered.BEFORE, remembered.OWN_CAPS, FOREGROUND)
+    fields = {name: value for name, value in job.args.items() if name not in others}
     exploration, made = Exploration.objects.get_or_create(job=job, defaults={"server": job.server, **fields})
     if made:
         Job.objects.filter(pk=job.pk).update(next_url=reverse("explorer:report", args=[job.pk]))

@@ -40,7 +40,8 @@ def run(
     # A CI clone has a remote even where the author's repo had none.
     if not chosen.forge and (recorded is None or not check):
         chosen = replace(chosen, forge=forges.known_home(repo.remote) or "")
-    surveyed = _survey(source, tip.commit, chosen.applied_to(options), chosen.name)
+    with terminal.Progress("Opening the repo", quiet=terminal.QUIET_SECONDS) as progress:
+        surveyed = _survey(source, tip.commit, chosen.applied_to(options), chosen.name, progress)
     names = {page.name: rendering.file_name(page) for page in surveyed.pages}
     linker = Linker(names, folder.place, chosen.forge, refs.short_name(options.ref) or "HEAD")
     files = {wiki_files.SETTINGS: replace(chosen, name=surveyed.repo).text} | rendering.render(surveyed, linker)
@@ -59,7 +60,7 @@ def run(
     return int(result["status"] == "outdated")
 
 
-def _survey(source: RepoSource, commit: str, options: Options, name: str) -> Survey:
+def _survey(source: RepoSource, commit: str, options: Options, name: str, progress: terminal.Progress) -> Survey:
     # Without merges, since the one that lands a wiki is made after it and would put it out of date.
     with Snapshot(
         sources.folder_of(source.location),
@@ -71,7 +72,12 @@ def _survey(source: RepoSource, commit: str, options: Options, name: str) -> Sur
         cache_dir=reading.cache_dir(),
     ) as snapshot:
         surveyed = survey(
-            snapshot, name=name, people=options.people, max_seconds=options.max_seconds, cache_dir=reading.cache_dir()
+            snapshot,
+            name=name,
+            progress=progress.step,
+            people=options.people,
+            max_seconds=options.max_seconds,
+            cache_dir=reading.cache_dir(),
         )
     if surveyed.out_of_time:
         raise Problem(

@@ -32,6 +32,13 @@ def test_a_reviewed_dry_run_is_published_to_the_bank_that_the_plugin_is_set_to(
 
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("created") == len(published()) == 6
+    assert "] Publishing 6 pages\n" in done.stderr
+    assert f"Read the wiki: http://localhost:8000/banks/{bank}/\nStart the dashboard" in done.stderr
+    assert done.stderr.endswith(" connect claude-code\n")
+
+    site = program.serve().url
+    again = program.run("explore", shop, "--json")
+    assert json.loads(again.stdout)["published"] and f"Read the wiki: {site}/banks/{bank}/\nThen" in again.stderr
 
 
 def test_an_old_dry_run_is_not_published_over_newer_pages(program, hindsight, shop, bank):

@@ -19,6 +19,7 @@ from waitress.server import create_server
 from dashboard import startup, terminal
 from dashboard.access import exposure, links
 from dashboard.jobs import scheduler, workers
+from dashboard.management import listening
 from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
 from dashboard.server import connection
@@ -29,7 +30,9 @@ MAX_REQUEST_BYTES = 2**30
 class Command(DashboardCommand):
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
-        parser.add_argument("--port", type=int, default=8000, help="the port; 0 picks a free one (default: 8000)")
+        parser.add_argument(
+            "--port", type=int, default=listening.DEFAULT_PORT, help="the port; 0 picks a free one (default: 8000)"
+        )
         parser.add_argument("--no-browser", action="store_true", help="do not open the dashboard in a browser")
 
     def run(self, options: argparse.Namespace) -> NoReturn:
@@ -51,7 +54,10 @@ class Command(DashboardCommand):
         host = "localhost" if options.host in {"127.0.0.1", "0.0.0.0", "::"} else options.host
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
         terminal.note(f"Hindsight: {server.label} ({server.candidate.reason})\nDashboard: {url}  (Ctrl-C stops it)")
+        listening.record(url.rstrip("/"))
         links.announce_first_run(url.rstrip("/"))
+        if server.is_embedded and connection.embedded().status().phase != "ready":
+            terminal.note(f"While Hindsight starts, you can add a repo and read its pages: {url}explore/")
         if not options.no_browser and _has_display():
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         with contextlib.suppress(KeyboardInterrupt):
@@ -69,10 +75,17 @@ def start_background() -> connection.Connection:
 
 
 def _tell_news(port: int) -> None:
-    """After each start of the embedded server, say whether it moved and what the user has to do."""
+    """Show each start of the embedded server, and then say whether it moved and what the user has to do."""
     embedded, told = connection.embedded(), ""
     while True:
         time.sleep(1)
+        if embedded.is_held and embedded.status().phase in ("installing", "starting"):
+            try:
+                terminal.wait_for_embedded()
+                terminal.note("Hindsight is ready.")
+            except Problem as problem:
+                if embedded.is_held:
+                    terminal.note(f"Hindsight could not start. {problem} You can try again in the dashboard.")
         if embedded.is_held and (status := embedded.status()).phase == "ready" and status.run != told:
             if port not in (0, embedded.port):
                 terminal.note(f"Port {port} is taken, so the embedded server is now at {status.url}.")

@@ -131,8 +131,13 @@ class Embedded:
             return Status("failed", self._unusable(error))
         return Status(state.phase, state.detail, log, state.url, token, state.run, state.model)
 
-    def wait(self, on_progress: Callable[[str], object] | None = None) -> Status:
-        """Start the server if need be and block until it is ready, passing each new step to `on_progress`."""
+    def wait(
+        self, on_progress: Callable[[str], object] | None = None, on_poll: Callable[[Status], object] | None = None
+    ) -> Status:
+        """Start the server if need be and block until it is ready.
+
+        `on_progress` gets each new step and then the advice; `on_poll` gets every status that is seen meanwhile.
+        """
         if self._monitor_thread is None:
             self.start()
         told = ""
@@ -141,6 +146,8 @@ class Embedded:
                 raise EmbeddedError(status.detail or "The embedded server was stopped before it was ready.")
             if on_progress and status.detail != told:
                 on_progress(told := status.detail)
+            if on_poll:
+                on_poll(status)
             time.sleep(POLL_SECONDS)
         if on_progress:
             for line in self.advice():

@@ -1,11 +1,15 @@
 """Survey a repo and publish its first pages."""
 
 import argparse
+import shlex
 from collections.abc import Iterable
 from typing import Any
 
+from django.urls import reverse
+
 from dashboard import terminal
 from dashboard.jobs.queue import AlreadyRunning
+from dashboard.management import listening
 from dashboard.management.base import DashboardCommand
 from dashboard.problems import Problem
 from dashboard.server import connection
@@ -14,7 +18,7 @@ from explorer.agents import cap_warnings
 from explorer.forms import RUNNERS, OptionsForm
 from explorer.git import sources
 from explorer.models import Exploration
-from explorer.runs import choices, remarks, remembered, report_json, starting, superseded
+from explorer.runs import choices, progress, remarks, remembered, report_json, starting, superseded
 from explorer.runs.options import STATIC, Options
 
 _CAPS = {
@@ -73,7 +77,7 @@ class Command(DashboardCommand):
                 terminal.note(f"== {job_args['name']}")
             run = None
             try:
-                run = starting.run_now(server, job_args, terminal.note)
+                run = _run(server, job_args)
                 results.append(report_json.summary(run))
             except AlreadyRunning as problem:
                 results.append(
@@ -86,7 +90,32 @@ class Command(DashboardCommand):
         whole = report_json.of_batch(results) if len(options.repos) > 1 else results[0]
         if options.json:
             terminal.print_json(whole)
+        _note_next_steps([result["bank"] for result in results if result.get("published")], options.api_url)
         return int(whole["status"] not in ("done", "capped"))
+
+
+def _run(server: connection.Connection, job_args: starting.JobArgs) -> Exploration:
+    def show(text: str, done: int, total: int, **_: Any) -> None:
+        shown.step(text, done, total)
+
+    progress.stepped.connect(show)
+    try:
+        with terminal.Progress() as shown:
+            return starting.run_now(server, job_args)
+    finally:
+        progress.stepped.disconnect(show)
+
+
+def _note_next_steps(banks: list[str], api_url: str) -> None:
+    if not banks:
+        return
+    path = reverse("pages:bank", args=banks[:1]) if len(set(banks)) == 1 else reverse("banks:home")
+    program, flag = terminal.invocation(), f" --api-url {shlex.quote(api_url)}" if api_url else ""
+    running = listening.address()
+    terminal.note(f"\nRead the wiki: {running or listening.DEFAULT}{path}")
+    if not running:
+        terminal.note(f"Start the dashboard first: {program}{flag}")
+    terminal.note(f"Then connect an agent: {program} connect claude-code{flag}")
 
 
 def _explorations(options: argparse.Namespace) -> list[starting.JobArgs]:

@@ -37,22 +37,17 @@ def run(seeder: Seeder, banks: Sequence[str], choices: SeedOptions, options: arg
         wanted = [change for change, names in spellings if options.overwrite_all or names & {*options.overwrite}]
         return {change.overwrite_token(plan.bank) for change in wanted if change.state == "conflict"}
 
-    said = set()
-
-    def progress(doing: str, done: int, total: int) -> None:
-        if doing not in said:
-            said.add(doing)
-            terminal.note(f"{doing}…")
-
     seeder.check(banks, choices)
     total: dict[str, Any] = {**{name: [] for name in _LISTS}, "builds": 0, "refreshing": 0, "notes": [], "failed": []}
     for bank in banks:
         try:
-            if options.dry_run:
-                plan = seeder.preview(bank, choices)
-                report = plan.report(tokens_for(plan))
-            else:
-                report = seeder.apply(bank, choices, tokens_for, progress=progress)
+            quiet = terminal.QUIET_SECONDS if options.dry_run else 0
+            with terminal.Progress(f"Comparing with {bank}", quiet=quiet) as progress:
+                if options.dry_run:
+                    plan = seeder.preview(bank, choices)
+                    report = plan.report(tokens_for(plan))
+                else:
+                    report = seeder.apply(bank, choices, tokens_for, progress=progress.step)
         except Exception as error:
             if len(banks) == 1 or isinstance(error, InvalidTemplate) or (message := explain(error)) is None:
                 raise

@@ -1,7 +1,6 @@
 """Bring our copy of the pages and the search index up to date."""
 
 import argparse
-import time
 from collections.abc import Sequence
 
 from dashboard import terminal
@@ -14,8 +13,6 @@ from dashboard.server.connection import Connection
 from dashboard.text import count
 from pages.search.index.indexing import index_of
 
-PROGRESS_SECONDS = 3
-
 
 class Command(DashboardCommand):
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
@@ -26,9 +23,11 @@ class Command(DashboardCommand):
         if options.bank is not None and (problem := bank_id_problem(options.bank, new=False)):
             raise Problem(problem)
         connection = terminal.connect()
-        banks = [options.bank] if options.bank else list_banks(connection)
-        report = sync(connection, banks)
-        index_of(connection).update(full=True)
+        with terminal.Progress("Listing the banks", quiet=terminal.QUIET_SECONDS) as progress:
+            banks = [options.bank] if options.bank else list_banks(connection)
+            report = sync(connection, banks, progress)
+            progress.step("Updating the search index")
+            index_of(connection).update(full=True)
         if options.bank in report.gone:
             raise Problem(f"There is no bank “{options.bank}” on {connection.label}.")
         for bank, error in report.failed.items():
@@ -49,14 +48,9 @@ def list_banks(connection: Connection) -> list[str]:
     return list(poller.polls(connection, Feed.PAGES).order_by("due_at").values_list("bank", flat=True))
 
 
-def sync(connection: Connection, banks: Sequence[str]) -> poller.Pass:
-    """Silent unless it takes a while."""
-    shown = time.monotonic()
-
+def sync(connection: Connection, banks: Sequence[str], progress: terminal.Progress | None = None) -> poller.Pass:
     def show(done: poller.Pass) -> None:
-        nonlocal shown
-        if time.monotonic() - shown > PROGRESS_SECONDS:
-            shown = time.monotonic()
-            terminal.note(f"Syncing: {done.banks:,} of {count(len(banks), 'bank')}, {count(done.fetched, 'page')} read")
+        if progress:
+            progress.step("Syncing the banks", done.banks, len(banks), detail=f"{count(done.fetched, 'page')} read")
 
     return poller.poll(connection, Feed.PAGES, banks, poller.Pass(on_step=show))

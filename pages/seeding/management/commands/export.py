@@ -26,7 +26,8 @@ class Command(DashboardCommand):
         if (options.with_text or options.project) and not options.template:
             raise Problem("--with-text and --project go with --template.")
         server, bank = terminal.connect(), options.bank
-        with paths.using(options.folder, "write") as path:
+        progress = terminal.Progress(f"Reading the pages of {bank}", quiet=terminal.QUIET_SECONDS)
+        with paths.using(options.folder, "write") as path, progress:
             if options.template:
                 text, template = capturing.as_template(
                     server, bank, title=bank, text=options.with_text, project=options.project
@@ -35,6 +36,7 @@ class Command(DashboardCommand):
             else:
                 files = capturing.as_files(server, bank)
                 pages = len(files.contents.keys() - {markdown_files.MANIFEST})
+                progress.step(f"Writing {count(pages, 'page')}")
                 if path.suffix.lower() == ".zip" and not path.is_dir():
                     result = _write(path, zips.pack(files), options.force)
                 else:

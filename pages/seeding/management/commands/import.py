@@ -16,7 +16,8 @@ class Command(DashboardCommand):
         base.add_arguments(parser)
 
     def run(self, options: argparse.Namespace) -> int:
-        with paths.using(options.folder, "read") as path:
+        reading = terminal.Progress(f"Reading {options.folder}", quiet=terminal.QUIET_SECONDS)
+        with paths.using(options.folder, "read") as path, reading:
             if path.is_dir():
                 files = directories.read(path)
             else:
