@@ -91,17 +91,14 @@ class OptionsForm(forms.Form):
         max_length=20_000,
         widget=forms.Textarea({"rows": 3, "class": "mono", "spellcheck": "false"}),
         label="Paths to leave out",
-        help_text=(
-            "One pattern a line, as in .gitignore, added to those that the repo remembers. "
-            "Secrets, ignored files and build output are always left out."
-        ),
+        help_text=("One pattern a line, as in .gitignore. Secrets are masked, but masking can miss some."),
     )
     clear_excludes = forms.BooleanField(required=False)
     drop_exclude = forms.Field(required=False, widget=forms.MultipleHiddenInput)
     focus = forms.CharField(required=False, max_length=2000, help_text="Such as “how payments are retried”.")
     language = forms.CharField(required=False, max_length=60, help_text="Of the agent's findings.")
     fresh = forms.BooleanField(required=False, label="Discard what agents found before")
-    dry_run = forms.BooleanField(required=False)
+    dry_run = forms.BooleanField(required=False, label="Dry run: show the pages and publish nothing")
 
     def clean_bank(self) -> str:
         bank: str = self.cleaned_data["bank"]
@@ -146,7 +143,8 @@ class StartForm(OptionsForm):
     repo = forms.CharField(
         max_length=100_000,
         strip=False,
-        widget=_RepoInput({"placeholder": "A folder or a git URL", **_VERBATIM}),
+        label="Path or git URL",
+        widget=_RepoInput({"placeholder": "~/code/my-app", **_VERBATIM}),
         error_messages={"required": "Give a repo's folder or git URL, or pick one from the list."},
     )
 
@@ -178,8 +176,8 @@ class StartForm(OptionsForm):
                     del given.values[name]
         return given
 
-    def jobs(self, server: str) -> list[starting.JobArgs]:
+    def chosen(self, server: str) -> list[choices.Choice]:
         repos = self.cleaned_data["repo"]
         if self.cleaned_data["drop_exclude"] and len({repo.identity for repo in repos}) > 1:
             raise Problem("An exclusion is dropped for one repo at a time. Explore that repo by itself.")
-        return choices.jobs(choices.choose_all(server, repos, self.given()))
+        return choices.choose_all(server, repos, self.given())

@@ -50,6 +50,8 @@ class Exploration(models.Model):
     draft = models.JSONField(null=True)
 
     BULKY = ("steps", "findings", "draft")
+    #: The job's step while the pages are ready and the embedded server is not. See `runs/waiting.py`.
+    WAITING = "Waiting for Hindsight to start"
 
     objects = BankQuerySet.as_manager()
 
@@ -74,6 +76,10 @@ class Exploration(models.Model):
     @property
     def outcome(self) -> ExplorationReport:
         return ExplorationReport.load(self.report)
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.job.active and self.job.step == self.WAITING
 
     @property
     def status(self) -> str:

@@ -7,7 +7,7 @@ from explorer.agents import workspace
 from explorer.following import watching
 from explorer.git import remotes
 from explorer.models import Exploration
-from explorer.runs import child_process, starting
+from explorer.runs import child_process, starting, waiting
 
 KEPT_FOR_A_REPO = 5
 
@@ -15,6 +15,9 @@ KEPT_FOR_A_REPO = 5
 # Not repeatable: it may have spent money. The jobs are kept because they are the record of that.
 @registry.job(starting.KIND, queue="explore", keep_days=None)
 def explore(run: Run) -> None:
+    # The scheduler sends every queued job again now and then. A child has yet to join the server, so it cannot tell.
+    if run.job.step == Exploration.WAITING and not child_process.is_child:
+        waiting.step_aside(run)
     if not child_process.is_child and child_process.is_wanted():
         child_process.execute(run)
     else:
@@ -35,6 +38,11 @@ def follow(run: Run) -> None:
 @registry.periodic(3)
 def watch_branches(connection: Connection) -> None:
     watching.watch(connection)
+
+
+@registry.periodic(2)
+def publish_waiting(connection: Connection) -> None:
+    waiting.resume(connection)
 
 
 @registry.periodic(3600)

@@ -1,4 +1,13 @@
-// The picker on the Explore form. Using it loses nothing that was ticked or typed.
+// A run's screen is drawn anew at each step, and its sections stay as the reader left them.
+if (document.getElementById("run")) {
+  let sections = [];
+  document.addEventListener("htmx:beforeSwap", () => (sections = [...document.querySelectorAll("#run details[id]")]));
+  document.addEventListener("htmx:afterSwap", () => {
+    for (const { id, open } of sections) document.getElementById(id)?.toggleAttribute("open", open);
+  });
+}
+
+// The picker on the form that adds a repo. Using it loses nothing that was ticked or typed.
 const picker = document.getElementById("picker");
 if (!picker) return;
 const repo = document.getElementById("id_repo");
@@ -15,16 +24,15 @@ let ticked = [];
 picker.addEventListener("htmx:beforeSwap", () => (ticked = boxes(picker.parentNode).filter((box) => box.checked)));
 picker.addEventListener("htmx:afterSwap", () => keepTicks(ticked));
 
-picker.parentNode.addEventListener("click", (event) => {
-  const link = event.target.closest("[data-repo]");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
-  repo.value = link.dataset.repo;
-  repo.focus();
-  htmx.trigger(repo, "input");
-});
-
-// These belong to the repo as it was a keystroke ago, and are drawn anew only after a pause.
-repo.addEventListener("input", () => {
+// These belong to the repo as it was a moment ago, and are drawn anew only after a pause.
+const forgetDrops = () => {
   for (const box of document.querySelectorAll("[name=drop_exclude]")) box.checked = false;
+};
+repo.addEventListener("input", forgetDrops);
+picker.parentNode.addEventListener("change", ({ target }) => target.name === "repo" && forgetDrops());
+
+// A section opens once the chosen repo turns out to remember something in it.
+const hint = document.getElementById("bank-hint");
+hint.addEventListener("htmx:afterSwap", () => {
+  for (const { dataset } of hint.querySelectorAll("[data-opens]")) document.getElementById(dataset.opens).open = true;
 });

@@ -43,14 +43,14 @@ def check_folder(folder: Path) -> None:
     if not covers(roots(), folder):
         # The same words whether or not it exists, so that the answer tells nothing about the rest of the disk.
         raise NotAllowed(
-            "That is outside the folders that may be explored. An admin can add it under Explore, Sources."
+            "That is outside the folders that may be explored. An admin can add it under “Allowed sources”."
         )
 
 
 def check_host(host: str) -> None:
     if host not in listed(HOST):
         raise NotAllowed(
-            f"Cloning from {host} is not allowed. An admin can add the host under Explore, Sources, "
+            f"Cloning from {host} is not allowed. An admin can add the host under “Allowed sources”, "
             "or in DASHBOARD_EXPLORE_HOSTS."
         )
 

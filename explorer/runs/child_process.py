@@ -48,10 +48,11 @@ def execute(run: running.Run) -> None:
         while worker.poll() is None and not running.stopping.is_set():
             with suppress(subprocess.TimeoutExpired):
                 worker.wait(0.2)
-    run.job.refresh_from_db()
+    # The attempt stays ours: a job that went back into the queue may already be running under the next.
+    run.job.refresh_from_db(fields=["result"])
     if running.stopping.is_set():
         raise running.Interrupted
-    if run.job.status == Job.Status.RUNNING:
+    if Job.objects.filter(pk=run.job.pk, status=Job.Status.RUNNING, attempt=run.job.attempt).exists():
         killed = " The system may have run out of memory." * (worker.returncode == -signal.SIGKILL)
         raise Problem(f"The exploring process ended unexpectedly, with code {worker.returncode}.{killed}")
 

@@ -24,7 +24,7 @@ from explorer.following import backlog, tracking, updating
 from explorer.git import reading, remotes
 from explorer.models import Exploration, Following, Placement
 from explorer.publishing import facts, locks, pages, placements
-from explorer.runs import batches, drafts, starting, superseded
+from explorer.runs import batches, drafts, starting, superseded, waiting
 from explorer.runs.budget import Caps
 from explorer.runs.drafts import ExplorationDraft
 from explorer.runs.progress import ProgressRecorder
@@ -147,6 +147,8 @@ def _reviewed(progress: ProgressRecorder) -> ExplorationDraft:
 
 def _publish(progress: ProgressRecorder, draft: ExplorationDraft) -> Following:
     connection, exploration = progress.run.connection, progress.exploration
+    if not progress.report.pages:  # An agent starts only after the first publication.
+        waiting.step_aside(progress.run)
     _follow_alias(progress, _client(progress))
     progress.step(f"Publishing {count(len(draft.pages), 'page')}")
     connection.client.archive.require()
@@ -191,12 +193,12 @@ def _follow_alias(progress: ProgressRecorder, client: Client) -> None:
 
 
 def _client(progress: ProgressRecorder) -> Client:
-    """On a first start the embedded server may still be installing itself."""
+    """The embedded server may be restarting."""
     while True:
         try:
             return progress.run.connection.client
-        except ServerStarting as waiting:
-            if waiting.progress.phase == "failed":
+        except ServerStarting as restarting:
+            if restarting.progress.phase == "failed":
                 raise
         progress.step("Waiting for the embedded server to start")
         time.sleep(0.5)

@@ -10,12 +10,14 @@ from explorer.citations import page_drift
 from explorer.following import states
 from explorer.models import ExploredPage
 from explorer.publishing import decisions, records
+from explorer.runs import waiting
 from explorer.runs.budget import Spend
 
 register = template.Library()
 
 _BADGES = {
     "queued": ("off", "Queued"),
+    "waiting": ("busy", "Waiting for Hindsight"),
     "running": ("busy", "Running"),
     "done": ("ok", "Done"),
     "capped": ("warn", "Stopped at a cap"),
@@ -36,6 +38,18 @@ _BADGES = {
 def state_badge(state: str) -> SafeString:
     """For an exploration's status, or what it did to a page."""
     return badge(*_BADGES[state])
+
+
+@register.inclusion_tag("explorer/_server_line.html", takes_context=True)
+def server_line(context: template.Context) -> dict[str, Any]:
+    """One line about the embedded server, for as long as it is not up."""
+    status = waiting.server_status(connection.current())
+    return {"status": status, "can": context.get("can"), "csrf_token": context.get("csrf_token")}
+
+
+@register.inclusion_tag("explorer/_waiting.html")
+def waiting_repos() -> dict[str, Any]:
+    return {"runs": waiting.runs(connection.current())}
 
 
 @register.filter

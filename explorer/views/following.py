@@ -24,7 +24,7 @@ class FollowingForm(EditForm):
         min_value=0,
         max_value=100_000,
         label="Facts to send each day, at most",
-        help_text="Only for a server with a model, which pays to consolidate each one. Pages are renewed either way.",
+        help_text="A server with a model pays to consolidate each one. Pages are updated either way.",
     )
 
 
@@ -55,6 +55,8 @@ def detail(request: HttpRequest, placement_id: int) -> HttpResponse:
     waiting = [page for page in states.waiting_pages(server) if page.placement == following.pk]
     updates = Job.objects.on(server).filter(kind=watching.KIND, lock=str(following.pk), status__in=Job.ACTIVE)
     context = {
+        "bank": following.placement.bank,
+        "tab": "health",
         "following": following,
         "placement": following.placement,
         "options": following.placement.chosen,

@@ -16,17 +16,19 @@ from explorer.agents import cap_warnings
 from explorer.forms import StartForm
 from explorer.git import sources
 from explorer.models import Exploration
-from explorer.runs import remembered
+from explorer.runs import choices, remembered
 from explorer.runs.options import Options
 from explorer.views import runs
 
 MAX_SHOWN = 20
 CALLS_TO_OFFER = 10
+_AGENT_CAPS = {"max_usd", "max_tokens"}
 
 
 @dataclass(frozen=True)
 class Recalled:
     name: str
+    location: str
     memory: remembered.Memory
     rows: list[tuple[str, str]]  # a field's label and its value, for all but the exclusions
 
@@ -55,7 +57,22 @@ def hints(form: StartForm) -> dict[str, Any]:
         context["choices"] = source.banks()
         bank = remembered.recall(connection.current().key, source, "", _path(form, source)).bank
         context["remembered_bank"] = "" if bank == context["choices"][0].bank else bank
+    names = {name for each in recalled for name in remembered.unusual(each.memory.options)}
+    context["model_remembered"] = bool(names & _AGENT_CAPS)
+    context["options_remembered"] = bool(names - _AGENT_CAPS or context.get("remembered_bank"))
     return context
+
+
+def unseen_costs(form: StartForm, chosen: list[choices.Choice], shown: list[str]) -> list[dict[str, Any]]:
+    """The remembered options that would let a run spend more than the defaults do, unless the form has shown them."""
+    unseen = []
+    for choice in chosen:
+        names = ["follow_facts", "max_facts", *(sorted(_AGENT_CAPS) if choice.options.paid else [])]
+        raised = [name for name in names if choice.recalled.get(name, 0) > getattr(Options, name)]
+        if raised:
+            rows = [(str(form[name].label), _shown(choice.recalled[name])) for name in raised]
+            unseen.append({"name": choice.source.name, "location": choice.source.location, "rows": rows})
+    return unseen if any(each["location"] not in shown for each in unseen) else []
 
 
 def from_run(run_id: str) -> dict[str, Any]:
@@ -109,7 +126,7 @@ def _recalled(form: StartForm, source: sources.RepoSource) -> Recalled | None:
     if path is not None:
         unusual.pop("path", None)
     rows = [(str(form[name].label), _shown(value)) for name, value in unusual.items() if name != "exclude"]
-    return Recalled(source.name, memory, rows) if unusual else None
+    return Recalled(source.name, source.location, memory, rows) if unusual else None
 
 
 def _path(form: StartForm, source: sources.RepoSource) -> str | None:

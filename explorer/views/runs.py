@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import HttpResponseClientRefresh
 
-from dashboard import markdown
 from dashboard.jobs import queue
 from dashboard.problems import Problem
 from dashboard.server import connection
@@ -19,7 +18,6 @@ from dashboard.web import error_pages, paging
 from dashboard.web.htmx import HtmxRequest
 from explorer.agents import cap_warnings, claims
 from explorer.agents.runners import AGENTS
-from explorer.citations import links
 from explorer.git import sources
 from explorer.models import Exploration
 from explorer.runs import remarks, report_json, starting, superseded
@@ -52,10 +50,11 @@ def report(request: HttpRequest, run_id: int) -> HttpResponse:
     run = find(run_id)
     if error_pages.wants_json(request):
         return JsonResponse(report_json.summary(run))
-    state = f"{len(run.steps)}.{run.spent.responses}.{run.outcome.claims_kept}.{len(run.outcome.pages)}"
+    counts = (len(run.steps), run.spent.responses, run.outcome.claims_kept, len(run.outcome.pages), run.is_waiting)
+    state = ".".join(str(int(each)) for each in counts)
     if "seen" in request.GET and (request.GET["seen"] == state or not run.job.active):
         return HttpResponse(status=204)
-    outcome = run.outcome
+    outcome, pages = run.outcome, _page_rows(run)
     context = {
         "run": run,
         "job": run.job,
@@ -67,7 +66,10 @@ def report(request: HttpRequest, run_id: int) -> HttpResponse:
         "cap": CAP_NAMES.get(outcome.cap),
         "cap_warning": cap_warnings.after(outcome, run.spent),
         "caps": run.allotment or (run.chosen.max_usd, run.chosen.max_tokens),
-        "pages": _page_rows(run),
+        "pages": pages,
+        "first_page": next((page for page in pages if page["outcome"] != "removed"), None),
+        "noun": "wiki" if outcome.pages or (run.job.active and not run.chosen.dry_run) else "draft",
+        "conflicts": [page for page in pages if page["outcome"] == "conflict"],
         "dropped": [(count, claims.DROP_REASONS[reason]) for reason, count in outcome.claims_dropped.items()],
         "steps": run.steps[-LIVE_STEPS:] if run.job.active else run.steps,
         "publication": run.publications.order_by("pk").only("pk").last(),
@@ -77,24 +79,6 @@ def report(request: HttpRequest, run_id: int) -> HttpResponse:
     if not run.job.active:
         context |= _actions(run)
     return render(request, "explorer/_report.html" if "seen" in request.GET else "explorer/report.html", context)
-
-
-@require_safe
-def preview(request: HttpRequest, run_id: int, number: int) -> HttpResponse:
-    run = find(run_id)
-    if not run.draft or not 1 <= number <= len(run.draft["pages"]):
-        raise Http404("That page is no longer kept. Only a repo's last few explorations keep theirs.")
-    page = run.draft["pages"][number - 1]
-    viewer = reverse("explorer:run_code", args=[run.pk])
-    code_link = links.linker(run.remote, dict.fromkeys(run.draft["cited"][page["key"]], run.commit), run.pushed, viewer)
-    context = {
-        "run": run,
-        "page": page,
-        "text": markdown.render(page["markdown"], title=page["name"], code_link=code_link),
-        "names": [each["name"] for each in run.draft["pages"]],
-        "number": number,
-    }
-    return render(request, "explorer/preview.html", context)
 
 
 @require_POST
@@ -130,7 +114,8 @@ def batch(request: HtmxRequest, batch: str) -> HttpResponse:
         return HttpResponseClientRefresh()
     context = {"runs": runs, "active": active, "batch": batch, "spend": report_json.total(run.spent for run in runs)}
     ready, refused = _drafts([] if active else runs)
-    return render(request, "explorer/batch.html", context | {"unpublished": len(ready), "refused": refused})
+    context |= {"unpublished": len(ready), "refused": refused, "published": any(run.outcome.published for run in runs)}
+    return render(request, "explorer/batch.html", context)
 
 
 @require_POST
@@ -191,7 +176,7 @@ def _page_rows(run: Exploration) -> list[dict[str, Any]]:
             {**page, "is_sub": "/" in key, "url": reverse("pages:page", args=[run.bank, page["id"]])}
             for key, page in sorted(written.items(), key=lambda item: item[1]["order"])
         ]
-    pages = run.draft["pages"] if run.draft and not run.job.active else []
+    pages = run.draft["pages"] if run.draft else []
     return [
         {
             "name": page["name"],

@@ -1,4 +1,4 @@
-"""The form that starts an exploration, with its folder picker."""
+"""The form that adds a repo, with its folder picker."""
 
 from typing import Any
 
@@ -18,14 +18,17 @@ from dashboard.web import error_pages
 from explorer.agents.runners import AGENTS
 from explorer.forms import StartForm
 from explorer.git import sources
-from explorer.models import Exploration
-from explorer.runs import report_json, starting
+from explorer.models import Exploration, Placement
+from explorer.runs import choices, report_json, starting, waiting
 from explorer.runs.options import STATIC
 from explorer.views import picker, recalling, runs
 
-RECENT = 8
 ABILITIES_SECONDS = 2
-_FURTHER = ("exclude", "max_seconds", "max_files", "max_bytes", "fresh", "follow", "follow_facts", "people")
+_MODEL_FIELDS = ("runner", "max_usd", "max_tokens", "focus", "model", "language")
+_OPTIONS = (
+    *("bank", "ref", "path", "exclude", "max_facts", "max_seconds", "max_files", "max_bytes"),
+    *("people", "follow", "follow_facts", "fresh", "dry_run"),
+)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -41,7 +44,12 @@ def start(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             server = connection.current()
-            started = starting.submit(server, form.jobs(server.key), request.user.get_username())
+            chosen = form.chosen(server.key)
+            # Only our own form sends `shown`. A script is not asked twice.
+            shown = request.POST.getlist("shown")
+            if shown and (costs := recalling.unseen_costs(form, chosen, shown)):
+                return _screen(request, form, costs=costs)
+            started = starting.submit(server, choices.jobs(chosen), request.user.get_username())
         except Problem as problem:
             form.add_error(None, str(problem))
             running = problem.job if isinstance(problem, AlreadyRunning) else None
@@ -71,19 +79,30 @@ def caps(request: HttpRequest) -> HttpResponse:
     return render(request, "explorer/_cap_warning.html", recalling.hints(StartForm(request.GET)))
 
 
+@require_safe
+def server_line(request: HttpRequest) -> HttpResponse:
+    return render(request, "explorer/_server_line.html", {"status": waiting.server_status(connection.current())})
+
+
 def _screen(request: HttpRequest, form: StartForm, status: int = 200, **more: Any) -> HttpResponse:
     repo = form["repo"].value() or ""
     # With a broker, the agents are on the workers' machines and cannot be seen from here.
     local = settings.CELERY_BROKER_URL == "memory://"
+    agents = [(agent, agent.readiness() if local else None) for agent in AGENTS.values()]
+    runner, hints = form["runner"].value() or STATIC, recalling.hints(form)
+    # The chosen one stays a choice, so that the form never seems to say "No model" while it holds another.
+    offered = [(agent, ready) for agent, ready in agents if not ready or ready.usable or agent.name == runner]
     context: dict[str, Any] = {
         "form": form,
-        "runner": form["runner"].value() or STATIC,
-        "agents": [(agent, agent.readiness() if local else None) for agent in AGENTS.values()],
-        "further_open": any(form[name].errors or form[name].value() for name in _FURTHER),
+        "runner": runner,
+        "agents": agents,
+        "offered": offered,
+        "unavailable": [agent.label for agent, ready in agents if (agent, ready) not in offered],
+        "model_open": _is_set(form, _MODEL_FIELDS) or hints["model_remembered"],
+        "options_open": _is_set(form, _OPTIONS) or hints["options_remembered"],
         "ticked": repo.split("\n") if "\n" in repo else [],
-        "recent": runs.listed()[:RECENT],
         "abilities": None,
-        **recalling.hints(form),
+        **hints,
         **({"repo_problem": ""} if form["repo"].errors else {}),
         **_picker(request),
     }
@@ -91,16 +110,25 @@ def _screen(request: HttpRequest, form: StartForm, status: int = 200, **more: An
     context["ticked_elsewhere"] = [path for path in dict.fromkeys(context["ticked"]) if path and path not in listed]
     try:
         context["abilities"] = connection.current().client.within(ABILITIES_SECONDS).abilities()
-    except connection.ServerStarting as starting_up:
-        context["server_problem"] = str(starting_up) if starting_up.progress.phase == "failed" else ""
+    except connection.ServerStarting:
+        pass  # The screen has a line of its own for that.
     except errors.HindsightError as error:
         context["server_problem"] = str(error)
     return render(request, "explorer/start.html", context | more, status=status)
 
 
+def _is_set(form: StartForm, names: tuple[str, ...]) -> bool:
+    def holds(name: str) -> bool:
+        value = form[name].value()
+        return bool(form[name].errors or value) and (name, value) != ("runner", STATIC)
+
+    return any(map(holds, names))
+
+
 def _picker(request: HttpRequest) -> dict[str, Any]:
     query, folder = request.GET.get("q", ""), request.GET.get("in", "")
-    context = {"query": query, "asked_bank": request.GET.get("bank", "")}
+    added = set(Placement.objects.on(connection.current()).values_list("source", flat=True))
+    context = {"query": query, "asked_bank": request.GET.get("bank", ""), "added": added}
     try:
         if folder:
             return context | {"listing": picker.inside(folder, query)}

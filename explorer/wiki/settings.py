@@ -62,4 +62,4 @@ def parse(content: bytes, folder: Path) -> WikiSettings:
     except ValueError as error:
         cause = str(error)
     file = as_text(folder / wiki_files.SETTINGS)
-    raise Problem(f"{file} is not valid ({cause}). Mend it, or delete it and give the options again.")
+    raise Problem(f"{file} is not valid ({cause}). Fix it, or delete it and give the options again.")

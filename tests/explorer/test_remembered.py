@@ -238,17 +238,18 @@ def test_the_form_shows_what_is_remembered_and_an_exclusion_can_be_dropped(
     page = new_page(java_script_enabled=javascript, viewport={"width": 390, "height": 800})
     page.goto(f"{live_server.url}/explore/")
 
-    page.get_by_label("Repo", exact=True).fill(str(shop))
+    page.get_by_label("Path or git URL").fill(str(shop))
     if not javascript:
         page.get_by_role("button", name="Show what is remembered").click()
 
     expect(page.locator("#remembered")).to_contain_text("private/")
     expect(page.locator("#bank-hint")).to_contain_text("Left empty: team")
+    expect(page.get_by_label("Bank", exact=True)).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     if javascript:
         assert_accessible(page)
     page.get_by_label("Drop *.md").check()
-    page.get_by_role("button", name="Explore", exact=True).click()
+    page.get_by_role("button", name="Add", exact=True).click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     run = Exploration.objects.latest("pk")
     assert (run.bank, run.chosen) == ("team", Options(exclude=("private/",), max_facts=3))

@@ -29,20 +29,25 @@ def test_pick_a_repo_watch_read_and_search(site, connect, proxy, browser_page, s
     page = browser_page
     page.goto(f"{site}/explore/")
 
-    page.locator("#picker").get_by_role("link", name="shop").click()
+    page.locator("#picker").get_by_text("shop").click()
+    expect(page.get_by_label("Bank", exact=True)).to_be_hidden()
+    expect(page.locator("main").get_by_role("button")).to_have_count(1)
+    page.get_by_text("Options", exact=True).click()
     expect(page.locator("#bank-hint")).to_contain_text("coding-agent::shop")
     assert_accessible(page)
     page.get_by_label("Bank", exact=True).fill(bank)
-    page.get_by_role("button", name="Explore").click()
+    page.get_by_role("button", name="Add", exact=True).click()
 
     # The facts are held up, and the pages are there all the same.
     expect(page.locator(".job")).to_contain_text("The pages can be read")
+    expect(page.get_by_role("link", name="Connect an agent")).to_be_visible()
+    page.locator("#run-pages-summary").click()
     expect(page.get_by_role("link", name="Core concepts")).to_be_visible()
     assert len(published()) == 6
     proxy.heal()
-    expect(page.get_by_role("link", name="Read the pages")).to_be_visible()
+    expect(page.get_by_role("link", name="Explore again")).to_be_visible()
     assert_accessible(page)
-    page.get_by_role("link", name="Read the pages").click()
+    page.get_by_role("link", name="Read the wiki").click()
     expect(page.locator(".prose")).to_contain_text("Prices baskets")
 
     page.keyboard.press("/")
@@ -63,7 +68,9 @@ def test_without_javascript_a_folder_is_browsed_to_and_a_queued_run_is_cancelled
     page.get_by_role("link", name="code", exact=True).click()
     page.get_by_label("Include shop").check()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    page.get_by_role("button", name="Dry run").click()
+    page.get_by_text("Options", exact=True).click()
+    page.get_by_label("Dry run").check()
+    page.get_by_role("button", name="Add", exact=True).click()
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("button", name="Try again")).to_be_visible()
     assert Exploration.objects.get().status == "cancelled"
@@ -75,7 +82,7 @@ def test_the_picker_keeps_what_was_ticked_and_typed(live_server, connection, bro
     page.goto(f"{live_server.url}/explore/?runner=api")
     expect(page.locator("#explore")).to_contain_text("masking can miss")
     page.get_by_label("Cap in dollars").fill("0.5")
-    page.get_by_text("Limits, exclusions and following").click()
+    page.get_by_text("Options", exact=True).click()
     page.get_by_label("Paths to leave out").fill("private/")
     page.get_by_label("Include shop").check()
     for words, rows in (("till", 1), ("", 3), ("till", 1)):
@@ -85,9 +92,10 @@ def test_the_picker_keeps_what_was_ticked_and_typed(live_server, connection, bro
     page.get_by_label("Include till").check()
     page.get_by_role("link", name="Browse folders").click()
     page.get_by_role("link", name="code", exact=True).click()
-    page.get_by_role("link", name="vault").click()
+    page.get_by_label("Include vault").check()
     assert_accessible(page)
-    page.get_by_role("button", name="Dry run").click()
+    page.get_by_label("Dry run").check()
+    page.get_by_role("button", name="Add", exact=True).click()
     page.wait_for_url("**/batches/**")
 
     runs = Exploration.objects.all()
@@ -133,6 +141,34 @@ def test_the_form_says_which_runners_are_ready_and_that_the_server_is_down(clien
     }
     assert all(words in screen.text for words in ("Never passes the cap", "Only a dry run", 'value="team"'))
     assert "scripted-key" not in screen.text
+    assert "Not available on this machine: Claude Code, Codex, opencode." in screen.text
+    assert re.findall(r'name="runner" value="(\w+)"', screen.text) == ["static", "api"]
+
+
+def test_a_section_of_the_form_is_open_when_it_holds_something(client, connection, run_jobs, shop, bank):
+    def opened(screen):
+        return re.findall(r'<details id="(\w+)" open', screen.text)
+
+    assert opened(client.get("/explore/", {"repo": shop})) == []
+    assert opened(client.post("/explore/", {"repo": "", "runner": "static"})) == []
+    assert opened(client.get("/explore/", {"runner": "api"})) == ["deeper"]
+    assert opened(client.get("/explore/", {"ref": "main"})) == ["options"]
+    assert opened(client.post("/explore/", {"repo": shop, "max_usd": "x", "max_facts": "x"})) == ["deeper", "options"]
+    client.post("/explore/", {"repo": shop, "bank": bank, "max_usd": 1, "max_facts": 0})
+    run_jobs()
+    assert opened(client.get("/explore/", {"repo": shop})) == ["deeper", "options"]
+
+
+def test_a_remembered_setting_that_can_cost_money_is_shown_before_it_is_used(client, connection, run_jobs, shop, bank):
+    client.post("/explore/", {"repo": shop, "bank": bank, "follow_facts": 90, "max_facts": 0})
+    run_jobs()
+
+    asked = client.post("/explore/", {"repo": shop, "shown": ""})
+
+    assert "“Facts a day, at most” is 90" in asked.text and Exploration.objects.count() == 1
+    shown = re.findall(r'name="shown" value="([^"]*)"', asked.text)
+    assert client.post("/explore/", {"repo": shop, "shown": shown}).status_code == 302
+    assert Exploration.objects.latest("pk").chosen.follow_facts == 90
 
 
 def test_a_page_shows_which_citations_have_drifted(explore, shop, published, client, connection, bank):

@@ -16,7 +16,8 @@ from dashboard.access import accounts
 from dashboard.problems import Problem
 from explorer.git import remotes, sources
 from explorer.models import AllowlistEntry, Exploration
-from explorer.runs import allowlist
+from explorer.runs import allowlist, starting
+from explorer.runs.options import Options
 from tests.explorer.following import NEW_TYPE, alarms, states
 from tests.explorer.repos import SHOP, Repo
 
@@ -184,3 +185,11 @@ def test_a_folder_whose_name_is_not_utf8_can_be_picked_and_explored(client, conn
     (row,) = client.get("/explore/", {"in": tmp_path / "odd"}).context["listing"].rows
     client.post("/explore/", {"repo": row.path, "dry_run": "on"})
     assert [(job.status, job.error) for job in run_jobs()] == [("done", "")]
+
+
+def test_a_viewer_sees_no_button_on_a_run(as_role, connection, shop):
+    (run,) = starting.submit(
+        connection, starting.args_for([sources.resolve(str(shop), any_folder=True)], "", Options()), ""
+    )
+    for role, has_button in (("editor", True), ("viewer", False)):
+        assert ("<button" in as_role(role).get(run.get_absolute_url()).text.partition("<main")[2]) is has_button
