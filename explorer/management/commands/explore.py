@@ -109,7 +109,7 @@ def _run(server: connection.Connection, job_args: starting.JobArgs) -> Explorati
 def _note_next_steps(banks: list[str], api_url: str) -> None:
     if not banks:
         return
-    path = reverse("pages:bank", args=banks[:1]) if len(set(banks)) == 1 else reverse("banks:home")
+    path = reverse("pages:bank", args=banks[:1]) if len(set(banks)) == 1 else reverse("home:home")
     program, flag = terminal.invocation(), f" --api-url {shlex.quote(api_url)}" if api_url else ""
     running = listening.address()
     terminal.note(f"\nRead the wiki: {running or listening.DEFAULT}{path}")
