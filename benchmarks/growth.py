@@ -35,7 +35,7 @@ def run(bench):
 
     usual = 3 if bench.quick else 30
     compare(bench, "banks, home page", usual, add_banks, "/")
-    compare(bench, "pages, their table", usual, add_pages, reverse("pages:bank", args=[bank]))
+    compare(bench, "pages, their table", usual, add_pages, reverse("pages:all", args=[bank]))
     compare(bench, "revisions, history", usual, add_revisions, reverse("editing:history", args=[bank, page.id]))
 
 

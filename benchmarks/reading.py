@@ -1,4 +1,4 @@
-"""The reader: weight and speed of a first load, warm views, many readers, idle tabs, memory and growth."""
+"""The reader: a first load's weight and speed, clicks, warm views, many readers, idle tabs, memory and growth."""
 
 import itertools
 import random
@@ -18,6 +18,15 @@ READING_SECONDS = 2
 WORDS = "cache queue retry token schema index worker deploy budget ledger cursor shard replica quota".split()  # noqa: SIM905
 TEXT_IS_PAINTED = """() => new Promise((done) => new PerformanceObserver((list) => done(list.getEntries()[0].startTime))
     .observe({type: "largest-contentful-paint", buffered: true}))"""
+#: Notes in each document when a frame with each page's text was first drawn.
+WATCH_TEXT = """window.drawn = {};
+new MutationObserver(() => {
+    const name = document.querySelector(".prose") && document.querySelector("h1").textContent;
+    if (!name || name in drawn) return;
+    drawn[name] = 0;
+    requestAnimationFrame(() => setTimeout(() => (drawn[name] = performance.now())));
+}).observe(document, {childList: true, subtree: true});
+addEventListener("pointerdown", (event) => (window.began = event.timeStamp), true);"""
 
 
 def run(bench):
@@ -26,6 +35,7 @@ def run(bench):
     bench.command("sync")
     dashboard = bench.dashboard()
     first_load(bench, dashboard, banks[small])
+    tree_clicks(bench, dashboard, banks[small])
     warm = {size: warm_view(bench, dashboard, bank) for size, bank in banks.items()}
     tree_call = bench.time(banks[large].bare_tree)
     bench.report(f"Warm page view, {large:,} pages", warm[large], baseline=tree_call, against="tree call", at_most=0.1)
@@ -99,6 +109,29 @@ def first_load(bench, dashboard, bank):
         f"{name}: text visible", statistics.median(paints), baseline=tree_call, against="tree call", at_most=1.5
     )
     bench.report("An idle tab's poll", idle, "kB", at_most=1)
+
+
+def tree_clicks(bench, dashboard, bank):
+    """Full loads and clicks take turns in one warm tab, each to a page that has not been opened yet."""
+    loads, clicks = [], []
+    with browser.chromium() as chromium, chromium.new_context(viewport={"width": 1280, "height": 900}) as profile:
+        page = profile.new_page()
+        page.add_init_script(WATCH_TEXT)
+
+        def seconds_until(name):
+            page.wait_for_function("name => drawn[name]", arg=name, polling=200)
+            page.wait_for_timeout(500)  # For the sources, which would otherwise slow the next one.
+            return page.evaluate("name => drawn[name] - (window.began ?? 0)", name) / 1000
+
+        for number in range(4 if bench.quick else 16):
+            page.goto(dashboard.url + bank.path(number * 29 + 1))
+            loads.append(seconds_until(page.locator("h1").text_content()))
+            row = page.locator("#tree li:has(> [aria-current]) ~ li > a, #tree li:has(~ li > [aria-current]) > a").first
+            name = row.locator("span").text_content()
+            row.click()
+            clicks.append(seconds_until(name))
+    click, load = statistics.median(clicks[1:]), statistics.median(loads[1:])
+    bench.report(f"A click in the tree, {bank.size} pages", click, baseline=load, against="full load", at_most=0.4)
 
 
 def _kilobytes(request, side):

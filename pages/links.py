@@ -20,6 +20,7 @@ class Links:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self.bank_url = reverse("pages:bank", args=[tree.bank])
+        self.table_url = f"{self.bank_url}pages/"
 
     def url(self, node: Node) -> str:
         return f"{self.bank_url}{node.kind}s/{quote(node.id, safe='')}/"

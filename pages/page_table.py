@@ -16,6 +16,8 @@ from dashboard.web import paging
 from pages.links import Links
 from pages.states import PageStates
 
+PARAMETERS = frozenset({"name", "tag", "state", "page"})
+
 
 @dataclass(frozen=True)
 class PageRow:

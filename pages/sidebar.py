@@ -1,5 +1,6 @@
 """The tree beside a page. It is built here because a template would take ten times as long over its rows."""
 
+from collections.abc import Collection
 from html import escape
 
 from django.utils.safestring import SafeString, mark_safe
@@ -20,8 +21,11 @@ _ICONS = {"bad": "circle-x", "warn": "clock"}
 
 
 class Sidebar:
-    def __init__(self, tree: Tree, states: PageStates, current: Node | None = None) -> None:
-        self._states = states
+    def __init__(
+        self, tree: Tree, states: PageStates, current: Node | None = None, opened: Collection[str] = ()
+    ) -> None:
+        """`opened` has the ids of the folders that the reader has open."""
+        self._states, self._opened = states, opened
         self._tree, self._current, self._links = tree, current, Links(tree)
         self._trail = {node.id for node in [*tree.ancestors(current.id), current]} if current else set()
 
@@ -33,7 +37,7 @@ class Sidebar:
         shown = children[start : start + MAX_ROWS_PER_FOLDER]
         rows = [self._row(node) for node in shown]
         if len(shown) < len(children):
-            url = escape(self._links.url(folder) if folder else self._links.bank_url)
+            url = escape(self._links.url(folder) if folder else self._links.table_url)
             rows.append(f'<li><a class="more" href="{url}">{len(children) - len(shown):,} more…</a></li>')
         return mark_safe("".join(rows) or '<li class="more">Empty</li>')
 
@@ -44,7 +48,7 @@ class Sidebar:
         if node.kind == "page":
             return f"<li>{link}{_mark(self._states.of(node))}</a></li>"
         is_short = len(self._tree.nodes) <= ALL_OPEN and len(self._tree.children(node.id)) <= LONG_FOLDER
-        if node.id in self._trail or is_short:
+        if node.id in self._trail or node.id in self._opened or is_short:
             state, rows = "open", str(self.rows(node))
         else:
             state = f'hx-get="{url}rows/" hx-trigger="toggle once" hx-target="find ul"'

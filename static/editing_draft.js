@@ -43,12 +43,18 @@ const drafts = {
 // A tab that is frozen or between two screens misses the first of these.
 for (const name of ["storage", "pageshow", "pagehide"]) addEventListener(name, drafts.relist);
 
-const link = document.querySelector("[data-draft]");
-if (link && location.hash === "#saved") {
-  drafts.set(link.dataset.draft);
+const editLink = () => document.querySelector("[data-draft]");
+if (editLink() && ["#saved", "#created"].includes(location.hash)) {
+  const key = editLink().dataset.draft;
+  drafts.set(location.hash === "#saved" ? key : key.replace(/[^/]*$/, "new"));
   history.replaceState(null, "", location.pathname);
 }
-if (link && drafts.find(link.dataset.draft)) link.lastElementChild.textContent = "Continue draft";
+const offerDraft = () => {
+  const link = editLink();
+  if (link && drafts.find(link.dataset.draft)) link.lastElementChild.textContent = "Continue draft";
+};
+offerDraft();
+document.addEventListener("htmx:load", offerDraft);
 
 const editor = document.getElementById("editor");
 if (editor) {
@@ -81,7 +87,7 @@ if (editor) {
   }
   text.addEventListener("input", keep);
   notice.lastElementChild.addEventListener("click", () => {
-    history.replaceState({ discarded: drafts.find(key)?.text }, "", location.pathname);
+    history.replaceState({ discarded: drafts.find(key)?.text }, "", location.pathname + location.search);
     drafts.set(key);
     location.reload();
   });

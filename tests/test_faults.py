@@ -46,6 +46,8 @@ ANY_CAUSE = "|".join(cause for _, cause in FAULTS.values())
 NO_SERVER = {"serve", "worker", "user", "service"}
 #: These show our own records and take only names from an old copy, or sit inside a screen that says it is old.
 OWN_RECORDS = {"editing:trash", "search:reflection", "explorer:drift", "pages:rows"}
+#: A page's bare text has no room for a notice.
+OWN_RECORDS |= {"pages:markdown"}
 #: These do their own work whatever the server says, and the screen after them has the fault.
 RESCANS = {"repos:add", "repos:check", "repos:remove"}
 #: These explain a fault as a plugin would meet it.

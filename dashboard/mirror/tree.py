@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Self
 
 from dashboard.hindsight.knowledge import Node
+from dashboard.mirror import reading_order
 
 
 def folders_above(node: Node, nodes: Mapping[str, Node]) -> list[Node]:
@@ -28,11 +29,12 @@ class Tree:
         self.error = ""
         self.nodes = {node.id: node for node in nodes}
         children = defaultdict(list)
-        for node in sorted(self.nodes.values(), key=lambda node: (node.kind == "page", node.name.casefold())):
+        for node in sorted(self.nodes.values(), key=reading_order.key):
             children[node.parent_id if node.parent_id in self.nodes else None].append(node)
         self._children = dict(children)
-        #: In the order of the sidebar.
+        #: In reading order, as the sidebar lists them.
         self.pages = [node for node in self.descendants(None) if node.kind == "page"]
+        self._places = {node.id: at for at, node in enumerate(self.pages)}
 
     def as_of(self, fetched_at: datetime | None, error: str = "") -> Self:
         tree = copy.copy(self)
@@ -40,7 +42,7 @@ class Tree:
         return tree
 
     def children(self, node_id: str | None) -> list[Node]:
-        """Folders first, then pages, each by name. None is the root."""
+        """In reading order. None is the root."""
         return self._children.get(node_id, [])
 
     def descendants(self, node_id: str | None) -> list[Node]:
@@ -50,6 +52,12 @@ class Tree:
             found.append(node := pending.pop())
             pending += self.children(node.id)[::-1]
         return found
+
+    def neighbours(self, page_id: str) -> tuple[Node | None, Node | None]:
+        """The pages before and after one, in reading order."""
+        if (at := self._places.get(page_id)) is None:
+            return None, None
+        return self.pages[at - 1] if at else None, self.pages[at + 1] if at + 1 < len(self.pages) else None
 
     def ancestors(self, node_id: str) -> list[Node]:
         return folders_above(self.nodes[node_id], self.nodes)

@@ -105,7 +105,7 @@ class Flag(models.Model):
         #: A person changed the question from `before` to `after`. It shows if the old one comes back.
         QUESTION = "question"
 
-    #: The kinds that restoring `revision` mends.
+    #: The kinds that restoring `revision` fixes.
     HARMS = (Kind.WIPE, Kind.UNDONE)
 
     server = models.TextField()

@@ -58,13 +58,19 @@ def create_built_page(
     return created.id, created.operation_id
 
 
-def create_blank_page(
-    connection: Connection, bank: str, name: str, parent_id: str | None, options: PageSettings, user: str = ""
+def create_written_page(
+    connection: Connection,
+    bank: str,
+    name: str,
+    parent_id: str | None,
+    options: PageSettings,
+    text: str = "",
+    user: str = "",
 ) -> str:
-    """A page for a person to write. Nothing is built, so it costs nothing."""
-    name = validation.clean_name(name)
+    """A page that a person writes. Nothing is built, so it costs nothing."""
+    name, text = validation.clean_name(name), validation.clean_text(text)
     check_place(tree_cache.get(connection, bank, max_age=0), "page", name, parent_id)
-    page = options.new_page(name, parent_id)
+    page = options.new_page(name, parent_id, text)
     writing.create(connection, bank, [page], author=writing.Author.PERSON, user=user)
     return page.id
 

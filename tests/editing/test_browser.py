@@ -234,3 +234,22 @@ def test_the_other_screens_are_accessible_and_fit_a_phone(wiki, site, new_page):
         assert tab.goto(site + wiki.url(*screen)).status == 200
         assert_accessible(tab)
         assert tab.evaluate("document.documentElement.scrollWidth") <= 390, screen
+
+
+def test_a_new_page_is_previewed_and_its_draft_is_kept_until_it_is_created(wiki, site, browser_page):
+    page, tab = wiki.add(), browser_page
+    tab.goto(site + wiki.url("edit", page.id))
+    tab.get_by_label("Markdown").fill("Unsaved")
+    tab.goto(site + wiki.url("new_page"))
+    expect(tab.get_by_label("Question", exact=True)).to_be_hidden()
+    tab.get_by_label("Markdown").fill("By **hand**")
+    tab.reload()
+    expect(tab.locator("#rendered strong")).to_have_text("hand")
+    tab.get_by_label("Name", exact=True).fill("Notes")
+    tab.keyboard.press("Enter")
+
+    expect(tab.locator("article .prose strong")).to_have_text("hand")
+    tab.wait_for_load_state()
+    assert tab.evaluate("Object.keys(localStorage)") == [f"draft {wiki.bank}/{page.id}"]
+    tab.locator("#tree").get_by_role("link", name="Ports").click()
+    expect(tab.get_by_role("link", name="Continue draft")).to_be_visible()

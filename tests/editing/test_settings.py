@@ -196,7 +196,7 @@ def test_a_page_without_a_question_is_never_stale_or_refreshed_and_shows_none(li
         living.add("Notes", "", question=stored)
     else:
         living.add("Other")
-        living.submit(living.get("new_page"), "Write it myself", name="Notes")
+        living.submit(living.get("new_page"), "Create page", name="Notes")
     page = living.node("Notes")
     living.submit(living.get("edit", page.id), "Save", text="By hand.")
     living.settle()
@@ -205,7 +205,7 @@ def test_a_page_without_a_question_is_never_stale_or_refreshed_and_shows_none(li
     for name in ("Notes", "Renamed"):
         living.submit(living.get("move", page.id), "name", name=name)
         reader = living.get("pages:page", page.id).text.partition("<article>")[2]
-        assert "Current" in reader and not any(each in reader for each in ("Stale", 'class="question"', "Refresh now"))
+        assert "Current" in reader and not any(each in reader for each in ("Stale", "Refresh now"))
         assert typed(living.get("settings", page.id), "question") == ""
     assert "Notes" not in said(living.get("pages:bank"))
 

@@ -20,7 +20,7 @@ def test_a_folder_is_made_inside_another_but_not_twice(wiki):
 
 def test_a_page_to_write_by_hand_opens_in_the_editor_and_is_never_refreshed(wiki):
     wiki.add()
-    editor = wiki.submit(wiki.get("new_page"), "Write it myself", name="Notes")
+    editor = wiki.submit(wiki.get("new_page"), "Create page", name="Notes")
     wiki.submit(editor, "Save", text="By hand")
 
     node = next(node for node in wiki.api.knowledge.tree(wiki.bank) if node.name == "Notes")
@@ -265,3 +265,26 @@ def test_a_warm_page_view_asks_the_server_nothing(faulty, proxy):
         proxy.requests.clear()
         assert [faulty.get(name, page.id).status_code for name in ("pages:page", "aside")] == [200, 200]
     assert proxy.requests == []
+
+
+def test_a_name_and_a_text_make_a_page_in_one_step(wiki):
+    wiki.add()
+    drawn = wiki.submit(wiki.get("new_page"), "Create page", name="Notes", text="By **hand**")
+    scripted = wiki.post("new_page", name="More notes", text="By **hand**")
+    for reader in (drawn, scripted):
+        assert "By <strong>hand</strong>" in reader.text and "Edited by a person" in said(reader)
+    assert wiki.text(wiki.node("Notes")) == wiki.text(wiki.node("More notes")) == "By **hand**"
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"name": "ports", "action": "write"}, "already a page called"),
+        ({"name": "New", "action": "build", "question": "Why?"}, "would replace your text"),
+        ({"name": "New", "action": "preview"}, "<strong>words</strong>"),
+    ],
+)
+def test_a_new_page_that_is_not_made_keeps_its_text(wiki, fields, words):
+    wiki.add()
+    form = wiki.post("new_page", text="My **words**", **fields)
+    assert (words in said(form), typed(form, "text"), wiki.paths()) == (True, "My **words**", ["Ports"])

@@ -226,7 +226,7 @@ def test_a_page_is_written_from_a_question_without_javascript(connection, hindsi
     page = new_page(java_script_enabled=False)
     page.goto(site + url(bank, show="nothing"))
     page.get_by_role("link", name="Write this page").click()
-    page.get_by_role("button", name="Write it myself").click()
+    page.get_by_role("button", name="Create page").click()
     page.wait_for_url("**/edit/")
     (node,) = hindsight.client.knowledge.tree(bank)
     question = hindsight.client.models.get(bank, node.model_id).question

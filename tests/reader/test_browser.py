@@ -9,7 +9,7 @@ TEXT = "## Steps\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```python\nx = 1  # one\n
 def test_reading_a_large_bank(site, connection, bank, write, browser_page):
     page = browser_page
     ids = write({f"Folder {n // 32}/Page {n}": TEXT for n in range(64)})
-    page.goto(f"{site}/banks/{bank}/")
+    page.goto(f"{site}/banks/{bank}/pages/")
     page.get_by_label("Filter by name").fill("page 4")
     expect(page.locator("#content tbody tr")).to_have_count(15)
     assert_accessible(page)

@@ -11,7 +11,9 @@ from dashboard.hindsight.knowledge import Node
 from dashboard.mirror import packing, page_cache, tree_cache
 from dashboard.mirror.changes import invalidate
 from dashboard.mirror.tree import Tree
+from explorer.survey.pages import topics
 from pages import sidebar
+from pages.standard_pages import STANDARD_PAGES
 from pages.states import PageStates
 
 
@@ -110,3 +112,27 @@ def test_a_long_folder_starts_closed_unless_it_holds_the_current_page():
     tree = Tree("bank", [Node("folder", "folder", "Guides", None), Node("top", "page", "Map", None), *inside])
     assert "Guide 0" not in sidebar.Sidebar(tree, PageStates({}), tree.nodes["top"]).rows()
     assert "Guide 0" in sidebar.Sidebar(tree, PageStates({}), inside[-1]).rows()
+
+
+@given(forests(), st.randoms())
+def test_the_reading_order_is_one_chain_whatever_order_the_server_gave(nodes, chance):
+    tree = Tree("bank", nodes)
+    assert Tree("bank", chance.sample(nodes, len(nodes))).pages == tree.pages
+    chain = [None, *tree.pages, None]
+    assert [tree.neighbours(page.id) for page in tree.pages] == list(zip(chain, chain[2:], strict=False))
+
+
+def in_order(names, kind="page"):
+    return [node.name for node in Tree("bank", [Node(name, kind, name) for name in names]).children(None)]
+
+
+def test_the_main_pages_come_first_and_the_reference_before_the_rest():
+    names = [topic.name for topic in topics.GIVES]
+    order = in_order(["A", *names, "Overview"])
+    assert order[:6] == ["Overview", *(page.name for page in STANDARD_PAGES)]
+    assert order[-1] == "A"
+    assert in_order(["A", *{topic.folder for topic in topics.GIVES}], "folder")[:2] == ["Reference", "A"]
+
+
+def test_numbers_in_names_count_and_leftovers_come_last():
+    assert in_order(["Other decisions", "Step 10", "Web", "step 2"]) == ["step 2", "Step 10", "Web", "Other decisions"]

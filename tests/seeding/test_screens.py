@@ -58,7 +58,7 @@ def test_one_run_seeds_many_banks_and_names_the_one_that_failed(client, connect,
 def test_a_bank_is_exported_imported_and_saved(client, seeding, new_bank, run_jobs):
     bank, copy, third = new_bank("my café"), new_bank(), new_bank()
     seeding.apply(bank, "service")
-    assert reverse("seeding:export", args=[bank]) in client.get(reverse("pages:bank", args=[bank])).text
+    assert reverse("seeding:export", args=[bank]) in client.get(reverse("pages:all", args=[bank])).text
     packed = client.get(reverse("seeding:export", args=[bank])).content
     assert "Runbooks/Deploy.md" in zipfile.ZipFile(io.BytesIO(packed)).namelist()
 

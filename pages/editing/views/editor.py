@@ -144,6 +144,12 @@ def _revision(bank: str, page_id: str, revision_id: str) -> Revision | None:
     return revisions.of_page(connection.current(), bank, page_id).filter(pk=parse_id(revision_id) or 0).first()
 
 
+def panes(tree: Tree, node: Node, text: str) -> dict[str, Any]:
+    """The context of the editor and its preview."""
+    targets = [(page.id, tree.path(page.id)) for page in tree.pages if page.id != node.id]
+    return {"text": text, "targets": targets, "preview": _preview(tree, node, text)}
+
+
 def _preview(tree: Tree, node: Node, text: str) -> str:
     return render_page(connection.current(), tree, node, text[: validation.MAX_TEXT].replace("\r\n", "\n")).html
 
@@ -164,10 +170,8 @@ def _screen(
     context = node_context(
         tree,
         node,
-        text=text,
-        targets=[(page.id, tree.path(page.id)) for page in tree.pages if page.id != node.id],
+        **panes(tree, node, text),
         base=base_id,
-        preview=_preview(tree, node, text),
         note=request.POST.get("note", ""),
         correct=request.method != "POST" or "correct" in request.POST,
         cannot_write=_cannot_write(),

@@ -20,7 +20,8 @@ def node_context(tree: Tree, node: Node | None = None, **more: Any) -> dict[str,
 
 
 def url_of(bank: str, kind: str, node_id: str | None) -> str:
-    return reverse(f"pages:{kind}", args=[bank, node_id]) if node_id else reverse("pages:bank", args=[bank])
+    """Without an id, the top folder: the table of all pages."""
+    return reverse(f"pages:{kind}", args=[bank, node_id]) if node_id else reverse("pages:all", args=[bank])
 
 
 def parse_id(text: str) -> int | None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -18,6 +18,7 @@ from dashboard.web.forms import errors_on
 from pages.editing import empty_reasons, page_settings, scope, tree_edits
 from pages.editing.forms import SCHEDULES, PlaceForm, SettingsForm
 from pages.editing.page_settings import PageSettings
+from pages.editing.views import editor
 from pages.editing.views.screens import node_context, url_of, user_of
 from pages.lookup import node_or_404
 
@@ -36,17 +37,28 @@ def new_page(request: HttpRequest, bank: str) -> HttpResponse:
     server = connection.current()
     tree = tree_cache.get(server, bank)
     place = PlaceForm(request.POST or None, tree=tree, initial={"parent": request.GET.get("parent")})
-    form = SettingsForm(request.POST or None, PageSettings() if request.POST else defaults(bank))
-    action = request.POST.get("action", "build")
+    form = (
+        SettingsForm(_with_defaults(request.POST), PageSettings())
+        if request.POST
+        else SettingsForm(None, defaults(bank))
+    )
+    text = request.POST.get("text", "")
+    text = text if text.strip() else ""
+    action = request.POST.get("action", "write" if text else "build")
     warning = None
-    if request.POST and action != "count" and all([place.is_valid(), form.is_valid()]):
+    if request.POST and action not in ("count", "preview") and all([place.is_valid(), form.is_valid()]):
         name, parent_id, chosen = place.cleaned_data["name"], place.cleaned_data["parent"], form.options()
         with errors_on(form):
             if action == "write":
                 # Without a question there is nothing for Hindsight to keep answering.
                 chosen = chosen if chosen.question else replace(chosen, when="manual")
-                page_id = tree_edits.create_blank_page(server, bank, name, parent_id, chosen, user_of(request))
-                return redirect("editing:edit", bank, page_id)
+                page_id = tree_edits.create_written_page(server, bank, name, parent_id, chosen, text, user_of(request))
+                if not text:
+                    return redirect("editing:edit", bank, page_id)
+                # The fragment tells the script to drop its draft.
+                return redirect(f"{url_of(bank, 'page', page_id)}#created")
+            if text:
+                raise Problem("Hindsight would replace your text. Press “Create page” to keep it, or clear it first.")
             if not chosen.question:
                 form.add_error("question", "Hindsight needs a question to write the page from.")
             elif not (warning := _empty_scope_warning(request, bank, chosen)):
@@ -56,6 +68,7 @@ def new_page(request: HttpRequest, bank: str) -> HttpResponse:
                 return redirect("pages:page", bank, page_id)
     refusal = _refusal(warning)
     context = node_context(tree, place=place, warning=warning, refusal=refusal) | form_context(bank, form)
+    context |= editor.panes(tree, Node("new", "page", ""), text) | {"counted": action == "count"}
     status = 400 if form.errors or place.errors else 409 if refusal else 200
     return render(request, "editing/new_page.html", context, status=status)
 
@@ -146,6 +159,17 @@ def defaults(bank: str) -> PageSettings:
     }
     trigger = {**DEFAULT_PAGE_TRIGGER, **({} if abilities.observations else {"fact_types": None}), **own}
     return page_settings.read("", (), trigger)
+
+
+def _with_defaults(posted: QueryDict) -> QueryDict:
+    """A name and a text are enough for a new page."""
+    data, usual = posted.copy(), PageSettings()
+    # The form always sends `match`. Where it does, no kinds of memory means that none was ticked.
+    if "match" not in data:
+        data.setlistdefault("types", list(usual.types))
+    for name in ("match", "when", "mode", "size"):
+        data.setdefault(name, str(getattr(usual, name)))
+    return data
 
 
 def _empty_scope_warning(request: HttpRequest, bank: str, chosen: PageSettings) -> str:
