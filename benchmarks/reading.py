@@ -15,6 +15,8 @@ from tests.support import browser
 READERS = 50
 #: Seconds that a reader spends on a page before opening the next. People take longer.
 READING_SECONDS = 2
+#: From the pointer reaching a row to the click. The page is asked for meanwhile.
+AIMING_MILLISECONDS = 200
 WORDS = "cache queue retry token schema index worker deploy budget ledger cursor shard replica quota".split()  # noqa: SIM905
 TEXT_IS_PAINTED = """() => new Promise((done) => new PerformanceObserver((list) => done(list.getEntries()[0].startTime))
     .observe({type: "largest-contentful-paint", buffered: true}))"""
@@ -113,7 +115,7 @@ def first_load(bench, dashboard, bank):
 
 def tree_clicks(bench, dashboard, bank):
     """Full loads and clicks take turns in one warm tab, each to a page that has not been opened yet."""
-    loads, clicks = [], []
+    loads, clicks = [], {AIMING_MILLISECONDS: [], 0: []}
     with browser.chromium() as chromium, chromium.new_context(viewport={"width": 1280, "height": 900}) as profile:
         page = profile.new_page()
         page.add_init_script(WATCH_TEXT)
@@ -123,15 +125,25 @@ def tree_clicks(bench, dashboard, bank):
             page.wait_for_timeout(500)  # For the sources, which would otherwise slow the next one.
             return page.evaluate("name => drawn[name] - (window.began ?? 0)", name) / 1000
 
-        for number in range(4 if bench.quick else 16):
+        for number, aiming in enumerate([*clicks] * (2 if bench.quick else 12)):
+            page.mouse.move(0, 0)
             page.goto(dashboard.url + bank.path(number * 29 + 1))
             loads.append(seconds_until(page.locator("h1").text_content()))
             row = page.locator("#tree li:has(> [aria-current]) ~ li > a, #tree li:has(~ li > [aria-current]) > a").first
-            name = row.locator("span").text_content()
-            row.click()
-            clicks.append(seconds_until(name))
-    click, load = statistics.median(clicks[1:]), statistics.median(loads[1:])
-    bench.report(f"A click in the tree, {bank.size} pages", click, baseline=load, against="full load", at_most=0.4)
+            row.scroll_into_view_if_needed()
+            name, box = row.locator("span").text_content(), row.bounding_box()
+            spot = box["x"] + 20, box["y"] + 10
+            if aiming:
+                page.mouse.move(*spot)
+                page.wait_for_timeout(aiming)
+            page.mouse.click(*spot)
+            clicks[aiming].append(seconds_until(name))
+    name, full = (
+        f"A click in the tree, {bank.size} pages",
+        {"baseline": statistics.median(loads), "against": "full load"},
+    )
+    bench.report(name, statistics.median(clicks[AIMING_MILLISECONDS]), **full, at_most=0.4)
+    bench.report(f"{name}: with no time to aim", statistics.median(clicks[0]), **full)
 
 
 def _kilobytes(request, side):

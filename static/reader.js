@@ -1,6 +1,7 @@
 // Goes from page to page without loading the whole screen, and keeps the reader's place in the tree.
 const sidebar = document.getElementById("sidebar");
 if (!sidebar) return;
+const main = sidebar.parentElement;
 const byId = (id) => document.getElementById(id);
 const on = (name, listener) => document.addEventListener(name, listener);
 const rows = () => [...sidebar.querySelectorAll("[data-node]")];
@@ -50,6 +51,9 @@ on("htmx:afterRequest", ({ target, detail }) => {
 });
 
 const address = ({ pathname, search }) => pathname + search;
+const root = location.origin + sidebar.dataset.root;
+const isOurs = (link) =>
+  link?.href.startsWith(root) && /^(pages\/|(pages|folders)\/[^/?]+\/)?(#.*)?$/.test(link.href.slice(root.length));
 let shown = address(location);
 let wanted;
 // The table's filter rewrites the address.
@@ -60,7 +64,7 @@ const keepPlace = () => {
 on("scrollend", keepPlace);
 
 // Nothing if it fails. A full load then shows why, or asks to sign in.
-const load = async (url) => {
+const request = async (url) => {
   const asked = new URL(url);
   const hasRow = !/\/(pages|folders)\/./.test(url.pathname) || rows().some((row) => row.pathname === url.pathname);
   asked.searchParams.set("shown", hasRow ? byId("tree").dataset.state : "");
@@ -69,6 +73,24 @@ const load = async (url) => {
     if (reply.ok && !reply.redirected) return await reply.text();
   } catch {}
 };
+
+// A page that is likely to be next is asked for early. Each answer is used once.
+const early = new Map();
+let resting;
+const ask = (url) => {
+  for (const [key, { at }] of early) if (Date.now() - at > 60000) early.delete(key);
+  if (!early.has(address(url))) early.set(address(url), { at: Date.now(), answer: request(url) });
+  return early.get(address(url));
+};
+const askEarly = (link) => isOurs(link) && address(link) !== shown && ask(new URL(link.href));
+for (const [name, wait] of Object.entries({ pointerover: 50, focusin: 150, pointerdown: 0 })) {
+  main.addEventListener(name, ({ target }) => {
+    clearTimeout(resting);
+    const link = target.closest("a[href]");
+    if (wait) resting = setTimeout(askEarly, wait, link);
+    else askEarly(link);
+  });
+}
 
 // htmx's own swap would send an event to each element of the old text.
 const draw = (html) => {
@@ -80,7 +102,7 @@ const draw = (html) => {
     asking.addEventListener("htmx:beforeOnLoad", (event) => event.preventDefault());
   }
   htmx.swap("#poll", "", { swapStyle: "delete" });
-  document.querySelector("main > .messages")?.remove();
+  main.querySelector(".messages")?.remove();
   for (const part of parts) byId(part.id).replaceWith(part);
   setTitle();
   markTree();
@@ -93,18 +115,21 @@ const draw = (html) => {
 
 // `link` is the one that was clicked. Back and Forward have none.
 const go = async (url, link) => {
+  clearTimeout(resting);
   const place = link ? null : history.state;
   const inTree = sidebar.contains(link);
-  const ours = (wanted = load(url));
-  sidebar.parentElement.classList.add("loading");
-  const html = await ours;
+  if (link) keepPlace();
+  const ours = (wanted = ask(url));
+  const isOld = Date.now() - ours.at > 2000;
+  const slow = setTimeout(() => main.classList.add("loading"), 250);
+  const html = await ours.answer;
+  clearTimeout(slow);
+  main.classList.remove("loading");
+  early.delete(address(url));
   if (wanted !== ours) return;
-  sidebar.parentElement.classList.remove("loading");
+  wanted = null;
   if (!html) return link ? location.assign(url) : location.reload();
-  if (link && url.href !== location.href) {
-    keepPlace();
-    history.pushState(null, "", url);
-  }
+  if (link && url.href !== location.href) history.pushState(null, "", url);
   shown = address(url);
   if (scrollY) scrollTo(0, 0);
   draw(html);
@@ -115,19 +140,18 @@ const go = async (url, link) => {
     if (url.hash) byId(decodeURIComponent(url.hash.slice(1)))?.scrollIntoView();
     if (!inTree) revealCurrent();
   }
+  if (isOld) htmx.trigger(document.body, "wake");
+  setTimeout(() => shown === address(url) && askEarly(main.querySelector(".neighbours [rel=next]")), 100);
 };
 
-sidebar.parentElement.addEventListener("click", (event) => {
+main.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
-  if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-  const root = location.origin + sidebar.dataset.root;
-  const isReader = link.href.startsWith(root) && /^(pages\/|(pages|folders)\/[^/?]+\/)?(#.*)?$/.test(link.href.slice(root.length));
-  if (!isReader || (link.hash && address(link) === shown)) return;
+  if (!isOurs(link) || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  if (link.hash && address(link) === shown) return;
   event.preventDefault();
   go(new URL(link.href), link);
 });
 addEventListener("popstate", () => {
   wanted = null;
-  sidebar.parentElement.classList.remove("loading");
   if (address(location) !== shown) go(new URL(location));
 });

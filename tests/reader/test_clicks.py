@@ -1,5 +1,7 @@
 """Going from page to page in a browser, without a full load."""
 
+from datetime import datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
@@ -93,12 +95,25 @@ def test_a_late_answer_about_the_old_page_does_not_replace_the_new_one(reader, c
     row(tab, "Two").click()
     row(tab, "Three").click()
     assert_shows(tab, "Three")
-    assert len(held) == 2
-    for route in held:
+    assert "seen=" in held[0].request.url and ids["Two"] in held[1].request.url
+    for route in held[:2]:
         with tab.expect_request_finished(lambda request, route=route: request == route.request):
             route.continue_()
     tab.wait_for_timeout(100)
     assert_shows(tab, "Three")
+
+
+def test_a_page_that_was_asked_for_early_shows_without_waiting_and_catches_up(reader, connection, bank, write):
+    ids = write({"One": "First.", "Two": "Second."})
+    tab = reader()
+    with tab.expect_request_finished(lambda request: ids["Two"] in request.url):
+        row(tab, "Two").hover()
+    tab.route(lambda url: "shown=" in url, lambda route: route.abort())
+    connection.client.knowledge.rename(bank, ids["Two"], "Renamed")
+    invalidate(connection, bank)
+    tab.clock.set_fixed_time(datetime.now() + timedelta(seconds=5))
+    row(tab, "Two").click()
+    assert_shows(tab, "Renamed")
 
 
 def test_a_modified_click_opens_a_tab(reader, write):

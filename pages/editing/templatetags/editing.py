@@ -33,7 +33,7 @@ def last_writer(bank: str, node: Node, body: str) -> Mapping[str, object] | None
 @register.simple_tag
 def pause_of(bank: str, node: Node) -> str:
     """Why the page's automatic refresh is paused, as a `RefreshOverride.Reason`. Empty if it is not."""
-    if refresh_overrides.is_automatic(node.trigger):
+    if node.trigger.get(refresh_overrides.INTERVAL) != refresh_overrides.NEVER:
         return ""
     ours = RefreshOverride.objects.filter(state__server=connection.current().key, state__bank=bank)
     latest = ours.filter(model_id=node.model_id or "").exclude(reason=RefreshOverride.Reason.SLOWED).last()
