@@ -95,7 +95,7 @@ class Wiki:
     def get(self, name, *args, **options):
         return self.web.get(self.url(name, *args), **options)
 
-    def post(self, name, *args, **data):
+    def post(self, name, /, *args, **data):
         return self.web.post(self.url(name, *args), data, follow=True)
 
     def submit(self, response, holding, **changes):

@@ -174,7 +174,7 @@ def test_a_remembered_setting_that_can_cost_money_is_shown_before_it_is_used(cli
 def test_a_page_shows_which_citations_have_drifted(explore, shop, published, client, connection, bank):
     run = explore(shop, max_facts=0)
     url = f"/banks/{bank}/pages/{published()['Core concepts'].id}/"
-    assert "still the latest commit" in client.get(url).text
+    assert all(words in client.get(url).text for words in ("Written by the survey at", "still the latest commit"))
     assert [each.url for each in explorations.hook.collect(connection)] == [run.get_absolute_url()]
 
     shop.commit({"NOTES.md": "Unrelated.\n"})
