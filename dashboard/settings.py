@@ -129,7 +129,11 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "dashboard.access.permissions.context",
             ],
-            "builtins": ["dashboard.templatetags.ui", "django.contrib.humanize.templatetags.humanize"],
+            "builtins": [
+                "dashboard.templatetags.ui",
+                "dashboard.repos.templatetags.repo_tabs",
+                "django.contrib.humanize.templatetags.humanize",
+            ],
         },
     }
 ]

@@ -13,6 +13,7 @@ from django import db
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from dashboard.hindsight.errors import ServerFault
 from dashboard.jobs import processes, registry
 from dashboard.jobs.models import Job
 from dashboard.problems import explain
@@ -114,6 +115,8 @@ class Run:
             if (message := explain(error)) is None:
                 logger.exception("Job %s failed", self.job.pk)
                 message = f"The dashboard hit a bug ({type(error).__name__}). Its log has the details."
+            if isinstance(error, ServerFault) and error.detail:
+                self.job.result["raw_error"] = printable(error.detail, multiline=True)
             self._end(Job.Status.FAILED, message)
         finally:
             finished.set()

@@ -182,7 +182,7 @@ def advice(manager: Manager, report: Installation, again: str, *, failed: bool, 
         return [f"{manager.file} is not as it was written. Write it anew with: {again}"]
     notes = [] if report.enabled else [f"It will not start at login. Switch that on with: {again}"]
     if gone := [path for path in report.command[1:3] if not Path(path).exists()]:
-        notes.append(f"It cannot start, because {gone[0]} is gone. Mend that with: {again}")
+        notes.append(f"It cannot start, because {gone[0]} is gone. Fix that with: {again}")
     elif oddity:
         notes.append(oddity)
     elif not report.manager_answers:

@@ -62,4 +62,4 @@ def test_a_failed_reflect_says_why(client, bank, refusing, run_jobs):
     options = {"budget": "low", "max_tokens": 500, "tags_match": "any"}
     url = client.post(reverse("search:reflect", args=[bank]), {"q": f"How do we deploy {refusing}?", **options}).url
     assert [job.error for job in run_jobs()] == [SENTENCE]
-    assert SENTENCE in Screen(client.get(url))
+    assert_in_words(Screen(client.get(url)))

@@ -229,7 +229,8 @@ def test_a_failed_refresh_gives_its_cause_on_the_progress_screen_the_page_and_th
     model.on(status=401)
     outcome = follow(living, living.post("refresh", page.id))
     for response in (outcome, living.get("aside", page.id), living.get("history", page.id)):
-        assert "failed" in said(response) and "Incorrect API key" in said(response)
+        sentence, _, raw = said(response).partition("Raw error")
+        assert "rejected the server" in sentence and "Incorrect API key" in raw
 
 
 def test_a_preview_shows_the_diff_and_its_cost_and_stores_nothing(living, page, run_jobs):

@@ -73,6 +73,7 @@ def test_a_file_comes_with_the_decisions_that_share_its_commit_or_cite_or_name_i
         "“Never log the card” shop/pay/client.py:40",
     }
     assert [(each.title, each.superseded) for each in found.decisions[2:]] == [("Pool connections", True)]
+    assert [each.certain for each in found.decisions] == [True, True, False]
     for url in (found.files[0].url, *(each.url for each in found.decisions)):
         assert f'id="{url.partition("#")[2]}"' in client.get(url).text
     assert "<code>PaymentClient</code>" in found.html

@@ -8,6 +8,7 @@ import subprocess
 from collections.abc import Mapping
 from typing import Any
 
+from dashboard import model_errors
 from dashboard.server.embedded.environment import model_environment
 from dashboard.server.embedded.install import Installation
 from dashboard.server.embedded.model_choice import ModelChoice
@@ -44,6 +45,12 @@ os._exit(0)
 """
 
 
+class ModelFailed(EmbeddedError):
+    def __init__(self, message: str, raw: str) -> None:
+        super().__init__(message)
+        self.raw = raw
+
+
 def run(folder: ServerFolder, installation: Installation, env: Mapping[str, str], choice: ModelChoice) -> None:
     """Raises EmbeddedError, which names the cause, unless the model answers."""
     try:
@@ -75,8 +82,9 @@ def run(folder: ServerFolder, installation: Installation, env: Mapping[str, str]
     if not found:
         raise EmbeddedError(f"The test ended without a result: {shown(output)[-300:] or 'it printed nothing.'}")
     if failure := json.loads(rest.partition("\n")[0]):
-        said = shown(failure["said"])[:400]
-        raise EmbeddedError(_cause(failure, choice) + (f" Hindsight said: {said}" if said else ""))
+        raw = shown(failure["said"])
+        said = model_errors.own_words(raw)[:400]
+        raise ModelFailed(_cause(failure, choice) + (f" It said: {said}" if said else ""), raw)
 
 
 def _cause(failure: dict[str, Any], choice: ModelChoice) -> str:
