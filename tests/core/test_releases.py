@@ -42,3 +42,8 @@ def test_a_released_database_migrates_and_opens_whole(dump, tmp_path, proxy):
             assert any("8080" in http.get(version).text for version in versions)
             assert "Words in the trash." in http.get(f"{BANK}/trash/1/").text
             assert "Key decisions and rationale" in http.get("/explore/runs/1/").text
+            if dump.stem != "0.1.0":
+                assert "Shop pages" in http.get("/templates/").text
+                assert "Ops" in http.get("/alerts/").text
+                assert "The server rejected the token." in http.get("/team/machines/2/").text
+                assert "5000000" in http.get(f"{BANK}/spend/").text
