@@ -91,7 +91,7 @@ class OptionsForm(forms.Form):
         max_length=20_000,
         widget=forms.Textarea({"rows": 3, "class": "mono", "spellcheck": "false"}),
         label="Paths to leave out",
-        help_text=("One pattern a line, as in .gitignore. Secrets are masked, but masking can miss some."),
+        help_text="One pattern a line, as in .gitignore.",
     )
     clear_excludes = forms.BooleanField(required=False)
     drop_exclude = forms.Field(required=False, widget=forms.MultipleHiddenInput)

@@ -184,7 +184,7 @@ class ExploredPage(models.Model):
 
     @classmethod
     def find(cls, connection: "Connection", bank: str, page_id: str) -> "ExploredPage | None":
-        records = cls.objects.filter(page_id=page_id, placement__in=Placement.objects.on(connection, bank))
+        records = cls.objects.filter(page_id=page_id, placement__server=connection.key, placement__bank=bank)
         return records.select_related("placement").first()
 
 
