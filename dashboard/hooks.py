@@ -87,8 +87,12 @@ class Description:
     """What an explored repo is, in its own words, and its languages and frameworks. Either may be empty."""
 
     identity: str
+    bank: str
     text: str
     stack: str
+    #: Where another repo is at the top of the bank: the id of this one's first page, and how many it has.
+    first_page: str = ""
+    pages: int = 0
 
 
 @dataclass(frozen=True)

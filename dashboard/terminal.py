@@ -151,9 +151,13 @@ def connect() -> connection.Connection:
 def wait_for_embedded() -> None:
     """Shows the install and the start until the server is ready."""
 
+    first_said: dict[str, str] = {}
+
     def show(status: Status) -> None:
         said = status.log[-1] if status.phase == "installing" and status.log else ""
-        progress.step(status.detail, detail="" if said == status.detail else said)
+        # When a step begins, the log's last line is still that of the step before.
+        is_stale = said in (status.detail, first_said.setdefault(status.detail, said))
+        progress.step(status.detail, detail="" if is_stale else said)
 
     try:
         with Progress() as progress:

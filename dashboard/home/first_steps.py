@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from dashboard.jobs.models import Job
 from dashboard.repos import explorations
 from dashboard.repos.explorations import ExplorationSummary
 from dashboard.server.connection import Connection
@@ -22,11 +23,12 @@ class FirstSteps:
 
     @property
     def added(self) -> bool:
-        return bool(self.repo or (self.exploration and self.exploration.status in ("queued", "running", "done")))
+        latest = self.exploration
+        return bool(self.repo or (latest and (latest.has_pages or latest.status in Job.ACTIVE)))
 
     @property
     def connected(self) -> bool:
-        return bool(self.memory or (self.agent and self.agent["works"]))
+        return bool(self.agent and self.agent["works"])
 
     @property
     def done(self) -> int:

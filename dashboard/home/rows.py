@@ -21,6 +21,7 @@ class RepoRow:
     repo: dict[str, Any]  # A stored `RepoReport`.
     url: str
     description: hooks.Description | None
+    shares_bank: bool
     pages: int
     written_at: datetime | None
     state: hooks.State | None
@@ -55,16 +56,25 @@ def load(connection: Connection, shown: Sequence[tuple[str, str]], attention: li
     pages = dict(hooks.page_counts.collect(connection))
     copies = PageCopy.objects.on(connection).filter(bank__in=[*theirs, *banks])
     written = dict(copies.values_list("bank").annotate(Max("stamp")))
+    alone = report_store.only_repos(connection) if reports else {}
     states = report_store.page_states(connection)
-    described = {each.identity: each for each in hooks.descriptions.collect(connection, theirs)}
+    described = {(each.identity, each.bank): each for each in hooks.descriptions.collect(connection, theirs)}
 
     def row(report: dict[str, Any]) -> RepoRow:
         bank, identity = report["bank"], (report["exploration"] or {}).get("identity", "")
+        about, count = described.get((identity, bank)), pages.get(bank, report["pages"] or 0)
+        if bank not in existing:
+            url = reverse("repos:wiki", args=[report["key"]])
+        elif about and about.first_page:
+            url, count = reverse("pages:page", args=[bank, about.first_page]), about.pages
+        else:
+            url = reverse("pages:bank", args=[bank])
         return RepoRow(
             repo=report,
-            url=reverse("pages:bank", args=[bank]) if bank in existing else reverse("repos:wiki", args=[report["key"]]),
-            description=described.get(identity),
-            pages=pages.get(bank, report["pages"] or 0),
+            url=url,
+            description=about,
+            shares_bank=bank in existing and bank not in alone,
+            pages=count,
             written_at=written.get(bank),
             state=states.get(f"{identity} {bank}"),
             used_at=max(filter(None, (report["recall_at"], report["retain_at"])), default=None),

@@ -23,6 +23,11 @@ class BankNames:
             return bank
         return repo.name if self._uses[repo.name] == 1 or repo.name == bank else f"{repo.name} ({bank})"
 
+    def named_in(self, text: str) -> list[tuple[str, str]]:
+        """The id and name of each bank whose repo's name is one of several words."""
+        words = [word.strip("?!.,;:\"'").casefold() for word in text.split()]
+        return [(bank, self[bank]) for bank, repo in self.repos.items() if words[1:] and repo.name.casefold() in words]
+
 
 def of(connection: Connection) -> BankNames:
     kept = _kept.get(connection.key)

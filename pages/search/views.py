@@ -47,6 +47,7 @@ def results(request: HttpRequest) -> HttpResponse:
         "answer": best_passage.of(search.connection, search.lookup, pages[0]) if has_answer else None,
         "hits": pages[1:] if has_answer else pages,
         "jumps": [] if search.bank or page > 1 else _jumps(request, search),
+        "named": names.named_in(search.query.text) if search.lookup.banks is None else [],
         "ask": _offer(request, search, found),
         "bank": search.bank,
         "banks": [(bank, names[bank]) for bank in banks],

@@ -21,7 +21,7 @@ def test_a_draft_is_previewed_survives_a_reload_and_is_dropped_once_saved(wiki, 
     assert_accessible(tab)
     tab.get_by_role("link", name="Close").click()
     tab.get_by_role("link", name="Continue draft").click()
-    expect(tab.get_by_text("This is your unsaved draft")).to_be_visible()
+    expect(tab.get_by_text("This text is your unsaved draft")).to_be_visible()
     tab.keyboard.press("Control+Enter")
 
     expect(tab.get_by_text("Agents now get this text")).to_be_visible()

@@ -44,7 +44,12 @@ def test_each_step_is_ticked_by_what_happened(look, client, computer, tenant):
     home = look()
     assert len(ticked(home)) == 3
     assert "Claude Code retained a session in shop" in home
-    assert home.links_to(f"/banks/{BANK}/activity/")
+    assert home.links_to(f"/banks/{BANK}/documents/conversation:s/")
+
+    computer.log("retain_failed", session="s", error="POST -> 401 Unauthorized")
+    home = look()
+    assert ticked(home) == ["Add a repo", "See its first memory"]
+    assert "Your agent remembers" not in home
 
     assert "of 3 done" not in Screen(Client().get("/"))
     assert "of 3 done" not in Screen(client.post("/first-steps/hide/", follow=True))

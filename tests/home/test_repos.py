@@ -40,6 +40,27 @@ def test_a_repo_says_what_it_is_and_how_its_pages_and_agents_stand(look, compute
     assert "No repo or bank matches" in look(q="\0%")
 
 
+def test_namesakes_in_one_bank_lead_to_their_own_pages(look, computer, explore):  # noqa: F811
+    explore(Repo(computer.home / "code/shop", SHOP).path)
+    explore(
+        Repo(computer.home / "work/shop", {name: text.replace("baskets", "hats") for name, text in SHOP.items()}).path
+    )
+    home = look()
+    first, second = (row.url for row in home.context["rows"].repos)
+    assert "rices baskets" in look(first)
+    assert "rices hats" in look(second)
+    assert home.text.count("Shared bank") == 2
+
+
+def test_deleting_its_bank_takes_a_repo_without_agents_off_the_list(look, client, computer, explore):  # noqa: F811
+    explore(Repo(computer.home / "code/shop", SHOP).path)
+    assert "shop Python" in look()
+    client.post(f"/banks/{BANK}/settings/delete/", {"confirm": BANK})
+    home = look()
+    assert "shop Python" not in home
+    assert "0 of 3 done" in home
+
+
 def test_what_needs_attention_comes_first_under_the_name_of_its_repo(look, computer, tenant, connection):
     computer.unified(tenant.url)
     computer.session("s", computer.repo("src/<b>shop"), "coding-agent::<b>shop")

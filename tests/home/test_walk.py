@@ -113,9 +113,10 @@ def test_the_main_tasks(site, new_page, computer, connection, monkeypatch, scrip
     claude.session("monday", repo, "Which queue shall we use?", "We chose Zanzibar as the queue.")
     scan()
     keys.reload_until("Your agent remembers")
-    keys.press("link", "See what it learned", then="Zanzibar")
+    keys.press("link", "See what it retained", then="Zanzibar")
 
-    keys.press("link", "Usage", then="How agents use memory")
+    keys.press("link", "Activity", then="How agents use memory")
+    keys.press("link", "Learned", then="Zanzibar")
     keys.press("link", "Health", then="The bank holds its conversation")
     keys.press("link", "Memory", then="Zanzibar")
     keys.press("link", "Documents", then="conversation:monday")

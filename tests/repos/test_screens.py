@@ -132,7 +132,7 @@ def test_a_folder_is_added_and_removed(client, computer, connection):
 
 def test_an_explored_repo_is_listed(client, computer, connection, monkeypatch):
     explored = explorations.ExplorationSummary(
-        "https://example.com/x/tool.git", "tools", "done", scanner.timezone.now(), "/x"
+        "https://example.com/x/tool.git", "tools", "done", scanner.timezone.now(), "/x", has_pages=True
     )
     monkeypatch.setattr(explorations.hook, "_functions", [lambda connection: [explored]])
     page = client.get("/repos/").text

@@ -117,6 +117,8 @@ def test_results_and_jumps_name_the_repo_and_json_keeps_the_id(library, client, 
     for url in ("/search/", "/search/suggestions/"):
         assert '<span class="search-place">aquarium</span>' in client.get(url, {"q": "otter"}).text
 
+    assert "Search only aquarium" in client.get("/search/", {"q": "otters in the aquarium"}).text
+
     def jump(typed, **more):
         return re.search(r'href="([^"]+)"', client.get("/search/suggestions/", {"q": typed, **more}).text)[1]
 
@@ -127,10 +129,16 @@ def test_results_and_jumps_name_the_repo_and_json_keeps_the_id(library, client, 
     assert (jump("all banks"), jump("home")) == ("/banks/", "/")
 
 
+def test_a_question_that_names_a_repo_can_be_narrowed_to_it():
+    names = bank_names.BankNames({"one": RepoLink("Cobra", "k", "healthy"), "two": RepoLink("click", "l", "healthy")})
+    assert names.named_in("where are completions made in cobra?") == [("one", "Cobra")]
+    assert names.named_in("cobra") == names.named_in("cobras and clicks") == []
+
+
 def test_a_bank_keeps_its_id_where_a_repo_would_not_tell_it_apart():
     one, two = RepoLink("one", "", ""), RepoLink("two", "", "")
-    names = bank_names.BankNames({"shared": [one, two], "a": [one], "b": [one], "c": [two]})
-    assert [names[bank] for bank in ("shared", "a", "c", "other")] == ["shared", "one (a)", "two", "other"]
+    names = bank_names.BankNames({"a": one, "b": one, "c": two})
+    assert [names[bank] for bank in ("a", "c", "other")] == ["one (a)", "two", "other"]
 
 
 def cut(section):

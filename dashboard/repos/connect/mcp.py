@@ -52,8 +52,8 @@ def cursor_step(server: TargetServer) -> NextStep:
     token = f'"$(cat {shlex.quote(str(server.token_file))})"' if server.token_file else '"$HINDSIGHT_API_TOKEN"'
     flags = f"--api-url {shlex.quote(server.url)}" + f" --api-token {token}" * bool(server.token)
     text = (
-        "Cursor's hooks recall the facts behind a repo's pages. To let it search and read the pages too, run this in "
-        f"the repo, and keep `.cursor/mcp.json` out of git: it holds the token. {CAN_DELETE}"
+        "Optional: Cursor's hooks recall the facts behind a repo's pages. To let it search and read the pages too, run "
+        f"this in the repo, and keep `.cursor/mcp.json` out of git: it holds the token. {CAN_DELETE}"
     )
     # The second command corrects the entry's bank, which the installer neither knows nor encodes.
     return NextStep(text, f"hindsight-cursor init --force {flags}\n{terminal.invocation()} connect cursor")

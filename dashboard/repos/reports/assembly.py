@@ -114,6 +114,7 @@ class _Assembly:
             configured_server=public_url(case.setup.url) if case.agent.installs or case.setup.config.exists else "",
             folder=str(case.checkout.folder) if case.checkout else "",
             activity=self.activity[case],
+            conversation=case.documents[0].id if case.documents and not case.elsewhere else "",
         )
 
     def _repo(self, repo: Repo | None, cases: list[Case]) -> RepoReport:

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from dashboard.repos.reports.report import AgentReport, RepoReport, ScanReport
+from dashboard.repos.reports.report import RepoReport, ScanReport
 
 _WORKING = ("healthy", "waiting", "unconfirmed")
 
 
 def of(report: ScanReport) -> dict[str, Any]:
     in_use = (repo for repo in report.repos if repo.name and (repo.pages or repo.agents or repo.team or repo.added))
-    repo = next(in_use, None)
+    repo = min(in_use, key=lambda repo: (not repo.pages, repo.name), default=None)
     return {"repo": repo and _named(repo), "agent": _agent(report), "memory": _memory(report)}
 
 
@@ -29,12 +29,8 @@ def _agent(report: ScanReport) -> dict[str, Any] | None:
 
 def _memory(report: ScanReport) -> dict[str, str] | None:
     for repo in report.repos:
-        if agent := next(filter(_has_stored, repo.agents), None):
-            return _named(repo) | {"bank": agent.bank, "label": agent.label}
+        if agent := next((agent for agent in repo.agents if agent.conversation), None):
+            return _named(repo) | {"bank": agent.bank, "label": agent.label, "document": agent.conversation}
         if repo.team and repo.bank_exists and "healthy" in dict(repo.team.counts):
             return _named(repo) | {"bank": repo.bank, "label": "An agent on another machine"}
     return None
-
-
-def _has_stored(agent: AgentReport) -> bool:
-    return any(status.link == "stored" and status.state in ("proven", "earlier") for status in agent.chain)

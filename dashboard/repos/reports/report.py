@@ -53,6 +53,8 @@ class AgentReport:
     """No hook on this machine left a trace, so the conversations in its bank may be anybody's."""
     activity: list[DayActivity] = field(default_factory=list)
     """The days on which something happened, oldest first."""
+    conversation: str = ""
+    """The id of its latest document in `bank`."""
 
 
 @dataclass

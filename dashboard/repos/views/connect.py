@@ -60,7 +60,7 @@ def connect(request: HttpRequest) -> HttpResponse:
                 context["outdated"] = True
             elif posted:
                 backups = "".join(f" The earlier file is kept as {each}." for each in plans.apply(connection, plan))
-                messages.success(request, f"{labels[agent]} is connected.{backups}")
+                messages.success(request, f"Saved the settings for {labels[agent]}.{backups}")
                 return redirect(f"{reverse('repos:connect')}?agent={agent}")
     except UnusableConfig as error:
         context["problem"] = str(error)
