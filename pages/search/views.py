@@ -40,12 +40,11 @@ def results(request: HttpRequest) -> HttpResponse:
     names = _name(search, found)
     banks = sorted({*search.ready.banks, search.bank} - {""}, key=lambda bank: names[bank].casefold())
     pages = [] if found.recalled else found.pages
-    # Hindsight suggests pages even for nonsense, so one of those is no answer.
-    has_answer = page == 1 and pages and pages[0].by_words
+    best = best_passage.pick(pages, search.query.text) if page == 1 else None
     context = {
         "found": found,
-        "answer": best_passage.of(search.connection, search.lookup, pages[0]) if has_answer else None,
-        "hits": pages[1:] if has_answer else pages,
+        "answer": best_passage.of(search.connection, search.lookup, best) if best else None,
+        "hits": [hit for hit in pages if hit is not best],
         "jumps": [] if search.bank or page > 1 else _jumps(request, search),
         "named": names.named_in(search.query.text) if search.lookup.banks is None else [],
         "ask": _offer(request, search, found),

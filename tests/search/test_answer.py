@@ -12,7 +12,7 @@ from dashboard.repos.models import RepoStatus
 from dashboard.repos.reports import report_store
 from dashboard.repos.reports.report_store import RepoLink
 from pages.search import bank_names
-from pages.search.answer import excerpts
+from pages.search.answer import best_passage, excerpts
 from pages.search.query.passages import Needle
 from pages.search.results import Result
 from pages.standard_pages import DECISIONS
@@ -101,6 +101,19 @@ def test_the_passage_is_rendered_once_and_its_links_lead_into_its_page(library, 
     assert screen.count("swims") == 1
     assert f'href="/banks/{bank}/pages/{library.id(bank, "Zoo")}/#s-food"' in screen
     assert "words and meaning" not in screen
+
+
+@pytest.mark.parametrize(
+    ("query", "paths", "best"),
+    [
+        ("send a file", ["test/send.js", "src/SendTest.java", "a/send_test.go", "lib/latest.js"], 3),
+        ("tests for sending", ["test/send.js", "lib/response.js"], 0),
+        ("send a file", [*["tests/test_send.py"] * 5, "send.py"], 0),
+    ],
+)
+def test_the_code_is_a_better_answer_than_its_tests(query, paths, best):
+    hits = [Result("page", "bank", str(at), [], [], True, False, files=[path]) for at, path in enumerate(paths)]
+    assert best_passage.pick(hits, query) is hits[best]
 
 
 def test_a_guess_by_meaning_is_no_answer(library, client):

@@ -1,5 +1,6 @@
-"""The first hit, read from our copy of its page and rendered."""
+"""The best hit, read from our copy of its page and rendered."""
 
+import re
 from dataclasses import dataclass
 
 from django.utils.html import escape, format_html
@@ -17,6 +18,10 @@ from pages.standard_pages import DECISIONS
 
 #: A longer page takes too long to cut, and gives its snippet.
 MAX_PAGE = 200_000
+#: How far down the list a hit may stand and still be preferred to a test.
+NEAR_THE_TOP = 5
+
+_TEST = re.compile(r"(?:^|[/._ -])(?:test|spec)s?(?:[/._ -]|$)|[a-z]Tests?\.")
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,17 @@ class Answer:
     html: SafeString
     files: list[File]
     decisions: list[Decision]
+
+
+def pick(hits: list[Result], query: str) -> Result | None:
+    """The first hit, but not a test if the code itself is close behind: tests repeat its names and explain little."""
+    # Hindsight suggests pages even for nonsense, so one of those is no answer.
+    if not (hits and hits[0].by_words):
+        return None
+    if _TEST.search(query.lower()):
+        return hits[0]
+    near = (hit for hit in hits[:NEAR_THE_TOP] if hit.by_words)
+    return next((hit for hit in near if not (hit.files and _TEST.search(hit.files[0]))), hits[0])
 
 
 def of(connection: Connection, lookup: Lookup, hit: Result) -> Answer:
