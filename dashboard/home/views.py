@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
+from dashboard import roles
 from dashboard.access import permissions
 from dashboard.banks import overview, polling
 from dashboard.banks.views import listing
@@ -55,6 +56,7 @@ def home(request: HtmxRequest) -> HttpResponse:
     return response
 
 
+@roles.viewer
 @require_POST
 def hide_first_steps(request: HttpRequest) -> HttpResponse:
     response = redirect("home:home")

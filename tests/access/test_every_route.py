@@ -15,7 +15,7 @@ WRITING = ("POST", "PUT", "PATCH", "DELETE")
 # Spelled out, so that opening a route up takes a change here too.
 PUBLIC = {"healthz", "access:login", "access:logout", "access:first_run", "access:set_password"}
 VIEWERS_MAY_POST = {"access:change_password", "access:create_token", "access:revoke_token"}
-VIEWERS_MAY_POST |= {"editing:render", "editing:scope"}
+VIEWERS_MAY_POST |= {"editing:render", "editing:scope", "home:hide_first_steps"}
 ADMIN_ONLY = {"access:people", "access:person", "access:reset", "access:remove", "access:log"}
 ADMIN_ONLY |= {"server:choose", "server:model", "server:switch", "explorer:sources", "explorer:remove_source"}
 ADMIN_ONLY |= {"alerts:add", "alerts:test", "alerts:remove", "questions:switch"}
