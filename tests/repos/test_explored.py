@@ -20,7 +20,7 @@ def explore(tenant, monkeypatch):
 
     def add(folder, bank):
         tenant.fill({bank: {"documents": [], "pages": ["Component map"]}})
-        found.append(explorations.ExplorationSummary(str(folder), bank, "done", timezone.now(), "/x"))
+        found.append(explorations.ExplorationSummary(str(folder), bank, "done", timezone.now(), "/x", has_pages=True))
 
     return add
 
