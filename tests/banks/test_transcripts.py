@@ -153,7 +153,7 @@ def test_markup_stays_text_and_a_long_turn_says_that_it_is_cut():
     template = Template("{% load conversations %}{% preview it %}{% conversation it.text|turns_of:it it %}")
     html = template.render(Context({"it": memory}))
     assert "<i>" not in html
-    assert "cut short" in html
+    assert "Shortened" in html
     assert len(html) < 25_000
 
 
