@@ -34,7 +34,7 @@ def run(bench):
             revisions.observe(connection, bank, page.id, f"{TEXT}Edit {number}\n", None)
 
     usual = 3 if bench.quick else 30
-    compare(bench, "banks, home page", usual, add_banks, "/")
+    compare(bench, "banks, their list", usual, add_banks, reverse("banks:list"))
     compare(bench, "pages, their table", usual, add_pages, reverse("pages:all", args=[bank]))
     compare(bench, "revisions, history", usual, add_revisions, reverse("editing:history", args=[bank, page.id]))
 
