@@ -52,7 +52,7 @@ def load(connection: Connection, shown: Sequence[tuple[str, str]], attention: li
     stored = dict(report_store.rows_of(connection).filter(key__in=keys).values_list("key", "report"))
     reports = [stored[key] for key in keys if key in stored]  # A scan may have dropped one since.
     theirs = [report["bank"] for report in reports]
-    existing = set(bank_list.banks(connection).filter(bank__in=theirs).values_list("bank", flat=True))
+    existing = bank_list.with_screens(connection, theirs)
     pages = dict(hooks.page_counts.collect(connection))
     copies = PageCopy.objects.on(connection).filter(bank__in=[*theirs, *banks])
     written = dict(copies.values_list("bank").annotate(Max("stamp")))

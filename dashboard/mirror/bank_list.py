@@ -1,5 +1,6 @@
 """Our copy of the server's list of banks."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import transaction
@@ -22,6 +23,12 @@ _LISTED = ("name", "fact_count", "last_write_at", "created_at")
 def banks(connection: Connection) -> QuerySet[BankState]:
     """The banks of our copy, however old, without a call to the server."""
     return BankState.objects.on(connection).filter(gone=False)
+
+
+def with_screens(connection: Connection, wanted: Sequence[str]) -> set[str]:
+    """Those of them that our copy has, and that a URL can name."""
+    found = banks(connection).filter(bank__in=wanted).values_list("bank", flat=True)
+    return {bank for bank in found if not bank_id_problem(bank, new=False)}
 
 
 def ids(connection: Connection) -> set[str]:

@@ -112,6 +112,16 @@ def test_a_repo_without_a_bank_offers_to_write_its_pages(look, client, computer,
     assert [*tabs(screen)[1]] == ["Wiki", "Activity", "Health"]
 
 
+def test_a_repo_whose_bank_no_url_can_name_keeps_its_screens(look, computer, tenant, connection):
+    computer.unified(tenant.url, bankId="team/shop")
+    computer.session("s", computer.repo("src/shop"), "team/shop")
+    tenant.rewrite(lambda reply: reply.update(banks=[{"bank_id": "team/shop"}], total=1), "/banks$")
+    home, health = look(), link(connection, "shop")
+    assert home.links_to(f"{health}wiki/")
+    for url in (health, f"{health}wiki/", f"{health}activity/"):
+        assert [*tabs(look(url))[1]] == ["Wiki", "Activity", "Health"]
+
+
 def test_a_bank_of_no_repo_or_of_several_goes_by_its_id(look, client, computer, tenant, connection):
     computer.unified(tenant.url, bankId="everything")
     for name in ("shop", "blog"):

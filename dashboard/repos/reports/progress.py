@@ -20,11 +20,11 @@ def _named(repo: RepoReport) -> dict[str, str]:
 def _agent(report: ScanReport) -> dict[str, Any] | None:
     """One that works if there is one, else one that does not, with the reason."""
     agents = [*(agent for repo in report.repos for agent in repo.agents), *report.unused]
-    found = [(agent.verdict in _WORKING, agent.label, agent.cause, agent.fix) for agent in agents]
+    found = [(agent.verdict in _WORKING, agent.label, agent.cause) for agent in agents]
     teams = [repo.team for repo in report.repos if repo.team]
-    found += [(team.state in _WORKING, "An agent on another machine", team.cause, team.fix) for team in teams]
+    found += [(team.state in _WORKING, "An agent on another machine", team.cause) for team in teams]
     best = max(found, key=lambda each: each[0], default=None)
-    return dict(zip(("works", "label", "cause", "fix"), best, strict=True)) if best else None
+    return dict(zip(("works", "label", "cause"), best, strict=True)) if best else None
 
 
 def _memory(report: ScanReport) -> dict[str, str] | None:

@@ -44,7 +44,7 @@ def repo_tabs(context: template.Context, tab: str, bank: str = "", repo: Any = N
     server = connection.current()
     if repo:
         name, key = repo["name"] or "Unattributed", repo["key"]
-        bank = repo["bank"] if bank_list.banks(server).filter(bank=repo["bank"]).exists() else ""
+        bank = repo["bank"] if bank_list.with_screens(server, [repo["bank"]]) else ""
     elif only := report_store.only_repo_of(server, bank):
         name, key = only.name, only.key
     else:

@@ -85,7 +85,7 @@ def wiki(request: HttpRequest, key: str) -> HttpResponse:
     """Leads to the repo's bank, once it has one."""
     connection = connections.current()
     report = report_store.row_of(connection, key).report
-    if bank_list.banks(connection).filter(bank=report["bank"]).exists():
+    if bank_list.with_screens(connection, [report["bank"]]):
         return redirect("pages:bank", report["bank"])
     context = {"repo": report, "tab": "pages", "scan": report_store.scan_of(connection)}
     return render(request, "repos/wiki.html", context)
