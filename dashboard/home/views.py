@@ -65,5 +65,7 @@ def hide_first_steps(request: HttpRequest) -> HttpResponse:
 
 
 def _remember(response: HttpResponse, value: str) -> None:
-    path = settings.SESSION_COOKIE_PATH
-    response.set_cookie(first_steps.COOKIE, value, COOKIE_SECONDS, path=path, httponly=True, samesite="Lax")
+    path, secure = settings.SESSION_COOKIE_PATH, settings.SESSION_COOKIE_SECURE
+    response.set_cookie(
+        first_steps.COOKIE, value, COOKIE_SECONDS, path=path, secure=secure, httponly=True, samesite="Lax"
+    )
