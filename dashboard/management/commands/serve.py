@@ -76,14 +76,18 @@ def start_background() -> connection.Connection:
 
 def _tell_news(port: int) -> None:
     """Show each start of the embedded server, and then say whether it moved and what the user has to do."""
-    embedded, told = connection.embedded(), ""
+    embedded, told, failure_is_told = connection.embedded(), "", False
     while True:
         time.sleep(1)
-        if embedded.is_held and embedded.status().phase in ("installing", "starting"):
+        # A start can fail between two looks.
+        phase = embedded.status().phase if embedded.is_held else ""
+        if phase in ("installing", "starting") or (phase == "failed" and not failure_is_told):
             try:
                 terminal.wait_for_embedded()
                 terminal.note("Hindsight is ready.")
+                failure_is_told = False
             except Problem as problem:
+                failure_is_told = True
                 if embedded.is_held:
                     terminal.note(f"Hindsight could not start. {problem} You can try again in the dashboard.")
         if embedded.is_held and (status := embedded.status()).phase == "ready" and status.run != told:
