@@ -16,6 +16,7 @@ from pages.search.query.matching import one_of
 from pages.search.query.parsing import parse
 from pages.search.results import Coverage
 from pages.standard_pages import DECISIONS
+from tests.search.damage import overwrite
 
 PAGES = {
     "Files of shop": """The files of shop: `shop/api.py:1`.
@@ -146,7 +147,7 @@ def test_a_removed_page_takes_its_files_along(tmp_path):
 
 def test_damage_to_the_statements_empties_the_index_for_a_rebuild(tmp_path):
     store = store_of(tmp_path)
-    next((tmp_path / "index.statements").glob("*.term")).write_bytes(b"")
+    overwrite(tmp_path / "index.statements", "*.term", lambda content: b"")
     assert (store.snapshot().searcher.num_docs, store.snapshot().statements.num_docs) == (0, 0)
 
 

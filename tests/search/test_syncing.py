@@ -19,6 +19,7 @@ from pages.search.query.passages import unmarked
 from pages.search.search import Search
 from tests.polling import run_round
 from tests.search.conftest import by_words
+from tests.search.damage import overwrite
 
 
 @pytest.fixture
@@ -148,13 +149,7 @@ def test_a_page_that_only_the_server_knows_is_fetched_when_it_turns_up(library, 
 
 
 def _overwrite(pattern, change):
-    def damage(folder):
-        files = list(folder.glob(pattern))
-        assert files
-        for file in files:
-            file.write_bytes(change(file.read_bytes()))
-
-    return damage
+    return lambda folder: overwrite(folder, pattern, change)
 
 
 DAMAGE = {
