@@ -34,6 +34,10 @@ def test_each_step_is_ticked_by_what_happened(look, client, computer, tenant):
     home = look()
     assert ticked(home) == ["Add a repo"]
     assert "Claude Code:" in home
+    computer.unified("https://elsewhere.example.com")
+    home = look()
+    assert ticked(home) == ["Add a repo"]
+    assert "Claude Code: It uses another server" in home
     computer.unified(tenant.url)
     assert ticked(look()) == ["Add a repo", "Connect an agent"]
 

@@ -115,6 +115,7 @@ class _Assembly:
             folder=str(case.checkout.folder) if case.checkout else "",
             activity=self.activity[case],
             conversation=case.documents[0].id if case.documents and not case.elsewhere else "",
+            elsewhere=case.elsewhere,
         )
 
     def _repo(self, repo: Repo | None, cases: list[Case]) -> RepoReport:

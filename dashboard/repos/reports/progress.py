@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dashboard.repos.reports.report import RepoReport, ScanReport
+from dashboard.repos.reports.report import AgentReport, RepoReport, ScanReport
 
 _WORKING = ("healthy", "waiting", "unconfirmed")
 
@@ -20,11 +20,17 @@ def _named(repo: RepoReport) -> dict[str, str]:
 def _agent(report: ScanReport) -> dict[str, Any] | None:
     """One that works if there is one, else one that does not, with the reason."""
     agents = [*(agent for repo in report.repos for agent in repo.agents), *report.unused]
-    found = [(agent.verdict in _WORKING, agent.label, agent.cause) for agent in agents]
+    found = [*map(_standing, agents)]
     teams = [repo.team for repo in report.repos if repo.team]
     found += [(team.state in _WORKING, "An agent on another machine", team.cause) for team in teams]
     best = max(found, key=lambda each: each[0], default=None)
     return dict(zip(("works", "label", "cause"), best, strict=True)) if best else None
+
+
+def _standing(agent: AgentReport) -> tuple[bool, str, str]:
+    if agent.verdict in _WORKING and agent.elsewhere:
+        return False, agent.label, "It uses another server than this dashboard."
+    return agent.verdict in _WORKING, agent.label, agent.cause
 
 
 def _memory(report: ScanReport) -> dict[str, str] | None:

@@ -55,6 +55,8 @@ class AgentReport:
     """The days on which something happened, oldest first."""
     conversation: str = ""
     """The id of its latest document in `bank`."""
+    elsewhere: bool = False
+    """It uses another server than the dashboard."""
 
 
 @dataclass
