@@ -21,8 +21,8 @@ UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 def clean_name(name: str) -> str:
     """The name of a page or folder as it will be stored. Raises Problem if it cannot be one."""
     name = unicodedata.normalize("NFC", name).strip()
-    if not name:
-        raise Problem("A name cannot be empty.")
+    if all(letter.isspace() or unicodedata.category(letter) == "Cf" for letter in name):
+        raise Problem("A name cannot be empty, or hold only invisible characters.")
     if len(name) > MAX_NAME:
         raise Problem(f"A name can be at most {MAX_NAME} characters long; “{name[:30]}…” has {len(name):,}.")
     if one_line(name) != name:
