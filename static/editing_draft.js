@@ -59,6 +59,8 @@ document.addEventListener("htmx:load", offerDraft);
 const editor = document.getElementById("editor");
 if (editor) {
   const { text, base } = editor.elements;
+  // Only a new page has one.
+  const name = editor.elements.namedItem("name");
   const { key, posted } = editor.dataset;
   const notice = document.getElementById("draft-notice");
   const state = document.getElementById("editor-state");
@@ -68,7 +70,7 @@ if (editor) {
       state.textContent = "";
       return;
     }
-    const kept = drafts.set(key, { text: text.value, base: base.value });
+    const kept = drafts.set(key, { text: text.value, base: base.value, name: name?.value });
     state.textContent = kept ? "Draft kept in this browser" : "This browser cannot keep a draft";
   };
   // A draft that was just discarded is still listed if another open tab holds it.
@@ -81,11 +83,12 @@ if (editor) {
     drafts.set(key, draft);
     if (draft.text !== text.defaultValue) {
       [text.value, base.value] = [draft.text, draft.base];
+      if (name) name.value ||= draft.name ?? "";
       notice.hidden = false;
       addEventListener("load", () => htmx.trigger(text, "input"));
     } else keep();
   }
-  text.addEventListener("input", keep);
+  for (const field of [text, name]) field?.addEventListener("input", keep);
   notice.lastElementChild.addEventListener("click", () => {
     history.replaceState({ discarded: drafts.find(key)?.text }, "", location.pathname + location.search);
     drafts.set(key);
