@@ -16,7 +16,7 @@ from dashboard.hindsight.knowledge import Node
 from dashboard.mirror import packing, page_cache, tree_cache
 from dashboard.mirror.models import PageCopy
 from dashboard.mirror.tree import Tree
-from dashboard.repos.templatetags.repo_tabs import repo_name
+from dashboard.repos.reports import report_store
 from dashboard.server import connection
 from dashboard.web.htmx import HtmxRequest
 from pages import page_table
@@ -132,7 +132,7 @@ def _screen(
     context |= {
         "bank": tree.bank,
         "tab": "pages",
-        "title": f"{node.name if node else 'All pages'} · {repo_name(tree.bank)}",
+        "title": f"{node.name if node else 'All pages'} · {report_store.name_of(connection.current(), tree.bank)}",
         "tree": tree,
         "node": node,
         "trail": tree.ancestors(node.id) if node else [],

@@ -74,6 +74,12 @@ def only_repo_of(connection: Connection, bank: str) -> RepoLink | None:
     return _only_repos(rows_of(connection).filter(words__contains=text_of(bank).casefold())).get(bank)
 
 
+def name_of(connection: Connection, bank: str) -> str:
+    """That of the repo that the bank stands for, or else the bank's id."""
+    repo = only_repo_of(connection, bank)
+    return repo.name if repo else bank
+
+
 def _only_repos(rows: QuerySet[RepoStatus]) -> dict[str, RepoLink]:
     found = defaultdict(list)
     for name, key, verdict, banks in rows.exclude(name="").values_list("name", "key", "verdict", "banks"):

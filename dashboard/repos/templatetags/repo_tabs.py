@@ -33,9 +33,7 @@ _SECTIONS = {"pages": "Wiki", "usage": "Activity", "health": "Health"} | {
 
 @register.filter
 def repo_name(bank: str) -> str:
-    """Of the repo that the bank stands for, or else the bank's id."""
-    repo = report_store.only_repo_of(connection.current(), bank)
-    return repo.name if repo else bank
+    return report_store.name_of(connection.current(), bank)
 
 
 @register.inclusion_tag("repos/_tabs.html", takes_context=True)
