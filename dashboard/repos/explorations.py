@@ -1,12 +1,18 @@
 """The hook through which the explorer adds its repos to the Repos screens."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
+
+from django.utils import timezone
 
 from dashboard.git.repository import locate, storable
 from dashboard.hooks import Hook
+from dashboard.jobs.models import Job
 from dashboard.server.connection import Connection
+
+#: How long a repo stays listed for an exploration that ended without pages.
+UNFINISHED_LISTED = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,16 @@ hook: Hook[[Connection], ExplorationSummary] = Hook()
 
 def with_pages(connection: Connection) -> list[ExplorationSummary]:
     return [each for each in hook.collect(connection) if each.has_pages]
+
+
+def listed(connection: Connection) -> list[ExplorationSummary]:
+    """Those that put a repo on the list. One that is done and has no pages has lost its bank, which removes it."""
+    since = timezone.now() - UNFINISHED_LISTED
+    return [
+        each
+        for each in hook.collect(connection)
+        if each.has_pages or each.status in Job.ACTIVE or (each.status != Job.Status.DONE and each.at > since)
+    ]
 
 
 def excluded_in(connection: Connection, folder: Path) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ from dashboard.web.htmx import HtmxRequest
 from explorer.agents import cap_warnings, claims
 from explorer.agents.runners import AGENTS
 from explorer.git import sources
-from explorer.models import Exploration
+from explorer.models import Exploration, Placement
 from explorer.runs import remarks, report_json, starting, superseded
 from explorer.runs.options import Options
 from explorer.runs.reports import CAP_NAMES
@@ -41,7 +41,7 @@ def find(run_id: int) -> Exploration:
 @require_safe
 def history(request: HttpRequest) -> HttpResponse:
     page = paging.page_of(request, listed())
-    return render(request, "explorer/history.html", {"page": page})
+    return render(request, "explorer/history.html", {"page": page, "explored_banks": _explored_banks()})
 
 
 @require_safe
@@ -54,7 +54,9 @@ def report(request: HttpRequest, run_id: int) -> HttpResponse:
     state = ".".join(str(int(each)) for each in counts)
     if "seen" in request.GET and (request.GET["seen"] == state or not run.job.active):
         return HttpResponse(status=204)
-    outcome, pages = run.outcome, _page_rows(run)
+    outcome = run.outcome
+    bank_deleted = bool(outcome.pages) and run.bank not in _explored_banks()
+    pages = [] if bank_deleted else _page_rows(run)
     context = {
         "run": run,
         "job": run.job,
@@ -67,6 +69,7 @@ def report(request: HttpRequest, run_id: int) -> HttpResponse:
         "cap_warning": cap_warnings.after(outcome, run.spent),
         "caps": run.allotment or (run.chosen.max_usd, run.chosen.max_tokens),
         "pages": pages,
+        "bank_deleted": bank_deleted,
         "first_page": next((page for page in pages if page["outcome"] != "removed"), None),
         "noun": "wiki" if outcome.pages or (run.job.active and not run.chosen.dry_run) else "draft",
         "conflicts": [page for page in pages if page["outcome"] == "conflict"],
@@ -115,7 +118,7 @@ def batch(request: HtmxRequest, batch: str) -> HttpResponse:
     context = {"runs": runs, "active": active, "batch": batch, "spend": report_json.total(run.spent for run in runs)}
     ready, refused = _drafts([] if active else runs)
     context |= {"unpublished": len(ready), "refused": refused, "published": any(run.outcome.published for run in runs)}
-    return render(request, "explorer/batch.html", context)
+    return render(request, "explorer/batch.html", context | {"explored_banks": _explored_banks()})
 
 
 @require_POST
@@ -139,6 +142,11 @@ def cancel_batch(request: HttpRequest, batch: str) -> HttpResponse:
 
 def started(runs: list[Exploration]) -> HttpResponse:
     return redirect("explorer:batch", runs[0].batch) if runs[0].batch else redirect(runs[0])
+
+
+def _explored_banks() -> set[str]:
+    """A bank that is deleted drops out, though its runs stay in the history."""
+    return set(Placement.objects.on(connection.current()).values_list("bank", flat=True))
 
 
 def _queued(request: HttpRequest, job_args: starting.JobArgs) -> HttpResponse:

@@ -2,7 +2,12 @@
 
 import html
 import re
+from datetime import timedelta
 
+from django.utils import timezone
+
+from dashboard.jobs.models import Job
+from explorer.models import Exploration
 from tests.banks.conftest import Screen
 from tests.connect.conftest import explore  # noqa: F401
 from tests.explorer.repos import SHOP, Repo
@@ -59,6 +64,18 @@ def test_deleting_its_bank_takes_a_repo_without_agents_off_the_list(look, client
     home = look()
     assert "shop Python" not in home
     assert "0 of 3 done" in home
+
+    run = look(Exploration.objects.get().get_absolute_url())
+    assert "The bank has been deleted" in run
+    assert [screen for screen in (run, look("/explore/runs/")) if f"/banks/{BANK}/" in screen.html] == []
+
+
+def test_a_repo_whose_exploration_failed_leaves_the_list_after_a_day(look, client, computer, time_machine):
+    client.post("/explore/", {"repo": str(Repo(computer.home / "code/shop", SHOP).path), "runner": "static"})
+    Job.objects.update(status=Job.Status.FAILED)
+    assert len(look().context["rows"].repos) == 1
+    time_machine.move_to(timezone.now() + timedelta(hours=25))
+    assert look().context["rows"].repos == []
 
 
 def test_what_needs_attention_comes_first_under_the_name_of_its_repo(look, computer, tenant, connection):

@@ -89,8 +89,7 @@ def scan(connection: Connection, *, bank_seconds: float = float("inf"), wait: fl
             return None
         machine, stored_scan = Machine.at(), report_store.scan_of(connection)
         added = [Path(path) for path in AddedFolder.objects.on(connection).values_list("path", flat=True)]
-        # One that is done and has no pages has lost its bank, which is how a repo is removed.
-        explored = [each for each in explorations.hook.collect(connection) if each.has_pages or each.status != "done"]
+        explored = explorations.listed(connection)
         repos = [Path(each.repo) for each in explored if each.repo.startswith("/")]
         found = _read(machine, stored_scan, [*_discovered(machine.home, repos), *added, *repos])
         bank_cache = _bank_caches.setdefault(connection.key, BankCache(connection.url))
