@@ -1,6 +1,7 @@
 """Addresses on a forge, such as GitHub or GitLab, for a repo and for its citations."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, urlsplit
 
 from dashboard.git import urls
@@ -46,6 +47,7 @@ def link(remote: str, commit: str, citation: Citation) -> str | None:
     return f"{home}/blob/{commit}/{path}{plain}{anchor}"
 
 
+@lru_cache(256)  # A page asks once for each of its citations.
 def known_home(remote: str) -> str | None:
     """`forge_home`, if we know how that forge writes its addresses."""
     home, url = forge_home(remote), urls.parse(remote)
