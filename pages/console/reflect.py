@@ -83,11 +83,17 @@ def shown(server: Connection, job: Job) -> dict[str, Any]:
     """For `search/_reflection.html`."""
     if job.status != Job.Status.DONE:
         return {"job": job}
-    links = Links(tree_cache.cached(server, job.bank) or Tree(job.bank, []))
+    tree = tree_cache.cached(server, job.bank) or Tree(job.bank, [])
+    links = Links(tree)
+    # The server cites a page by the id of its mental model.
+    pages = {page.model_id: page.id for page in tree.pages}
     return {
         "job": job,
         "text": markdown.render(job.result["text"], page_link=links.page_link).html,
-        "sources": [each | {"text": transcripts.as_plain_text(each["text"])} for each in job.result["citations"]],
+        "sources": [
+            each | {"text": transcripts.as_plain_text(each["text"]), "page_id": pages.get(each["id"])}
+            for each in job.result["citations"]
+        ],
     }
 
 

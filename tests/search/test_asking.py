@@ -7,7 +7,7 @@ from dashboard.access import accounts
 from dashboard.banks.models import Budget
 from dashboard.banks.spend import prices
 from dashboard.jobs.models import Job
-from dashboard.mirror import bank_list
+from dashboard.mirror import bank_list, tree_cache
 from dashboard.server import connection
 from dashboard.text import dollars
 from tests.search.conftest import Library
@@ -47,7 +47,9 @@ def test_ask_offers_the_bank_of_the_best_hit_and_runs_once_and_only_when_posted(
     [job] = run_jobs()
     usage, screen = job.result["usage"], client.get(answer).text
     assert job.args["question"] == "Which port?"
-    assert f"/{job.result['citations'][0]['id']}/" in screen
+    [page] = tree_cache.get(connection.current(), asked).pages
+    assert job.result["citations"][0]["id"] == page.model_id
+    assert f'/pages/{page.id}/">Page</a>' in screen
     assert f"{usage['total_tokens']:,} tokens" in screen
     assert f"About {dollars(prices.cost(NAME, usage['input_tokens'], usage['output_tokens']))}" in screen
     for wrong in ("x", "9" * 30, job.pk + 1):
