@@ -29,7 +29,7 @@ def find(connection: Connection, now: datetime) -> Failure | None:
         if connection.is_embedded:
             subject, fix = "The embedded server", "Restart the dashboard if it does not come back."
         if isinstance(error, ServerStarting):
-            cause, fix = error.progress.detail, "Fix that, then try again under Connection."
+            cause, fix = error.progress.detail, "Fix that, then try again on the Connection screen, /server/."
         starting = isinstance(error, ServerStarting) and error.progress.phase != "failed"
         return Failure("server", subject, cause, fix, reverse("server:connection"), in_doubt=starting)
     return None

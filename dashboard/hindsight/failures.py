@@ -13,7 +13,7 @@ from . import errors
 from .addresses import API_SUFFIX, public_url
 
 MAX_DETAIL = 600
-GIVE_MODEL = "For the embedded server, choose one under Connection. On another, set HINDSIGHT_API_LLM_PROVIDER."
+GIVE_MODEL = "For the embedded server, choose one at /server/model/. On another, set HINDSIGHT_API_LLM_PROVIDER."
 NEEDS_MODEL = f"This needs a language model, and the Hindsight server has none. {GIVE_MODEL}"
 _GONE = re.compile(r"(Memory|Document|Mental model|Entity|Directive)\b.* not found\.?")
 

@@ -21,11 +21,13 @@ _SCREENS = [
     ("Repos", "home:home", "home"),
     ("All banks", "banks:list", ""),
     ("Add a repo", "explorer:start", "explore"),
+    ("Connect an agent", "repos:connect", ""),
+    ("Health of all repos", "repos:list", ""),
     ("Team", "team:grid", ""),
     ("Alerts", "alerts:list", ""),
     ("Templates", "seeding:gallery", ""),
     ("Spend", "banks:all_spend", ""),
-    ("Server", "server:connection", ""),
+    ("Connection", "server:connection", "server"),
     ("New bank", "banks:create", ""),
 ]
 _FOR_EDITORS = {"explorer:start", "banks:create"}

@@ -139,6 +139,8 @@ def test_results_and_jumps_name_the_repo_and_json_keeps_the_id(library, client, 
     assert jump("aquarium health") == jump("heal", bank=bank) == "/repos/7/"
     assert jump("aquarium recall") == f"/banks/{bank}/console/"
     assert jump("add a repo") == jump("explore") == "/explore/"
+    assert jump("connection") == jump("server") == "/server/"
+    assert (jump("connect agent"), jump("health")) == ("/repos/connect/", "/repos/")
     assert (jump("all banks"), jump("home")) == ("/banks/", "/")
 
 
