@@ -1,4 +1,6 @@
+import os
 import re
+import time
 
 import pytest
 from django.test import Client
@@ -9,7 +11,7 @@ from dashboard.server.embedded import Status
 from tests.access.conftest import as_role, login_on  # noqa: F401
 from tests.banks.conftest import Screen
 from tests.explorer.repos import SHOP, Repo
-from tests.repos.machines import conversation
+from tests.repos.machines import conversation, stamp
 
 BANK = "coding-agent::shop"
 
@@ -96,3 +98,13 @@ def test_a_new_exploration_brings_a_scan_at_once(client, computer, connection, m
     client.post("/explore/", {"repo": str(Repo(computer.home / "src/shop", SHOP).path), "runner": "static"})
     scanner.scan_if_due(connection)
     assert "Writing pages" in Screen(client.get("/"))
+
+
+def test_connecting_an_agent_that_retained_elsewhere_ticks_the_step_until_a_retain_is_lost(look, computer, tenant):
+    repo = computer.repo("src/shop")
+    computer.session("before", repo, BANK, stamp(minutes=3))
+    config = computer.unified(tenant.url, apiToken=tenant.token)
+    assert "Connect an agent" in ticked(look())
+    os.utime(config, (time.time() - 120,) * 2)
+    computer.session("after", repo, BANK, stamp(minutes=1))
+    assert "accepted but not stored" in look()

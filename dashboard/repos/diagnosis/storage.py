@@ -113,8 +113,7 @@ def not_stored(case: Case) -> Finding | None:
         return None if _has_facts(case) else _QUEUED
     if (sent and not sent.inferred and sent.at > contents.checked_at) or not (sent or contents.complete):
         return None
-    if sent and not sent.inferred and _went_elsewhere(case, sent.at):
-        cause = "The last retain went to another server. The config now names this one."
+    if sent and not sent.inferred and (cause := _went_elsewhere(case, sent.at)):
         return Finding("unconfirmed", "stored", cause, new_session(case))
     lacking = f"`{case.bank}` has no such document" if contents.exists else f"the bank `{case.bank}` does not exist"
     fix = (
@@ -125,9 +124,14 @@ def not_stored(case: Case) -> Finding | None:
     return Finding("failing", "stored", f"The last retain was accepted but not stored: {lacking}.", fix)
 
 
-def _went_elsewhere(case: Case, sent: datetime) -> bool:
+def _went_elsewhere(case: Case, sent: datetime) -> str:
+    """Says so if the retain may have gone by an earlier config. Not every plugin records the server that it used."""
     run = case.last_in_bank("server")
-    return bool(run and not same_server(run.url, case.url) and case.was_connected_since(sent))
+    if not case.was_connected_since(sent) or (run and same_server(run.url, case.url)):
+        return ""
+    if run:
+        return "The last retain went to another server. The config now names this one."
+    return "The last retain is not on this server. The config has changed since, and names this one."
 
 
 def no_facts(case: Case) -> Finding | None:
