@@ -1,5 +1,6 @@
 """What to call a bank in results: the repo that it stands for, where we know one."""
 
+import re
 import time
 from collections import Counter
 
@@ -23,10 +24,18 @@ class BankNames:
             return bank
         return repo.name if self._uses[repo.name] == 1 or repo.name == bank else f"{repo.name} ({bank})"
 
-    def named_in(self, text: str) -> list[tuple[str, str]]:
-        """The id and name of each bank whose repo's name is one of several words."""
-        words = [word.strip("?!.,;:\"'").casefold() for word in text.split()]
-        return [(bank, self[bank]) for bank, repo in self.repos.items() if words[1:] and repo.name.casefold() in words]
+    def named_in(self, text: str) -> list[tuple[str, str, str]]:
+        """For each bank whose repo's name is one of several words: its id, its name, and the other words.
+
+        Within its bank, the name would only lift the pages that introduce the repo.
+        """
+        words = [(word, re.sub(r"['\u2019]s$", "", word.strip("?!.,;:\"'").casefold())) for word in text.split()]
+        found = []
+        for bank, repo in self.repos.items():
+            others = [word for word, bare in words if bare != repo.name.casefold()]
+            if 0 < len(others) < len(words):
+                found.append((bank, self[bank], " ".join(others)))
+        return found
 
 
 def of(connection: Connection) -> BankNames:

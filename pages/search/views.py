@@ -46,7 +46,7 @@ def results(request: HttpRequest) -> HttpResponse:
         "answer": best_passage.of(search.connection, search.lookup, best) if best else None,
         "hits": [hit for hit in pages if hit is not best],
         "jumps": [] if search.bank or page > 1 else _jumps(request, search),
-        "named": names.named_in(search.query.text) if search.lookup.banks is None else [],
+        "named": names.named_in(search.query.typed) if search.lookup.banks is None else [],
         "ask": _offer(request, search, found),
         "bank": search.bank,
         "banks": [(bank, names[bank]) for bank in banks],

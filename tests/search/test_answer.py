@@ -130,7 +130,11 @@ def test_results_and_jumps_name_the_repo_and_json_keeps_the_id(library, client, 
     for url in ("/search/", "/search/suggestions/"):
         assert '<span class="search-place">aquarium</span>' in client.get(url, {"q": "otter"}).text
 
-    assert "Search only aquarium" in client.get("/search/", {"q": "otters in the aquarium"}).text
+    for typed, others in (("otters in the Aquarium?", "otters+in+the"), ("aquarium's otter tag:a", "otter+tag%3Aa")):
+        screen = client.get("/search/", {"q": typed}).text
+        assert "Search only aquarium" in screen
+        assert f'"?q={others}&amp;bank={bank}"' in screen
+    assert "Search only" not in client.get("/search/", {"q": "aquarium"}).text
 
     def jump(typed, **more):
         return re.search(r'href="([^"]+)"', client.get("/search/suggestions/", {"q": typed, **more}).text)[1]
@@ -146,7 +150,7 @@ def test_results_and_jumps_name_the_repo_and_json_keeps_the_id(library, client, 
 
 def test_a_question_that_names_a_repo_can_be_narrowed_to_it():
     names = bank_names.BankNames({"one": RepoLink("Cobra", "k", "healthy"), "two": RepoLink("click", "l", "healthy")})
-    assert names.named_in("where are completions made in cobra?") == [("one", "Cobra")]
+    assert names.named_in("where are completions made in cobra?") == [("one", "Cobra", "where are completions made in")]
     assert names.named_in("cobra") == names.named_in("cobras and clicks") == []
 
 
