@@ -59,8 +59,8 @@ document.addEventListener("htmx:load", offerDraft);
 const editor = document.getElementById("editor");
 if (editor) {
   const { text, base } = editor.elements;
-  // Only a new page has one.
-  const name = editor.elements.namedItem("name");
+  // Only a new page has these.
+  const { name, parent } = editor.elements;
   const { key, posted } = editor.dataset;
   const notice = document.getElementById("draft-notice");
   const state = document.getElementById("editor-state");
@@ -70,7 +70,7 @@ if (editor) {
       state.textContent = "";
       return;
     }
-    const kept = drafts.set(key, { text: text.value, base: base.value, name: name?.value });
+    const kept = drafts.set(key, { text: text.value, base: base.value, name: name?.value, parent: parent?.value });
     state.textContent = kept ? "Draft kept in this browser" : "This browser cannot keep a draft";
   };
   // A draft that was just discarded is still listed if another open tab holds it.
@@ -84,11 +84,12 @@ if (editor) {
     if (draft.text !== text.defaultValue) {
       [text.value, base.value] = [draft.text, draft.base];
       if (name) name.value ||= draft.name ?? "";
+      if (parent?.querySelector(`[value="${CSS.escape(draft.parent)}"]`)) parent.value ||= draft.parent;
       notice.hidden = false;
       addEventListener("load", () => htmx.trigger(text, "input"));
     } else keep();
   }
-  for (const field of [text, name]) field?.addEventListener("input", keep);
+  for (const field of [text, name, parent]) field?.addEventListener("input", keep);
   notice.lastElementChild.addEventListener("click", () => {
     history.replaceState({ discarded: drafts.find(key)?.text }, "", location.pathname + location.search);
     drafts.set(key);

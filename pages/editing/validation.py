@@ -16,12 +16,14 @@ MAX_TEXT = 500_000
 
 #: What PostgreSQL refuses. Text may hold other control characters, so `printable` is too strict for it.
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+#: Letters and symbols to Unicode, yet they draw nothing: the Hangul fillers and the empty Braille cell.
+_BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 
 
 def clean_name(name: str) -> str:
     """The name of a page or folder as it will be stored. Raises Problem if it cannot be one."""
     name = unicodedata.normalize("NFC", name).strip()
-    if all(letter.isspace() or unicodedata.category(letter) == "Cf" for letter in name):
+    if all(letter in _BLANKS or letter.isspace() or unicodedata.category(letter) in ("Cf", "Mn") for letter in name):
         raise Problem("A name cannot be empty, or hold only invisible characters.")
     if len(name) > MAX_NAME:
         raise Problem(f"A name can be at most {MAX_NAME} characters long; “{name[:30]}…” has {len(name):,}.")

@@ -237,14 +237,16 @@ def test_the_other_screens_are_accessible_and_fit_a_phone(wiki, site, new_page):
 
 
 def test_a_new_page_is_previewed_and_its_draft_is_kept_until_it_is_created(wiki, site, browser_page):
-    page, tab = wiki.add(), browser_page
+    page, tab = wiki.add(folder="Guides"), browser_page
     tab.goto(site + wiki.url("edit", page.id))
     tab.get_by_label("Markdown").fill("Unsaved")
     tab.goto(site + wiki.url("new_page"))
     expect(tab.get_by_label("Question", exact=True)).to_be_hidden()
     tab.get_by_label("Markdown").fill("By **hand**")
     tab.get_by_label("Name", exact=True).fill("Notes")
+    tab.get_by_label("Folder", exact=True).select_option(page.parent_id)
     tab.goto(site + wiki.url("new_page"))
+    expect(tab.get_by_label("Folder", exact=True)).to_have_value(page.parent_id)
     expect(tab.locator("#rendered strong")).to_have_text("hand")
     expect(tab.get_by_label("Name", exact=True)).to_have_value("Notes")
     tab.get_by_label("Name", exact=True).press("Enter")

@@ -86,7 +86,9 @@ def test_spacing_and_order_are_no_correction():
     assert corrections.describe("API", "One  a\nTwo\n", "Two\n\n\nOne a") == ""
 
 
-@pytest.mark.parametrize("name", ["", "  ", "\u200b", "\ufeff \u2060", "a\nb", "a\0", "x" * 257, "\ud800"])
+@pytest.mark.parametrize(
+    "name", ["", "  ", "\u200b", "\ufeff \u2060", "\ufe0f", "\u3164\u2800", "a\nb", "a\0", "x" * 257, "\ud800"]
+)
 def test_a_name_that_the_server_would_mishandle_is_refused(name):
     with pytest.raises(Problem, match="A name"):
         validation.clean_name(name)
