@@ -1,6 +1,6 @@
 """Explorations that are running or have run: their reports, and what can be done with them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -19,7 +19,7 @@ from dashboard.web.htmx import HtmxRequest
 from explorer.agents import cap_warnings, claims
 from explorer.agents.runners import AGENTS
 from explorer.git import sources
-from explorer.models import Exploration, Placement
+from explorer.models import Exploration, ExploredPage
 from explorer.runs import remarks, report_json, starting, superseded
 from explorer.runs.options import Options
 from explorer.runs.reports import CAP_NAMES
@@ -41,7 +41,7 @@ def find(run_id: int) -> Exploration:
 @require_safe
 def history(request: HttpRequest) -> HttpResponse:
     page = paging.page_of(request, listed())
-    return render(request, "explorer/history.html", {"page": page, "explored_banks": _explored_banks()})
+    return render(request, "explorer/history.html", {"page": page, "rows": _with_wikis(page)})
 
 
 @require_safe
@@ -55,8 +55,8 @@ def report(request: HttpRequest, run_id: int) -> HttpResponse:
     if "seen" in request.GET and (request.GET["seen"] == state or not run.job.active):
         return HttpResponse(status=204)
     outcome = run.outcome
-    bank_deleted = bool(outcome.pages) and run.bank not in _explored_banks()
-    pages = [] if bank_deleted else _page_rows(run)
+    pages_deleted = bool(outcome.pages) and not _still_recorded(each["id"] for each in outcome.pages.values())
+    pages = [] if pages_deleted else _page_rows(run)
     context = {
         "run": run,
         "job": run.job,
@@ -69,7 +69,7 @@ def report(request: HttpRequest, run_id: int) -> HttpResponse:
         "cap_warning": cap_warnings.after(outcome, run.spent),
         "caps": run.allotment or (run.chosen.max_usd, run.chosen.max_tokens),
         "pages": pages,
-        "bank_deleted": bank_deleted,
+        "pages_deleted": pages_deleted,
         "first_page": next((page for page in pages if page["outcome"] != "removed"), None),
         "noun": "wiki" if outcome.pages or (run.job.active and not run.chosen.dry_run) else "draft",
         "conflicts": [page for page in pages if page["outcome"] == "conflict"],
@@ -118,7 +118,7 @@ def batch(request: HtmxRequest, batch: str) -> HttpResponse:
     context = {"runs": runs, "active": active, "batch": batch, "spend": report_json.total(run.spent for run in runs)}
     ready, refused = _drafts([] if active else runs)
     context |= {"unpublished": len(ready), "refused": refused, "published": any(run.outcome.published for run in runs)}
-    return render(request, "explorer/batch.html", context | {"explored_banks": _explored_banks()})
+    return render(request, "explorer/batch.html", context | {"rows": _with_wikis(runs)})
 
 
 @require_POST
@@ -144,9 +144,29 @@ def started(runs: list[Exploration]) -> HttpResponse:
     return redirect("explorer:batch", runs[0].batch) if runs[0].batch else redirect(runs[0])
 
 
-def _explored_banks() -> set[str]:
-    """A bank that is deleted drops out, though its runs stay in the history."""
-    return set(Placement.objects.on(connection.current()).values_list("bank", flat=True))
+def _still_recorded(page_ids: Iterable[str]) -> set[str]:
+    """Deleting a bank ends the records of its pages, though its runs stay in the history."""
+    records = ExploredPage.objects.filter(placement__server=connection.current().key, page_id__in=[*page_ids])
+    return set(records.values_list("page_id", flat=True))
+
+
+def _with_wikis(runs: Sequence[Exploration]) -> list[tuple[Exploration, str]]:
+    """Each run with the address at which its pages can be read, if they can."""
+    firsts = {
+        run: min(run.outcome.pages.values(), key=lambda page: page["order"])["id"] for run in runs if run.outcome.pages
+    }
+    recorded = _still_recorded(firsts.values())
+
+    def address(run: Exploration) -> str:
+        if run.is_waiting:
+            return reverse("explorer:preview", args=[run.pk, 1])
+        if firsts.get(run) not in recorded:
+            return ""
+        if run.outcome.folder:
+            return reverse("pages:page", args=[run.bank, firsts[run]])
+        return reverse("pages:bank", args=[run.bank])
+
+    return [(run, address(run)) for run in runs]
 
 
 def _queued(request: HttpRequest, job_args: starting.JobArgs) -> HttpResponse:

@@ -55,6 +55,7 @@ def test_namesakes_in_one_bank_lead_to_their_own_pages(look, computer, explore):
     assert "rices baskets" in look(first)
     assert "rices hats" in look(second)
     assert home.text.count("Shared bank") == 2
+    assert [url for _, url in look("/explore/runs/").context["rows"]] == [second, first]
 
 
 def test_deleting_its_bank_takes_a_repo_without_agents_off_the_list(look, client, computer, explore):  # noqa: F811
@@ -65,9 +66,11 @@ def test_deleting_its_bank_takes_a_repo_without_agents_off_the_list(look, client
     assert "shop Python" not in home
     assert "0 of 3 done" in home
 
-    run = look(Exploration.objects.get().get_absolute_url())
-    assert "The bank has been deleted" in run
-    assert [screen for screen in (run, look("/explore/runs/")) if f"/banks/{BANK}/" in screen.html] == []
+    old_run = Exploration.objects.get().get_absolute_url()
+    assert [url for url in (old_run, "/explore/runs/") if f"/banks/{BANK}/" in look(url).html] == []
+    explore(computer.home / "code/shop")
+    assert "have been deleted since" in look(old_run)
+    assert [url for _, url in look("/explore/runs/").context["rows"]] == [f"/banks/{BANK}/", ""]
 
 
 def test_a_repo_whose_exploration_failed_leaves_the_list_after_a_day(look, client, computer, time_machine):
