@@ -57,7 +57,7 @@ def load(connection: Connection, shown: Sequence[tuple[str, str]], attention: li
     copies = PageCopy.objects.on(connection).filter(bank__in=[*theirs, *banks])
     written = dict(copies.values_list("bank").annotate(Max("stamp")))
     alone = report_store.only_repos(connection) if reports else {}
-    states = report_store.page_states(connection)
+    states = report_store.page_states(connection) if reports else {}
     described = {(each.identity, each.bank): each for each in hooks.descriptions.collect(connection, theirs)}
 
     def row(report: dict[str, Any]) -> RepoRow:

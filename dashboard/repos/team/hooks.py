@@ -20,6 +20,8 @@ _IDENTITY = "machine", "repo", "plugin", "agent"
 
 @hooks.attention.register
 def failing_machines(connection: Connection) -> Iterator[hooks.Attention]:
+    if not ReportingMachine.objects.exclude(user=None).exists():
+        return  # The query below is slow to build, and the home page asks every few seconds.
     failing = states.rows(blind=False).filter(rank=FAILING, shared=False).exclude(machine__user=None)
     machines = failing.values("machine").distinct().order_by("machine")[:MAX_ATTENTION]
     rows = states.in_full(failing.filter(machine__in=machines)).order_by("machine", "name")
