@@ -119,7 +119,7 @@ def _without_audit_log(content: bytes) -> str:
 
 def _ids_in(ours: Tree, theirs: Tree, keep_ids: bool) -> dict[str, str]:
     """Each node's id in the bank: that of the same node, else of one in its place, else its own or a new one."""
-    by_model = {node.model_id: node for node in ours.pages}
+    by_model = ours.pages_by_model()
     by_place = {(node.parent_id, node.kind, node.name.lower()): node for node in ours.nodes.values()}
     ids: dict[str, str] = {}
     for node in theirs.descendants(None):

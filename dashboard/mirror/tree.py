@@ -59,6 +59,10 @@ class Tree:
             return None, None
         return self.pages[at - 1] if at else None, self.pages[at + 1] if at + 1 < len(self.pages) else None
 
+    def pages_by_model(self) -> dict[str | None, Node]:
+        """The server names a page by the id of its mental model, as in citations."""
+        return {page.model_id: page for page in self.pages}
+
     def ancestors(self, node_id: str) -> list[Node]:
         return folders_above(self.nodes[node_id], self.nodes)
 

@@ -84,14 +84,12 @@ def shown(server: Connection, job: Job) -> dict[str, Any]:
     if job.status != Job.Status.DONE:
         return {"job": job}
     tree = tree_cache.cached(server, job.bank) or Tree(job.bank, [])
-    links = Links(tree)
-    # The server cites a page by the id of its mental model.
-    pages = {page.model_id: page.id for page in tree.pages}
+    links, pages = Links(tree), tree.pages_by_model()
     return {
         "job": job,
         "text": markdown.render(job.result["text"], page_link=links.page_link).html,
         "sources": [
-            each | {"text": transcripts.as_plain_text(each["text"]), "page_id": pages.get(each["id"])}
+            each | {"text": transcripts.as_plain_text(each["text"]), "page": pages.get(each["id"])}
             for each in job.result["citations"]
         ],
     }

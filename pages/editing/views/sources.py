@@ -60,7 +60,7 @@ def listing(request: HttpRequest, bank: str, page_id: str) -> HttpResponse:
     server = connection.current()
     tree, node = node_or_404(bank, page_id, "page")
     model = server.client.models.get(bank, node.model_id or "")
-    by_model = {page.model_id: page for page in tree.pages}
+    by_model = tree.pages_by_model()
     context: dict[str, Any] = {
         "memories": paging.page_of(request, _memories(model)),
         "cited_pages": [by_model[each.id] for each in model.citations if each.id in by_model],
