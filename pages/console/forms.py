@@ -81,7 +81,7 @@ class PageForm(forms.Form):
             return
         folder = self.cleaned_data["folder"] or None
         with errors_on(self, "name"):
-            name = self.cleaned_data["name"] = validation.clean_name(self.cleaned_data["name"])
+            name = self.cleaned_data["name"] = validation.typed_name(self.cleaned_data["name"])
             validation.check_depth(len(self.tree.ancestors(folder)) + 2 if folder else 1, name)
             if any(
                 n.kind == "page" and validation.name_key(n.name) == validation.name_key(name)

@@ -39,7 +39,7 @@ class PlaceForm(forms.Form):
         name: str = self.cleaned_data["name"]
         with as_validation_error():
             # A name that the server took from someone else does not stand in the way of a move.
-            return name if name == self.initial.get("name") else validation.clean_name(name)
+            return name if name == self.initial.get("name") else validation.typed_name(name)
 
     def clean_parent(self) -> str | None:
         return self.cleaned_data["parent"] or None

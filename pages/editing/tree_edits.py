@@ -33,7 +33,7 @@ def find(tree: Tree, node_id: str) -> Node:
 
 
 def create_folder(connection: Connection, bank: str, name: str, parent_id: str | None) -> Node:
-    name = validation.clean_name(name)
+    name = validation.typed_name(name)
     with changing(connection, bank) as tree:
         check_place(tree, "folder", name, parent_id)
         return connection.client.knowledge.create_folder(bank, name, parent_id)
@@ -43,7 +43,7 @@ def create_built_page(
     connection: Connection, bank: str, name: str, parent_id: str | None, options: PageSettings
 ) -> tuple[str, str | None]:
     """A page for the server to write. Returns its id and that of its first build, where the server has a model."""
-    name = validation.clean_name(name)
+    name = validation.typed_name(name)
     with changing(connection, bank) as tree:
         check_place(tree, "page", name, parent_id)
         created = connection.client.knowledge.create_page(
@@ -68,7 +68,7 @@ def create_written_page(
     user: str = "",
 ) -> str:
     """A page that a person writes. Nothing is built, so it costs nothing."""
-    name, text = validation.clean_name(name), validation.clean_text(text)
+    name, text = validation.typed_name(name), validation.clean_text(text)
     check_place(tree_cache.get(connection, bank, max_age=0), "page", name, parent_id)
     page = options.new_page(name, parent_id, text)
     writing.create(connection, bank, [page], author=writing.Author.PERSON, user=user)
@@ -86,7 +86,7 @@ def place(
     """Rename a node, move it, or both. Only what differs is sent."""
     with changing(connection, bank) as tree:
         node = find(tree, node_id)
-        name = node.name if name in (None, node.name) else validation.clean_name(name or "")
+        name = node.name if name in (None, node.name) else validation.typed_name(name or "")
         target = node.parent_id if parent_id is ... else parent_id
         if (name, target) == (node.name, node.parent_id):
             return node

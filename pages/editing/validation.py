@@ -23,12 +23,20 @@ _BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 def clean_name(name: str) -> str:
     """The name of a page or folder as it will be stored. Raises Problem if it cannot be one."""
     name = unicodedata.normalize("NFC", name).strip()
-    if all(letter in _BLANKS or letter.isspace() or unicodedata.category(letter) in ("Cf", "Mn") for letter in name):
-        raise Problem("A name cannot be empty, or hold only invisible characters.")
+    if not name:
+        raise Problem("A name cannot be empty.")
     if len(name) > MAX_NAME:
         raise Problem(f"A name can be at most {MAX_NAME} characters long; “{name[:30]}…” has {len(name):,}.")
     if one_line(name) != name:
         raise Problem(f"A name must be one line without control characters; {name[:60]!r} is not.")
+    return name
+
+
+def typed_name(name: str) -> str:
+    """`clean_name` for a form, where it must also be visible. One that is stored already can still be restored."""
+    name = clean_name(name)
+    if all(letter in _BLANKS or letter.isspace() or unicodedata.category(letter) in ("Cf", "Mn") for letter in name):
+        raise Problem("A name cannot hold only invisible characters.")
     return name
 
 

@@ -86,9 +86,14 @@ def test_spacing_and_order_are_no_correction():
     assert corrections.describe("API", "One  a\nTwo\n", "Two\n\n\nOne a") == ""
 
 
-@pytest.mark.parametrize(
-    "name", ["", "  ", "\u200b", "\ufeff \u2060", "\ufe0f", "\u3164\u2800", "a\nb", "a\0", "x" * 257, "\ud800"]
-)
+@pytest.mark.parametrize("name", ["\u200b", "\ufeff \u2060", "\ufe0f", "\u3164\u2800"])
+def test_an_invisible_name_cannot_be_typed_but_a_stored_one_stays_valid(name):
+    with pytest.raises(Problem, match="A name"):
+        validation.typed_name(name)
+    assert validation.clean_name(name) == name
+
+
+@pytest.mark.parametrize("name", ["", "  ", "a\nb", "a\0", "x" * 257, "\ud800"])
 def test_a_name_that_the_server_would_mishandle_is_refused(name):
     with pytest.raises(Problem, match="A name"):
         validation.clean_name(name)
