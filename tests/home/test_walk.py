@@ -34,16 +34,22 @@ class Keyboard:
         self.enter(then)
 
     def enter(self, then):
+        url, on_this_screen_too = self.page.url, self.showing(then).count()
         self.page.keyboard.press("Enter")
+        if on_this_screen_too:
+            expect(self.page).not_to_have_url(url)
         self.see(then)
 
     def type(self, role, name, text):
         self.reach(role, name)
         self.page.keyboard.insert_text(text)
 
+    def showing(self, words):
+        return self.page.locator("main").get_by_text(words).locator("visible=true")
+
     def see(self, words):
         """The screen has these words, fits the phone and, where axe can run, has no violation."""
-        expect(self.page.locator("main").get_by_text(words).locator("visible=true").first).to_be_visible()
+        expect(self.showing(words).first).to_be_visible()
         self.page.wait_for_load_state()
         assert self.page.evaluate("document.documentElement.scrollWidth") <= WIDTH, self.page.url
         if self.scripted:
